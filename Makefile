@@ -1,0 +1,66 @@
+# Every target installs what it needs; see scripts/setup.sh.
+SHELL := /usr/bin/env bash
+export OFFSET_LAB_TOOLS := $(shell source scripts/env.sh && echo "$$OFFSET_LAB_TOOLS")
+export PATH := $(shell source scripts/env.sh && echo "$$PATH")
+
+PORT ?= 8080
+WASM := --target wasm32-unknown-unknown
+
+.NOTPARALLEL:
+.PHONY: help run site dev serve test format lint lint-format lint-rust lint-web lint-shell \
+	types test-native test-wasm size test-browser
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "make %-18s %s\n", $$1, $$2 }'
+
+run: site serve ## Build the release site and serve it on localhost (PORT=8080)
+
+site: setup-site ## Write the release site to dist/
+	scripts/build-site.sh --release
+
+dev: setup-site ## Write a quick, unoptimised site to dist/
+	scripts/build-site.sh
+
+serve: setup-node ## Serve dist/ as it is
+	@PORT=$(PORT) node tests/browser/serve.js
+
+test: setup-site setup-chromium lint test-native test-wasm types size test-browser ## Run every check below but lint-shell
+
+lint: lint-format lint-rust lint-web
+
+lint-format: setup-rust ## Check the Rust formatting
+	cargo fmt --check
+
+lint-rust: setup-wasm ## Run clippy, natively and for wasm32
+	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --locked --all-targets $(WASM) -- -D warnings
+
+lint-web: setup-node ## Run Biome
+	npx biome check --error-on-warnings
+
+lint-shell: setup-shellcheck ## Run ShellCheck
+	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+
+test-native: setup-rust ## Run the Rust tests natively
+	cargo test --locked
+
+test-wasm: setup-wasm setup-node setup-chromium ## Run the Rust tests in headless Chromium
+	cargo test --locked $(WASM)
+
+types: site ## Type-check the JavaScript against the exports of the wasm
+	npx tsc
+
+size: site ## Hold the first load to its budget
+	@node scripts/check-size.js
+
+test-browser: site setup-chromium ## Run Playwright on the release site (ARGS=..., TEST_PORT=...)
+	npx playwright test $(ARGS)
+
+format: setup-rust setup-node ## Reformat Rust, JavaScript, CSS and JSON
+	cargo fmt
+	npx biome check --write
+
+setup-%:
+	@scripts/setup.sh $*
+
+-include tests/conformance/conformance.mk

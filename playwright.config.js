@@ -1,0 +1,24 @@
+import { defineConfig } from "@playwright/test";
+import { args, findChromium, sandbox } from "./scripts/chromium.js";
+
+export default defineConfig({
+  testDir: "tests/browser",
+  testMatch: "*.spec.js",
+  fullyParallel: true,
+  forbidOnly: Boolean(process.env.CI),
+  reporter: "list",
+  // Generous, so that a busy machine is slow rather than red.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: findChromium(), chromiumSandbox: sandbox, args },
+  },
+  webServer: {
+    command: "node tests/browser/serve.js",
+    // Port 0 is any free one. Playwright takes its base URL from the group of this name.
+    env: { PORT: process.env.TEST_PORT ?? "0" },
+    wait: { stdout: /(?<playwright_test_base_url>http:\S+)\s/ },
+  },
+});

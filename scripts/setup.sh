@@ -1,0 +1,127 @@
+#!/usr/bin/env bash
+# Installs what is missing for each named group of tools. Silent when nothing is.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source scripts/env.sh
+source scripts/setup/sources.sh
+
+GROUP_NAMES="rust wasm node site chromium firefox java actionlint shellcheck"
+MINIMUM_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+CONDA_RUST=1.96.0
+TRUNK=0.21.14
+
+rust_fits() {
+  at_least "$MINIMUM_RUST" rustc --version && cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null
+}
+
+wasm_target_present() {
+  [[ -d $(rustc --print target-libdir --target wasm32-unknown-unknown) ]]
+}
+
+from_rustup() {
+  have rustup || return 1
+  say "running rustup $*"
+  rustup "$@"
+}
+
+rust_from_conda() {
+  from_conda "cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver" \
+    "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST"
+}
+
+# Keeps to the tools folder, so that the user's default toolchain stays what it was.
+rust_from_rustup() {
+  from_rustup toolchain install stable --no-self-update --profile minimal \
+    --component clippy,rustfmt --target wasm32-unknown-unknown &&
+    expose "$(rustup run stable rustc --print sysroot)/bin" \
+      "cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver"
+}
+
+setup_rust() {
+  need "have cc" "a C linker. Install your system's build tools" "from_apt build-essential"
+  need rust_fits "Rust $MINIMUM_RUST or later with clippy and rustfmt. Get it from https://rustup.rs" \
+    "from_rustup component add clippy rustfmt" rust_from_conda rust_from_rustup \
+    "from_apt rustup && rust_from_rustup" \
+    'from_brew rustup && PATH="$(brew --prefix rustup)/bin:$PATH" rust_from_rustup'
+}
+
+setup_wasm() {
+  setup_rust
+  need wasm_target_present "Rust's wasm32-unknown-unknown target. Add it with rustup" \
+    "from_rustup target add wasm32-unknown-unknown" rust_from_conda
+  # The CLI reads only what the very same version of the library wrote.
+  local version
+  version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+  need "have wasm-bindgen-test-runner && [[ \$(wasm-bindgen --version) == 'wasm-bindgen $version'* ]]" \
+    "wasm-bindgen-cli $version. Put it on PATH" "from_cargo wasm-bindgen-cli --version $version"
+}
+
+setup_node() {
+  need "at_least 20.11 node --version && have npm" "Node.js 20.11 or later. Get it from https://nodejs.org" \
+    "from_conda 'node npm npx' 'nodejs>=20.11'" "from_apt nodejs npm" "from_brew node"
+  cmp -s package-lock.json node_modules/.installed-lock && return
+  say "installing the npm packages into node_modules"
+  npm ci --ignore-scripts --no-audit --no-fund
+  cp package-lock.json node_modules/.installed-lock
+}
+
+setup_site() {
+  setup_rust
+  need "at_least 0.21 trunk --version" "Trunk 0.21 or later. Put it on PATH" \
+    "from_conda trunk trunk=$TRUNK" "from_brew trunk" "from_cargo trunk --locked --version $TRUNK"
+  need "at_least 116 wasm-opt --version" "wasm-opt 116 or later. Put Binaryen on PATH" \
+    "from_conda wasm-opt 'binaryen>=121'" "from_apt binaryen" "from_brew binaryen" "from_cargo wasm-opt"
+  setup_wasm
+  setup_node
+}
+
+# The tests run whatever is called `chromium` on PATH. This gives that name to a browser known by another.
+adopt_chromium() {
+  local name browser
+  for name in "${CHROME_BIN:-}" chromium-browser google-chrome google-chrome-stable \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
+    "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
+    browser=$(command -v "$name") || continue
+    say "using $browser as chromium"
+    printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$browser" >"$OFFSET_LAB_TOOLS/bin/chromium"
+    chmod +x "$OFFSET_LAB_TOOLS/bin/chromium"
+    return
+  done
+  return 1
+}
+
+setup_chromium() {
+  need "have chromium" "Chromium. Install it or Chrome, or set CHROME_BIN to its path" \
+    adopt_chromium "from_apt chromium chromium-driver" "from_brew --cask google-chrome && adopt_chromium"
+  need "have chromedriver" "ChromeDriver. Put the version that matches your browser on PATH" \
+    "from_apt chromium-driver" "from_brew --cask chromedriver"
+}
+
+setup_firefox() {
+  need "have firefox-esr || have firefox" "Firefox. Put it on PATH" "from_apt firefox-esr" "from_brew --cask firefox"
+  need "have geckodriver" "geckodriver. Put it on PATH" \
+    "from_conda geckodriver geckodriver" "from_brew geckodriver" "from_cargo geckodriver"
+}
+
+setup_java() {
+  need "at_least 17 javac -version" "a JDK, 17 or later. Put it on PATH" \
+    "from_conda 'java javac' 'openjdk>=17'" "from_apt default-jdk-headless" \
+    'from_brew openjdk && expose "$(brew --prefix openjdk)/bin" "java javac"'
+  need "have mvn" "Maven. Put it on PATH" "from_conda mvn maven" "from_apt maven" "from_brew maven"
+}
+
+setup_actionlint() {
+  need "have actionlint" "actionlint. Put it on PATH" "from_conda actionlint actionlint" "from_brew actionlint"
+}
+
+setup_shellcheck() {
+  need "have shellcheck" "ShellCheck. Put it on PATH" \
+    "from_conda shellcheck shellcheck" "from_apt shellcheck" "from_brew shellcheck"
+}
+
+(($#)) || stop "usage: scripts/setup.sh GROUP... (groups: $GROUP_NAMES)"
+for group in "$@"; do
+  [[ " $GROUP_NAMES " == *" $group "* && $group != *" "* ]] || stop "no group '$group' (groups: $GROUP_NAMES)"
+done
+mkdir -p "$OFFSET_LAB_TOOLS/bin"
+for group in "$@"; do "setup_$group"; done

@@ -1,0 +1,2 @@
+/** The URL of the wasm, relative to `import.meta.url`. The bundler fills it in. */
+declare const WASM_FILE: string;
