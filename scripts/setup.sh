@@ -9,6 +9,7 @@ GROUP_NAMES="rust wasm node site chromium firefox java actionlint shellcheck"
 MINIMUM_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
+RUST_PROGRAMS="cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver"
 
 rust_fits() {
   at_least "$MINIMUM_RUST" rustc --version && cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null
@@ -25,24 +26,25 @@ from_rustup() {
 }
 
 rust_from_conda() {
-  from_conda "cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver" \
-    "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST"
+  from_conda "$RUST_PROGRAMS" "rust=$CONDA_RUST" "rust-std-wasm32-unknown-unknown=$CONDA_RUST"
 }
 
 # Keeps to the tools folder, so that the user's default toolchain stays what it was.
 rust_from_rustup() {
   from_rustup toolchain install stable --no-self-update --profile minimal \
     --component clippy,rustfmt --target wasm32-unknown-unknown &&
-    expose "$(rustup run stable rustc --print sysroot)/bin" \
-      "cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver"
+    expose "$(rustup run stable rustc --print sysroot)/bin" "$RUST_PROGRAMS"
+}
+
+rust_from_brew() {
+  from_brew rustup && PATH="$(brew --prefix rustup)/bin:$PATH" rust_from_rustup
 }
 
 setup_rust() {
   need "have cc" "a C linker. Install your system's build tools" "from_apt build-essential"
   need rust_fits "Rust $MINIMUM_RUST or later with clippy and rustfmt. Get it from https://rustup.rs" \
     "from_rustup component add clippy rustfmt" rust_from_conda rust_from_rustup \
-    "from_apt rustup && rust_from_rustup" \
-    'from_brew rustup && PATH="$(brew --prefix rustup)/bin:$PATH" rust_from_rustup'
+    "from_apt rustup && rust_from_rustup" rust_from_brew
 }
 
 setup_wasm() {
@@ -103,10 +105,13 @@ setup_firefox() {
     "from_conda geckodriver geckodriver" "from_brew geckodriver" "from_cargo geckodriver"
 }
 
+jdk_from_brew() {
+  from_brew openjdk && expose "$(brew --prefix openjdk)/bin" "java javac"
+}
+
 setup_java() {
   need "at_least 17 javac -version" "a JDK, 17 or later. Put it on PATH" \
-    "from_conda 'java javac' 'openjdk>=17'" "from_apt default-jdk-headless" \
-    'from_brew openjdk && expose "$(brew --prefix openjdk)/bin" "java javac"'
+    "from_conda 'java javac' 'openjdk>=17'" "from_apt default-jdk-headless" jdk_from_brew
   need "have mvn" "Maven. Put it on PATH" "from_conda mvn maven" "from_apt maven" "from_brew maven"
 }
 
