@@ -1,0 +1,129 @@
+//! What a crash right now would repeat or lose: found by crashing a copy of the world, letting it
+//! recover through the ordinary commands, and reading the copy's ledger.
+
+use super::client::Role;
+use super::collections::VecMap;
+use super::ledger::Item;
+use super::queue::Hold;
+use super::settings::Settings;
+use super::timers::Timer;
+use super::{Command, Event, Name, World};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Forecast {
+    /// Already processed, and would be processed again.
+    pub repeated: Vec<Item>,
+    /// Not lost now, and would be.
+    pub lost: Vec<Item>,
+}
+
+impl World {
+    /// The cost to the group or queue `of` if the clients `victims` crashed now and were restarted.
+    pub fn forecast(&self, of: &Name, victims: &[Name]) -> Forecast {
+        let mut copy = self.clone();
+        for client in victims {
+            copy.act(Command::Crash { client: client.clone() });
+            copy.act(Command::Restart { client: client.clone(), settings: Settings::default() });
+        }
+        if self.queue(of).is_some() {
+            victims.first().into_iter().for_each(|reader| copy.drain_backouts(of, reader));
+        } else {
+            copy.recover_group(of, self);
+        }
+        let (before, after) = (self.ledger(), copy.ledger());
+        let new_work = after.effects_from(of, before.effect_count(of));
+        let repeated =
+            new_work.filter(|work| work.time > 1 && work.time == before.times_processed(of, &work.item.source) + 1);
+        let mut lost_already = VecMap::default();
+        before.lost(of).into_iter().for_each(|item| lost_already.insert(item.source, ()));
+        let mut lost = after.lost(of);
+        lost.retain(|item| lost_already.get(&item.source).is_none());
+        Forecast { repeated: repeated.map(|work| work.item.clone()).collect(), lost }
+    }
+
+    /// The running clients whose crash could touch the group or queue `of`.
+    pub fn readers_of(&self, of: &Name) -> Vec<Name> {
+        let reads = |role: &Role| match role {
+            Role::Consumer(consumer) => consumer.group == *of,
+            Role::Connection(_) => self.queue(of).is_some(),
+            Role::Producer(_) => false,
+        };
+        self.clients
+            .iter()
+            .filter(|client| client.is_running() && reads(&client.role))
+            .map(|client| client.name.clone())
+            .collect()
+    }
+
+    fn act(&mut self, command: Command) -> Vec<Event> {
+        self.apply(&command).unwrap_or_default()
+    }
+
+    /// Gets and processes until no message that was ever backed out is left. Others cannot be repeats.
+    fn drain_backouts(&mut self, queue: &Name, reader: &Name) {
+        let waiting =
+            self.queue(queue).into_iter().flat_map(|queue| &queue.slots).filter(|slot| slot.hold == Hold::Available);
+        let last_backout = waiting.enumerate().filter(|(_, slot)| slot.message.backout_count > 0).last();
+        for _ in 0..last_backout.map_or(0, |(index, _)| index + 1) {
+            self.act(Command::Get { connection: reader.clone(), queue: queue.clone(), syncpoint: false });
+            self.act(Command::Process { client: reader.clone(), count: None });
+        }
+    }
+
+    /// Runs every member's loop, waiting when the group is stuck, until all that `before` had processed is passed.
+    fn recover_group(&mut self, group: &Name, before: &World) {
+        let members = self.readers_of(group);
+        // A member with a very short max.poll.interval.ms could keep a group rebalancing for ever.
+        let mut patience = 8 + 4 * members.len();
+        while patience > 0 {
+            let (mut moved, mut stuck) = (false, false);
+            for consumer in &members {
+                self.act(Command::Process { client: consumer.clone(), count: None });
+                for event in self.act(Command::Poll { consumer: consumer.clone() }) {
+                    match event {
+                        Event::Positioned { at, offset, .. } => {
+                            moved |= offset < before.ledger().processed_to(group, &at)
+                        }
+                        Event::Polled { passed, .. } => moved |= passed.full && self.is_behind(consumer, before),
+                        Event::JoinWaits { .. } | Event::OffsetsUnstable { .. } => stuck = true,
+                        _ => {}
+                    }
+                }
+            }
+            if stuck {
+                patience -= 1;
+                self.wait_out(group);
+            } else if !moved {
+                break;
+            }
+        }
+        for client in members {
+            self.act(Command::Process { client, count: None });
+        }
+    }
+
+    /// Whether `consumer` has yet to pass something that its group had processed in `before`.
+    fn is_behind(&self, consumer: &Name, before: &World) -> bool {
+        let Some(consumer) = self.client(consumer).map(|client| client.consumer()) else { return false };
+        consumer.positions().iter().any(|(at, position)| *position < before.ledger().processed_to(&consumer.group, at))
+    }
+
+    /// Waits for what holds the group up: a dead member's session, or else offsets in an open transaction.
+    fn wait_out(&mut self, name: &Name) {
+        let Some(group) = self.group(name) else { return };
+        if group.absent().any(|member| member.silent_since.is_none()) {
+            return;
+        }
+        let all_synced = self.consumers_of(name).all(|(_, consumer)| !consumer.is_joining());
+        let blocks = |timer: &Timer| match timer {
+            Timer::Session { group: of, .. } | Timer::Rebalance { group: of } => of == name && group.is_rebalancing(),
+            Timer::Transaction { id, .. } => {
+                all_synced && self.open_transactions().any(|open| open.id == *id && open.groups.contains(name))
+            }
+            _ => false,
+        };
+        if let Some(due) = self.timers().iter().filter(|(_, timer)| blocks(timer)).map(|(due, _)| *due).min() {
+            self.act(Command::Wait { duration: due - self.now });
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! The books: what was processed, repeated and lost.
+//!
+//! The ledger sees only events. It keeps its own picture of the logs and shares no logic with the
+//! consumers that it judges, so a mistake in either shows up as a disagreement.
+
+mod groups;
+mod logs;
+mod queues;
+
+use super::collections::{SharedVec, VecMap};
+use super::{Event, MessageId, Name, Offset, TopicPartition};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ledger {
+    logs: logs::Logs,
+    groups: groups::Groups,
+    queues: queues::Queues,
+    /// Per group or queue, all work done, in order.
+    effects: VecMap<Name, SharedVec<Effect>>,
+}
+
+/// Which record or message.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Source {
+    Record(TopicPartition, Offset),
+    Message(MessageId),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Item {
+    pub source: Source,
+    /// `None` is a tombstone.
+    pub value: Option<Name>,
+}
+
+/// One piece of work done in the outside world.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    pub item: Item,
+    pub by: Name,
+    /// 1 the first time that this item is processed, 2 the second time, and so on.
+    pub time: u32,
+}
+
+/// What has become of one record in one group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    Processed(u32),
+    InHand,
+    ToCome,
+    Lost,
+    /// It is aborted, or older than the group's first position.
+    NotDue,
+}
+
+impl Ledger {
+    pub(super) fn watch(&mut self, event: &Event) {
+        self.logs.watch(event);
+        self.groups.watch(event);
+        self.queues.watch(event);
+        match event {
+            Event::Processed { consumer, group, records } => {
+                for fetched in records {
+                    let time = self.groups.count(group, &fetched.at, fetched.offset);
+                    let item = Item {
+                        source: Source::Record(fetched.at.clone(), fetched.offset),
+                        value: fetched.record.value.clone(),
+                    };
+                    self.effects.entry(group).push(Effect { item, by: consumer.clone(), time });
+                }
+            }
+            Event::MessageProcessed { connection, taken: Some((queue, message)) } => {
+                let time = self.queues.count(message.id);
+                self.effects.entry(queue).push(Effect { item: queues::item(message), by: connection.clone(), time });
+            }
+            _ => {}
+        }
+    }
+
+    pub fn effects(&self, of: &Name) -> impl Iterator<Item = &Effect> {
+        self.effects_from(of, 0)
+    }
+
+    pub fn effects_from(&self, of: &Name, first: usize) -> impl Iterator<Item = &Effect> {
+        self.effects.get(of).into_iter().flat_map(move |effects| effects.iter_from(first))
+    }
+
+    pub fn effect_count(&self, of: &Name) -> usize {
+        self.effects.get(of).map_or(0, SharedVec::len)
+    }
+
+    /// Each item processed more than once, in the order of their first repeats.
+    pub fn duplicated(&self, of: &Name) -> Vec<Item> {
+        self.effects(of).filter(|effect| effect.time == 2).map(|effect| effect.item.clone()).collect()
+    }
+
+    /// What was due and never processed, is in nobody's hand, and will not come again unless someone steps in.
+    pub fn lost(&self, of: &Name) -> Vec<Item> {
+        let mut lost = self.groups.lost(of, &self.logs);
+        lost.extend(self.queues.lost(of));
+        lost
+    }
+
+    pub fn fate(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Fate {
+        self.groups.judge(group, at, &self.logs).fate(offset)
+    }
+
+    pub fn times_processed(&self, of: &Name, source: &Source) -> u32 {
+        match source {
+            Source::Record(at, offset) => self.groups.times(of, at, *offset),
+            Source::Message(id) => self.queues.times(*id),
+        }
+    }
+
+    /// The offset after the highest one that `group` has processed in `at`.
+    pub fn processed_to(&self, group: &Name, at: &TopicPartition) -> Offset {
+        self.groups.processed_to(group, at)
+    }
+
+    /// The record written at `offset`, even if it has since been deleted.
+    pub fn written(&self, at: &TopicPartition, offset: Offset) -> Option<&super::log::Record> {
+        self.logs.get(at)?.entry(offset)?.record.as_deref()
+    }
+}
+
+/// How often each of a run of numbered things was processed.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Tally(SharedVec<u32>);
+
+impl Tally {
+    fn times(&self, index: usize) -> u32 {
+        self.0.get(index).copied().unwrap_or(0)
+    }
+
+    fn count(&mut self, index: usize) -> u32 {
+        (self.0.len()..=index).for_each(|_| self.0.push(0));
+        self.0.get_mut(index).map_or(0, |times| {
+            *times += 1;
+            *times
+        })
+    }
+}

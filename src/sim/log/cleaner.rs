@@ -1,0 +1,144 @@
+//! Compaction (Kafka's `LogCleanerManager.cleanableOffsets` and `Cleaner.cleanInto`).
+
+use super::{Batch, Body, Log, Segment, Standing};
+use crate::sim::settings::{Key, RATIO_ONE, Settings};
+use crate::sim::{Event, Instant, Millis, Name, Offset, Trace, TxnId, Verdict};
+use std::collections::HashMap;
+
+/// `producer.id.expiration.ms`: how long a leader remembers a silent producer.
+const PRODUCER_MEMORY: Millis = Millis::DAY;
+
+/// One cleaning of all segments below `end`.
+struct Round {
+    now: Instant,
+    end: Offset,
+    horizon: Instant,
+    /// Each key's last offset in the dirty range.
+    latest: HashMap<Name, Offset>,
+    /// Transactions of which this round has met a batch. Their markers are still needed.
+    met: Vec<TxnId>,
+    removed: Vec<Offset>,
+}
+
+impl Log {
+    /// Compacts if the log is dirty enough, and says whether it was.
+    pub(super) fn compact(&mut self, settings: &Settings, now: Instant, out: &mut Trace) -> bool {
+        let Some(cleanable) = self.cleanable_segments(settings, now) else { return false };
+        let end = self.segments[cleanable].base;
+        let horizon = now + settings.millis(Key::DeleteRetentionMs);
+        let mut round =
+            Round { now, end, horizon, latest: self.latest_offsets(end), met: Vec::new(), removed: Vec::new() };
+        let mut cleaned: Vec<Segment> = Vec::new();
+        let mut bytes_before = 0;
+        for segment in &self.segments[..cleanable] {
+            // Neighbours merge if they fitted one segment before cleaning.
+            bytes_before += segment.bytes;
+            if cleaned.is_empty() || bytes_before > settings.number(Key::SegmentBytes) {
+                cleaned.push(Segment::at(segment.base));
+                bytes_before = segment.bytes;
+            }
+            if let Some(target) = cleaned.last_mut() {
+                segment
+                    .batches
+                    .iter()
+                    .filter_map(|batch| self.clean_batch(batch, &mut round))
+                    .for_each(|kept| target.push(kept));
+                if target.batches.is_empty() {
+                    target.newest = segment.newest;
+                }
+            }
+        }
+        cleaned.extend_from_slice(&self.segments[cleanable..]);
+        self.segments = cleaned;
+        self.cleaned_to = end;
+        if !round.removed.is_empty() {
+            out.emit(Event::Compacted { at: self.at.clone(), removed: round.removed });
+        }
+        true
+    }
+
+    /// The first moment from `from` on at which the cleaner would pick this log, if nothing is written before.
+    pub(in crate::sim) fn compaction_due(&self, settings: &Settings, from: Instant) -> Option<Instant> {
+        if self.cleanable_segments(settings, from).is_some() {
+            return Some(from);
+        }
+        // Time alone changes the answer only when a segment passes one of the two lag settings.
+        let (min_lag, max_lag) = (settings.millis(Key::MinCompactionLagMs), settings.millis(Key::MaxCompactionLagMs));
+        let dirty = &self.segments[self.segment_of(self.first_dirty())..];
+        let moments = dirty.iter().flat_map(|s| [s.newest + min_lag, s.oldest().unwrap_or(s.newest).beyond(max_lag)]);
+        moments.filter(|&moment| moment > from && self.cleanable_segments(settings, moment).is_some()).min()
+    }
+
+    fn first_dirty(&self) -> Offset {
+        self.cleaned_to.max(self.start)
+    }
+
+    /// How many of the oldest segments a cleaning at `now` would rewrite, or `None` if it would not start.
+    fn cleanable_segments(&self, settings: &Settings, now: Instant) -> Option<usize> {
+        let first = self.segment_of(self.first_dirty());
+        let closed = &self.segments[first..self.segments.len() - 1];
+        let min_lag = settings.millis(Key::MinCompactionLagMs);
+        let old_enough = closed.iter().take_while(|segment| segment.newest + min_lag <= now).count();
+        let cleanable = (first + old_enough).min(self.segment_of(self.last_stable())).max(first);
+        let bytes = |segments: &[Segment]| i128::from(segments.iter().map(|segment| segment.bytes).sum::<i64>());
+        let dirty = bytes(&self.segments[first..cleanable]);
+        let clean = bytes(&self.segments[..self.segments.partition_point(|segment| segment.base < self.first_dirty())]);
+        let max_lag = settings.millis(Key::MaxCompactionLagMs);
+        let overdue = closed.iter().filter_map(Segment::oldest).any(|oldest| now - oldest > max_lag);
+        let over_ratio = dirty * i128::from(RATIO_ONE) > i128::from(settings.number(Key::DirtyRatio)) * (clean + dirty);
+        (dirty > 0 && (overdue || over_ratio)).then_some(cleanable)
+    }
+
+    fn latest_offsets(&self, end: Offset) -> HashMap<Name, Offset> {
+        let mut latest = HashMap::new();
+        for batch in self.read_from(self.first_dirty()).take_while(|batch| batch.offset < end) {
+            if let Body::Data(record) = &batch.body
+                && let Some(key) = &record.key
+                && self.standing(batch) != Standing::Ended(Verdict::Abort)
+            {
+                latest.insert(key.clone(), batch.offset);
+            }
+        }
+        latest
+    }
+
+    /// What is left of `batch` after this round.
+    fn clean_batch(&self, batch: &Batch, round: &mut Round) -> Option<Batch> {
+        let expired = batch.delete_horizon.is_some_and(|horizon| round.now >= horizon);
+        let txn_met = batch.txn().is_some_and(|txn| round.met.contains(&txn));
+        match batch.txn() {
+            Some(txn) if batch.is_control() => round.met.retain(|other| *other != txn),
+            Some(txn) if !txn_met => round.met.push(txn),
+            _ => {}
+        }
+        let (keep, starts_to_expire) = match &batch.body {
+            Body::Emptied { .. } => (false, false),
+            Body::Marker(_) => (txn_met || !expired, !txn_met),
+            Body::Data(record) => {
+                let is_latest = |key| round.latest.get(key).is_none_or(|latest| batch.offset >= *latest);
+                let aborted = self.standing(batch) == Standing::Ended(Verdict::Abort);
+                let tombstone = record.value.is_none();
+                (!aborted && record.key.as_ref().is_some_and(is_latest) && !(tombstone && expired), tombstone)
+            }
+        };
+        if keep {
+            let delete_horizon = batch.delete_horizon.or(starts_to_expire.then_some(round.horizon));
+            return Some(Batch { delete_horizon, ..batch.clone() });
+        }
+        if batch.offset >= self.start && !matches!(batch.body, Body::Emptied { .. }) {
+            round.removed.push(batch.offset);
+        }
+        let header_needed = batch.offset.next() == round.end || self.is_last_of_its_producer(batch, round.now);
+        header_needed.then(|| Batch { body: Body::Emptied { was_marker: batch.is_control() }, ..batch.clone() })
+    }
+
+    fn is_last_of_its_producer(&self, batch: &Batch, now: Instant) -> bool {
+        let Some(writer) = batch.writer else { return false };
+        self.producers.get(&writer.id).filter(|last| now - last.time < PRODUCER_MEMORY).is_some_and(|last| {
+            match last.data {
+                Some(offset) => offset == batch.offset,
+                None => batch.is_control() && last.epoch == writer.epoch,
+            }
+        })
+    }
+}

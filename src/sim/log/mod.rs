@@ -1,0 +1,71 @@
+//! Topics and their partition logs.
+
+mod admin;
+mod batch;
+mod cleaner;
+mod partition;
+mod partitioner;
+mod produce;
+mod retention;
+
+pub use batch::{Batch, Body, Record, Writer};
+pub use partition::{Log, Segment, Standing};
+pub use partitioner::Sender;
+
+use super::settings::{Key, Settings};
+use super::{Cause, Kind, Name, Partition, Place, Refusal, TopicPartition, World};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Topic {
+    pub name: Name,
+    pub settings: Settings,
+    pub logs: Vec<Arc<Log>>,
+}
+
+/// Why a cleaning pass changed nothing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Idle {
+    WithinRetention,
+    NothingDirty,
+    NothingSuperseded,
+    NotAboveStart,
+}
+
+impl Topic {
+    pub fn compacts(&self) -> bool {
+        self.settings.word(Key::CleanupPolicy).starts_with("compact")
+    }
+
+    pub fn deletes(&self) -> bool {
+        self.settings.word(Key::CleanupPolicy).ends_with("delete")
+    }
+}
+
+impl World {
+    pub fn topic(&self, name: &Name) -> Option<&Topic> {
+        self.topics.iter().find(|topic| topic.name == *name)
+    }
+
+    pub fn log(&self, at: &TopicPartition) -> Option<&Log> {
+        self.topic(&at.topic)?.logs.get(at.partition.0 as usize).map(Arc::as_ref)
+    }
+
+    pub(super) fn find_topic(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
+        let index = self.topics.iter().position(|topic| topic.name == *name);
+        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Topic], place))
+    }
+
+    pub(super) fn find_log(&self, at: &TopicPartition, place: Place) -> Result<&Log, Refusal> {
+        let logs = &self.topics[self.find_topic(&at.topic, place)?].logs;
+        let missing = || Cause::NoSuchPartition { at: at.clone(), partitions: logs.len() }.at(place);
+        logs.get(at.partition.0 as usize).map(Arc::as_ref).ok_or_else(missing)
+    }
+
+    /// The log to write to, with its topic's settings.
+    pub(super) fn open_log(&mut self, at: &TopicPartition) -> Option<(&mut Log, &Settings)> {
+        let topic = self.topics.iter_mut().find(|topic| topic.name == at.topic)?;
+        let Partition(index) = at.partition;
+        Some((Arc::make_mut(topic.logs.get_mut(index as usize)?), &topic.settings))
+    }
+}

@@ -1,0 +1,62 @@
+//! Mistakes in a script. A refused command changes nothing.
+
+use super::{Name, TopicPartition};
+
+/// The kinds of named thing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Topic,
+    Queue,
+    Group,
+    Producer,
+    Consumer,
+    Connection,
+}
+
+impl Kind {
+    pub const CLIENTS: &[Kind] = &[Kind::Consumer, Kind::Producer, Kind::Connection];
+    /// Things that get work done, and so have a ledger.
+    pub const LEDGERS: &[Kind] = &[Kind::Group, Kind::Queue];
+    pub const ALL: &[Kind] = &[Kind::Topic, Kind::Queue, Kind::Group, Kind::Consumer, Kind::Producer, Kind::Connection];
+}
+
+/// The part of a command that is at fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// The nth word after the verb or query, counting from 0.
+    Word(usize),
+    /// The value of `name=value`.
+    Option(&'static str),
+    /// The nth `T/P=N` pair.
+    Pair(usize),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Cause {
+    Unknown { name: Name, wanted: &'static [Kind] },
+    Taken { name: Name, by: Kind },
+    NoSuchPartition { at: TopicPartition, partitions: usize },
+    NotRunning { name: Name },
+    StillRunning { name: Name },
+    ForeignSetting { setting: &'static str, name: Name, kind: Kind },
+    TooManyPartitions { limit: usize },
+    TooFarAhead { limit_years: i64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Refusal {
+    pub place: Place,
+    pub cause: Cause,
+}
+
+impl Cause {
+    pub fn at(self, place: Place) -> Refusal {
+        Refusal { place, cause: self }
+    }
+}
+
+impl Refusal {
+    pub fn unknown(name: &Name, wanted: &'static [Kind], place: Place) -> Refusal {
+        Cause::Unknown { name: name.clone(), wanted }.at(place)
+    }
+}

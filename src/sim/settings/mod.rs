@@ -1,0 +1,129 @@
+//! Settings, under the names and defaults of the real products.
+
+mod ignored;
+mod table;
+
+pub use table::Key;
+
+use super::{Millis, Name};
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+/// The kind of thing that a setting belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    Topic,
+    Producer,
+    Consumer,
+    Queue,
+}
+
+impl Owner {
+    pub const ALL: [Owner; 4] = [Owner::Topic, Owner::Producer, Owner::Consumer, Owner::Queue];
+
+    /// The settings that the model acts on.
+    pub fn keys(self) -> impl Iterator<Item = Key> {
+        Key::ALL.iter().copied().filter(move |key| key.spec().owner == self)
+    }
+}
+
+/// A ratio is kept in millionths, so that no floating-point code reaches the browser.
+pub const RATIO_ONE: i64 = 1_000_000;
+
+/// The values that a setting may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    Duration { min: i64, max: i64 },
+    Whole { min: i64, max: i64 },
+    Ratio,
+    Choice(&'static [&'static str]),
+    Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Number(i64),
+    Word(&'static str),
+    Text(Name),
+    Unset,
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    pub name: &'static str,
+    pub owner: Owner,
+    pub domain: Domain,
+    pub default: Value,
+    /// Values worth trying, separated by spaces, for forms and completion.
+    pub examples: &'static str,
+}
+
+/// The settings that were written out, in the order given.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    pub given: Vec<(Key, Value)>,
+    /// Real settings on which the model does not act.
+    pub ignored: Vec<(&'static str, Name)>,
+}
+
+impl Settings {
+    pub fn is_given(&self, key: Key) -> bool {
+        self.given.iter().any(|(other, _)| *other == key)
+    }
+
+    pub fn value(&self, key: Key) -> &Value {
+        self.given.iter().find(|(other, _)| *other == key).map_or(&key.spec().default, |(_, value)| value)
+    }
+
+    pub fn number(&self, key: Key) -> i64 {
+        match self.value(key) {
+            Value::Number(number) => *number,
+            _ => 0,
+        }
+    }
+
+    pub fn millis(&self, key: Key) -> Millis {
+        Millis(self.number(key))
+    }
+
+    pub fn word(&self, key: Key) -> &'static str {
+        match self.value(key) {
+            Value::Word(word) => word,
+            _ => "",
+        }
+    }
+
+    pub fn flag(&self, key: Key) -> bool {
+        self.word(key) == "true"
+    }
+
+    pub fn text(&self, key: Key) -> Option<&Name> {
+        match self.value(key) {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Takes over what `changes` names and keeps the rest.
+    pub fn merge(&mut self, changes: &Settings) {
+        self.given.retain(|(key, _)| !changes.is_given(*key));
+        self.given.extend_from_slice(&changes.given);
+    }
+}
+
+/// As the real client or broker would be given them: names to strings, durations in milliseconds.
+impl Serialize for Settings {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        for (key, value) in &self.given {
+            let text = match (value, key.spec().domain) {
+                (Value::Number(n), Domain::Ratio) => format!("{}.{:06}", n / RATIO_ONE, n % RATIO_ONE),
+                (Value::Number(n), _) => n.to_string(),
+                (Value::Word(word), _) => word.to_string(),
+                (Value::Text(text), _) => text.to_string(),
+                (Value::Unset, _) => continue,
+            };
+            map.serialize_entry(key.spec().name, &text)?;
+        }
+        map.end()
+    }
+}

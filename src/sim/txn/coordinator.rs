@@ -1,0 +1,100 @@
+//! The broker's side: epochs, the decision and the markers (Kafka's `TransactionCoordinator`).
+
+use crate::sim::collections::SharedVec;
+use crate::sim::log::{Batch, Body, Writer};
+use crate::sim::{
+    Ending, Epoch, Event, Instant, Millis, Name, ProducerId, TopicPartition, Trace, TxnId, Verdict, World,
+};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Coordinator {
+    pub(super) ids: Vec<Registration>,
+    /// Which producer ran each transaction. A transaction's id is its place here, counting from 1.
+    owners: SharedVec<Name>,
+}
+
+/// What the coordinator keeps for one `transactional.id`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Registration {
+    pub transactional_id: Name,
+    pub producer_id: ProducerId,
+    pub epoch: Epoch,
+    pub timeout: Millis,
+    pub open: Option<Transaction>,
+}
+
+/// It exists on the broker from its first record or offset, not from `beginTransaction()`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Transaction {
+    pub id: TxnId,
+    pub producer: Name,
+    /// From when the coordinator's sweep will abort it.
+    pub expiry: Instant,
+    pub partitions: Vec<TopicPartition>,
+    pub groups: Vec<Name>,
+}
+
+impl Coordinator {
+    pub(super) fn find(&self, transactional_id: &Name) -> Option<usize> {
+        self.ids.iter().position(|known| known.transactional_id == *transactional_id)
+    }
+
+    /// The registration's open transaction, which starts now if it has none.
+    pub(super) fn touch(&mut self, registration: usize, producer: &Name, now: Instant) -> &mut Transaction {
+        let Registration { open, timeout, .. } = &mut self.ids[registration];
+        open.get_or_insert_with(|| {
+            self.owners.push(producer.clone());
+            let (id, expiry) = (TxnId(self.owners.len() as u32), now.beyond(*timeout));
+            Transaction { id, producer: producer.clone(), expiry, partitions: Vec::new(), groups: Vec::new() }
+        })
+    }
+}
+
+impl World {
+    pub fn open_transactions(&self) -> impl Iterator<Item = &Transaction> {
+        self.transactions.ids.iter().filter_map(|registration| registration.open.as_ref())
+    }
+
+    pub fn transaction_owner(&self, TxnId(id): TxnId) -> Option<&Name> {
+        self.transactions.owners.get(id as usize - 1)
+    }
+
+    pub(in crate::sim) fn time_out_transaction(&mut self, id: TxnId, out: &mut Trace) {
+        let holds_it = |known: &Registration| known.open.as_ref().is_some_and(|open| open.id == id);
+        if let Some(registration) = self.transactions.ids.iter().position(holds_it) {
+            self.finish(registration, Verdict::Abort, Ending::TimedOut, out);
+        }
+    }
+
+    /// Moves to the next epoch and, if a transaction is open, logs the verdict and writes one marker
+    /// to each partition that it touched.
+    pub(super) fn finish(&mut self, registration: usize, verdict: Verdict, why: Ending, out: &mut Trace) {
+        let registration = &mut self.transactions.ids[registration];
+        registration.epoch.0 += 1;
+        let Some(Transaction { id: txn, producer, partitions, groups, .. }) = registration.open.take() else { return };
+        let writer = Some(Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn) });
+        out.emit(Event::TxnDecided {
+            producer: producer.clone(),
+            verdict,
+            why,
+            markers: partitions.len() + groups.len(),
+        });
+        let time = self.now;
+        for at in partitions {
+            out.beat(self);
+            let Some((log, settings)) = self.open_log(&at) else { continue };
+            let offset = log.end();
+            log.append(
+                Batch { offset, time, body: Body::Marker(verdict), writer, delete_horizon: None },
+                settings,
+                out,
+            );
+            out.emit(Event::MarkerWritten { at, offset, txn, verdict, producer: producer.clone() });
+        }
+        for group in groups {
+            out.beat(self);
+            let group = self.open_group(&group);
+            self.groups[group].settle(txn, verdict, &producer, out);
+        }
+    }
+}

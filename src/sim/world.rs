@@ -1,0 +1,199 @@
+//! The state of everything, and the one function that changes it.
+
+use super::client::Client;
+use super::group::Group;
+use super::ledger::Ledger;
+use super::log::{Sender, Topic};
+use super::queue::Queue;
+use super::settings::Settings;
+use super::txn::Coordinator;
+use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct World {
+    pub(super) now: Instant,
+    pub(super) topics: Vec<Topic>,
+    pub(super) groups: Vec<Group>,
+    pub(super) queues: Vec<Queue>,
+    pub(super) clients: Vec<Client>,
+    pub(super) transactions: Coordinator,
+    /// Sends for `produce` without `by`.
+    pub(super) plain_sender: Sender,
+    pub(super) serial: Serial,
+    pub(super) failure: Option<Failure>,
+    ledger: Ledger,
+}
+
+/// Hands out ids that are never used twice, in rising order.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Serial(u32);
+
+impl Serial {
+    pub fn next(&mut self) -> u32 {
+        self.0 += 1;
+        self.0
+    }
+}
+
+/// A moment inside one command at which a viewer may stop, such as between two markers.
+#[derive(Clone, Debug)]
+pub struct Beat {
+    pub world: World,
+    /// What happened since the beat before.
+    pub events: Vec<Event>,
+}
+
+/// Collects the events of one command and, if asked, the world at each beat.
+#[derive(Default)]
+pub struct Trace {
+    events: Vec<Event>,
+    pauses: Option<Vec<(World, usize)>>,
+}
+
+/// Each beat costs a copy of the world, so a huge transaction shows its last markers together.
+const MAX_BEATS: usize = 64;
+
+impl Trace {
+    pub(super) fn emit(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.events.len()
+    }
+
+    pub(super) fn fail(&mut self, who: &Name, failure: Failure) {
+        self.emit(Event::Failed { who: who.clone(), failure });
+    }
+
+    pub(super) fn warn_ignored(&mut self, settings: &Settings) {
+        for (setting, _) in &settings.ignored {
+            self.emit(Event::SettingIgnored { setting });
+        }
+    }
+
+    pub(super) fn beat(&mut self, world: &World) {
+        if let Some(pauses) = self.pauses.as_mut().filter(|pauses| pauses.len() < MAX_BEATS) {
+            pauses.push((world.clone(), self.events.len()));
+        }
+    }
+}
+
+impl World {
+    pub fn apply(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
+        let mut trace = Trace::default();
+        self.dispatch(command, &mut trace)?;
+        self.account(&trace.events);
+        Ok(trace.events)
+    }
+
+    /// What [`World::apply`] would do, cut into beats. The last one is the finished command.
+    pub fn beats(&self, command: &Command) -> Result<Vec<Beat>, Refusal> {
+        let mut world = self.clone();
+        let mut trace = Trace { events: Vec::new(), pauses: Some(Vec::new()) };
+        world.dispatch(command, &mut trace)?;
+        let mut pauses = trace.pauses.unwrap_or_default();
+        pauses.push((world, trace.events.len()));
+        let mut shown = 0;
+        let beats = pauses.into_iter().map(|(mut world, seen)| {
+            world.account(&trace.events[..seen]);
+            Beat { world, events: trace.events[std::mem::replace(&mut shown, seen)..seen].to_vec() }
+        });
+        Ok(beats.collect())
+    }
+
+    fn account(&mut self, events: &[Event]) {
+        self.failure = None;
+        for event in events {
+            self.ledger.watch(event);
+            if let Event::Failed { failure, .. } = event {
+                self.failure = Some(*failure);
+            }
+        }
+    }
+
+    /// Every handler checks its names before it changes anything.
+    fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
+        match command {
+            Command::Topic { name, partitions, settings } => self.create_topic(name, *partitions, settings, out),
+            Command::Producer { name, settings } => self.create_producer(name, settings, out),
+            Command::Consumer { name, topics, group, settings } => {
+                self.create_consumer(name, topics, group, settings, out)
+            }
+            Command::Queue { name, settings } => self.create_queue(name, settings, out),
+            Command::Connection { name } => self.create_connection(name, out),
+            Command::AlterTopic { topic, settings } => self.alter_topic(topic, settings, out),
+            Command::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
+            Command::Produce(produce) => self.produce(produce, out),
+            Command::Begin { producer } => self.begin(producer, out),
+            Command::Abort { producer } => self.abort(producer, out),
+            Command::SendOffsets { producer, consumer } => self.send_offsets(producer, consumer, out),
+            Command::Poll { consumer } => self.poll(consumer, out),
+            Command::Process { client, count } => self.process(client, *count, out),
+            Command::Commit { client, what } => self.commit(client, what, out),
+            Command::Seek { consumer, at, to } => self.seek(consumer, at, *to, out),
+            Command::Reset { group, topic, to } => self.reset(group, topic, *to, out),
+            Command::DeleteRecords { at, before } => self.delete_records(at, *before, out),
+            Command::Clean { topic } => self.clean(topic, out),
+            Command::Put { queue, values, by } => self.put(queue, values, by.as_ref(), out),
+            Command::Get { connection, queue, syncpoint } => self.get(connection, queue, *syncpoint, out),
+            Command::Browse { connection, queue, first } => self.browse(connection, queue, *first, out),
+            Command::Rollback { connection } => self.rollback(connection, out),
+            Command::Crash { client } => self.stop(client, true, out),
+            Command::Close { client } => self.stop(client, false, out),
+            Command::Restart { client, settings } => self.restart(client, settings, out),
+            Command::Wait { duration } => self.wait(*duration, out),
+        }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.now
+    }
+
+    pub fn topics(&self) -> &[Topic] {
+        &self.topics
+    }
+
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
+    }
+
+    pub fn queues(&self) -> &[Queue] {
+        &self.queues
+    }
+
+    pub fn clients(&self) -> &[Client] {
+        &self.clients
+    }
+
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// The names of all things of the given kinds, oldest first within a kind.
+    pub fn names(&self, kinds: &[Kind]) -> Vec<Name> {
+        let mut names = Vec::new();
+        for kind in kinds {
+            match kind {
+                Kind::Topic => names.extend(self.topics.iter().map(|topic| topic.name.clone())),
+                Kind::Queue => names.extend(self.queues.iter().map(|queue| queue.name.clone())),
+                Kind::Group => names.extend(self.groups.iter().map(|group| group.name.clone())),
+                _ => names.extend(self.clients.iter().filter(|c| c.kind() == *kind).map(|c| c.name.clone())),
+            }
+        }
+        names
+    }
+
+    /// Which of `kinds` has a thing called `name`.
+    pub fn kind_of(&self, name: &Name, kinds: &[Kind]) -> Option<Kind> {
+        kinds.iter().copied().find(|kind| self.names(&[*kind]).contains(name))
+    }
+
+    /// Refuses a new name that one of `rivals` has, since later commands could not tell them apart.
+    pub(super) fn check_free(&self, name: &Name, rivals: &[Kind], place: Place) -> Result<(), Refusal> {
+        match self.kind_of(name, rivals) {
+            Some(by) => Err(Cause::Taken { name: name.clone(), by }.at(place)),
+            None => Ok(()),
+        }
+    }
+}
