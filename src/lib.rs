@@ -1,1 +1,23 @@
-pub mod sim;
+//! Offset Lab shows what "commit" really does in Kafka and in a classic queue.
+//!
+//! Everything is a script, so the whole API is [`run`]:
+//!
+//! ```
+//! let report = offset_lab::run("topic orders\nproduce orders A B\nshow end orders/0");
+//! assert_eq!(report.steps[2].answer.as_deref(), Some("2"));
+//! assert!(report.passed());
+//! ```
+
+// The page and the command line each use only part of the floors below them.
+#![allow(dead_code, unused_imports)]
+
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub mod cli;
+mod report;
+mod script;
+mod sim;
+mod text;
+mod timeline;
+
+pub use report::{Refusal, Report, Step, run};

@@ -2,7 +2,6 @@
 //! recover through the ordinary commands, and reading the copy's ledger.
 
 use super::client::Role;
-use super::collections::VecMap;
 use super::ledger::Item;
 use super::queue::Hold;
 use super::settings::Settings;
@@ -34,10 +33,7 @@ impl World {
         let new_work = after.effects_from(of, before.effect_count(of));
         let repeated =
             new_work.filter(|work| work.time > 1 && work.time == before.times_processed(of, &work.item.source) + 1);
-        let mut lost_already = VecMap::default();
-        before.lost(of).into_iter().for_each(|item| lost_already.insert(item.source, ()));
-        let mut lost = after.lost(of);
-        lost.retain(|item| lost_already.get(&item.source).is_none());
+        let lost = after.lost_since(before, of);
         Forecast { repeated: repeated.map(|work| work.item.clone()).collect(), lost }
     }
 

@@ -101,6 +101,15 @@ impl Ledger {
         lost
     }
 
+    /// What is lost here and was not lost in `earlier`.
+    pub fn lost_since(&self, earlier: &Ledger, of: &Name) -> Vec<Item> {
+        let mut lost_already = VecMap::default();
+        earlier.lost(of).into_iter().for_each(|item| lost_already.insert(item.source, ()));
+        let mut lost = self.lost(of);
+        lost.retain(|item| lost_already.get(&item.source).is_none());
+        lost
+    }
+
     pub fn fate(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Fate {
         self.groups.judge(group, at, &self.logs).fate(offset)
     }

@@ -1,0 +1,49 @@
+//! The `offsetlab` command. Not part of the library's API.
+
+mod diagnostic;
+mod input;
+mod run;
+
+use clap::{Parser, Subcommand};
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+/// See what commit really does in Kafka and in a classic queue.
+#[derive(Parser)]
+#[command(name = "offsetlab", version)]
+struct Arguments {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Run scripts and print what happens. Exits with 1 for a failed `expect` and 2 for a bad script
+    Run(run::Options),
+}
+
+/// The exit code. With several scripts the worst one counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+}
+
+pub fn main() -> ExitCode {
+    let status = match Arguments::parse().action {
+        Action::Run(options) => run::run(&options),
+    };
+    ExitCode::from(status as u8)
+}
+
+/// Writes to standard output. A reader such as `head` may stop early without changing the exit code.
+fn print(text: &str) {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            eprintln!("error: cannot write the output: {error}");
+            std::process::exit(Status::BadInput as i32);
+        }
+        _ => {}
+    }
+}

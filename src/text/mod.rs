@@ -1,0 +1,17 @@
+//! Events, mistakes and help as sentences, from one catalogue file per language.
+
+mod catalogue;
+mod events;
+pub mod help;
+mod mistakes;
+mod narration;
+mod particles;
+mod phrases;
+
+pub use catalogue::Catalogue;
+pub use mistakes::Complaint;
+pub use narration::{Narration, Tone};
+pub use phrases::{shorten, show_value};
+
+/// The languages that have a catalogue. The page does not use these copies: it fetches the one it needs.
+pub const LANGUAGES: &[(&str, &str)] = &[("en", include_str!("../../locales/en.txt"))];

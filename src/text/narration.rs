@@ -1,0 +1,109 @@
+//! One sentence for a step, chosen from all that its events have to say.
+
+use super::Catalogue;
+use super::events::{Remark, Weight};
+use crate::sim::{Event, Kind, Move, World};
+use crate::timeline::{Played, Question};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tone {
+    #[default]
+    Plain,
+    Good,
+    Warning,
+    Bad,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Narration {
+    /// What happened.
+    pub sentence: String,
+    /// Why, or what else a reader should notice.
+    pub why: String,
+    pub tone: Tone,
+    /// Everything that happened, in order.
+    pub events: Vec<String>,
+    /// Real settings that the model ignores.
+    pub warnings: Vec<String>,
+}
+
+impl Catalogue {
+    pub fn narrate(&self, played: &Played, before: &World, after: &World) -> Narration {
+        match played {
+            Played::Acted(events) => self.narrate_events(events, before, after),
+            Played::Asked(question) => self.narrate_question(question),
+        }
+    }
+
+    fn narrate_question(&self, Question { query, answer, expected }: &Question) -> Narration {
+        let (key, tone) = match expected {
+            None => ("asked.shown", Tone::Plain),
+            Some((_, true)) => ("asked.right", Tone::Good),
+            Some((_, false)) => ("asked.wrong", Tone::Bad),
+        };
+        let sentence = self.say(key, &[query, answer, &expected.as_ref().map_or("", |(expected, _)| expected)]);
+        let name = query.split(' ').next().unwrap_or_default().to_ascii_lowercase();
+        Narration { sentence, why: self.get(&format!("query.{name}")), tone, ..Narration::default() }
+    }
+
+    fn narrate_events(&self, events: &[Event], before: &World, after: &World) -> Narration {
+        let mut remarks = self.remarks(events, after);
+        if events.iter().any(|event| may_lose(event, before)) {
+            remarks.extend(self.losses(before, after));
+        }
+        let warnings = events.iter().filter_map(|event| match event {
+            Event::SettingIgnored { setting } => Some(self.say("event.ignored", &[setting])),
+            _ => None,
+        });
+        let warnings = warnings.collect();
+        // Of equal weights the first leads, since the rest follow from it.
+        let Some(lead) = remarks.iter().rev().max_by_key(|remark| remark.weight) else {
+            return Narration {
+                sentence: self.get("event.nothing"),
+                why: self.get("event.nothing.why"),
+                ..Narration::default()
+            };
+        };
+        let others =
+            || remarks.iter().filter(|remark| !std::ptr::eq(*remark, lead) && remark.weight >= Weight::Notable);
+        let losses = others().filter(|remark| remark.tone == Tone::Bad);
+        let aside: Vec<_> = losses.chain(others().filter(|remark| remark.tone != Tone::Bad)).take(2).collect();
+        let why = if aside.is_empty() {
+            lead.why.clone()
+        } else {
+            aside.iter().map(|remark| remark.text.as_str()).collect::<Vec<_>>().join(" ")
+        };
+        let sentence = match events.first() {
+            Some(Event::Waited { duration }) if lead.weight > Weight::Minor => {
+                self.say("event.after-waiting", &[&self.duration(*duration), &lead.text])
+            }
+            _ => lead.text.clone(),
+        };
+        let tone = if aside.iter().any(|remark| remark.tone == Tone::Bad) { Tone::Bad } else { lead.tone };
+        Narration { sentence, why, tone, warnings, events: remarks.iter().map(|remark| remark.text.clone()).collect() }
+    }
+
+    fn losses(&self, before: &World, after: &World) -> Vec<Remark> {
+        let remark = |name: &_| {
+            let lost = after.ledger().lost_since(before.ledger(), name);
+            let text = (!lost.is_empty()).then(|| self.count("event.lost", lost.len(), &[name, &self.items(&lost)]))?;
+            Some(Remark { text, why: String::new(), weight: Weight::Notable, tone: Tone::Bad })
+        };
+        after.names(Kind::LEDGERS).iter().filter_map(remark).collect()
+    }
+}
+
+/// Counting losses reads whole logs, so it is done only after the events that can cause one.
+fn may_lose(event: &Event, before: &World) -> bool {
+    match event {
+        Event::Polled { consumer, .. } => before
+            .groups()
+            .iter()
+            .flat_map(|group| before.consumers_of(&group.name))
+            .any(|(client, state)| client.name == *consumer && !state.in_hand().is_empty()),
+        Event::Positioned { why, .. } => *why != Move::Fetch,
+        Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } | Event::Got { .. } => true,
+        Event::UnitEnded { .. } | Event::SeekPending { .. } | Event::MemberLeft { .. } => true,
+        _ => false,
+    }
+}

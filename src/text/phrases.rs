@@ -1,0 +1,79 @@
+//! Pieces of sentences: lists, durations, ranges and the names of kinds.
+
+use super::Catalogue;
+use crate::script::quantity::split_duration;
+use crate::sim::ledger::Item;
+use crate::sim::{Kind, Millis, Name, Offset, Offsets};
+
+const LONGEST_LIST: usize = 6;
+const LONGEST_VALUE: usize = 24;
+
+/// `text`, cut to `limit` characters with an ellipsis.
+pub fn shorten(text: &str, limit: usize) -> String {
+    match text.chars().nth(limit) {
+        Some(_) => text.chars().take(limit.saturating_sub(1)).chain(['…']).collect(),
+        None => text.into(),
+    }
+}
+
+/// A record's value inside a sentence.
+pub fn show_value(value: Option<&str>) -> String {
+    match value {
+        None => "null".into(),
+        Some(text @ ("" | "null")) => format!("\"{text}\""),
+        Some(text) => shorten(text, LONGEST_VALUE),
+    }
+}
+
+impl Catalogue {
+    /// "A, B and C". A long list ends with a count of the rest.
+    pub fn list(&self, items: &mut dyn Iterator<Item = String>) -> String {
+        let mut shown: Vec<_> = items.take(LONGEST_LIST).collect();
+        let more = items.count();
+        let last = shown.pop().unwrap_or_default();
+        match (shown.is_empty(), more) {
+            (true, _) => last,
+            (false, 0) => self.say("list.and", &[&shown.join(", "), &last]),
+            (false, _) => self.say("list.more", &[&shown.join(", "), &(more + 1)]),
+        }
+    }
+
+    pub fn names(&self, names: &[Name]) -> String {
+        self.list(&mut names.iter().map(|name| name.to_string()))
+    }
+
+    pub fn items(&self, items: &[Item]) -> String {
+        self.list(&mut items.iter().map(|item| show_value(item.value.as_deref())))
+    }
+
+    pub fn offsets(&self, offsets: &Offsets) -> String {
+        self.list(&mut offsets.iter().map(|(at, offset)| self.say("phrase.offset-in", &[offset, at])))
+    }
+
+    /// "offset 3" or "offsets 3–5", for the offsets from `from` up to but not including `to`.
+    pub fn range(&self, from: Offset, to: Offset) -> String {
+        self.count("phrase.offsets", (to - from).clamp(0, 2) as usize, &[&from, &(to.0 - 1)])
+    }
+
+    /// A duration by its two largest units.
+    pub fn duration(&self, duration: Millis) -> String {
+        let mut parts = split_duration(duration);
+        if parts.is_empty() {
+            parts.push((0, "s"));
+        }
+        let part =
+            |(amount, unit): &(i64, &str)| self.count(&format!("unit.{unit}"), (*amount).min(2) as usize, &[amount]);
+        parts.iter().take(2).map(part).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn kind(&self, kind: Kind) -> String {
+        self.get(match kind {
+            Kind::Topic => "kind.topic",
+            Kind::Queue => "kind.queue",
+            Kind::Group => "kind.group",
+            Kind::Producer => "kind.producer",
+            Kind::Consumer => "kind.consumer",
+            Kind::Connection => "kind.connection",
+        })
+    }
+}

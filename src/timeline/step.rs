@@ -1,0 +1,70 @@
+//! One statement of a script, and what playing it gives.
+
+use crate::script::words::split_comment;
+use crate::script::{self, Mistake, Statement};
+use crate::sim::{Event, Name, Query, Refusal, World};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Step {
+    /// Counting from 1.
+    pub line: usize,
+    /// The whole line as it was written.
+    pub text: String,
+    pub statement: Statement,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Played {
+    Acted(Vec<Event>),
+    Asked(Question),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub query: String,
+    pub answer: String,
+    /// For `expect`: the answer that was written, and whether it is right.
+    pub expected: Option<(String, bool)>,
+}
+
+impl Step {
+    /// The steps of a script whose line breaks are line feeds.
+    pub fn all(source: &str) -> Result<Vec<Step>, Mistake> {
+        let texts: Vec<_> = source.split('\n').collect();
+        let step = |line: script::Line| Step {
+            line: line.number,
+            text: texts[line.number - 1].into(),
+            statement: line.statement,
+        };
+        Ok(script::parse(source)?.into_iter().map(step).collect())
+    }
+
+    pub fn code(&self) -> &str {
+        split_comment(&self.text).0.raw.trim()
+    }
+
+    pub fn comment(&self) -> &str {
+        split_comment(&self.text).1
+    }
+
+    /// Plays this step on `world`. A refused step leaves it as it was.
+    pub fn play(&self, world: &mut World) -> Result<Played, Mistake> {
+        let played = match &self.statement {
+            Statement::Do(command) => world.apply(command).map(Played::Acted),
+            Statement::Show(query) => self.ask(world, query, None),
+            Statement::Expect(query, expected) => self.ask(world, query, Some(expected)),
+        };
+        played.map_err(|refusal| Mistake::refused(refusal, self.line, &self.text, world))
+    }
+
+    fn ask(&self, world: &World, query: &Query, expected: Option<&[Name]>) -> Result<Played, Refusal> {
+        let answer = world.ask(query)?;
+        let code = split_comment(&self.text).0;
+        let words = code.split_first('=').map_or(code, |(question, _)| question).words();
+        Ok(Played::Asked(Question {
+            query: words[1..].iter().map(|word| word.raw).collect::<Vec<_>>().join(" "),
+            answer: script::spell_answer(&answer),
+            expected: expected.map(|expected| (expected.join(" "), script::answer_matches(&answer, expected))),
+        }))
+    }
+}
