@@ -14,6 +14,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
+mod link;
 mod report;
 mod script;
 mod sim;

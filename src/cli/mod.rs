@@ -2,7 +2,9 @@
 
 mod diagnostic;
 mod input;
+mod link;
 mod run;
+mod scenario;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
@@ -20,6 +22,8 @@ struct Arguments {
 enum Action {
     /// Run scripts and print what happens. Exits with 1 for a failed `expect` and 2 for a bad script
     Run(run::Options),
+    /// Print the link that opens a script in the playground
+    Link(link::Options),
 }
 
 /// The exit code. With several scripts the worst one counts.
@@ -33,8 +37,14 @@ enum Status {
 pub fn main() -> ExitCode {
     let status = match Arguments::parse().action {
         Action::Run(options) => run::run(&options),
+        Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
     };
     ExitCode::from(status as u8)
+}
+
+fn fail(problem: &str) -> Status {
+    eprintln!("error: {problem}");
+    Status::BadInput
 }
 
 /// Writes to standard output. A reader such as `head` may stop early without changing the exit code.

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Script files. `-` is standard input
+    /// Script files or links. `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Print one JSON object per script, each on a line of its own

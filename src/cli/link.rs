@@ -1,0 +1,38 @@
+//! `offsetlab link`.
+
+use super::scenario::{Scenario, Selection};
+use super::{Status, fail, print};
+use crate::link::Link;
+use crate::text::Catalogue;
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    selection: Selection,
+    /// The address of the site. The default is where `make run` serves it
+    #[arg(long, value_name = "URL", env = "OFFSETLAB_BASE", default_value = "http://127.0.0.1:8080/", value_parser = address)]
+    base: String,
+    /// Print a JSON object with the URL, the step and the language
+    #[arg(long)]
+    json: bool,
+}
+
+fn address(text: &str) -> Result<String, &'static str> {
+    if super::input::is_url(text) {
+        Ok(text.replace(' ', "%20"))
+    } else {
+        Err("it must begin with https://, http:// or file://")
+    }
+}
+
+pub fn link(options: &Options) -> Result<(), Status> {
+    let Scenario { timeline, step, language, .. } = options.selection.open()?;
+    let link = Link { script: timeline.source().into(), step, language };
+    let url = link.url(&options.base).map_err(|problem| fail(&Catalogue::english().get(problem.key())))?;
+    if options.json {
+        print(&format!("{}\n", serde_json::json!({ "url": url, "step": link.step, "lang": link.language })));
+    } else {
+        print(&(url + "\n"));
+    }
+    Ok(())
+}

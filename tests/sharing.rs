@@ -1,0 +1,66 @@
+//! The commands that take a scenario elsewhere, run as a user runs them.
+#![cfg(not(target_arch = "wasm32"))]
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+const CRASH: &str = "tests/links/crash.lab";
+
+/// The exit code, standard output and standard error.
+fn offsetlab(arguments: &[&str], input: &str) -> (i32, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_offsetlab"));
+    command.args(arguments).env_remove("OFFSETLAB_BASE");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
+}
+
+fn printed(arguments: &[&str]) -> String {
+    let (code, output, errors) = offsetlab(arguments, "");
+    assert_eq!((code, errors.as_str()), (0, ""));
+    output.trim_end().into()
+}
+
+fn refusal(arguments: &[&str], input: &str) -> String {
+    let (code, output, errors) = offsetlab(arguments, input);
+    assert_eq!((code, output.as_str()), (2, ""));
+    errors
+}
+
+#[test]
+fn a_link_runs_as_its_file_does() {
+    let (url, trace) = (printed(&["link", CRASH]), printed(&["run", CRASH]));
+    assert!(url.starts_with("http://127.0.0.1:8080/#v1.en."), "{url}");
+    assert_eq!(printed(&["run", &url]), trace);
+    assert_eq!(offsetlab(&["run", "-"], &(url + "\r\n")).1.trim_end(), trace);
+}
+
+#[test]
+fn a_link_moves_to_another_site_with_its_step() {
+    let url = printed(&["link", CRASH, "--step", "3"]);
+    let moved = printed(&["link", &url, "--base", "https://example.org/lab/", "--json"]);
+    let expected = url.replace("http://127.0.0.1:8080/", "https://example.org/lab/");
+    assert_eq!(moved, format!(r#"{{"url":"{expected}","step":3,"lang":"en"}}"#));
+}
+
+#[test]
+fn bad_input_makes_no_link() {
+    assert!(refusal(&["link", "-"], "topic t\nprodcue t A").contains("<stdin>:2:1"));
+    assert!(refusal(&["link", "-", "--step", "2"], "topic t").contains("the last step of <stdin> is 1"));
+    assert!(refusal(&["link", CRASH, "--base", "example.org"], "").contains("must begin with https://"));
+    assert!(refusal(&["link", CRASH, "--lang", "xx"], "").contains("possible values: en"));
+}
+
+#[test]
+fn a_bad_link_says_what_is_wrong_with_it() {
+    let url = printed(&["link", CRASH]);
+    assert!(refusal(&["run", &url[..url.len() - 20]], "").contains("cut off"));
+    assert!(refusal(&["run", &url.replace(".en.", ".ne.")], "").contains("damaged"));
+    assert!(refusal(&["run", &url.replace("#v1", "#v2")], "").contains("newer"));
+    assert!(refusal(&["run", "https://example.org/crash.lab"], "").contains("holds no script"));
+}
