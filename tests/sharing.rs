@@ -64,3 +64,13 @@ fn a_bad_link_says_what_is_wrong_with_it() {
     assert!(refusal(&["run", &url.replace("#v1", "#v2")], "").contains("newer"));
     assert!(refusal(&["run", "https://example.org/crash.lab"], "").contains("holds no script"));
 }
+
+#[test]
+fn commands_are_printed_with_their_lines() {
+    let (code, output, _) = offsetlab(&["commands", "-"], "topic t retention.ms=1m\nshow end t/0\nseek c t/0 end\n");
+    let topic = r#"{"verb":"topic","name":"t","partitions":1,"settings":{"retention.ms":"60000"}}"#;
+    let seek = r#"{"verb":"seek","consumer":"c","at":{"topic":"t","partition":0},"to":{"edge":"latest"}}"#;
+    let expected = format!(r#"{{"commands":[{{"line":1,"command":{topic}}},{{"line":3,"command":{seek}}}]}}"#);
+    assert_eq!((code, output.trim_end()), (0, expected.as_str()));
+    assert!(refusal(&["commands", "-"], "topic t\npol c\n").contains("<stdin>:2:1"));
+}

@@ -1,5 +1,6 @@
 //! The `offsetlab` command. Not part of the library's API.
 
+mod commands;
 mod diagnostic;
 mod input;
 mod link;
@@ -24,6 +25,8 @@ enum Action {
     Run(run::Options),
     /// Print the link that opens a script in the playground
     Link(link::Options),
+    /// Print the commands of a script as JSON, without running them
+    Commands(commands::Options),
 }
 
 /// The exit code. With several scripts the worst one counts.
@@ -38,6 +41,7 @@ pub fn main() -> ExitCode {
     let status = match Arguments::parse().action {
         Action::Run(options) => run::run(&options),
         Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
+        Action::Commands(options) => commands::commands(&options).err().unwrap_or(Status::Passed),
     };
     ExitCode::from(status as u8)
 }
