@@ -230,6 +230,8 @@ pub enum Departure {
     SessionExpired,
     PollExpired,
     MissedRebalance,
+    /// It was new, and its first join did not end in time.
+    WaitedTooLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

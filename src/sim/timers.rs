@@ -1,6 +1,7 @@
 //! The clock. `wait` jumps from one due timer to the next, so idle time costs nothing.
 
 use super::client::Role;
+use super::group::Member;
 use super::log::Topic;
 use super::{Cause, Departure, Event, Instant, MemberId, Millis, Name, Place, Refusal, Trace, TxnId, World};
 
@@ -50,6 +51,9 @@ impl World {
                 timers.push((due.max(self.now), timer));
             }
         };
+        for client in self.clients.iter().filter(|client| matches!(client.role, Role::Consumer(_))) {
+            add(self.poll_expiry(client), Timer::PollInterval { consumer: client.name.clone() });
+        }
         for group in &self.groups {
             for member in &group.members {
                 let timer =
@@ -57,11 +61,8 @@ impl World {
                 add(member.session_expiry(), timer);
             }
         }
-        for client in self.clients.iter().filter(|client| matches!(client.role, Role::Consumer(_))) {
-            add(self.poll_expiry(client), Timer::PollInterval { consumer: client.name.clone() });
-        }
         for group in &self.groups {
-            add(group.rebalance_deadline, Timer::Rebalance { group: group.name.clone() });
+            add(group.deadline(), Timer::Rebalance { group: group.name.clone() });
         }
         for open in self.open_transactions() {
             let timer = Timer::Transaction { producer: open.producer.clone(), id: open.id };
@@ -107,7 +108,8 @@ impl World {
         match timer {
             Timer::Session { group, member, .. } => {
                 let group = self.open_group(group);
-                self.groups[group].remove(*member, Departure::SessionExpired, &self.topics, self.now, out);
+                let is_it = |known: &Member| known.id == *member;
+                self.groups[group].remove(&is_it, Departure::SessionExpired, &self.topics, self.now, out);
             }
             Timer::PollInterval { consumer } => {
                 if let Some(client) = self.clients.iter().position(|client| client.name == *consumer) {
@@ -116,9 +118,7 @@ impl World {
             }
             Timer::Rebalance { group } => {
                 let group = self.open_group(group);
-                for absent in self.groups[group].absent().map(|member| member.id).collect::<Vec<_>>() {
-                    self.groups[group].remove(absent, Departure::MissedRebalance, &self.topics, self.now, out);
-                }
+                self.groups[group].pass_deadline(&self.topics, self.now, out);
             }
             Timer::Transaction { id, .. } => self.time_out_transaction(*id, out),
             Timer::Cleaning { topic } => {

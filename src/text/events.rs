@@ -162,6 +162,7 @@ impl Catalogue {
                 Departure::Closed => self.remark("event.left", &[consumer, group]).weigh(Minor),
                 Departure::SessionExpired => self.remark("event.session-expired", &[consumer, group]),
                 Departure::PollExpired => self.remark("event.poll-expired", &[consumer, group]).tone(Tone::Warning),
+                Departure::WaitedTooLong => self.remark("event.waited-too-long", &[consumer, group]),
                 Departure::MissedRebalance => {
                     self.remark("event.missed-rebalance", &[consumer, group]).tone(Tone::Warning)
                 }

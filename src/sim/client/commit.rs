@@ -1,16 +1,13 @@
 //! `commitSync()` and auto-commit.
 
-use super::{Claim, Consumer, Position};
+use super::{Claim, Consumer};
 use crate::sim::settings::Key;
 use crate::sim::{CommitHow, CommitWhat, Failure, Offset, Offsets, Place, Refusal, Trace, World};
 
 impl Consumer {
     /// What a commit without arguments sends: every position, whether or not the work is done.
     pub(in crate::sim) fn positions(&self) -> Offsets {
-        self.offsets(|claim| match claim.position {
-            Position::At(offset) => Some(offset),
-            _ => None,
-        })
+        self.offsets(Claim::offset)
     }
 
     fn offsets(&self, pick: fn(&Claim) -> Option<Offset>) -> Offsets {
@@ -56,11 +53,10 @@ impl World {
     fn send_commit(&mut self, client: usize, offsets: Offsets, how: CommitHow, out: &mut Trace) -> Result<(), Failure> {
         let consumer = self.clients[client].consumer();
         // An empty commit never leaves the client, so it cannot fail.
-        if !offsets.is_empty() {
-            if consumer.is_joining() {
-                return Err(Failure::REBALANCING);
-            }
-            self.membership(consumer).ok_or(Failure::NOT_A_MEMBER)?;
+        if !offsets.is_empty()
+            && (consumer.join_refused || !self.membership(consumer).ok_or(Failure::NOT_A_MEMBER)?.synced)
+        {
+            return Err(Failure::REBALANCING);
         }
         let group = self.open_group(&consumer.group.clone());
         self.groups[group].store(offsets, &self.clients[client].name, how, out);

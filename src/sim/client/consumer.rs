@@ -15,6 +15,8 @@ pub struct Consumer {
     pub member: Option<MemberId>,
     /// The generation that its claims come from, or `None` while it is joining.
     pub generation: Option<Generation>,
+    /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
+    pub(super) join_refused: bool,
     pub claims: VecMap<TopicPartition, Claim>,
     /// What the last poll returned.
     pub polled: Arc<[Fetched]>,
@@ -30,6 +32,16 @@ pub struct Claim {
     pub position: Position,
     /// The offset after the last record processed.
     pub processed: Option<Offset>,
+}
+
+impl Claim {
+    /// The position, once it has been looked up.
+    pub(super) fn offset(&self) -> Option<Offset> {
+        match self.position {
+            Position::At(offset) => Some(offset),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,6 +68,10 @@ impl Consumer {
     /// Fetched and not yet processed.
     pub fn in_hand(&self) -> &[Fetched] {
         &self.polled[self.done..]
+    }
+
+    pub(super) fn offset(&self, at: &TopicPartition) -> Option<Offset> {
+        self.claims.get(at)?.offset()
     }
 
     pub fn is_joining(&self) -> bool {

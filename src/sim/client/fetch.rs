@@ -46,13 +46,16 @@ impl World {
         }
         let claims: Vec<_> = self.clients[client].consumer().claims.keys().cloned().collect();
         self.find_positions(client, &claims, out)?;
+        let mut advanced = false;
         for at in &claims {
-            self.check_range(client, at, out)?;
-        }
-        for at in &claims {
-            let (Some(from), Some(log)) = (self.position(&self.clients[client], at), self.log(at)) else { continue };
+            if !haul.is_full() && !self.bring_into_range(client, at, out) {
+                // A poll that has something to return keeps the error for the next one.
+                return if advanced { Ok(()) } else { Err(Failure::OUT_OF_RANGE) };
+            }
+            let (Some(from), Some(log)) = (self.clients[client].consumer().offset(at), self.log(at)) else { continue };
             let to = haul.read(log, from);
             if to != from {
+                advanced = true;
                 self.clients[client].move_to(at, to, Move::Fetch, out);
             }
         }
@@ -72,45 +75,53 @@ impl World {
             out.emit(Event::OffsetsUnstable { consumer: self.clients[client].name.clone() });
             return Ok(());
         }
-        let mut result = Ok(());
         for at in claims {
-            let Some(log) = self.log(at) else { continue };
-            let (offset, why) = match (position(self, at), self.groups[group].committed(at), habits.reset) {
-                (Some(Position::At(_)), ..) => continue,
-                (Some(Position::Toward(edge)), ..) => (log.edge(edge, habits.read_committed), Move::Seek),
-                (_, Some(committed), _) => (committed, Move::FromCommit),
-                (_, None, Some(edge)) => (log.edge(edge, habits.read_committed), Move::NoCommit(edge)),
-                (_, None, None) => {
-                    result = Err(Failure::NO_OFFSET);
-                    continue;
-                }
-            };
-            self.clients[client].move_to(at, offset, why, out);
+            if let (Some(Position::Unknown), Some(committed)) = (position(self, at), self.groups[group].committed(at)) {
+                self.clients[client].move_to(at, committed, Move::FromCommit, out);
+            }
         }
-        result
+        if habits.reset.is_none() && claims.iter().any(|at| position(self, at) == Some(Position::Unknown)) {
+            return Err(Failure::NO_OFFSET);
+        }
+        for at in claims {
+            let (edge, why) = match (position(self, at), habits.reset) {
+                (Some(Position::Toward(edge)), _) => (edge, Move::Seek),
+                (Some(Position::Unknown), Some(edge)) => (edge, Move::NoCommit(edge)),
+                _ => continue,
+            };
+            if let Some(offset) = self.log(at).map(|log| log.edge(edge, habits.read_committed)) {
+                self.clients[client].move_to(at, offset, why, out);
+            }
+        }
+        Ok(())
     }
 
-    fn check_range(&mut self, client: usize, at: &TopicPartition, out: &mut Trace) -> Result<(), Failure> {
-        let (Some(position), Some(log)) = (self.position(&self.clients[client], at), self.log(at)) else {
-            return Ok(());
+    /// Resets a position that lies outside the log. False if `auto.offset.reset=none` forbids that.
+    fn bring_into_range(&mut self, client: usize, at: &TopicPartition, out: &mut Trace) -> bool {
+        let (Some(position), Some(log)) = (self.clients[client].consumer().offset(at), self.log(at)) else {
+            return true;
         };
         if position < log.start() || position > log.end() {
             let habits = self.clients[client].habits();
-            let edge = habits.reset.ok_or(Failure::OUT_OF_RANGE)?;
+            let Some(edge) = habits.reset else { return false };
             let offset = log.edge(edge, habits.read_committed);
             self.clients[client].move_to(at, offset, Move::OutOfRange(edge), out);
         }
-        Ok(())
+        true
     }
 }
 
 impl Haul {
+    fn is_full(&self) -> bool {
+        self.records.len() == self.limit
+    }
+
     /// Reads one partition and gives the new position. A full poll stops before a trailing marker.
     fn read(&mut self, log: &Log, from: Offset) -> Offset {
         let readable = if self.read_committed { log.last_stable() } else { log.end() };
         let mut position = from;
         for batch in log.read_from(from) {
-            if self.records.len() == self.limit {
+            if self.is_full() {
                 self.passed.full = true;
                 break;
             }

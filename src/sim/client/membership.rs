@@ -19,7 +19,8 @@ impl World {
     pub(in crate::sim) fn poll_expiry(&self, client: &Client) -> Option<Instant> {
         let consumer = client.consumer();
         let member = self.membership(consumer)?;
-        (!member.rejoined).then(|| consumer.last_poll + client.settings.millis(Key::MaxPollIntervalMs))
+        let since = consumer.last_poll.max(self.group(&consumer.group)?.joined_at);
+        (!member.rejoined).then(|| since + client.settings.millis(Key::MaxPollIntervalMs))
     }
 
     /// Joins or rejoins if need be, and says whether the consumer now has its assignment.
@@ -67,6 +68,7 @@ impl World {
         let known = self.membership(self.clients[client].consumer()).map(|member| member.id);
         let client = &mut self.clients[client];
         if !SESSION_TIMEOUTS.contains(&client.settings.number(Key::SessionTimeoutMs)) {
+            client.consumer_mut().join_refused = true;
             return Err(Failure::SESSION_TIMEOUT);
         }
         let member = Member {
@@ -77,6 +79,8 @@ impl World {
             rebalance_timeout: client.settings.millis(Key::MaxPollIntervalMs),
             assignment: Vec::new(),
             rejoined: true,
+            synced: false,
+            new_since: Some(self.now),
             silent_since: None,
         };
         client.consumer_mut().member = Some(member.id);
@@ -88,7 +92,7 @@ impl World {
     pub(in crate::sim) fn leave(&mut self, client: usize, why: Departure, out: &mut Trace) {
         let group = self.open_group(&self.clients[client].consumer().group.clone());
         if let Some(id) = self.clients[client].consumer_mut().member.take() {
-            self.groups[group].remove(id, why, &self.topics, self.now, out);
+            self.groups[group].remove(&|member| member.id == id, why, &self.topics, self.now, out);
         }
     }
 }

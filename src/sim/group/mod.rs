@@ -15,6 +15,10 @@ pub struct Group {
     pub members: Vec<Member>,
     /// While a rebalance is under way: when it stops waiting for absent members.
     pub rebalance_deadline: Option<Instant>,
+    /// When the last join ended, which restarts every member's poll timer.
+    pub joined_at: Instant,
+    /// After a join that had a crashed member: when the group drops those who have not asked for their assignment.
+    sync_deadline: Option<Instant>,
     offsets: VecMap<TopicPartition, Offset>,
     /// Offsets sent to transactions that have not ended, oldest first.
     pending: Vec<Pending>,
@@ -30,6 +34,10 @@ pub struct Member {
     pub assignment: Vec<TopicPartition>,
     /// It has asked to join the rebalance under way.
     pub rejoined: bool,
+    /// It has been sent its assignment, and has not asked to join since.
+    pub synced: bool,
+    /// When a member that has never been through a join first asked for one.
+    pub new_since: Option<Instant>,
     /// When the heartbeats of a crashed member stopped.
     pub silent_since: Option<Instant>,
 }

@@ -8,9 +8,8 @@ use crate::sim::{Name, Partition, ProducerId};
 pub struct Sender {
     /// `None` without idempotence.
     pub id: Option<ProducerId>,
-    /// Per topic: where keyless records go, and how many bytes have gone there.
-    sticky: VecMap<Name, (Partition, i64)>,
-    draws: u32,
+    /// Per topic: where keyless records go, as the number of draws so far, and how many bytes have gone there.
+    sticky: VecMap<Name, (u32, i64)>,
 }
 
 impl Default for Sender {
@@ -21,7 +20,7 @@ impl Default for Sender {
 
 impl Sender {
     pub fn new(id: Option<ProducerId>) -> Sender {
-        Sender { id, sticky: VecMap::default(), draws: 0 }
+        Sender { id, sticky: VecMap::default() }
     }
 
     /// Stays on one partition until `batch_size` bytes have gone to it, then draws again.
@@ -34,15 +33,12 @@ impl Sender {
         bytes: i64,
         batch_size: i64,
     ) -> Partition {
-        let (partition, sent) = match self.sticky.get(topic) {
-            Some(&(partition, sent)) if sent < batch_size => (partition, sent),
-            _ => {
-                self.draws += 1;
-                (partition_for_key(&format!("{producer} {topic} {}", self.draws), partitions), 0)
-            }
-        };
-        self.sticky.insert(topic.clone(), (partition, sent + bytes));
-        partition
+        let (draws, sent) = self.sticky.entry(topic);
+        if *draws == 0 || *sent >= batch_size {
+            (*draws, *sent) = (*draws + 1, 0);
+        }
+        *sent += bytes;
+        partition_for_key(&format!("{producer} {topic} {draws}"), partitions)
     }
 }
 

@@ -21,6 +21,8 @@ pub(super) struct Registration {
     pub epoch: Epoch,
     pub timeout: Millis,
     pub open: Option<Transaction>,
+    /// The epoch before this one, if a time-out ended it. Its producer may still abort and go on.
+    pub timed_out: Option<Epoch>,
 }
 
 /// It exists on the broker from its first record or offset, not from `beginTransaction()`.
@@ -70,6 +72,7 @@ impl World {
     /// to each partition that it touched.
     pub(super) fn finish(&mut self, registration: usize, verdict: Verdict, why: Ending, out: &mut Trace) {
         let registration = &mut self.transactions.ids[registration];
+        registration.timed_out = (why == Ending::TimedOut).then_some(registration.epoch);
         registration.epoch.0 += 1;
         let Some(Transaction { id: txn, producer, partitions, groups, .. }) = registration.open.take() else { return };
         let writer = Some(Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn) });

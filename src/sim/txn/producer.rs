@@ -12,6 +12,10 @@ pub struct Producer {
     pub sender: Sender,
     pub epoch: Epoch,
     pub phase: Phase,
+    /// It has sent something in this transaction. Otherwise ending it takes no request.
+    started: bool,
+    /// What every further call fails with, other than the abort that [`Phase::MustAbort`] allows.
+    error: Option<Failure>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,6 +29,23 @@ pub enum Phase {
     MustAbort,
     /// It has learnt that its epoch is over. Only a new process can go on.
     Fenced,
+}
+
+impl Producer {
+    fn fail_from_now_on(&mut self, phase: Phase, error: Failure) {
+        (self.phase, self.error) = (phase, Some(error));
+    }
+
+    /// Whether the client lets a call through that needs the given phase.
+    fn check(&self, needed: Phase) -> Result<(), Failure> {
+        match (self.error, self.phase) {
+            (Some(error), _) => Err(error),
+            (_, phase) if phase == needed => Ok(()),
+            (_, Phase::Plain) => Err(Failure::NOT_TRANSACTIONAL),
+            (_, Phase::Ready) => Err(Failure::NO_TRANSACTION),
+            _ => Err(Failure::ALREADY_BEGUN),
+        }
+    }
 }
 
 impl World {
@@ -42,8 +63,8 @@ impl World {
         match known {
             Some(registration) => self.finish(registration, Verdict::Abort, Ending::Fenced, out),
             None => {
-                let fresh =
-                    Registration { transactional_id, producer_id: fresh_id, epoch: Epoch(0), timeout, open: None };
+                let (producer_id, epoch) = (fresh_id, Epoch(0));
+                let fresh = Registration { transactional_id, producer_id, epoch, timeout, open: None, timed_out: None };
                 self.transactions.ids.push(fresh);
             }
         }
@@ -51,7 +72,8 @@ impl World {
         let registration = &mut self.transactions.ids[registration];
         registration.timeout = timeout;
         let sender = Sender::new(Some(registration.producer_id));
-        *self.clients[client].producer_mut() = Producer { sender, epoch: registration.epoch, phase: Phase::Ready };
+        *self.clients[client].producer_mut() =
+            Producer { sender, epoch: registration.epoch, phase: Phase::Ready, started: false, error: None };
     }
 
     /// Whether the coordinator has moved past this producer's epoch, though the producer may not know it yet.
@@ -63,18 +85,15 @@ impl World {
         self.transactions.find(client.settings.text(Key::TransactionalId)?)
     }
 
-    /// Checks a call that belongs inside a transaction. `when_stale` is what the broker answers to an old epoch.
-    fn inside_transaction(&mut self, client: usize, aborting: bool, when_stale: Failure) -> Result<usize, Failure> {
+    /// Sends a record or offsets in the transaction. An old epoch gets `when_stale` and leads to `then`.
+    fn reach_coordinator(&mut self, client: usize, when_stale: Failure, then: Phase) -> Result<usize, Failure> {
+        self.clients[client].producer().check(Phase::InTransaction)?;
         let registration = self.registration(&self.clients[client]).ok_or(Failure::NOT_TRANSACTIONAL)?;
-        match self.clients[client].producer().phase {
-            Phase::Plain | Phase::Ready => return Err(Failure::NO_TRANSACTION),
-            Phase::Fenced => return Err(Failure::FENCED),
-            Phase::MustAbort if !aborting => return Err(Failure::MUST_ABORT),
-            Phase::MustAbort | Phase::InTransaction => {}
-        }
-        if self.is_superseded(&self.clients[client]) {
-            self.clients[client].producer_mut().phase =
-                if when_stale == Failure::FENCED { Phase::Fenced } else { Phase::MustAbort };
+        let superseded = self.is_superseded(&self.clients[client]);
+        let producer = self.clients[client].producer_mut();
+        producer.started = true;
+        if superseded {
+            producer.fail_from_now_on(then, when_stale);
             return Err(when_stale);
         }
         Ok(registration)
@@ -84,7 +103,7 @@ impl World {
     pub(in crate::sim) fn sign(&mut self, client: usize, at: &TopicPartition) -> Result<Option<Writer>, Failure> {
         let mut txn = None;
         if self.clients[client].producer().phase != Phase::Plain {
-            let registration = self.inside_transaction(client, false, Failure::OLD_EPOCH)?;
+            let registration = self.reach_coordinator(client, Failure::OLD_EPOCH, Phase::MustAbort)?;
             let open = self.transactions.touch(registration, &self.clients[client].name, self.now);
             if !open.partitions.contains(at) {
                 open.partitions.push(at.clone());
@@ -98,7 +117,7 @@ impl World {
     pub(in crate::sim) fn doom_transaction(&mut self, client: usize) {
         let producer = self.clients[client].producer_mut();
         if producer.phase == Phase::InTransaction {
-            producer.phase = Phase::MustAbort;
+            producer.fail_from_now_on(Phase::MustAbort, Failure::MUST_ABORT);
         }
     }
 
@@ -106,12 +125,9 @@ impl World {
     pub(in crate::sim) fn begin(&mut self, name: &Name, out: &mut Trace) -> Result<(), Refusal> {
         let client = self.find_running(name, &[Kind::Producer], Place::Word(0))?;
         let producer = self.clients[client].producer_mut();
-        match producer.phase {
-            Phase::Plain => out.fail(name, Failure::NOT_TRANSACTIONAL),
-            Phase::InTransaction => out.fail(name, Failure::ALREADY_BEGUN),
-            Phase::MustAbort => out.fail(name, Failure::MUST_ABORT),
-            Phase::Fenced => out.fail(name, Failure::FENCED),
-            Phase::Ready => {
+        match producer.check(Phase::Ready) {
+            Err(failure) => out.fail(name, failure),
+            Ok(()) => {
                 producer.phase = Phase::InTransaction;
                 out.emit(Event::TxnBegan { producer: name.clone() });
             }
@@ -126,27 +142,38 @@ impl World {
     }
 
     pub(in crate::sim) fn end_transaction(&mut self, client: usize, verdict: Verdict, out: &mut Trace) {
-        let name = self.clients[client].name.clone();
-        let registration = match self.inside_transaction(client, verdict == Verdict::Abort, Failure::FENCED) {
-            Ok(registration) => registration,
-            Err(failure) => return out.fail(&name, failure),
-        };
-        let producer = self.clients[client].producer_mut();
-        producer.phase = Phase::Ready;
-        if self.transactions.ids[registration].open.is_some() {
-            producer.epoch.0 += 1;
-            self.finish(registration, verdict, Ending::Asked, out);
-        } else {
-            out.emit(Event::TxnDecided { producer: name, verdict, why: Ending::Asked, markers: 0 });
+        let producer = self.clients[client].name.clone();
+        match self.ask_to_end(client, verdict) {
+            Ok(Some(registration)) => self.finish(registration, verdict, Ending::Asked, out),
+            Ok(None) => out.emit(Event::TxnDecided { producer, verdict, why: Ending::Asked, markers: 0 }),
+            Err(failure) => out.fail(&producer, failure),
         }
     }
 
     /// An orderly close aborts the transaction under way.
     pub(in crate::sim) fn close_producer(&mut self, client: usize, out: &mut Trace) {
-        if let Ok(registration) = self.inside_transaction(client, true, Failure::FENCED) {
-            self.clients[client].producer_mut().epoch.0 += 1;
+        if let Ok(Some(registration)) = self.ask_to_end(client, Verdict::Abort) {
             self.finish(registration, Verdict::Abort, Ending::Closed, out);
         }
+    }
+
+    /// The EndTxn request. It gives the registration if the coordinator has a transaction to finish.
+    fn ask_to_end(&mut self, client: usize, verdict: Verdict) -> Result<Option<usize>, Failure> {
+        let index = self.registration(&self.clients[client]).ok_or(Failure::NOT_TRANSACTIONAL)?;
+        let (known, producer) = (&self.transactions.ids[index], self.clients[client].producer_mut());
+        if (producer.phase, verdict) != (Phase::MustAbort, Verdict::Abort) {
+            producer.check(Phase::InTransaction)?;
+        }
+        let is_open = producer.started && producer.epoch == known.epoch;
+        // To the coordinator, an abort after a time-out looks like a retry of its own.
+        let is_retry = verdict == Verdict::Abort && known.timed_out == Some(producer.epoch);
+        if producer.started && !is_open && !is_retry {
+            producer.fail_from_now_on(Phase::Fenced, Failure::FENCED);
+            return Err(Failure::FENCED);
+        }
+        producer.epoch.0 += u32::from(producer.started);
+        (producer.phase, producer.started, producer.error) = (Phase::Ready, false, None);
+        Ok(is_open.then_some(index))
     }
 
     pub(in crate::sim) fn send_offsets(
@@ -164,11 +191,13 @@ impl World {
     }
 
     fn hold_offsets(&mut self, client: usize, reader: usize, out: &mut Trace) -> Result<(), Failure> {
-        let registration = self.inside_transaction(client, false, Failure::FENCED)?;
         let (producer, consumer) = (self.clients[client].name.clone(), self.clients[reader].consumer());
         let (group, offsets) = (consumer.group.clone(), consumer.positions());
+        // Given no offsets, the client checks only that it has a transaction manager at all.
+        self.clients[client].producer().sender.id.ok_or(Failure::NOT_TRANSACTIONAL)?;
         if !offsets.is_empty() {
             let is_member = self.membership(consumer).is_some();
+            let registration = self.reach_coordinator(client, Failure::FENCED, Phase::Fenced)?;
             let open = self.transactions.touch(registration, &producer, self.now);
             if !open.groups.contains(&group) {
                 open.groups.push(group.clone());
