@@ -1,0 +1,27 @@
+# The check against real brokers; see docs/fidelity.md.
+CONFORMANCE := target/conformance
+HARNESS_SOURCES := $(shell find tests/conformance/src -name '*.java')
+DRIVER := cargo build --locked --bin offsetlab --example conformance && target/debug/examples/conformance
+SEEDS ?= 0..1000
+
+.PHONY: conformance conformance-quick conformance-record
+
+conformance: setup-rust $(CONFORMANCE)/classes ## Replay every scenario and generated ones on real brokers (SEEDS=0..1000)
+	$(DRIVER) check --seeds $(SEEDS)
+
+conformance-quick: setup-rust $(CONFORMANCE)/classes ## The same with 20 generated scenarios
+	$(DRIVER) check --seeds 0..20
+
+conformance-record: setup-rust $(CONFORMANCE)/classes ## Write the brokers' answers into the recordings (FILES=...)
+	$(DRIVER) record $(FILES)
+
+$(CONFORMANCE)/libraries: tests/conformance/pom.xml | setup-java
+	mvn --batch-mode --quiet --file $< dependency:build-classpath -Dmdep.outputFile="$(CURDIR)/$@"
+	@touch $@
+
+# `-path` is off because the libraries' manifests name jars that they do not need.
+$(CONFORMANCE)/classes: $(CONFORMANCE)/libraries $(HARNESS_SOURCES) | setup-java
+	@rm -rf $@ $@.new
+	@echo javac -Xlint:all,-path -Werror tests/conformance/src
+	@javac -Xlint:all,-path -Werror -proc:none -encoding UTF-8 -d $@.new -cp "$$(cat $<)" $(HARNESS_SOURCES)
+	@mv $@.new $@

@@ -1,0 +1,108 @@
+//! The live check: every scenario, then generated ones, then a summary.
+
+use crate::brokers::{Brokers, WORK};
+use crate::compare::{Disagreement, Observed};
+use crate::shrink::shrink;
+use crate::{Result, generate};
+use std::collections::BTreeSet;
+use std::fs;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::time::Instant;
+
+/// Shrinking takes a hundred replays or so, and later disagreements mostly repeat the first ones.
+const MOST_SHRUNK: usize = 5;
+
+#[derive(Default)]
+struct Tally {
+    agreed: usize,
+    in_part: usize,
+    disagreed: usize,
+    commands: usize,
+    answers: usize,
+    errors: BTreeSet<String>,
+}
+
+pub fn run(files: &[PathBuf], seeds: Range<u64>) -> Result<()> {
+    let started = Instant::now();
+    let mut brokers = Brokers::start()?;
+    prove_that_it_can_fail(&mut brokers)?;
+    let (mut written, mut generated) = (Tally::default(), Tally::default());
+    for file in files {
+        let name = file.display().to_string();
+        let script = fs::read_to_string(file).map_err(|error| format!("{name}: {error}"))?;
+        written.check(&mut brokers, &name, &script).map_err(|error| format!("{name}: {error}"))?;
+    }
+    written.print("Files");
+    for seed in seeds {
+        let (name, script) = (format!("seed-{seed}"), generate::script(seed));
+        let found = generated.check(&mut brokers, &name, &script).map_err(|error| format!("{name}: {error}"))?;
+        if let Some(found) = found.filter(|_| generated.disagreed <= MOST_SHRUNK) {
+            let (path, short) = (format!("{WORK}/{name}.lab"), shorten(&mut brokers, &script, &found)?);
+            fs::write(&path, &short)?;
+            println!("Shrunk to {path}:\n{short}");
+        }
+    }
+    generated.print("Generated");
+    println!("Took {} s.", started.elapsed().as_secs());
+    match (written.disagreed + generated.disagreed, generated.in_part) {
+        (0, 0) => Ok(()),
+        (0, _) => Err("a generated script must be one that the brokers can play to its end".into()),
+        _ => Err("the model and the brokers disagree".into()),
+    }
+}
+
+/// Tells the model one thing and the broker another.
+fn prove_that_it_can_fail(brokers: &mut Brokers) -> Result<()> {
+    let script =
+        |reset| format!("topic t\nproduce t A\nconsumer c topic=t group.id=g auto.offset.reset={reset}\npoll c\n");
+    let observed = Observed { script: script("latest"), ..Observed::on(brokers, &script("earliest"))? };
+    match observed.disagreement()? {
+        Some(found) if (found.line, &*found.broker, &*found.model) == (4, "A", "none") => Ok(()),
+        other => Err(format!("a deliberately wrong answer was not reported as it should be: {other:?}").into()),
+    }
+}
+
+fn shorten(brokers: &mut Brokers, script: &str, found: &Disagreement) -> Result<String> {
+    let mut last = None;
+    let start: String = script.split_inclusive('\n').take(found.line).collect();
+    let short = shrink(&start, &mut |script| {
+        if offset_lab::run(script).refusal.is_some() {
+            return Ok(false);
+        }
+        let observed = Observed::on(brokers, script).map_err(|error| format!("{error}\nwhile playing:\n{script}"))?;
+        Ok(observed.disagreement()?.map(|found| last = Some(found)).is_some())
+    })?;
+    Ok(format!("{short}# {}\n", last.as_ref().unwrap_or(found)))
+}
+
+impl Tally {
+    fn check(&mut self, brokers: &mut Brokers, name: &str, script: &str) -> Result<Option<Disagreement>> {
+        let observed = Observed::on(brokers, script)?;
+        let found = observed.disagreement()?;
+        self.commands += observed.steps.len();
+        self.answers += observed.answers();
+        let facts = observed.steps.iter().flat_map(|(_, facts)| facts);
+        let errors = facts.filter(|(query, answer)| query == "error" && answer != "none");
+        self.errors.extend(errors.map(|(_, answer)| answer.clone()));
+        match (&found, &observed.stopped) {
+            (Some(found), _) => {
+                self.disagreed += 1;
+                println!("DISAGREES {name}: {found}");
+            }
+            (None, Some((line, reason))) => {
+                self.in_part += 1;
+                println!("Not played from {name}:{line} on: {reason}");
+            }
+            (None, None) => self.agreed += 1,
+        }
+        Ok(found)
+    }
+
+    fn print(&self, title: &str) {
+        let Tally { agreed, in_part, disagreed, commands, answers, errors } = self;
+        println!("{title}: {agreed} agree, {in_part} agree as far as they can be played, {disagreed} disagree.");
+        println!("  {answers} answers compared after {commands} commands.");
+        println!("  Errors met: {}", Vec::from_iter(errors.iter().map(String::as_str)).join(" "));
+    }
+}

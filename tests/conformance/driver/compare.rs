@@ -1,0 +1,138 @@
+//! The comparison: the brokers' answers become `expect` lines, and the model has to pass them.
+
+use crate::Result;
+use crate::brokers::{Answer, Brokers};
+use serde_json::Value;
+use std::fmt;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+/// A question and its answer, both spelt as in a script.
+pub type Fact = (String, String);
+
+/// A script with what the brokers answered.
+#[derive(Clone)]
+pub struct Observed {
+    pub script: String,
+    /// For each command that was played, its line and the facts after it.
+    pub steps: Vec<(usize, Vec<Fact>)>,
+    /// The line of the first command that was not played, and the reason.
+    pub stopped: Option<(usize, String)>,
+}
+
+/// The first wrong answer of the model.
+#[derive(Debug, PartialEq)]
+pub struct Disagreement {
+    /// Of the command after which it was given.
+    pub line: usize,
+    pub query: String,
+    pub broker: String,
+    pub model: String,
+}
+
+impl fmt::Display for Disagreement {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Disagreement { line, query, broker, model } = self;
+        write!(f, "after line {line}, {query} is {broker} on the broker but {model} in the model")
+    }
+}
+
+impl Observed {
+    pub fn on(brokers: &mut Brokers, script: &str) -> Result<Observed> {
+        if let Some(refusal) = offset_lab::run(script).refusal {
+            return Err(format!("line {}: {}", refusal.line, refusal.cause).into());
+        }
+        let commands = commands(script)?;
+        let replay = brokers.replay(&commands)?;
+        let lines = commands["commands"].as_array().into_iter().flatten();
+        let mut lines = lines.filter_map(|command| Some(command["line"].as_u64()? as usize));
+        let facts = replay.steps.iter().map(|answers| answers.iter().map(spell).collect());
+        let steps = facts.zip(lines.by_ref()).map(|(facts, line)| (line, facts)).collect();
+        Ok(Observed { script: script.into(), steps, stopped: lines.next().zip(replay.stopped) })
+    }
+
+    pub fn answers(&self) -> usize {
+        self.steps.iter().map(|(_, facts)| facts.len()).sum()
+    }
+
+    pub fn disagreement(&self) -> Result<Option<Disagreement>> {
+        let source: Vec<_> = self.script.lines().collect();
+        let mut script = String::new();
+        for (line, facts) in &self.steps {
+            script.extend([source[line - 1], "\n"]);
+            script.extend(facts.iter().map(expectation));
+        }
+        let report = offset_lab::run(&script);
+        let facts = self.steps.iter().flat_map(|(line, facts)| facts.iter().map(move |fact| (*line, fact)));
+        let checks = report.steps.into_iter().filter(|step| step.passed.is_some());
+        match (facts.zip(checks).find(|(_, check)| check.passed == Some(false)), report.refusal) {
+            (Some(((line, (query, broker)), check)), _) => {
+                let model = check.answer.unwrap_or_default();
+                Ok(Some(Disagreement { line, query: query.clone(), broker: broker.clone(), model }))
+            }
+            (None, Some(refusal)) => {
+                let line = script.lines().nth(refusal.line - 1).unwrap_or_default();
+                Err(format!("the model refuses `{line}`: {}", refusal.cause).into())
+            }
+            (None, None) => Ok(None),
+        }
+    }
+}
+
+pub fn expectation((query, answer): &Fact) -> String {
+    format!("expect {query} = {answer}\n")
+}
+
+/// Asks the `offsetlab` that was built beside this program.
+fn commands(script: &str) -> Result<Value> {
+    let program = std::env::current_exe()?.with_file_name("..").join("offsetlab");
+    let mut child =
+        Command::new(program).args(["commands", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    child.stdin.take().ok_or("no pipe")?.write_all(script.as_bytes())?;
+    let output = child.wait_with_output()?;
+    if !output.status.success() {
+        return Err("the script is not valid".into());
+    }
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+fn spell(Answer { query, answer }: &Answer) -> Fact {
+    let words = |items: &[Value]| items.iter().map(word).collect::<Vec<_>>().join(" ");
+    (words(query), if answer.is_empty() { "none".into() } else { words(answer) })
+}
+
+fn word(item: &Value) -> String {
+    match item {
+        Value::String(text) => quote(text),
+        Value::Object(fields) => match (fields.get("topic"), fields.get("marker")) {
+            (Some(topic), _) => format!("{}/{}", word(topic), item["partition"]),
+            (_, Some(verdict)) => format!("{}:[{}]", item["offset"], word(verdict)),
+            _ => format!("{}:{}", item["offset"], word(&item["value"])),
+        },
+        number_or_null => number_or_null.to_string(),
+    }
+}
+
+fn quote(text: &str) -> String {
+    let plain = text.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+    if plain && !["", "none", "null"].contains(&text.to_lowercase().as_str()) {
+        text.into()
+    } else {
+        format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
+    }
+}
+
+#[test]
+fn a_wrong_answer_is_reported_with_its_line() {
+    let observed = |log: &str| {
+        let answer =
+            serde_json::from_str(&format!(r#"{{"query":["log",{{"topic":"t","partition":0}}],"answer":{log}}}"#));
+        let steps = vec![(1, Vec::new()), (3, vec![spell(&answer.unwrap())])];
+        Observed { script: "topic t\n\nproduce t \"a b\" null".into(), steps, stopped: None }.disagreement().unwrap()
+    };
+    assert_eq!(observed(r#"[{"offset":0,"value":"a b"},{"offset":1,"value":null}]"#), None);
+    assert_eq!(
+        observed(r#"[{"offset":0,"value":"a b"},{"offset":1,"value":"null"}]"#).unwrap().to_string(),
+        r#"after line 3, log t/0 is 0:"a b" 1:"null" on the broker but 0:"a b" 1:null in the model"#
+    );
+}

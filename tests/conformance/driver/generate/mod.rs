@@ -1,0 +1,119 @@
+//! Random valid scripts. The generator never looks at the model: it only remembers what it has written.
+
+mod consumers;
+mod producers;
+mod queues;
+mod topics;
+
+use fastrand::Rng;
+use std::ops::RangeInclusive;
+
+pub const STEPS: RangeInclusive<usize> = 40..=70;
+
+/// Adds a line or a few to the script, or none if there is nothing for it to act on.
+type Move = fn(&mut Draft);
+
+/// A script being written.
+struct Draft {
+    rng: Rng,
+    lines: Vec<String>,
+    values: usize,
+    topics: Vec<topics::Topic>,
+    consumers: Vec<consumers::Consumer>,
+    producers: Vec<producers::Producer>,
+    queues: queues::Queues,
+}
+
+pub fn script(seed: u64) -> String {
+    let mut draft = Draft {
+        rng: Rng::with_seed(seed),
+        lines: Vec::new(),
+        values: 0,
+        topics: Vec::new(),
+        consumers: Vec::new(),
+        producers: Vec::new(),
+        queues: queues::Queues::default(),
+    };
+    // One script in ten is about queues. The others lean towards logs, groups, transactions or nothing.
+    let themes: &[(&[(u32, Move)], u32)] = match seed % 10 {
+        0 => &[(queues::MOVES, 1)],
+        1 | 2 => &[(topics::MOVES, 4), (consumers::MOVES, 1), (producers::MOVES, 2)],
+        3..=5 => &[(topics::MOVES, 1), (consumers::MOVES, 4), (producers::MOVES, 1)],
+        6 | 7 => &[(topics::MOVES, 1), (consumers::MOVES, 1), (producers::MOVES, 3)],
+        _ => &[(topics::MOVES, 1), (consumers::MOVES, 1), (producers::MOVES, 1)],
+    };
+    // Each script has its own bias, which reaches corners that an even mix never does (swarm testing).
+    let mut moves = Vec::new();
+    for (theme, emphasis) in themes {
+        for (weight, step) in *theme {
+            moves.extend(std::iter::repeat_n(*step, (weight * emphasis * draft.pick(&[1, 1, 2, 4])) as usize));
+        }
+    }
+    if seed.is_multiple_of(10) {
+        draft.open_queues();
+    } else {
+        draft.open_kafka(matches!(seed % 10, 1 | 2));
+    }
+    let steps = draft.rng.usize(STEPS);
+    while draft.lines.len() < steps {
+        draft.pick(&moves)(&mut draft);
+    }
+    draft.lines.join("\n") + "\n"
+}
+
+impl Draft {
+    fn open_kafka(&mut self, about_logs: bool) {
+        (0..self.pick(&[1, 1, 2])).for_each(|_| self.add_topic(about_logs));
+        (0..self.rng.usize(1..=2)).for_each(|_| self.add_producer());
+        (0..self.rng.usize(1..=3)).for_each(|_| self.add_consumer());
+    }
+
+    fn say(&mut self, line: impl Into<String>) {
+        self.lines.push(line.into());
+    }
+
+    fn percent(&mut self, chance: u32) -> bool {
+        self.rng.u32(..100) < chance
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    /// The index of a random one of those that fit.
+    fn pick_index(&mut self, fits: Vec<bool>) -> Option<usize> {
+        self.rng.choice(fits.iter().enumerate().filter(|(_, fits)| **fits).map(|(index, _)| index).collect::<Vec<_>>())
+    }
+
+    /// ` name=value` for some of the options, each given as its chance, its name and its values.
+    fn settings(&mut self, options: &[(u32, &str, &str)]) -> String {
+        let mut text = String::new();
+        for (chance, name, values) in options {
+            if self.percent(*chance) {
+                text += &format!(" {name}={}", self.word(values));
+            }
+        }
+        text
+    }
+
+    fn word<'a>(&mut self, words: &'a str) -> &'a str {
+        self.pick(&words.split(' ').collect::<Vec<_>>())
+    }
+
+    /// A value that no other record has: A to Z, then A1 and so on.
+    fn value(&mut self) -> String {
+        let (round, letter) = (self.values / 26, char::from(b'A' + (self.values % 26) as u8));
+        self.values += 1;
+        if round == 0 { letter.into() } else { format!("{letter}{round}") }
+    }
+}
+
+#[test]
+fn scripts_are_valid_long_and_repeatable() {
+    for seed in 0..200 {
+        let report = offset_lab::run(&script(seed));
+        assert_eq!(report.refusal, None, "seed {seed}");
+        assert!(report.steps.len() >= *STEPS.start(), "seed {seed}");
+        assert!(script(seed) == script(seed) && script(seed) != script(seed + 10));
+    }
+}

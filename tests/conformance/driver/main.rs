@@ -1,0 +1,80 @@
+//! Holds the model to real brokers. See docs/fidelity.md, and `conformance.mk` for how it is run.
+
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
+mod brokers;
+mod check;
+mod compare;
+mod generate;
+mod recording;
+mod shrink;
+
+use clap::Parser;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+const RECORDINGS: &str = "tests/conformance/recorded";
+const SCENARIOS: [&str; 3] = ["tests/scenarios", "scenes", RECORDINGS];
+
+#[derive(Parser)]
+enum Action {
+    /// Replay scripts on real brokers and compare every answer with the model's
+    Check {
+        /// Also generate a script from each of these seeds, such as 0..500
+        #[arg(long, value_parser = seeds, default_value = "0..0")]
+        seeds: Range<u64>,
+        /// Files or folders
+        #[arg(default_values = SCENARIOS)]
+        paths: Vec<PathBuf>,
+    },
+    /// Replace the `expect` lines of scripts with the brokers' answers
+    Record {
+        /// Files or folders
+        #[arg(default_value = RECORDINGS)]
+        paths: Vec<PathBuf>,
+    },
+    /// Print the script that a seed gives
+    Generate { seed: u64 },
+}
+
+fn main() -> ExitCode {
+    let outcome = match Action::parse() {
+        Action::Check { seeds, paths } => scripts_in(&paths).and_then(|files| check::run(&files, seeds)),
+        Action::Record { paths } => scripts_in(&paths).and_then(|files| recording::rewrite(&files)),
+        Action::Generate { seed } => {
+            print!("{}", generate::script(seed));
+            Ok(())
+        }
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn seeds(text: &str) -> std::result::Result<Range<u64>, &'static str> {
+    let range = text.split_once("..").and_then(|(first, end)| Some(first.parse().ok()?..end.parse().ok()?));
+    range.ok_or("write a range such as 0..500")
+}
+
+/// The `.lab` files at any depth, in order of name.
+fn scripts_in(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
+    let mut scripts = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        if path.is_dir() {
+            let entries = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+            scripts.extend(scripts_in(&entries)?);
+        } else if path.extension().is_some_and(|extension| extension == "lab") {
+            scripts.push(path.into());
+        }
+    }
+    scripts.sort();
+    Ok(scripts)
+}

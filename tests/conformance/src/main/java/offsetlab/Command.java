@@ -1,0 +1,48 @@
+package offsetlab;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One command as {@code offsetlab commands} prints it. */
+public record Command(JsonNode json) {
+  public String verb() {
+    return text("verb");
+  }
+
+  /** What the command creates or acts on: the field after the verb. */
+  public String name() {
+    return List.copyOf(json.properties()).get(1).getValue().asText();
+  }
+
+  public JsonNode field(String name) {
+    return json.required(name);
+  }
+
+  public boolean has(String field) {
+    return !field(field).isNull();
+  }
+
+  /** Null if the field is. */
+  public String text(String field) {
+    return field(field).textValue();
+  }
+
+  /** A list of strings, in which null stands for a tombstone. */
+  public List<String> texts(String field) {
+    List<String> texts = new ArrayList<>();
+    field(field).forEach(item -> texts.add(item.textValue()));
+    return texts;
+  }
+
+  /** Only the settings that the script names, so that every default is the real product's own. */
+  public Map<String, String> settings() {
+    Map<String, String> settings = new LinkedHashMap<>();
+    for (var setting : field("settings").properties()) {
+      settings.put(setting.getKey(), setting.getValue().asText());
+    }
+    return settings;
+  }
+}

@@ -1,0 +1,50 @@
+package offsetlab;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Plays a script's commands in order and notes what can be seen after each. */
+final class Replay {
+  /**
+   * One list of answers per command played. If a real broker cannot play some command, the steps
+   * end before it and {@code stopped} says why.
+   */
+  record Result(List<List<Answers.Answer>> steps, String stopped) {}
+
+  private Replay() {}
+
+  static Result run(JsonNode commands, List<Scenario> scenarios) throws Exception {
+    List<List<Answers.Answer>> steps = new ArrayList<>();
+    String stopped = null;
+    try {
+      for (JsonNode command : commands) {
+        steps.add(step(new Command(command.required("command")), scenarios));
+      }
+    } catch (Unplayable reason) {
+      stopped = reason.getMessage();
+    }
+    for (Scenario scenario : scenarios) {
+      scenario.end();
+    }
+    return new Result(steps, stopped);
+  }
+
+  private static List<Answers.Answer> step(Command command, List<Scenario> scenarios)
+      throws Exception {
+    Verbs verbs = new Verbs();
+    scenarios.forEach(scenario -> scenario.register(verbs));
+    String error = null;
+    try {
+      verbs.find(command).play(command);
+    } catch (Failure failure) {
+      error = failure.getMessage();
+    }
+    Answers answers = new Answers();
+    answers.one(error, "error");
+    for (Scenario scenario : scenarios) {
+      scenario.observe(answers);
+    }
+    return answers.all();
+  }
+}

@@ -1,0 +1,46 @@
+package offsetlab.kafka;
+
+import java.util.Set;
+import kafka.server.BrokerServer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.storage.internals.log.LogCleaner;
+
+/**
+ * The broker's own retention pass and cleaner, run on one partition at a chosen moment. All
+ * partitions are otherwise on hold, by the means that the broker uses while it truncates one.
+ */
+final class Chores {
+  private Chores() {}
+
+  static void holdAll(BrokerServer server) {
+    server.logManager().allLogs().foreach(log -> hold(server, log.topicPartition()));
+  }
+
+  static TopicPartition hold(BrokerServer server, TopicPartition partition) {
+    server.logManager().cleaner().abortAndPauseCleaning(partition);
+    return partition;
+  }
+
+  static void release(BrokerServer server, TopicPartition partition) {
+    server.logManager().cleaner().resumeCleaning(Set.of(partition));
+  }
+
+  /** The periodic retention check. It passes over compacted topics. */
+  static void retain(BrokerServer server, TopicPartition partition) {
+    release(server, partition);
+    Internals.call(server.logManager(), "cleanupLogs");
+    hold(server, partition);
+  }
+
+  /** The cleaner thread's work between two pauses. It also applies retention to compacted topics. */
+  static void compact(BrokerServer server, TopicPartition partition) {
+    LogCleaner.CleanerThread cleaner = server.logManager().cleaner().cleaners().get(0);
+    server.logManager().getLog(partition, false).get().removeExpiredProducers(Clock.now());
+    release(server, partition);
+    boolean cleaned = true;
+    while (cleaned) {
+      cleaned = (Boolean) Internals.call(cleaner, "cleanFilthiestLog");
+    }
+    hold(server, partition);
+  }
+}

@@ -1,0 +1,175 @@
+package offsetlab.kafka;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import offsetlab.Answers;
+import offsetlab.Command;
+import offsetlab.Verbs;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** A script's consumers: the application around each real client. */
+final class Consumers {
+  /** What outlives a crash. */
+  private record Spec(String group, List<String> topics, Map<String, String> settings) {}
+
+  /** What a crash wipes out. */
+  private static final class App {
+    final ConsumerProcess process;
+    final List<String> polled = new ArrayList<>();
+    final Deque<ConsumerRecord<String, String>> inHand = new ArrayDeque<>();
+
+    App(ConsumerProcess process) {
+      this.process = process;
+    }
+  }
+
+  private final Broker broker;
+  private final Topics topics;
+  private final Groups groups;
+  private final Members members;
+  private final Map<String, Spec> specs = new HashMap<>();
+  private final Map<String, App> apps = new LinkedHashMap<>();
+  private int starts;
+
+  Consumers(Broker broker, Topics topics, Groups groups, Members members) {
+    this.broker = broker;
+    this.topics = topics;
+    this.groups = groups;
+    this.members = members;
+  }
+
+  void register(Verbs verbs) {
+    verbs.on("consumer", this::create);
+    verbs.on("poll", apps::containsKey, this::poll);
+    verbs.on("process", apps::containsKey, this::process);
+    verbs.on("commit", apps::containsKey, this::commit);
+    verbs.on("seek", apps::containsKey, this::seek);
+    verbs.on("crash", apps::containsKey, command -> stop(command.name()).crash());
+    verbs.on("close", apps::containsKey, this::close);
+    verbs.on("restart", specs::containsKey, this::start);
+  }
+
+  ConsumerProcess running(String name) {
+    return apps.get(name).process;
+  }
+
+  private void create(Command command) throws Exception {
+    specs.put(command.name(), new Spec(command.text("group"), command.texts("topics"), new HashMap<>()));
+    start(command);
+  }
+
+  private void start(Command command) throws Exception {
+    Spec spec = specs.get(command.name());
+    spec.settings().putAll(command.settings());
+    Map<String, Object> settings = broker.clientSettings();
+    settings.putAll(spec.settings());
+    settings.put("group.id", groups.realName(spec.group()));
+    settings.put("fetch.max.wait.ms", "0");
+    // A member id is this and a UUID. The count puts a dead namesake first, not a random one.
+    settings.put("client.id", "%s %06d".formatted(command.name(), starts++));
+    List<String> subscription = spec.topics().stream().map(topics::realName).toList();
+    Errors.asOutcome(
+        () -> {
+          var process = new ConsumerProcess(broker, settings, subscription);
+          members.running.add(process);
+          apps.put(command.name(), new App(process));
+        });
+  }
+
+  private void poll(Command command) throws Exception {
+    App app = apps.get(command.name());
+    app.polled.clear();
+    app.inHand.clear();
+    var poll = new Poll(app.process, members);
+    try {
+      Errors.asOutcome(() -> poll.run(topics.partitions()));
+    } finally {
+      broker.groups.keepJoinOrder(groups.realName(specs.get(command.name()).group()));
+      members.beat();
+    }
+    app.inHand.addAll(poll.records);
+    poll.records.forEach(record -> app.polled.add(record.value()));
+  }
+
+  private void process(Command command) {
+    App app = apps.get(command.name());
+    long count = command.has("count") ? command.field("count").asLong() : Long.MAX_VALUE;
+    for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
+      ConsumerRecord<String, String> record = app.inHand.remove();
+      var partition = new TopicPartition(record.topic(), record.partition());
+      app.process.processed.put(partition, new OffsetAndMetadata(record.offset() + 1));
+      groups.effects(specs.get(command.name()).group()).add(partition + "@" + record.offset(), record.value());
+    }
+  }
+
+  private void commit(Command command) throws Exception {
+    ConsumerProcess process = running(command.name());
+    JsonNode what = command.field("what");
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    for (JsonNode pair : what.path("offsets")) {
+      offsets.put(topics.partition(pair.get(0)), new OffsetAndMetadata(pair.get(1).asLong()));
+    }
+    Errors.asOutcome(
+        () -> {
+          switch (what.asText()) {
+            case "all" -> process.consumer.commitSync();
+            case "processed" -> process.consumer.commitSync(process.processed);
+            default -> process.consumer.commitSync(offsets);
+          }
+        });
+  }
+
+  private void seek(Command command) throws Exception {
+    KafkaConsumer<String, String> consumer = running(command.name()).consumer;
+    TopicPartition partition = topics.partition(command.field("at"));
+    JsonNode to = command.field("to");
+    Errors.asOutcome(
+        () -> {
+          switch (to.path("edge").asText()) {
+            case "earliest" -> consumer.seekToBeginning(List.of(partition));
+            case "latest" -> consumer.seekToEnd(List.of(partition));
+            default -> consumer.seek(partition, to.required("offset").asLong());
+          }
+        });
+  }
+
+  private void close(Command command) throws Exception {
+    stop(command.name()).close();
+    members.beat();
+  }
+
+  private ConsumerProcess stop(String name) {
+    ConsumerProcess process = apps.remove(name).process;
+    members.running.remove(process);
+    return process;
+  }
+
+  void observe(Answers answers) {
+    apps.forEach(
+        (name, app) -> {
+          answers.list(app.polled, "polled", name);
+          var assigned = topics.partitions().stream().filter(app.process.consumer.assignment()::contains);
+          answers.list(assigned.map(topics::inScript).toList(), "assigned", name);
+          for (String topic : specs.get(name).topics()) {
+            for (TopicPartition partition : topics.partitions(topic)) {
+              answers.one(app.process.nextOffset(partition), "position", name, topics.inScript(partition));
+            }
+          }
+        });
+  }
+
+  void end() throws Exception {
+    for (ConsumerProcess process : members.running) {
+      process.crash();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package offsetlab.kafka;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import offsetlab.Command;
+import offsetlab.Verbs;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.coordinator.transaction.TransactionStateManagerConfig;
+import org.apache.kafka.server.config.ServerLogConfigs;
+import org.apache.kafka.storage.internals.log.CleanerConfig;
+
+/** {@code wait}: the clock leaps from one moment at which Kafka has work to the next. */
+final class Waiting {
+  /** A periodic task of a broker that started with the script. */
+  private record Schedule(long first, long period) {
+    long nextAfter(long time) {
+      return time < first ? first : time + period - (time - first) % period;
+    }
+
+    boolean isDue() {
+      return nextAfter(Clock.now() - 1) == Clock.now();
+    }
+  }
+
+  private final Broker broker;
+  private final Topics topics;
+  private final Members members;
+  private final Transactions transactions;
+  private final Schedule sweep;
+  private final Schedule retention;
+  private final Schedule cleaner;
+
+  Waiting(Broker broker, Topics topics, Members members, Transactions transactions) {
+    this.broker = broker;
+    this.topics = topics;
+    this.members = members;
+    this.transactions = transactions;
+    long start = Clock.now();
+    long sweepMs = TransactionStateManagerConfig.TRANSACTIONS_ABORT_TIMED_OUT_TRANSACTION_CLEANUP_INTERVAL_MS_DEFAULT;
+    long cleanerMs = CleanerConfig.LOG_CLEANER_BACKOFF_MS;
+    sweep = new Schedule(start + sweepMs, sweepMs);
+    cleaner = new Schedule(start + cleanerMs, cleanerMs);
+    retention =
+        new Schedule(
+            start + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT,
+            ServerLogConfigs.LOG_CLEANUP_INTERVAL_MS_DEFAULT);
+  }
+
+  void register(Verbs verbs) {
+    verbs.on("wait", this::pass);
+  }
+
+  private void pass(Command command) throws Exception {
+    long end = Clock.now() + command.field("duration").asLong();
+    List<TopicPartition> partitions = topics.partitions();
+    var compacted = partitions.stream().filter(each -> topics.log(each).config().compact).toList();
+    while (Clock.now() < end) {
+      long now = Clock.now();
+      long groupWork = Math.min(end, Math.min(members.nextDeadline(), broker.groups.timer.nextDeadline()));
+      long nextSweep = transactions.anyOpen() ? sweep.nextAfter(now) : end;
+      long nextCleaning = compacted.isEmpty() ? end : cleaner.nextAfter(now);
+      long next = LongStream.of(groupWork, nextSweep, nextCleaning, retention.nextAfter(now)).min().orElseThrow();
+      Clock.stopAt(Math.max(next, now + 1));
+      if (groupWork <= Clock.now()) {
+        runGroups();
+      }
+      if (sweep.isDue() && transactions.anyOpen()) {
+        transactions.sweep();
+        topics.dateFiles();
+      }
+      if (retention.isDue()) {
+        partitions.forEach(partition -> Chores.retain(broker.server, partition));
+      }
+      if (cleaner.isDue()) {
+        compacted.forEach(partition -> Chores.compact(broker.server, partition));
+      }
+    }
+  }
+
+  /** At one instant the clients act first, as their timers were set a moment before the broker's. */
+  private void runGroups() throws Exception {
+    members.beat();
+    while (broker.groups.timer.fireNext()) {
+      broker.groups.catchUp();
+      members.beat();
+    }
+  }
+}
