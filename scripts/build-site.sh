@@ -7,7 +7,8 @@ source scripts/env.sh
 if [[ " $* " == *" --release "* ]]; then
   # Panic messages name source files. The registry's folder exists only after a fetch.
   cargo fetch --quiet
-  read -ra flags <<<"${RUSTFLAGS:-}"
+  # These flags replace those in .cargo/config.toml.
+  read -ra flags <<<"${RUSTFLAGS:-} --cfg erase_components"
   for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)" "$PWD"; do
     flags+=("--remap-path-prefix=$folder=")
   done

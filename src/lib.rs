@@ -16,9 +16,12 @@
 pub mod cli;
 mod link;
 mod report;
+mod scene;
 mod script;
 mod sim;
 mod text;
 mod timeline;
+#[cfg(target_arch = "wasm32")]
+mod ui;
 
 pub use report::{Refusal, Report, Step, run};

@@ -5,6 +5,7 @@ use crate::sim::{Event, World};
 use crate::text::Catalogue;
 use crate::timeline::{self, Played};
 use serde::Serialize;
+use std::sync::Arc;
 
 /// What running a script gave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -70,16 +71,15 @@ pub fn run(script: &str) -> Report {
 pub(crate) fn run_in(words: &Catalogue, script: &str) -> Report {
     let source = script::normalise(script);
     let mut steps = Vec::new();
-    let mut world = World::default();
+    let mut world = Arc::default();
     let outcome = timeline::Step::all(&source)
         .and_then(|all| all.iter().try_for_each(|step| play(words, step, &mut world).map(|step| steps.push(step))));
     Report { steps, refusal: outcome.err().map(|mistake| Refusal::new(words, mistake, &source)) }
 }
 
-fn play(words: &Catalogue, step: &timeline::Step, world: &mut World) -> Result<Step, Mistake> {
-    let before = world.clone();
-    let played = step.play(world)?;
-    let told = words.narrate(&played, &before, world);
+fn play(words: &Catalogue, step: &timeline::Step, world: &mut Arc<World>) -> Result<Step, Mistake> {
+    let moment = step.moment(world)?;
+    let told = words.narrate(&moment);
     let mut report = Step {
         line: step.line,
         command: step.code().into(),
@@ -89,7 +89,7 @@ fn play(words: &Catalogue, step: &timeline::Step, world: &mut World) -> Result<S
         warnings: told.warnings,
         ..Step::default()
     };
-    match played {
+    match moment.played {
         Played::Acted(events) => {
             report.error = events.iter().find_map(|event| match event {
                 Event::Failed { failure, .. } => Some(failure.name.into()),

@@ -26,6 +26,7 @@ export function bundleScript(entry, { glue, wasmFile, minify }) {
     format: "esm",
     target: "es2022",
     alias: { "offsetlab-wasm": glue },
+    loader: { ".lab": "text" },
     define: { WASM_FILE: JSON.stringify(wasmFile) },
     minify,
   });

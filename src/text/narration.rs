@@ -3,7 +3,7 @@
 use super::Catalogue;
 use super::events::{Remark, Weight};
 use crate::sim::{Event, Kind, Move, World};
-use crate::timeline::{Played, Question};
+use crate::timeline::{Moment, Played, Question};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Tone {
@@ -28,7 +28,7 @@ pub struct Narration {
 }
 
 impl Catalogue {
-    pub fn narrate(&self, played: &Played, before: &World, after: &World) -> Narration {
+    pub fn narrate(&self, Moment { before, world: after, played }: &Moment) -> Narration {
         match played {
             Played::Acted(events) => self.narrate_events(events, before, after),
             Played::Asked(question) => self.narrate_question(question),
@@ -56,8 +56,13 @@ impl Catalogue {
             _ => None,
         });
         let warnings = warnings.collect();
-        // Of equal weights the first leads, since the rest follow from it.
-        let Some(lead) = remarks.iter().rev().max_by_key(|remark| remark.weight) else {
+        // Of equal weights an action's first leads, since the rest follow from it, and a wait's last.
+        let weight = |remark: &&Remark| remark.weight;
+        let lead = match events.first() {
+            Some(Event::Waited { .. }) => remarks.iter().max_by_key(weight),
+            _ => remarks.iter().rev().max_by_key(weight),
+        };
+        let Some(lead) = lead else {
             return Narration {
                 sentence: self.get("event.nothing"),
                 why: self.get("event.nothing.why"),

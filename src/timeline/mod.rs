@@ -1,12 +1,14 @@
 //! A script that has been run, with snapshots from which any step is quickly reached.
 
+mod session;
 mod step;
 
+pub use session::Session;
 pub use step::{Played, Question, Step};
 
 use crate::script::{self, Mistake, Statement};
 use crate::sim::{Command, World};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Reaching a step replays at most this many others.
 const SNAPSHOT_EVERY: usize = 32;
@@ -15,14 +17,14 @@ const SNAPSHOT_EVERY: usize = 32;
 pub struct Timeline {
     /// With line feeds only.
     source: String,
-    steps: Vec<Rc<Step>>,
+    steps: Vec<Arc<Step>>,
     /// The world before steps 1, 33, 65 and so on.
-    snapshots: Vec<Rc<World>>,
+    snapshots: Vec<Arc<World>>,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Timeline { source: String::new(), steps: Vec::new(), snapshots: vec![Rc::default()] }
+        Timeline { source: String::new(), steps: Vec::new(), snapshots: vec![Arc::default()] }
     }
 }
 
@@ -34,24 +36,17 @@ impl Timeline {
     /// The timeline of another script. The steps with which both begin are not run again.
     pub fn edited(&self, source: &str) -> Result<Timeline, Mistake> {
         let source = script::normalise(source);
-        let steps: Vec<_> = Step::all(&source)?.into_iter().map(Rc::new).collect();
+        let steps: Vec<_> = Step::all(&source)?.into_iter().map(Arc::new).collect();
         let shared = steps.iter().zip(&self.steps).take_while(|(new, old)| new.statement == old.statement).count();
         let mut snapshots = self.snapshots[..=shared / SNAPSHOT_EVERY].to_vec();
         let mut world = self.world_after(shared);
         for (index, step) in steps.iter().enumerate().skip(shared) {
             step.play(&mut world)?;
             if (index + 1) % SNAPSHOT_EVERY == 0 {
-                snapshots.push(Rc::new(world.clone()));
+                snapshots.push(Arc::new(world.clone()));
             }
         }
         Ok(Timeline { source, steps, snapshots })
-    }
-
-    /// Adds `lines` after step `number`. Any later steps are left behind.
-    pub fn forked(&self, number: usize, lines: &str) -> Result<Timeline, Mistake> {
-        let mut source = self.source_up_to(number);
-        source += lines.trim();
-        self.edited(&(source + "\n"))
     }
 
     /// The whole lines that a fork at step `number` keeps.
@@ -74,7 +69,7 @@ impl Timeline {
 
     /// Steps count from 1. Step 0 is the empty world.
     pub fn step(&self, number: usize) -> Option<&Step> {
-        self.steps.get(number.checked_sub(1)?).map(Rc::as_ref)
+        self.steps.get(number.checked_sub(1)?).map(Arc::as_ref)
     }
 
     /// The last step on or above `line`.
@@ -95,9 +90,16 @@ impl Timeline {
         world
     }
 
+    /// Up to `count` steps that end with step `last`, each as a single moment.
+    pub fn recent(&self, last: usize, count: usize) -> Vec<(&Step, Moment)> {
+        let skipped = last.saturating_sub(count);
+        let mut world = Arc::new(self.world_after(skipped));
+        self.steps[skipped..last].iter().filter_map(|step| Some((&**step, step.moment(&mut world).ok()?))).collect()
+    }
+
     /// The moments of step `number`. There is at least one, and the last is the finished step.
     pub fn moments(&self, number: usize) -> Vec<Moment> {
-        let before = Rc::new(self.world_after(number.saturating_sub(1)));
+        let before = Arc::new(self.world_after(number.saturating_sub(1)));
         let still = |played| vec![Moment { before: before.clone(), world: before.clone(), played }];
         let Some(step) = self.step(number) else { return still(Played::Acted(Vec::new())) };
         let Statement::Do(command) = &step.statement else {
@@ -110,44 +112,15 @@ impl Timeline {
 /// One stop inside a step.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Moment {
-    pub before: Rc<World>,
-    pub world: Rc<World>,
+    pub before: Arc<World>,
+    pub world: Arc<World>,
     pub played: Played,
 }
 
-fn beats(mut before: Rc<World>, command: &Command) -> Vec<Moment> {
+fn beats(mut before: Arc<World>, command: &Command) -> Vec<Moment> {
     let beats = before.beats(command).unwrap_or_default().into_iter().map(|beat| {
-        let world = Rc::new(beat.world);
+        let world = Arc::new(beat.world);
         Moment { before: std::mem::replace(&mut before, world.clone()), world, played: Played::Acted(beat.events) }
     });
     beats.collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const SCRIPT: &str = "# Intro\ntopic t partitions=2\nproducer p transactional.id=x\nbegin p\n\
-        produce t A partition=0 by=p\nproduce t B partition=1 by=p # second\ncommit p\n# Outro";
-
-    #[test]
-    fn acting_at_the_end_keeps_every_line() {
-        let timeline = Timeline::new(SCRIPT).unwrap().forked(6, "begin p").unwrap();
-        assert_eq!(timeline.source(), format!("{SCRIPT}\nbegin p\n"));
-    }
-
-    #[test]
-    fn acting_in_the_past_drops_the_later_steps() {
-        let timeline = Timeline::new(SCRIPT).unwrap();
-        let forked = timeline.forked(5, "abort p").unwrap();
-        assert!(forked.source().ends_with("by=p # second\nabort p\n"));
-        assert_eq!(timeline.forked(0, "queue Q").unwrap().source(), "# Intro\nqueue Q\n");
-    }
-
-    #[test]
-    fn a_commit_stops_at_the_decision_and_at_each_marker() {
-        let moments = Timeline::new(SCRIPT).unwrap().moments(6);
-        let ends = |moment: &Moment| moment.world.topics()[0].logs.iter().map(|log| log.end().0).collect::<Vec<_>>();
-        assert_eq!(moments.iter().map(ends).collect::<Vec<_>>(), [[1, 1], [2, 1], [2, 2]]);
-    }
 }

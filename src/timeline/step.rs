@@ -1,8 +1,10 @@
 //! One statement of a script, and what playing it gives.
 
+use super::Moment;
 use crate::script::words::split_comment;
 use crate::script::{self, Mistake, Statement};
 use crate::sim::{Event, Name, Query, Refusal, World};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Step {
@@ -55,6 +57,13 @@ impl Step {
             Statement::Expect(query, expected) => self.ask(world, query, Some(expected)),
         };
         played.map_err(|refusal| Mistake::refused(refusal, self.line, &self.text, world))
+    }
+
+    /// Plays this step as a single moment, and moves `world` on to its end.
+    pub fn moment(&self, world: &mut Arc<World>) -> Result<Moment, Mistake> {
+        let before = world.clone();
+        let played = self.play(Arc::make_mut(world))?;
+        Ok(Moment { before, world: world.clone(), played })
     }
 
     fn ask(&self, world: &World, query: &Query, expected: Option<&[Name]>) -> Result<Played, Refusal> {

@@ -43,7 +43,7 @@ struct Reader {
 pub struct Judge<'a> {
     page: Option<&'a Page>,
     log: Option<&'a Written>,
-    due_from: Offset,
+    pub due_from: Offset,
     resumes_at: Offset,
     in_hand: VecMap<Offset, ()>,
 }

@@ -7,6 +7,8 @@ mod groups;
 mod logs;
 mod queues;
 
+pub use groups::Judge;
+
 use super::collections::{SharedVec, VecMap};
 use super::{Event, MessageId, Name, Offset, TopicPartition};
 
@@ -110,8 +112,8 @@ impl Ledger {
         lost
     }
 
-    pub fn fate(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Fate {
-        self.groups.judge(group, at, &self.logs).fate(offset)
+    pub fn judge(&self, group: &Name, at: &TopicPartition) -> Judge<'_> {
+        self.groups.judge(group, at, &self.logs)
     }
 
     pub fn times_processed(&self, of: &Name, source: &Source) -> u32 {

@@ -1,0 +1,83 @@
+//! Buttons. Whatever changes the world does so by adding a line to the script.
+
+use super::form::Request;
+use super::{Pick, Stage};
+use crate::script::words::quote;
+use crate::sim::{Name, Offset, TopicPartition};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Deed {
+    Run(String),
+    Ask(Request),
+    Select(Option<Pick>),
+    Focus(TopicPartition, Offset),
+    /// It cannot act, for this reason.
+    Blocked(String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Emphasis {
+    #[default]
+    Plain,
+    /// The obvious next click.
+    Suggested,
+    Danger,
+    /// Shown only on request.
+    Tucked,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Action {
+    pub label: String,
+    pub deed: Deed,
+    pub emphasis: Emphasis,
+}
+
+impl Action {
+    pub(super) fn with(self, emphasis: Emphasis) -> Action {
+        Action { emphasis, ..self }
+    }
+
+    pub(super) fn tucked(self) -> Action {
+        self.with(Emphasis::Tucked)
+    }
+
+    pub(super) fn suggested_if(self, suggested: bool) -> Action {
+        if suggested { self.with(Emphasis::Suggested) } else { self }
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn action(&self, label: &str, deed: Deed) -> Action {
+        Action { label: self.words.get(label), deed, emphasis: Emphasis::Plain }
+    }
+
+    /// A button that runs `VERB SUBJECT REST`.
+    pub(super) fn run(&self, label: &str, verb: &str, subject: &Name, rest: &str) -> Action {
+        self.action(label, Deed::Run(format!("{verb} {} {rest}", quote(subject)).trim_end().into()))
+    }
+
+    /// A button that opens the form for `verb`.
+    pub(super) fn ask(&self, label: &str, verb: &'static str, subject: Option<&Name>) -> Action {
+        self.action(label, Deed::Ask(Request { verb, subject: subject.cloned() }))
+    }
+
+    /// Blocks `action` with the catalogue's `reason` unless `possible`.
+    pub(super) fn only_if(&self, possible: bool, reason: &str, action: Action) -> Action {
+        if possible { action } else { Action { deed: Deed::Blocked(self.words.get(reason)), ..action } }
+    }
+
+    pub(super) fn world_actions(&self) -> Vec<Action> {
+        let has_topic = !self.world.topics().is_empty();
+        let is_empty = !has_topic && self.world.queues().is_empty();
+        vec![
+            self.ask("do.add-topic", "topic", None).suggested_if(is_empty),
+            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-group", "group", None)),
+            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-consumer", "consumer", None)),
+            self.ask("do.add-producer", "producer", None),
+            self.ask("do.add-queue", "queue", None),
+            self.ask("do.add-connection", "connection", None),
+            self.ask("do.wait", "wait", None),
+        ]
+    }
+}

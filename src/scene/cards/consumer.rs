@@ -1,0 +1,90 @@
+use super::tray::{Item, MOST_ITEMS, hand_id};
+use crate::scene::log::cell_id;
+use crate::scene::{Action, Drawing, Note, Panel, Stage};
+use crate::sim::client::{Client, Consumer};
+use crate::sim::ledger::Source;
+use crate::sim::timers::Timer;
+use crate::sim::{Kind, Name};
+use crate::text::{Tone, show_value};
+
+impl Stage<'_> {
+    pub(super) fn consumer(&self, client: &Client, consumer: &Consumer, width: i32) -> Panel {
+        let (words, name, group, habits) = (self.words, &client.name, &consumer.group, client.habits());
+        let mut drawing = Drawing { width, ..Drawing::default() };
+        let in_hand = consumer.in_hand().iter().take(MOST_ITEMS).map(|fetched| Item {
+            id: hand_id(name, &Source::Record(fetched.at.clone(), fetched.offset)),
+            class: "cell copy",
+            value: show_value(fetched.record.value.as_deref()),
+            origin: Some(cell_id(&fetched.at, fetched.offset)),
+        });
+        self.tray(&mut drawing, name, "tray.in-hand", in_hand.collect(), consumer.in_hand().len(), false);
+        self.work_tray(&mut drawing, name, std::slice::from_ref(group));
+
+        let commits = words.get(if habits.auto_commit { "fact.auto-commit" } else { "fact.manual-commit" });
+        let mut facts = vec![words.say("fact.consumer-in", &[group]), commits];
+        facts.extend(habits.read_committed.then(|| "read_committed".into()));
+        let mut card = Panel::new(Kind::Consumer, name, &facts, drawing);
+        card.badge = self.membership_badge(consumer);
+        if client.is_running() {
+            card.caption = Some(self.forecast_note(&self.forecast(group, vec![name.clone()])));
+        }
+        card.notes = self.group_notes(name, consumer);
+        card.actions = self.consumer_actions(client, consumer);
+        card
+    }
+
+    fn membership_badge(&self, consumer: &Consumer) -> Option<Note> {
+        let (key, tone) = match self.world.membership(consumer) {
+            None if consumer.generation.is_some() => ("state.thrown-out", Tone::Bad),
+            None => ("state.not-joined", Tone::Plain),
+            Some(_) if consumer.is_joining() => ("state.joining", Tone::Warning),
+            Some(_) if self.world.group(&consumer.group)?.is_rebalancing() => ("state.must-rejoin", Tone::Warning),
+            Some(_) if consumer.claims.is_empty() => ("state.idle", Tone::Plain),
+            Some(_) => return None,
+        };
+        Some(Note::new(self.words.get(key), tone))
+    }
+
+    /// Who the group is waiting for, and on its first card what it has repeated and lost.
+    fn group_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
+        let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
+        let holds_up = group.absent().any(|member| Some(member.id) == consumer.member);
+        let mut notes = self.timer_notes(&|timer| match timer {
+            Timer::Session { consumer, .. } => consumer == name,
+            Timer::PollInterval { consumer } => consumer == name && holds_up,
+            _ => false,
+        });
+        let mut colleagues = self.world.consumers_of(&group.name).map(|(client, _)| &client.name);
+        if colleagues.next() == Some(name) {
+            notes.extend(self.damage_notes(&group.name));
+        }
+        if group.members.len() > 1 && !consumer.claims.is_empty() {
+            let partitions = self.words.list(&mut consumer.claims.keys().map(ToString::to_string));
+            notes.push(Note::new(self.words.say("note.assigned", &[&partitions]), Tone::Plain));
+        }
+        notes
+    }
+
+    fn consumer_actions(&self, client: &Client, consumer: &Consumer) -> Vec<Action> {
+        let (name, subject) = (&client.name, Some(&client.name));
+        let group = self.world.group(&consumer.group);
+        let (has_work, has_partitions) = (!consumer.in_hand().is_empty(), !consumer.claims.is_empty());
+        let is_ahead = consumer.claims.keys().any(|at| {
+            let position = self.world.position(client, at).filter(|position| position.0 > 0);
+            position.is_some() && position != group.and_then(|group| group.committed(at))
+        });
+        let should_commit =
+            !has_work && is_ahead && !client.habits().auto_commit && self.world.membership(consumer).is_some();
+        let in_hand = |action| self.only_if(has_work, "blocked.empty-hand", action);
+        let assigned = |action| self.only_if(has_partitions, "blocked.no-partitions", action);
+        vec![
+            self.run("do.poll", "poll", name, "").suggested_if(!has_work && !should_commit),
+            in_hand(self.run("do.process", "process", name, "")).suggested_if(has_work),
+            self.run("do.commit", "commit", name, "").suggested_if(should_commit),
+            in_hand(self.run("do.process-one", "process", name, "1")).tucked(),
+            self.run("do.commit-processed", "commit", name, "processed").tucked(),
+            assigned(self.ask("do.commit-offsets", "commit", subject)).tucked(),
+            assigned(self.ask("do.seek", "seek", subject)).tucked(),
+        ]
+    }
+}

@@ -1,0 +1,80 @@
+//! The smaller panels: clients and queues.
+
+mod connection;
+mod consumer;
+mod producer;
+mod queue;
+mod tray;
+
+use super::{Action, Emphasis, Note, Panel, Stage};
+use crate::sim::client::{Client, Life, Role};
+use crate::sim::forecast::Forecast;
+use crate::sim::{Kind, Name};
+use crate::text::Tone;
+
+impl Stage<'_> {
+    /// Kafka's clients, then each queue and the connections.
+    pub(super) fn cards(&self, width: i32) -> Vec<Panel> {
+        let (mut cards, mut connections) = (Vec::new(), Vec::new());
+        for client in self.world.clients() {
+            match &client.role {
+                Role::Consumer(consumer) => cards.push(self.with_life(client, self.consumer(client, consumer, width))),
+                Role::Producer(producer) => cards.push(self.with_life(client, self.producer(client, producer, width))),
+                Role::Connection(connection) => {
+                    connections.push(self.with_life(client, self.connection(client, connection, width)))
+                }
+            }
+        }
+        cards.extend(self.world.queues().iter().map(|queue| self.queue(queue, width)));
+        cards.append(&mut connections);
+        cards
+    }
+
+    /// Adds what every process can do: stop, start again, and start with other settings.
+    fn with_life(&self, client: &Client, mut card: Panel) -> Panel {
+        let name = &client.name;
+        if client.is_running() {
+            let visible = card.actions.iter().filter(|action| action.emphasis != Emphasis::Tucked).count();
+            card.actions.insert(visible, self.run("do.crash", "crash", name, "").with(Emphasis::Danger));
+            card.actions.push(self.run("do.close", "close", name, "").tucked());
+        } else {
+            let (badge, tone) =
+                if client.life == Life::Crashed { ("state.crashed", Tone::Bad) } else { ("state.closed", Tone::Plain) };
+            card.badge = Some(Note::new(self.words.get(badge), tone));
+            card.caption = Some(Note::new(self.words.get("caption.down"), Tone::Plain));
+            let block = |action: Action| {
+                let emphasis = if action.emphasis == Emphasis::Tucked { Emphasis::Tucked } else { Emphasis::Plain };
+                self.only_if(false, "blocked.down", action.with(emphasis))
+            };
+            card.actions = card.actions.into_iter().map(block).collect();
+            let visible = card.actions.iter().filter(|action| action.emphasis != Emphasis::Tucked).count();
+            card.actions.insert(visible, self.run("do.restart", "restart", name, "").suggested_if(true));
+        }
+        if client.kind() != Kind::Connection {
+            card.actions.push(self.ask("do.settings", "restart", Some(name)).tucked());
+        }
+        card
+    }
+
+    pub(super) fn forecast_note(&self, forecast: &Forecast) -> Note {
+        let (words, Forecast { repeated, lost }) = (self.words, forecast);
+        let repeats = words.count("forecast.repeats", repeated.len(), &[&words.items(repeated)]);
+        let loses = words.count("forecast.loses", lost.len(), &[&words.items(lost)]);
+        let (text, tone) = match (repeated.is_empty(), lost.is_empty()) {
+            (true, true) => (words.get("forecast.safe"), Tone::Plain),
+            (false, true) => (words.say("forecast.only-repeats", &[&repeats]), Tone::Warning),
+            (true, false) => (words.say("forecast.only-loses", &[&loses]), Tone::Bad),
+            (false, false) => (words.say("forecast.both", &[&repeats, &loses]), Tone::Bad),
+        };
+        Note::new(text, tone)
+    }
+
+    /// What has already gone wrong for the group or queue `of`.
+    fn damage_notes(&self, of: &Name) -> Vec<Note> {
+        let ledger = self.world.ledger();
+        let damage =
+            [("note.duplicated", ledger.duplicated(of), Tone::Warning), ("note.lost", ledger.lost(of), Tone::Bad)];
+        let found = damage.iter().filter(|(_, items, _)| !items.is_empty());
+        found.map(|(key, items, tone)| Note::new(self.words.say(key, &[of, &self.words.items(items)]), *tone)).collect()
+    }
+}

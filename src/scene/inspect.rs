@@ -1,0 +1,136 @@
+//! All that is known about the selected cell or message.
+
+use super::{Pick, Stage};
+use crate::sim::ledger::{Fate, Source};
+use crate::sim::log::{Batch, Body, Log, Record, Standing};
+use crate::sim::queue::{Hold, Queue};
+use crate::sim::{Instant, Kind, MessageId, Name, Offset, Verdict, World};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Inspection {
+    pub title: String,
+    /// Each a term and its value.
+    pub rows: Vec<(String, String)>,
+}
+
+impl Stage<'_> {
+    /// The selection, if it lies in this panel.
+    pub(super) fn inspect(&self, kind: Kind, name: &Name) -> Option<Inspection> {
+        match self.view.selected.as_ref()? {
+            Pick::Cell(at, offset) if kind == Kind::Topic && at.topic == *name => {
+                self.world.log(at).filter(|log| *offset < log.end()).map(|log| self.inspect_cell(log, *offset))
+            }
+            Pick::Message(queue, id) if kind == Kind::Queue && queue == name => {
+                self.inspect_message(self.world.queue(queue)?, *id)
+            }
+            _ => None,
+        }
+    }
+
+    fn row(&self, term: &str, value: String) -> (String, String) {
+        (self.words.get(term), value)
+    }
+
+    fn inspect_cell(&self, log: &Log, offset: Offset) -> Inspection {
+        let (words, ledger) = (self.words, self.world.ledger());
+        let record = ledger.written(&log.at, offset);
+        let mut rows = record.map(|record| self.record_rows(record)).unwrap_or_default();
+        match log.batch(offset).filter(|batch| !matches!(batch.body, Body::Emptied { .. })) {
+            Some(batch) => rows.extend(self.batch_rows(log, batch)),
+            None => rows.push(self.row(
+                "inspect.state",
+                words.get(if offset < log.start() { "inspect.deleted" } else { "inspect.compacted" }),
+            )),
+        }
+        for group in self.world.groups().iter().filter(|group| self.has_lane(group, log)) {
+            let fate = match ledger.judge(&group.name, &log.at).fate(offset) {
+                _ if record.is_none() => words.get("fate.marker"),
+                Fate::Processed(times) => words.count("fate.processed", times as usize, &[&times]),
+                Fate::InHand => words.get("fate.in-hand"),
+                Fate::ToCome => words.get("fate.to-come"),
+                Fate::Lost => words.get("fate.lost"),
+                Fate::NotDue => words.get("fate.not-due"),
+            };
+            let behind_commit = group.committed(&log.at).is_some_and(|committed| offset < committed);
+            let fate = words.say(if behind_commit { "fate.committed" } else { "fate.uncommitted" }, &[&fate]);
+            rows.push((words.say("inspect.group", &[&group.name]), fate));
+        }
+        Inspection { title: words.say("inspect.cell", &[&log.at, &offset]), rows }
+    }
+
+    fn record_rows(&self, record: &Record) -> Vec<(String, String)> {
+        let text =
+            |text: &Option<Name>, absent| text.as_ref().map_or_else(|| self.words.get(absent), ToString::to_string);
+        let headers: Vec<_> = record.headers.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        vec![
+            self.row("inspect.value", text(&record.value, "inspect.tombstone")),
+            self.row("inspect.key", text(&record.key, "inspect.none")),
+            self.row(
+                "inspect.headers",
+                if headers.is_empty() { self.words.get("inspect.none") } else { headers.join("\n") },
+            ),
+        ]
+    }
+
+    fn batch_rows(&self, log: &Log, batch: &Batch) -> [(String, String); 3] {
+        let words = self.words;
+        let producer = batch.txn().and_then(|txn| self.world.transaction_owner(txn)).cloned().unwrap_or_default();
+        let transaction = match (log.standing(batch), batch.is_control()) {
+            (Standing::Plain, _) => "inspect.none",
+            (Standing::Open, _) => "inspect.open",
+            (Standing::Ended(Verdict::Commit), false) => "inspect.committed",
+            (Standing::Ended(Verdict::Abort), false) => "inspect.aborted",
+            (Standing::Ended(Verdict::Commit), true) => "inspect.commit-marker",
+            (Standing::Ended(Verdict::Abort), true) => "inspect.abort-marker",
+        };
+        let index = log.segment_of(batch.offset);
+        let segment = &log.segments()[index];
+        let storage = if index + 1 == log.segments().len() { "inspect.in-active" } else { "inspect.in-closed" };
+        let (time, age) = (words.duration(batch.time - Instant(0)), words.duration(self.world.now() - batch.time));
+        [
+            self.row("inspect.time", words.say("inspect.written", &[&time, &age])),
+            self.row("inspect.transaction", words.say(transaction, &[&producer])),
+            self.row("inspect.storage", words.say(storage, &[&batch.bytes(), &segment.base, &segment.bytes])),
+        ]
+    }
+
+    fn inspect_message(&self, queue: &Queue, id: MessageId) -> Option<Inspection> {
+        let (words, slot) = (self.words, queue.slots.iter().find(|slot| slot.message.id == id)?);
+        let state = match &slot.hold {
+            Hold::Available => words.get("inspect.available"),
+            Hold::GotBy(connection) => words.say("inspect.got-by", &[connection]),
+            Hold::PutBy(connection) => words.say("inspect.put-by", &[connection]),
+        };
+        let times = self.world.ledger().times_processed(&queue.name, &Source::Message(id));
+        let work = words.count(if times == 0 { "fate.to-come" } else { "fate.processed" }, times as usize, &[&times]);
+        let rows = vec![
+            self.row("inspect.value", slot.message.value.to_string()),
+            self.row("inspect.state", state),
+            ("BackoutCount".into(), slot.message.backout_count.to_string()),
+            self.row("inspect.work", work),
+        ];
+        Some(Inspection { title: words.say("inspect.message", &[&queue.name]), rows })
+    }
+}
+
+impl Pick {
+    /// The selection after an arrow key: `along` a log or queue, or `across` to another partition.
+    pub fn moved(&self, along: i64, across: i64, world: &World) -> Option<Pick> {
+        match self {
+            Pick::Cell(at, offset) => {
+                let logs = &world.topic(&at.topic)?.logs;
+                let mut index = i64::from(at.partition.0) + across;
+                while across != 0 && logs.get(usize::try_from(index).ok()?)?.end() == Offset(0) {
+                    index += across;
+                }
+                let log = logs.get(usize::try_from(index).ok()?)?;
+                Some(Pick::Cell(log.at.clone(), Offset((offset.0 + along).min(log.end().0 - 1).max(0))))
+            }
+            Pick::Message(queue, id) => {
+                let slots = &world.queue(queue)?.slots;
+                let index = slots.iter().position(|slot| slot.message.id == *id)? as i64 + along;
+                Some(Pick::Message(queue.clone(), slots.get(usize::try_from(index).ok()?)?.message.id))
+            }
+        }
+    }
+}

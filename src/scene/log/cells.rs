@@ -1,0 +1,135 @@
+//! What stands at each offset. Every kind of thing has an outline of its own, not just a colour.
+
+use super::window::Window;
+use crate::scene::shape::{rounded, rounded_from, text_width};
+use crate::scene::{Deed, Id, Layer, Pick, Shape, Stage};
+use crate::sim::log::{Body, Log, Record, Standing};
+use crate::sim::{Event, Kind, Offset, TopicPartition, Verdict};
+use crate::text::show_value;
+use std::sync::Arc;
+
+const CELL_HEIGHT: i32 = 48;
+
+pub fn cell_id(at: &TopicPartition, offset: Offset) -> Id {
+    Id::of("cell", &[at, &offset])
+}
+
+/// How wide a cell has to be to show `text` in small type, within reason.
+pub fn cell_width(text: &str) -> i32 {
+    (text_width(text, 12) + 10).min(88) / 2 * 2
+}
+
+/// One width for a topic's cells, from its latest records.
+pub(super) fn widest_cell(logs: &[Arc<Log>], narrow: bool) -> i32 {
+    const SAMPLE: i64 = 40;
+    let latest = logs.iter().flat_map(|log| log.read_from(Offset(log.end().0 - SAMPLE)));
+    let widths = latest.map(|batch| match &batch.body {
+        Body::Data(record) => {
+            [&record.value, &record.key].into_iter().flatten().map(|text| cell_width(text)).max().unwrap_or(0)
+        }
+        _ => 0,
+    });
+    widths.fold(if narrow { 44 } else { 48 }, i32::max)
+}
+
+impl Stage<'_> {
+    pub(super) fn cells(&self, log: &Log, window: &Window, y: i32, shapes: &mut Vec<Shape>) {
+        self.segments(log, window, y, shapes);
+        for offset in window.offsets(log) {
+            let x = window.middle(offset);
+            let number = Shape::new(Id::of("number", &[&log.at, &offset]), "number", x, y - 33);
+            shapes.push(number.text("offset", 0, offset.to_string()));
+            let (shape, what) = self.cell(log, offset, window.cell);
+            let label = self.words.say("scene.cell", &[&log.at, &offset, &what]);
+            shapes.push(Shape { x, y, ..shape }.selects(
+                Pick::Cell(log.at.clone(), offset),
+                label,
+                &self.view.selected,
+            ));
+        }
+        let pans = [
+            (window.first > Offset(0), "scene.earlier", "‹", window.left - 15, window.first.0 - 1),
+            (window.limit() < log.end(), "scene.later", "›", window.boundary(window.limit()) + 15, window.limit().0),
+        ];
+        for (_, key, arrow, x, target) in pans.into_iter().filter(|(needed, ..)| *needed) {
+            let button = Shape::new(Id::of(key, &[&log.at]), "pan", x, y).outline(rounded(24, CELL_HEIGHT, 6));
+            let click = Some((Deed::Focus(log.at.clone(), Offset(target)), self.words.say(key, &[&log.at])));
+            shapes.push(Shape { click, ..button.text("value", 5, arrow.into()) });
+        }
+    }
+
+    fn segments(&self, log: &Log, window: &Window, y: i32, shapes: &mut Vec<Shape>) {
+        let in_view = log.segments().iter().enumerate().skip(log.segment_of(window.first));
+        for (index, segment) in in_view.take_while(|(_, segment)| segment.base < window.limit()) {
+            let (from, to) = (window.boundary(segment.base.max(log.start())), window.boundary(log.segment_end(index)));
+            if to > from {
+                let class = if index + 1 == log.segments().len() { "segment active" } else { "segment" };
+                let shape = Shape::new(Id::of("segment", &[&log.at, &segment.base]), class, from, y);
+                shapes.push(shape.outline(rounded_from(1, to - from - 2, CELL_HEIGHT + 8, 9)).layer(Layer::Back));
+            }
+        }
+    }
+
+    /// The shape at `offset`, not yet placed, and what it is in words.
+    fn cell(&self, log: &Log, offset: Offset, width: i32) -> (Shape, String) {
+        let id = cell_id(&log.at, offset);
+        let Some(batch) = log.batch(offset).filter(|batch| !matches!(batch.body, Body::Emptied { .. })) else {
+            let (class, key, outline) = match offset < log.start() {
+                true => ("hole deleted", "cell.deleted", rounded(width, CELL_HEIGHT, 7)),
+                false => ("hole gap", "cell.gap", rounded(width - 8, 24, 12)),
+            };
+            let hole = Shape::new(Id::of(class, &[&log.at, &offset]), class, 0, 0).outline(outline).from(Some(id));
+            return (hole.text("detail", 3, self.words.get(key)), self.words.get(key));
+        };
+        let cell = Shape::new(id, "cell stored", 0, 0).from(self.writer_of(&log.at, offset));
+        match &batch.body {
+            Body::Data(record) => self.record(cell, record, log.standing(batch), width),
+            Body::Marker(Verdict::Abort) => self.marker(cell, "cell.abort", "✕", " marker abort"),
+            _ => self.marker(cell, "cell.commit", "✓", " marker"),
+        }
+    }
+
+    fn marker(&self, mut cell: Shape, key: &str, sign: &str, class: &str) -> (Shape, String) {
+        cell.class += class;
+        let cell = cell.outline(rounded(46, 46, 23)).text("value small", -3, sign.into()).text(
+            "label",
+            10,
+            self.words.get(key),
+        );
+        (cell, self.words.say("cell.marker", &[&self.words.get(key)]))
+    }
+
+    fn record(&self, mut cell: Shape, record: &Record, standing: Standing, width: i32) -> (Shape, String) {
+        let value = show_value(record.value.as_deref());
+        let mut outline = rounded(width, CELL_HEIGHT, 7);
+        if record.value.is_none() {
+            cell.class += " tombstone";
+            outline = format!("M{} 24v-30a18 18 0 0 1 18-18h{}a18 18 0 0 1 18 18v30z", -width / 2, width - 36);
+        }
+        let what = match standing {
+            Standing::Open => {
+                cell.class += " open";
+                self.words.say("cell.open", &[&value])
+            }
+            Standing::Ended(Verdict::Abort) => {
+                cell.class += " aborted";
+                outline += &format!("M{} 22L{} -22", 2 - width / 2, width / 2 - 2);
+                self.words.say("cell.aborted", &[&value])
+            }
+            _ => value.clone(),
+        };
+        (cell.outline(outline).value(&value, record.key.as_deref().unwrap_or_default(), width), what)
+    }
+
+    /// The card of the producer that has just written at `offset`.
+    fn writer_of(&self, at: &TopicPartition, offset: Offset) -> Option<Id> {
+        const RECENT: usize = 200;
+        self.events.iter().rev().take(RECENT).find_map(|event| match event {
+            Event::Appended { at: to, offset: written, by: Some(producer), .. }
+            | Event::MarkerWritten { at: to, offset: written, producer, .. } => {
+                (to == at && *written == offset).then(|| Id::panel(Kind::Producer, producer))
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,36 @@
+//! A group's lag in words.
+
+use crate::scene::shape::{LABEL_SIZE, text_width};
+use crate::sim::lag::Lag;
+use crate::text::Catalogue;
+
+/// The figure, and what it is made of in lines of at most `width`. `None` is a group without a commit.
+pub(super) fn describe(lag: Option<Lag>, width: i32, words: &Catalogue) -> (String, Vec<String>) {
+    let Some(lag) = lag else { return (words.get("lag.unknown"), vec![words.get("lag.no-commit")]) };
+    let parts = [
+        ("lag.records", lag.records),
+        ("lag.markers", lag.markers),
+        ("lag.aborted", lag.aborted),
+        ("lag.open", lag.open),
+        ("lag.gaps", lag.gaps),
+        ("lag.deleted", lag.deleted),
+    ];
+    let mut lines: Vec<String> = Vec::new();
+    if lag.total < 0 {
+        lines.push(words.get("lag.negative"));
+    } else if lag.total == 1 && lag.markers == 1 {
+        lines.push(words.get("lag.only-a-marker"));
+    } else {
+        for (key, count) in parts.into_iter().filter(|(_, count)| *count > 0) {
+            let part = words.count(key, count.min(2) as usize, &[&count]);
+            match lines.last_mut() {
+                None => lines.push(part),
+                Some(line) if text_width(line, LABEL_SIZE) + text_width(&part, LABEL_SIZE) + 16 <= width => {
+                    *line += &format!(" + {part}");
+                }
+                Some(_) => lines.push(format!("+ {part}")),
+            }
+        }
+    }
+    (words.say("lag.total", &[&lag.total]), lines)
+}

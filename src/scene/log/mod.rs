@@ -1,0 +1,153 @@
+//! A topic's panel: its partitions, each with a lane per group.
+
+mod cells;
+mod lag;
+mod lane;
+mod window;
+
+use super::shape::Labels;
+use super::{Action, Deed, Drawing, Id, Layer, Panel, Shape, Stage, Windows, form};
+use crate::sim::group::Group;
+use crate::sim::log::{Log, Topic};
+use crate::sim::settings::Key;
+use crate::sim::timers::Timer;
+use crate::sim::{Kind, Millis, Offset};
+use window::Window;
+
+pub(super) use cells::{cell_id, cell_width};
+
+const PARTITIONS_PER_PAGE: usize = 12;
+/// From a partition's top to the middle of its cells.
+const CELLS_Y: i32 = 60;
+
+impl Stage<'_> {
+    pub(super) fn topic(&self, topic: &Topic, width: i32, windows: &mut Windows) -> Panel {
+        let mut drawing = Drawing { width, ..Drawing::default() };
+        let first = self.first_partition(topic);
+        let shown = &topic.logs[first..topic.logs.len().min(first + PARTITIONS_PER_PAGE)];
+        let cell = cells::widest_cell(shown, window::is_narrow(width));
+        for (index, log) in shown.iter().enumerate() {
+            if index > 0 {
+                let rule = Shape::new(Id::of("rule", &[&log.at]), "rule", 0, drawing.height + 2);
+                drawing.shapes.push(rule.outline(format!("M0 0h{width}")));
+                drawing.height += 10;
+            }
+            let window = self.window(log, width, cell);
+            windows.insert(log.at.clone(), window.first);
+            self.partition(topic, log, &window, &mut drawing);
+        }
+        let mut panel = Panel::new(Kind::Topic, &topic.name, &self.topic_facts(topic), drawing);
+        panel.actions = self.topic_actions(topic, first);
+        if !topic.settings.given.is_empty() {
+            panel.notes =
+                self.timer_notes(&|timer| matches!(timer, Timer::Cleaning { topic: of } if *of == topic.name));
+        }
+        panel
+    }
+
+    fn first_partition(&self, topic: &Topic) -> usize {
+        let focused = topic.logs.iter().position(|log| self.focus(log).is_some());
+        let shown_before = topic.logs.iter().position(|log| self.view.windows.get(&log.at).is_some());
+        let page = |index: usize| index / PARTITIONS_PER_PAGE * PARTITIONS_PER_PAGE;
+        let stays =
+            |first: &usize| topic.logs[*first..].iter().take(PARTITIONS_PER_PAGE).any(|log| self.focus(log).is_some());
+        page(shown_before.filter(stays).or(focused).or(shown_before).unwrap_or(0))
+    }
+
+    fn partition(&self, topic: &Topic, log: &Log, window: &Window, drawing: &mut Drawing) {
+        let groups: Vec<&Group> = self.world.groups().iter().filter(|group| self.has_lane(group, log)).collect();
+        let is_bare = log.end() == Offset(0) && groups.iter().all(|group| group.committed(&log.at).is_none());
+        let title = |y| {
+            let text = self.words.say("scene.partition", &[&log.at.partition.0]);
+            Shape::new(Id::of("title", &[&log.at]), "start", 0, y).text("heading", 0, text)
+        };
+        // Empty partitions of a wide topic would push the busy ones off the screen.
+        if is_bare && topic.logs.len() > 3 {
+            let empty = Shape::new(Id::of("empty", &[&log.at]), "start", window::GUTTER, drawing.height + 14);
+            drawing.shapes.extend([title(drawing.height + 14), empty.text("quiet", 0, self.words.get("scene.empty"))]);
+            drawing.height += 22;
+            return;
+        }
+        if !window.narrow {
+            drawing.shapes.push(title(drawing.height + CELLS_Y + 4));
+        } else if topic.logs.len() > 1 {
+            drawing.shapes.push(title(drawing.height + 12));
+            drawing.height += 20;
+        }
+        self.cells(log, window, drawing.height + CELLS_Y, &mut drawing.shapes);
+        self.flags(log, window, drawing.height, &mut drawing.shapes);
+        drawing.height += CELLS_Y + 36;
+        for group in groups {
+            self.lane(group, log, window, drawing);
+        }
+    }
+
+    pub(super) fn has_lane(&self, group: &Group, log: &Log) -> bool {
+        let subscribes =
+            self.world.consumers_of(&group.name).any(|(_, consumer)| consumer.topics.contains(&log.at.topic));
+        subscribes || group.committed(&log.at).is_some()
+    }
+
+    /// The log's own three offsets.
+    fn flags(&self, log: &Log, window: &Window, top: i32, shapes: &mut Vec<Shape>) {
+        let flags = [
+            ("flag", "scene.start", log.start(), log.start() > Offset(0)),
+            ("flag stable", "scene.last-stable", log.last_stable(), log.last_stable() < log.end()),
+            ("flag", "scene.end", log.end(), true),
+        ];
+        let mut labels = Labels::default();
+        for (class, key, offset, _) in flags.into_iter().filter(|(.., shown)| *shown) {
+            let x = window.boundary(offset);
+            if window.has_boundary(offset) {
+                let pole = Shape::new(Id::of(key, &[&log.at]), class, x, top + 16);
+                shapes.push(pole.outline(format!("M0 0v{}", CELLS_Y + 16)).layer(Layer::Middle));
+            }
+            labels.add(
+                Id::of(key, &[&log.at, &"label"]),
+                class,
+                x,
+                window.pointing(offset, self.words.say(key, &[&offset])),
+            );
+        }
+        shapes.extend(labels.place(top + 11, 0, window.width));
+    }
+
+    fn topic_facts(&self, topic: &Topic) -> Vec<String> {
+        let (words, partitions) = (self.words, topic.logs.len());
+        let mut facts = vec![words.kind(Kind::Topic), words.count("fact.partitions", partitions, &[&partitions])];
+        if topic.compacts() {
+            facts.push(words.get("fact.compacted"));
+        }
+        if topic.deletes() {
+            facts.push(match topic.settings.millis(Key::RetentionMs) {
+                Millis(..0) => words.get("fact.keeps-for-ever"),
+                time => words.say("fact.keeps", &[&words.duration(time)]),
+            });
+            let bytes = topic.settings.number(Key::RetentionBytes);
+            facts.extend((bytes >= 0).then(|| words.say("fact.bytes", &[&bytes])));
+        }
+        facts
+    }
+
+    fn topic_actions(&self, topic: &Topic, first: usize) -> Vec<Action> {
+        let (name, subject) = (&topic.name, Some(&topic.name));
+        let has_reader = self.world.groups().iter().any(|group| self.has_lane(group, &topic.logs[0]));
+        let is_empty = topic.logs.iter().all(|log| log.end() == Offset(0));
+        let mut actions = vec![
+            self.run("do.produce", "produce", name, &form::next_record(self.world, topic)).suggested_if(is_empty),
+            self.ask("do.produce-form", "produce", subject),
+            self.run(if topic.compacts() { "do.compact" } else { "do.retention" }, "clean", name, ""),
+            self.ask("do.delete-records", "delete-records", subject).tucked(),
+            self.only_if(has_reader, "blocked.no-group", self.ask("do.reset", "reset", subject)).tucked(),
+            self.ask("do.settings", "alter-topic", subject).tucked(),
+        ];
+        let pages = [first.checked_sub(PARTITIONS_PER_PAGE), Some(first + PARTITIONS_PER_PAGE)];
+        for log in pages.into_iter().filter_map(|first| topic.logs.get(first?)) {
+            let from = log.at.partition.0 as usize;
+            let label =
+                self.words.say("do.partitions", &[&from, &(topic.logs.len().min(from + PARTITIONS_PER_PAGE) - 1)]);
+            actions.push(Action { label, deed: Deed::Focus(log.at.clone(), log.end()), emphasis: Default::default() });
+        }
+        actions
+    }
+}

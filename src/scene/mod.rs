@@ -1,0 +1,152 @@
+//! A moment as panels of positioned shapes. The page animates them, and exports write them as SVG.
+
+mod action;
+pub mod books;
+mod cards;
+pub mod form;
+mod inspect;
+mod log;
+mod shape;
+mod slots;
+mod timers;
+
+pub use action::{Action, Deed, Emphasis};
+pub use inspect::Inspection;
+pub use shape::{Drawing, Id, Layer, Shape, Text};
+pub use slots::{Slot, Slots};
+
+use crate::sim::collections::VecMap;
+use crate::sim::forecast::Forecast;
+use crate::sim::{Event, Kind, MessageId, Name, Offset, TopicPartition, World};
+use crate::text::{Catalogue, Tone};
+use crate::timeline::{Moment, Played};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+/// Between panels, in pixels. `style/lab.css` has the same figures.
+pub const GAP: i32 = 14;
+/// From a panel's outer edge to its content.
+pub const PADDING: i32 = 17;
+const NARROWEST_CARD: i32 = 330;
+const MOST_COLUMNS: i32 = 4;
+
+/// How a world is looked at.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct View {
+    /// Of the whole scene, in pixels.
+    pub width: i32,
+    pub selected: Option<Pick>,
+    /// A place to bring into view. Without one, the scene follows the moment's events.
+    pub focus: Option<(TopicPartition, Offset)>,
+    /// Those of the scene shown before, so that logs scroll no more than they must.
+    pub windows: Windows,
+}
+
+/// The first offset shown of each partition that is in view.
+pub type Windows = VecMap<TopicPartition, Offset>;
+
+/// Something that can be selected.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Pick {
+    Cell(TopicPartition, Offset),
+    Message(Name, MessageId),
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Scene {
+    /// Topics, each as wide as the scene, and then cards, each one column wide.
+    pub panels: Vec<Panel>,
+    pub columns: i32,
+    pub windows: Windows,
+    /// What can be done to the world as a whole.
+    pub actions: Vec<Action>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Panel {
+    pub id: Id,
+    pub kind: Kind,
+    pub name: Name,
+    pub subtitle: String,
+    pub badge: Option<Note>,
+    pub drawing: Drawing,
+    /// The line under the drawing that is always there, such as the crash forecast.
+    pub caption: Option<Note>,
+    pub notes: Vec<Note>,
+    pub actions: Vec<Action>,
+    pub inspection: Option<Inspection>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Note {
+    pub text: String,
+    pub tone: Tone,
+    pub action: Option<Action>,
+}
+
+impl Note {
+    fn new(text: String, tone: Tone) -> Note {
+        Note { text, tone, action: None }
+    }
+}
+
+impl Panel {
+    fn new(kind: Kind, name: &Name, subtitle: &[String], drawing: Drawing) -> Panel {
+        Panel {
+            id: Id::panel(kind, name),
+            kind,
+            name: name.clone(),
+            subtitle: subtitle.join(" · "),
+            badge: None,
+            drawing,
+            caption: None,
+            notes: Vec::new(),
+            actions: Vec::new(),
+            inspection: None,
+        }
+    }
+}
+
+/// All that drawing one scene needs.
+struct Stage<'a> {
+    world: &'a World,
+    events: &'a [Event],
+    view: &'a View,
+    words: &'a Catalogue,
+    /// Each forecast runs a copy of the world, and several shapes ask for the same one.
+    forecasts: RefCell<VecMap<(Name, Vec<Name>), Option<Rc<Forecast>>>>,
+}
+
+impl<'a> Stage<'a> {
+    fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
+        let events = if let Played::Acted(events) = &moment.played { &events[..] } else { &[] };
+        Stage { world: &moment.world, events, view, words, forecasts: RefCell::default() }
+    }
+
+    fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {
+        let mut forecasts = self.forecasts.borrow_mut();
+        let known = forecasts.entry(&(of.clone(), victims.clone()));
+        known.get_or_insert_with(|| Rc::new(self.world.forecast(of, &victims))).clone()
+    }
+}
+
+impl Scene {
+    pub fn new(moment: &Moment, view: &View, words: &Catalogue) -> Scene {
+        let stage = Stage::new(moment, view, words);
+        let world = stage.world;
+        let cards = (world.clients().len() + world.queues().len()).clamp(2, MOST_COLUMNS as usize) as i32;
+        let columns = ((view.width + GAP) / (NARROWEST_CARD + GAP)).clamp(1, cards);
+        let mut scene = Scene { columns, actions: stage.world_actions(), ..Scene::default() };
+        for topic in world.topics() {
+            scene.panels.push(stage.topic(topic, view.width - 2 * PADDING, &mut scene.windows));
+        }
+        scene.panels.extend(stage.cards((view.width + GAP) / columns - GAP - 2 * PADDING));
+        for panel in &mut scene.panels {
+            panel.inspection = stage.inspect(panel.kind, &panel.name);
+        }
+        scene
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,33 @@
+//! What the world is waiting for, with an offer to skip to it.
+
+use super::{Deed, Note, Stage};
+use crate::script::quantity::spell_duration;
+use crate::sim::timers::Timer;
+use crate::sim::{Instant, Name};
+use crate::text::Tone;
+
+impl Stage<'_> {
+    /// A note for each pending timer that `wanted` accepts, soonest first.
+    pub(super) fn timer_notes(&self, wanted: &dyn Fn(&Timer) -> bool) -> Vec<Note> {
+        let mut timers: Vec<(Instant, Timer)> = Vec::new();
+        for (due, timer) in self.world.timers().into_iter().filter(|(_, timer)| wanted(timer)) {
+            timers.insert(timers.partition_point(|(other, _)| *other <= due), (due, timer));
+        }
+        timers.iter().map(|(due, timer)| self.timer_note(*due, timer)).collect()
+    }
+
+    fn timer_note(&self, due: Instant, timer: &Timer) -> Note {
+        let compacts = |topic: &Name| self.world.topic(topic).is_some_and(|topic| topic.compacts());
+        let (key, name) = match timer {
+            Timer::Session { consumer, .. } => ("timer.session", consumer),
+            Timer::PollInterval { consumer } => ("timer.poll", consumer),
+            Timer::Rebalance { group } => ("timer.rebalance", group),
+            Timer::Transaction { producer, .. } => ("timer.transaction", producer),
+            Timer::Cleaning { topic } if compacts(topic) => ("timer.cleaner", topic),
+            Timer::Cleaning { topic } => ("timer.retention", topic),
+        };
+        let left = due - self.world.now();
+        let skip = self.action("do.skip", Deed::Run(format!("wait {}", spell_duration(left))));
+        Note { text: self.words.say(key, &[name, &self.words.duration(left)]), tone: Tone::Plain, action: Some(skip) }
+    }
+}

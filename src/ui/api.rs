@@ -1,0 +1,151 @@
+//! What JavaScript sees of the lab.
+
+use super::state::{Controls, Playback, State};
+use crate::text::Catalogue;
+use crate::timeline::Session;
+use leptos::prelude::*;
+use std::any::Any;
+use std::fmt::Display;
+use std::sync::Arc;
+use wasm_bindgen::prelude::*;
+
+/// One lab, mounted in an element. `free()` takes it down.
+#[wasm_bindgen]
+pub struct Lab {
+    state: State,
+    /// Dropping it unmounts the view and disposes of every signal.
+    _mounted: Box<dyn Any>,
+}
+
+fn controls_named(name: &str) -> Controls {
+    match name {
+        "figure" => Controls::Figure,
+        "full" => Controls::Full,
+        _ => Controls::Player,
+    }
+}
+
+#[wasm_bindgen]
+impl Lab {
+    /// `catalogue` is the text of a file in `locales/`. `on_change` is called after the script, the step or playback changed.
+    #[wasm_bindgen(constructor)]
+    pub fn new(host: web_sys::HtmlElement, catalogue: &str, controls: &str, on_change: js_sys::Function) -> Lab {
+        let (catalogue, controls) = (catalogue.to_string(), controls_named(controls));
+        let made = std::rc::Rc::new(std::cell::Cell::new(None));
+        let slot = made.clone();
+        let mounted = leptos::mount::mount_to(host, move || {
+            let state = State::new(&catalogue, controls);
+            slot.set(Some(state));
+            super::widgets::after_render(move || {
+                state.session.track();
+                state.chrome.track();
+                // A listener's exception is its own affair.
+                let _ = untrack(|| on_change.call0(&JsValue::NULL));
+            });
+            super::lab(state)
+        });
+        Lab { state: made.get().expect("mounting runs its closure at once"), _mounted: Box::new(mounted) }
+    }
+
+    /// Replaces the script and goes to `step`, by default the last. A script that does not run is kept as a draft.
+    pub fn load(&self, script: &str, step: Option<u32>) {
+        self.state.gaze.write().selected = None;
+        self.state.change(&|session| session.open(script, step.map_or(usize::MAX, |step| step as usize)));
+    }
+
+    /// Acts at the current step. Gives the refusal, if there is one.
+    pub fn run(&self, lines: &str) -> Option<String> {
+        self.state.act(lines).err()
+    }
+
+    /// Answers a query such as `lag notify orders/0` at the moment shown.
+    pub fn ask(&self, query: &str) -> Result<String, JsError> {
+        let answer = super::command::ask(self.state, &format!("show {query}"));
+        answer.map(|question| question.answer).map_err(|refusal| JsError::new(&refusal))
+    }
+
+    pub fn go(&self, step: u32) {
+        self.state.change(&|session| session.go(step as usize));
+    }
+
+    pub fn next(&self) {
+        self.state.change(&Session::next);
+    }
+
+    pub fn back(&self) {
+        self.state.change(&Session::back);
+    }
+
+    pub fn undo(&self) {
+        self.state.change(&Session::undo);
+    }
+
+    pub fn redo(&self) {
+        self.state.change(&Session::redo);
+    }
+
+    pub fn play(&self) {
+        self.state.play();
+    }
+
+    pub fn pause(&self) {
+        self.state.set_playback(Playback::Paused);
+    }
+
+    #[wasm_bindgen(js_name = setControls)]
+    pub fn set_controls(&self, controls: &str) {
+        self.state.controls.set(controls_named(controls));
+    }
+
+    #[wasm_bindgen(js_name = setCatalogue)]
+    pub fn set_catalogue(&self, catalogue: &str) {
+        self.state.words.set(Arc::new(Catalogue::parse(catalogue)));
+    }
+
+    /// Shows a message until the next action. With `undoable`, an Undo button stands beside it.
+    pub fn notify(&self, text: String, undoable: Option<bool>) {
+        self.state.chrome.write().notice = Some((text, undoable == Some(true)));
+    }
+
+    pub fn say(&self, key: &str, values: Vec<String>) -> String {
+        self.state.say(key, &values.iter().map(|value| value as &dyn Display).collect::<Vec<_>>())
+    }
+
+    /// The last script that ran.
+    #[wasm_bindgen(getter)]
+    pub fn script(&self) -> String {
+        self.state.session.read_untracked().timeline().source().into()
+    }
+
+    /// The editor's text, while it does not run.
+    #[wasm_bindgen(getter)]
+    pub fn draft(&self) -> Option<String> {
+        self.state.session.read_untracked().draft().map(|(text, _)| text.clone())
+    }
+
+    /// Why the draft does not run.
+    #[wasm_bindgen(getter)]
+    pub fn refusal(&self) -> Option<String> {
+        super::dock::draft_refusal(self.state, &self.state.session.read_untracked())
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn step(&self) -> u32 {
+        self.state.session.read_untracked().step() as u32
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn steps(&self) -> u32 {
+        self.state.session.read_untracked().timeline().len() as u32
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn playing(&self) -> bool {
+        self.state.chrome.read_untracked().playback == Playback::Playing
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn sentence(&self) -> String {
+        self.state.words().narrate(self.state.session.read_untracked().moment()).sentence
+    }
+}

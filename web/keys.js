@@ -1,0 +1,18 @@
+/**
+ * Steps and undoes from anywhere on the page, unless the key means something where the focus is.
+ * @param {import("offsetlab-wasm").Lab} lab
+ */
+export function listenForKeys(lab) {
+  document.addEventListener("keydown", (event) => {
+    const busy = event.target instanceof Element && event.target.closest("input, textarea, dialog, .drawing");
+    if (busy || event.defaultPrevented || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) {
+      if (event.code !== "KeyZ") return;
+      if (event.shiftKey) lab.redo();
+      else lab.undo();
+    } else if (event.key === "ArrowRight") lab.next();
+    else if (event.key === "ArrowLeft") lab.back();
+    else return;
+    event.preventDefault();
+  });
+}

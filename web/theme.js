@@ -1,0 +1,24 @@
+import { read, write } from "./storage.js";
+
+const THEMES = ["auto", "light", "dark"];
+
+export function applySavedTheme() {
+  document.documentElement.dataset.theme = THEMES.find((theme) => theme === read("theme")) ?? "auto";
+}
+
+/**
+ * @param {import("offsetlab-wasm").Lab} lab
+ * @param {HTMLElement} button
+ */
+export function wireThemeButton(lab, button) {
+  const { dataset } = document.documentElement;
+  const label = () => {
+    button.textContent = lab.say(`page.theme.${dataset.theme}`, []);
+  };
+  button.addEventListener("click", () => {
+    dataset.theme = THEMES[(THEMES.indexOf(dataset.theme ?? "auto") + 1) % THEMES.length];
+    write("theme", dataset.theme);
+    label();
+  });
+  label();
+}
