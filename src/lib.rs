@@ -14,14 +14,17 @@
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
+mod export;
 mod link;
+#[cfg(target_arch = "wasm32")]
+mod parts;
 mod report;
 mod scene;
 mod script;
 mod sim;
 mod text;
 mod timeline;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", not(any(feature = "_link", feature = "_picture"))))]
 mod ui;
 
 pub use report::{Refusal, Report, Step, run};

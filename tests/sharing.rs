@@ -74,3 +74,20 @@ fn commands_are_printed_with_their_lines() {
     assert_eq!((code, output.trim_end()), (0, expected.as_str()));
     assert!(refusal(&["commands", "-"], "topic t\npol c\n").contains("<stdin>:2:1"));
 }
+
+#[test]
+fn a_picture_shows_the_chosen_step() {
+    let svg = printed(&["render", CRASH, "--step", "3", "--theme", "dark", "--width", "400"]);
+    assert!(svg.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" width="400""#));
+    assert!(svg.contains(">produce orders A B C<") && svg.contains(r#"lang="en" data-theme="dark""#));
+    assert!(refusal(&["render", CRASH, "--output", "step.png"], "").contains("must end in .svg"));
+    assert!(refusal(&["render", CRASH, "--output", "no/such/folder.svg"], "").contains("cannot write"));
+}
+
+#[test]
+fn the_picture_in_the_readme_is_current() {
+    let kept = std::fs::read_to_string("docs/images/commit.svg").unwrap();
+    let is_current = kept.replace('\r', "").trim_end()
+        == printed(&["render", "scenes/crash.lab", "--animate", "--step=11", "--width=720"]);
+    assert!(is_current, "docs/images/commit.svg is out of date: run `make pictures`");
+}

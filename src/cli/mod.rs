@@ -4,6 +4,7 @@ mod commands;
 mod diagnostic;
 mod input;
 mod link;
+mod render;
 mod run;
 mod scenario;
 
@@ -27,6 +28,8 @@ enum Action {
     Link(link::Options),
     /// Print the commands of a script as JSON, without running them
     Commands(commands::Options),
+    /// Draw a step as SVG, or a whole script as animated SVG
+    Render(render::Options),
 }
 
 /// The exit code. With several scripts the worst one counts.
@@ -42,6 +45,7 @@ pub fn main() -> ExitCode {
         Action::Run(options) => run::run(&options),
         Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
         Action::Commands(options) => commands::commands(&options).err().unwrap_or(Status::Passed),
+        Action::Render(options) => render::render(&options).err().unwrap_or(Status::Passed),
     };
     ExitCode::from(status as u8)
 }

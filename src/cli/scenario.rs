@@ -13,7 +13,7 @@ pub struct Selection {
     file: String,
     /// The step to show, where 0 is the empty world [default: the link's, or else the last]
     #[arg(long, value_name = "N")]
-    step: Option<usize>,
+    pub step: Option<usize>,
     /// The language of the sentences [default: the link's, or else en]
     #[arg(long, value_parser = PossibleValuesParser::new(LANGUAGES.iter().map(|(code, _)| code)))]
     lang: Option<String>,

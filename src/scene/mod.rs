@@ -12,7 +12,7 @@ mod timers;
 
 pub use action::{Action, Deed, Emphasis};
 pub use inspect::Inspection;
-pub use shape::{Drawing, Id, Layer, Shape, Text};
+pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
 pub use slots::{Slot, Slots};
 
 use crate::sim::collections::VecMap;

@@ -113,7 +113,7 @@ impl Shape {
 }
 
 /// A rounded box around the shape's point.
-pub(super) fn rounded(width: i32, height: i32, radius: i32) -> String {
+pub fn rounded(width: i32, height: i32, radius: i32) -> String {
     rounded_from(-width / 2, width, height, radius)
 }
 

@@ -1,0 +1,80 @@
+//! A step, or all the steps up to it, as an SVG file with no script in it.
+
+mod animation;
+mod layout;
+mod xml;
+
+use crate::scene::{Scene, View};
+use crate::text::Catalogue;
+use crate::timeline::Timeline;
+use layout::Frame;
+use xml::escape;
+
+/// That of a README's column, in pixels.
+pub const WIDTH: i32 = 880;
+/// More would make a file of megabytes that plays for a quarter of an hour.
+pub const MOST_STEPS: usize = 200;
+
+const STYLE: &str = concat!(
+    include_str!("../../style/tokens.css"),
+    include_str!("../../style/scene.css"),
+    include_str!("../../style/export.css")
+);
+
+pub struct Picture<'a> {
+    pub timeline: &'a Timeline,
+    pub step: usize,
+    /// Whether to play the steps from the first to `step`.
+    pub animated: bool,
+    pub width: i32,
+    /// `light` or `dark`. Anything else follows the viewer's setting.
+    pub theme: &'a str,
+    pub language: &'a str,
+    pub words: &'a Catalogue,
+}
+
+impl Picture<'_> {
+    /// An error is a sentence.
+    pub fn svg(&self) -> Result<String, String> {
+        if self.animated && self.step > MOST_STEPS {
+            return Err(self.words.say("export.too-long", &[&MOST_STEPS, &self.step]));
+        }
+        let mut frames = self.frames();
+        let (width, height) = (self.width, layout::align(&mut frames));
+        let (body, keyframes) = animation::play(&frames);
+        let sentences: Vec<_> = frames.iter().map(|frame| frame.sentence.as_str()).collect();
+        let (title, story) = (escape(sentences[sentences.len() - 1]), escape(&sentences.join(" ")));
+        let (language, theme, style) = (escape(self.language), escape(self.theme), escape(STYLE));
+        Ok(format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\" data-theme=\"{theme}\">\n\
+             <title>{title}</title>\n<desc>{story}</desc>\n<style>\n{style}{keyframes}</style>\n\
+             <rect class=\"backdrop\" width=\"{width}\" height=\"{height}\" rx=\"14\"/>\n{body}</svg>\n"
+        ))
+    }
+
+    /// One for each moment shown.
+    fn frames(&self) -> Vec<Frame> {
+        let mut view = View { width: self.width - 2 * layout::MARGIN, ..View::default() };
+        let mut frames = Vec::new();
+        let first = if self.animated { self.step.min(1) } else { self.step };
+        for step in first..self.step + 1 {
+            let (command, comment) = self.timeline.step(step).map_or(("", ""), |step| (step.code(), step.comment()));
+            let moments = self.timeline.moments(step);
+            for moment in &moments[if self.animated { 0 } else { moments.len() - 1 }..] {
+                let scene = Scene::new(moment, &view, self.words);
+                let mut narration = self.words.narrate(moment);
+                if !comment.is_empty() && std::ptr::eq(moment, &moments[moments.len() - 1]) {
+                    narration.why = comment.into();
+                }
+                let count = self.words.say("ui.place", &[&step, &self.timeline.len()]);
+                frames.push(Frame::new(&scene, &narration, command, &count, view.width));
+                view.windows = scene.windows;
+            }
+        }
+        frames
+    }
+}
+
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
