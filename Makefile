@@ -8,7 +8,7 @@ WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
 .PHONY: help run site dev serve test format lint lint-format lint-rust lint-web lint-shell \
-	types test-native test-wasm size test-browser
+	types test-native test-wasm size test-browser package test-packages test-firefox lint-workflows cli pictures
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "make %-18s %s\n", $$1, $$2 }'
@@ -21,10 +21,13 @@ site: setup-site ## Write the release site to dist/
 dev: setup-site ## Write a quick, unoptimised site to dist/
 	scripts/build-site.sh
 
+package: site ## Write the site archive and the npm tarball to packages/
+	@scripts/package.sh packages
+
 serve: setup-node ## Serve dist/ as it is
 	@PORT=$(PORT) node tests/browser/serve.js
 
-test: setup-site setup-chromium lint test-native test-wasm types size test-browser ## Run every check below but lint-shell
+test: setup-site setup-chromium lint test-native test-wasm types size test-browser ## Check format, lint, types and size; run the native, wasm and Chromium tests
 
 lint: lint-format lint-rust lint-web
 
@@ -34,12 +37,16 @@ lint-format: setup-rust ## Check the Rust formatting
 lint-rust: setup-wasm ## Run clippy, natively and for wasm32
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --all-targets $(WASM) -- -D warnings
+	cargo clippy --locked --all-features $(WASM) -- -D warnings
 
 lint-web: setup-node ## Run Biome
 	npx biome check --error-on-warnings
 
 lint-shell: setup-shellcheck ## Run ShellCheck
 	git ls-files -z '*.sh' .ci/run | xargs -0 shellcheck --external-sources
+
+lint-workflows: setup-actionlint setup-shellcheck ## Run actionlint
+	actionlint
 
 test-native: setup-rust ## Run the Rust tests natively
 	cargo test --locked
@@ -49,16 +56,29 @@ test-wasm: setup-wasm setup-node setup-chromium ## Run the Rust tests in headles
 
 types: site ## Type-check the JavaScript against the exports of the wasm
 	npx tsc
+	npx tsc --project web/offline
 
 size: site ## Hold the first load to its budget
 	@node scripts/check-size.js
 
-test-browser: site setup-chromium ## Run Playwright on the release site (ARGS=..., TEST_PORT=...)
-	npx playwright test $(ARGS)
+cli: setup-rust
+	cargo build --locked
+
+test-browser: site cli setup-chromium ## Run Playwright on the release site (ARGS=..., TEST_PORT=...)
+	npx playwright test --project=browser $(ARGS)
+
+test-firefox: site cli setup-firefox ## Run the smoke test in Firefox
+	npx playwright test --project=firefox
+
+test-packages: package setup-chromium ## Install and try each package outside the checkout
+	npx playwright test --project=packages
 
 format: setup-rust setup-node ## Reformat Rust, JavaScript, CSS and JSON
 	cargo fmt
 	npx biome check --write
+
+pictures: setup-rust ## Redraw the animated SVG in the README
+	cargo run --quiet -- render scenes/crash.lab --animate --step=11 --width=720 --output docs/images/commit.svg
 
 setup-%:
 	@scripts/setup.sh $*

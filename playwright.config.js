@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { args, findChromium, sandbox } from "./scripts/chromium.js";
 
 export default defineConfig({
-  testDir: "tests/browser",
+  projects: ["browser", "firefox", "packages"].map((name) => ({ name, testDir: `tests/${name}` })),
   testMatch: "*.spec.js",
   fullyParallel: true,
   forbidOnly: Boolean(process.env.CI),

@@ -9,7 +9,7 @@ if [[ " $* " == *" --release "* ]]; then
   cargo fetch --quiet
   # These flags replace those in .cargo/config.toml.
   read -ra flags <<<"${RUSTFLAGS:-} --cfg erase_components"
-  for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)" "$PWD"; do
+  for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
     flags+=("--remap-path-prefix=$folder=")
   done
   CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && echo "${flags[*]}")

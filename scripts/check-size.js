@@ -1,6 +1,6 @@
 // Fails when a page and the files it names weigh more than the budget, each gzipped on its own.
-import { readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const BUDGET = 220_000;
@@ -24,10 +24,19 @@ function report(bytes, label) {
 }
 
 const page = process.argv[2] ?? "dist/index.html";
+const weigh = (/** @type {string} */ file) => gzipSync(readFileSync(join(dirname(page), file))).length;
+
+// The script fetches one catalogue, so the heaviest counts.
+const languages = readdirSync("locales").map((file) => parse(file).name);
+const [catalogue] = readdirSync(join(dirname(page), "assets"))
+  .filter((file) => languages.some((language) => file.startsWith(`${language}-`)))
+  .map((file) => `assets/${file}`)
+  .sort((a, b) => weigh(b) - weigh(a));
+
 let total = 0;
-for (const file of [basename(page), ...filesLoadedBy(readFileSync(page, "utf8"))]) {
+for (const file of [basename(page), ...filesLoadedBy(readFileSync(page, "utf8")), catalogue]) {
   if (/^(\/|\w+:)/.test(file)) throw new Error(`${page} loads ${file}, which is not a relative path`);
-  const bytes = gzipSync(readFileSync(join(dirname(page), file))).length;
+  const bytes = weigh(file);
   report(bytes, file);
   total += bytes;
 }

@@ -1,9 +1,10 @@
 /**
  * Steps and undoes from anywhere on the page, unless the key means something where the focus is.
- * @param {import("offsetlab-wasm").Lab} lab
+ * @param {import("./app.js").App} app
  */
-export function listenForKeys(lab) {
+export function listenForKeys(app) {
   document.addEventListener("keydown", (event) => {
+    const { lab } = app;
     const busy = event.target instanceof Element && event.target.closest("input, textarea, dialog, .drawing");
     if (busy || event.defaultPrevented || event.altKey) return;
     if (event.ctrlKey || event.metaKey) {

@@ -24,19 +24,19 @@ export function openScene(lab, name) {
 }
 
 /**
- * @param {Lab} lab
+ * @param {import("./app.js").App} app
  * @param {HTMLElement} menu a popover
  */
-export function fillScenesMenu(lab, menu) {
+export function fillScenesMenu(app, menu) {
   const entries = Object.keys(SCENES).map((name) => {
     const button = document.createElement("button");
     const summary = document.createElement("small");
-    summary.textContent = lab.say(`starter.${name}.summary`, []);
-    button.append(lab.say(`starter.${name}`, []), summary);
+    summary.textContent = app.say(`starter.${name}.summary`);
+    button.append(app.say(`starter.${name}`), summary);
     button.addEventListener("click", () => {
-      const hadOwnWork = !Object.values(SCENES).includes(lab.draft ?? lab.script);
-      openScene(lab, name);
-      if (hadOwnWork) lab.notify(lab.say("page.replaced", []), true);
+      const hadOwnWork = !Object.values(SCENES).includes(app.text);
+      openScene(app.lab, name);
+      if (hadOwnWork) app.lab.notify(app.say("page.replaced"), true);
       menu.hidePopover();
     });
     return button;

@@ -7,18 +7,18 @@ export function applySavedTheme() {
 }
 
 /**
- * @param {import("offsetlab-wasm").Lab} lab
+ * @param {import("./app.js").App} app
  * @param {HTMLElement} button
  */
-export function wireThemeButton(lab, button) {
+export function wireThemeButton(app, button) {
   const { dataset } = document.documentElement;
   const label = () => {
-    button.textContent = lab.say(`page.theme.${dataset.theme}`, []);
+    button.textContent = app.say(`page.theme.${dataset.theme}`);
   };
   button.addEventListener("click", () => {
     dataset.theme = THEMES[(THEMES.indexOf(dataset.theme ?? "auto") + 1) % THEMES.length];
     write("theme", dataset.theme);
     label();
   });
-  label();
+  app.inEachLanguage(label);
 }

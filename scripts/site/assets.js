@@ -1,6 +1,15 @@
 import { createHash } from "node:crypto";
-import { mkdir, writeFile } from "node:fs/promises";
-import { join, parse } from "node:path";
+import { readFileSync } from "node:fs";
+import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
+import { extname, join, parse } from "node:path";
+
+/** @type {Record<string, string>} */
+const TYPES = { ".svg": "image/svg+xml", ".png": "image/png", ".wasm": "application/wasm" };
+
+/** @param {string} path */
+export function dataUrl(path) {
+  return `data:${TYPES[extname(path)]};base64,${readFileSync(path, "base64")}`;
+}
 
 /**
  * Writes a file under a name that changes with its content, so that it can be cached for good.
@@ -16,4 +25,15 @@ export async function writeAsset(site, fileName, content) {
   await mkdir(join(site, "assets"), { recursive: true });
   await writeFile(join(site, url), content);
   return url;
+}
+
+/**
+ * @param {string} site
+ * @returns {Promise<typeof RELEASE>} the files that a browser can use, and a hash of them all
+ */
+export async function describeRelease(site) {
+  const files = (await readdir(site, { recursive: true })).filter((file) => /\.(html|css|js|wasm|svg|png)$/.test(file));
+  const hash = createHash("sha256");
+  for (const file of files.sort()) hash.update(file).update(await readFile(join(site, file)));
+  return { id: hash.digest("hex").slice(0, 10), files };
 }

@@ -1,20 +1,89 @@
-// Trunk's post_build hook: turns the compiled crate, web/ and style/ into the finished site.
-import { readFile, writeFile } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { writeAsset } from "./assets.js";
-import { bundleScript, bundleStyle } from "./bundle.js";
+// Trunk's post_build hook: turns the compiled crate, web/, style/ and docs/ into the finished site.
+import { existsSync } from "node:fs";
+import { copyFile, cp, mkdir, readFile, writeFile } from "node:fs/promises";
+import { basename, join, relative } from "node:path";
+import { dataUrl, describeRelease, writeAsset } from "./assets.js";
+import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
 import { takeCompiled } from "./compiled.js";
-import { linkAssets, PAGE_SCRIPT, PAGE_STYLE } from "./html.js";
+import { article, renderDocs } from "./docs.js";
+import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE } from "./html.js";
+import { compilePart } from "./parts.js";
 
-const site = process.env.TRUNK_STAGING_DIR;
+const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("this is a Trunk hook; run `make site`");
-const minify = process.env.TRUNK_PROFILE === "release";
 
-const compiled = await takeCompiled(site);
-const wasm = await writeAsset(site, "offsetlab.wasm", await readFile(compiled.wasm));
-const code = await bundleScript(PAGE_SCRIPT, { glue: compiled.glue, wasmFile: basename(wasm), minify });
-const script = await writeAsset(site, "page.js", code);
-const style = await writeAsset(site, "main.css", await bundleStyle(PAGE_STYLE, { minify }));
+const [lab, link, picture] = [await takeCompiled(site), compilePart("link"), compilePart("picture")];
+const alias = { "offsetlab-wasm": lab.glue, "offsetlab-link": link.glue, "offsetlab-picture": picture.glue };
 
-const page = join(site, "index.html");
-await writeFile(page, linkAssets(await readFile(page, "utf8"), { wasm, script, style }));
+/** @param {(path: string) => Promise<string>} urlOf */
+async function locateWasm(urlOf) {
+  return {
+    WASM_FILE: await urlOf(lab.wasm),
+    LINK_WASM: await urlOf(link.wasm),
+    PICTURE_WASM: await urlOf(picture.wasm),
+  };
+}
+
+const wasmFiles = await locateWasm(async (path) => {
+  const url = await writeAsset(site, basename(path).replace("_bg", ""), await readFile(path));
+  return `./${basename(url)}`;
+});
+const page = await readFile(join(site, "index.html"), "utf8");
+const pageStyle = await bundleStyle(PAGE_STYLE);
+
+async function writePage() {
+  // The Embed dialog previews with the very file that a post would load.
+  const external = { "../element/loader.js": "../offset-lab.js" };
+  const scripts = await writeModule(site, PAGE_SCRIPT, { alias, constants: wasmFiles, external });
+  const style = await writeAsset(site, "main.css", pageStyle);
+  const wasm = join("assets", wasmFiles.WASM_FILE);
+  await writeFile(join(site, "index.html"), linkAssets(page, { wasm, scripts, style }));
+}
+
+async function writeElement() {
+  const [figure] = await writeModule(site, "web/element/figure.js", { alias, constants: wasmFiles });
+  const loader = await bundleScript("web/element/loader.js", { external: { "./figure.js": `./${figure}` } });
+  await writeFile(join(site, "offset-lab.js"), loader);
+  await copyFile("web/element/offset-lab.d.ts", join(site, "offset-lab.d.ts"));
+}
+
+async function writeFrame() {
+  const code = await bundleScript("web/element/frame.js", { external: { "./loader.js": "../offset-lab.js" } });
+  const SCRIPT = await writeAsset(site, "frame.js", code);
+  const STYLE = await writeAsset(site, "frame.css", await bundleStyle("style/frame.css"));
+  await writeFile(join(site, "embed.html"), await fillTemplate("web/element/embed.html", { SCRIPT, STYLE }));
+}
+
+async function writeManual() {
+  const SCRIPT = `../${await writeAsset(site, "manual.js", await bundleScript("web/manual.js", {}))}`;
+  const STYLE = `../${await writeAsset(site, "manual.css", await bundleStyle("style/manual.css"))}`;
+  await mkdir(join(site, "docs"));
+  if (existsSync("docs/images")) await cp("docs/images", join(site, "docs/images"), { recursive: true });
+  const docs = renderDocs((path) => relative("docs", path));
+  for (const [name, { title }] of Object.entries(docs)) {
+    const html = await fillTemplate("web/manual.html", { SCRIPT, STYLE, TITLE: title, ARTICLE: article(docs, name) });
+    await writeFile(join(site, "docs", name), html);
+  }
+}
+
+async function writeServiceWorker() {
+  const constants = { RELEASE: await describeRelease(site) };
+  await writeFile(join(site, "service-worker.js"), await bundleScript("web/offline/worker.js", { constants }));
+}
+
+async function writeWorkshop() {
+  const docs = renderDocs(dataUrl);
+  const constants = {
+    ...(await locateWasm(async (path) => dataUrl(path))),
+    MANUAL: Object.fromEntries(Object.keys(docs).map((name) => [name, article(docs, name)])),
+    STANDALONE: true,
+    SITE_URL: process.env.SITE_URL ?? "",
+  };
+  const script = await bundleScript(PAGE_SCRIPT, { alias, constants });
+  await writeFile(join(site, "workshop.html"), inlineAssets(page, { script, style: pageStyle }));
+}
+
+await Promise.all([writePage(), writeElement(), writeFrame(), writeManual()]);
+// The worker keeps what has been written so far. The workshop file would only double that.
+await writeServiceWorker();
+await writeWorkshop();

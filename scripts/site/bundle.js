@@ -1,42 +1,107 @@
+import { readdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join, parse, relative } from "node:path";
 import { build } from "esbuild";
+
+const minify = process.env.TRUNK_PROFILE === "release";
+
+/** English comes first: it stands in for any language that has no catalogue. */
+const LANGUAGES = [...new Set(["en", ...readdirSync("locales").map((file) => parse(file).name)])];
+
+/**
+ * A module that imports a style sheet or a catalogue gets its text.
+ * @type {import("esbuild").Plugin}
+ */
+const asText = {
+  name: "as-text",
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
+      contents: await bundleStyle(path),
+      loader: "text",
+    }));
+    bundler.onLoad({ filter: /locales[\\/][\w-]+\.txt$/ }, async ({ path }) => ({
+      contents: (await readFile(path, "utf8")).replace(/^(#.*)?\r?\n/gm, ""),
+      loader: "text",
+    }));
+  },
+};
+
+/**
+ * @typedef {object} Settings
+ * @property {Record<string, string>} [alias] the glue module that each wasm's name stands for
+ * @property {Record<string, unknown>} [constants] values for the names in constants.d.ts
+ * @property {Record<string, string>} [external] imports to leave out, with the URL that each becomes
+ */
 
 /**
  * @param {string} entry
- * @param {import("esbuild").BuildOptions} options
- * @returns {Promise<string>}
+ * @param {Settings} settings
+ * @returns {import("esbuild").BuildOptions}
  */
-async function bundle(entry, options) {
-  const { outputFiles } = await build({
-    charset: "utf8",
-    ...options,
+function scriptOptions(entry, { alias, constants, external = {} }) {
+  /** @type {import("esbuild").Plugin} */
+  const leaveOut = {
+    name: "leave-out",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\./ }, ({ path }) =>
+        path in external ? { path: external[path], external: true } : null,
+      );
+    },
+  };
+  const values = Object.entries({ LANGUAGES, STANDALONE: false, ...constants });
+  return {
     entryPoints: [entry],
     bundle: true,
-    write: false,
-  });
-  return outputFiles.map((file) => file.text).join("");
+    charset: "utf8",
+    format: "esm",
+    target: "es2022",
+    loader: { ".lab": "text" },
+    alias,
+    define: Object.fromEntries(values.map(([name, value]) => [name, JSON.stringify(value)])),
+    plugins: [asText, leaveOut],
+    minify,
+  };
 }
 
 /**
- * @param {string} entry a module, which may import "offsetlab-wasm" and read WASM_FILE
- * @param {{ glue: string, wasmFile: string, minify: boolean }} options `wasmFile` is relative to the bundle
- * @returns {Promise<string>}
+ * Writes a module to the site's assets, with a file apart for whatever it imports on demand.
+ * @param {string} site
+ * @param {string} entry
+ * @param {Settings} settings
+ * @returns {Promise<string[]>} the URL of the module, then those of the files it needs at once
  */
-export function bundleScript(entry, { glue, wasmFile, minify }) {
-  return bundle(entry, {
-    format: "esm",
-    target: "es2022",
-    alias: { "offsetlab-wasm": glue },
-    loader: { ".lab": "text" },
-    define: { WASM_FILE: JSON.stringify(wasmFile) },
-    minify,
-  });
+export async function writeModule(site, entry, settings) {
+  const names = { entryNames: "[name]-[hash]", chunkNames: "[name]-[hash]", outdir: join(site, "assets") };
+  const { metafile } = await build({ ...scriptOptions(entry, settings), ...names, splitting: true, metafile: true });
+  const needed = new Set(Object.keys(metafile.outputs).filter((file) => metafile.outputs[file].entryPoint === entry));
+  for (const file of needed) {
+    for (const { kind, path } of metafile.outputs[file].imports) if (kind === "import-statement") needed.add(path);
+  }
+  return [...needed].map((file) => relative(site, file));
+}
+
+/**
+ * @param {string} entry
+ * @param {Settings} settings
+ * @returns {Promise<string>} the module and all that it may import, as one text
+ */
+export async function bundleScript(entry, settings) {
+  const { outputFiles } = await build({ ...scriptOptions(entry, settings), write: false });
+  return outputFiles[0].text;
 }
 
 /**
  * @param {string} entry a style sheet; its imports and images are inlined
- * @param {{ minify: boolean }} options
  * @returns {Promise<string>}
  */
-export function bundleStyle(entry, { minify }) {
-  return bundle(entry, { loader: { ".svg": "dataurl", ".png": "dataurl" }, minify });
+export async function bundleStyle(entry) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    charset: "utf8",
+    loader: { ".svg": "dataurl", ".png": "dataurl" },
+    minify,
+    write: false,
+  });
+  return outputFiles[0].text;
 }

@@ -2,7 +2,7 @@ import { cp, mkdir, readdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 
 /** tsconfig.json reads the glue's types from here. */
-const FOLDER = resolve("target/bindgen");
+export const FOLDER = resolve("target/bindgen");
 
 /**
  * Moves what wasm-bindgen wrote out of the site, which ships it only bundled and hashed.

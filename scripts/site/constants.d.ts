@@ -1,12 +1,26 @@
-/** The URL of the wasm, relative to `import.meta.url`. The bundler fills it in. */
-declare const WASM_FILE: string;
+// The bundler fills these in.
 
-declare module "*.lab" {
-  const text: string;
-  export default text;
+/** The URLs of the lab's wasm and of its parts, relative to `import.meta.url`. */
+declare const WASM_FILE: string;
+declare const LINK_WASM: string;
+declare const PICTURE_WASM: string;
+/** The codes of the catalogues in locales/, English first. */
+declare const LANGUAGES: string[];
+/** Whether this is workshop.html, which has no site around it. */
+declare const STANDALONE: boolean;
+/** For workshop.html: where the site is hosted, if the build was told. */
+declare const SITE_URL: string;
+/** For workshop.html: the HTML of each page of the manual, by its file name. */
+declare const MANUAL: Record<string, string>;
+/** For the service worker. */
+declare const RELEASE: { id: string; files: string[] };
+
+declare module "*.css" {
+  const bundled: string;
+  export default bundled;
 }
 
-declare module "*.txt" {
+declare module "*.lab" {
   const text: string;
   export default text;
 }

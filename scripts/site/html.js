@@ -1,3 +1,5 @@
+import { readFile } from "node:fs/promises";
+
 export const PAGE_SCRIPT = "web/page.js";
 export const PAGE_STYLE = "style/main.css";
 
@@ -9,19 +11,42 @@ export const PAGE_STYLE = "style/main.css";
  */
 function replaceOnce(html, text, replacement) {
   const parts = html.split(text);
-  if (parts.length !== 2) throw new Error(`index.html must contain ${text} once, not ${parts.length - 1} times`);
+  if (parts.length !== 2) throw new Error(`the page must contain ${text} once, not ${parts.length - 1} times`);
   return parts.join(replacement);
 }
 
 /**
- * Points the page at the built assets. The preload lets the wasm download beside the script, not after it.
+ * Points the page at the built assets. The preloads let them download beside the script, not after it.
  * @param {string} html
- * @param {{ wasm: string, script: string, style: string }} urls
+ * @param {{ wasm: string, scripts: string[], style: string }} urls
  * @returns {string}
  */
-export function linkAssets(html, { wasm, script, style }) {
-  const preload = `<link rel="preload" href="${wasm}" as="fetch" type="application/wasm" crossorigin>`;
+export function linkAssets(html, { wasm, scripts: [script, ...imports], style }) {
+  const preloads = [
+    `<link rel="preload" href="${wasm}" as="fetch" type="application/wasm" crossorigin>`,
+    ...imports.map((url) => `<link rel="modulepreload" href="${url}">`),
+  ];
   const styled = replaceOnce(html, `href="${PAGE_STYLE}"`, `href="${style}"`);
   const scripted = replaceOnce(styled, `src="${PAGE_SCRIPT}"`, `src="${script}"`);
-  return replaceOnce(scripted, "</head>", `${preload}</head>`);
+  return replaceOnce(scripted, "</head>", `${preloads.join("")}</head>`);
+}
+
+/**
+ * @param {string} html
+ * @param {{ script: string, style: string }} texts
+ * @returns {string} the page with its script and style inside it
+ */
+export function inlineAssets(html, { script, style }) {
+  // esbuild escapes closing tags, but a comment's opening would also change where the script ends.
+  if (script.includes("<!--")) throw new Error("an inline script cannot contain <!--");
+  const styled = replaceOnce(html, `<link rel="stylesheet" href="${PAGE_STYLE}">`, `<style>${style}</style>`);
+  return replaceOnce(styled, ` src="${PAGE_SCRIPT}">`, `>${script}`);
+}
+
+/**
+ * @param {string} path
+ * @param {Record<string, string>} values HTML for each word in capitals that the template has
+ */
+export async function fillTemplate(path, values) {
+  return (await readFile(path, "utf8")).replace(/\b[A-Z]+\b/g, (word) => values[word] ?? word);
 }

@@ -1,0 +1,31 @@
+// What the page and the element both download: the wasm, and one language's catalogue.
+import init from "offsetlab-wasm";
+
+/** @type {Promise<unknown> | undefined} */
+let started;
+
+/** Downloads and starts the wasm once, however many ask. After a failure the next call tries again. */
+export function startWasm() {
+  started ??= init({ module_or_path: new URL(WASM_FILE, import.meta.url) }).catch((error) => {
+    started = undefined;
+    throw error;
+  });
+  return started;
+}
+
+/**
+ * @param {readonly (string | null | undefined)[]} wishes language tags such as `ko-KR`, the dearest first
+ * @returns {string} the first that has a catalogue
+ */
+export function chooseLanguage(wishes) {
+  const codes = wishes.map((tag) => tag?.toLowerCase().split(/[-_]/)[0] ?? "");
+  return codes.find((code) => LANGUAGES.includes(code)) ?? LANGUAGES[0];
+}
+
+/**
+ * @param {string} language one of LANGUAGES
+ * @returns {Promise<string>}
+ */
+export async function loadCatalogue(language) {
+  return (await import(`../locales/${language}.txt`)).default;
+}

@@ -1,0 +1,245 @@
+// The inside of <offset-lab>: a lab in a shadow root, driven by the element's attributes.
+import { Lab } from "offsetlab-wasm";
+import style from "../../style/element.css";
+import { chooseLanguage, loadCatalogue, startWasm } from "../core.js";
+import { documentParsed, scriptInside } from "./text.js";
+
+/** @typedef {{ script: string, step?: number, language?: string }} Scenario */
+
+const sheet = new CSSStyleSheet();
+sheet.replaceSync(style);
+
+export class Figure {
+  #host;
+  #root;
+  #frame = document.createElement("div");
+  /** @type {Lab | undefined} */
+  #lab;
+  /** @type {Scenario | undefined} What was showing when the element was removed, in case it comes back. */
+  #kept;
+  /** Changes run one after another, so that a slow download cannot overtake a later one. */
+  #queue = Promise.resolve();
+  #visible = false;
+  #playWhenVisible = false;
+  #announced = "";
+  #screen = new IntersectionObserver((entries) => this.#setVisible(Boolean(entries.at(-1)?.isIntersecting)));
+  #content = new MutationObserver(() => this.follow("src"));
+
+  /**
+   * @param {HTMLElement} host
+   * @param {ShadowRoot} root
+   */
+  constructor(host, root) {
+    this.#host = host;
+    this.#root = root;
+    this.#frame.className = "embedded";
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    // Documentation sites turn pages and open search on single keys, and cannot see that a box in here has the focus.
+    this.#frame.addEventListener("keydown", (event) => {
+      const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
+      if (!event.ctrlKey && !event.metaKey && (typing || event.defaultPrevented)) event.stopPropagation();
+    });
+  }
+
+  async open() {
+    const language = this.#language(this.#kept);
+    const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), documentParsed()]);
+    if (this.#lab || !this.#host.isConnected) return;
+    this.#frame.lang = language;
+    this.#root.replaceChildren(this.#frame);
+    this.#lab = new Lab(this.#frame, catalogue, this.#controls(), () => queueMicrotask(() => this.#announce()));
+    this.#announced = "";
+    this.#content.observe(this.#host, { childList: true, characterData: true, subtree: true });
+    this.#screen.observe(this.#host);
+    this.#enqueue(async () => {
+      if (this.#kept) await this.#show(this.#kept);
+      else await this.#showSource();
+      this.#announced = this.#summary();
+      if (this.#lab) this.#emit("offsetlab-ready", this.state);
+    });
+  }
+
+  close() {
+    if (!this.#lab) return;
+    const { draft, script, step } = this.#lab;
+    if (this.#announced) this.#kept = { script: draft ?? script, step, language: this.#frame.lang };
+    this.#screen.disconnect();
+    this.#content.disconnect();
+    this.#lab.free();
+    this.#lab = undefined;
+    this.#visible = false;
+    this.#playWhenVisible = false;
+  }
+
+  /** Resolves once every change made so far is showing. */
+  settled() {
+    return this.#queue;
+  }
+
+  /** @param {string} attribute one that has changed */
+  follow(attribute) {
+    if (attribute === "src") this.#kept = undefined;
+    this.#enqueue(async () => {
+      if (attribute === "src") await this.#showSource();
+      if (attribute === "lang") await this.#speak(this.#language());
+      if (attribute === "controls") this.lab.setControls(this.#controls());
+      if (attribute === "step") this.lab.go(this.#step() ?? this.lab.steps);
+      if (attribute === "autoplay") this.#autoplay();
+    });
+  }
+
+  get lab() {
+    if (!this.#lab) throw new Error("<offset-lab> is not in a document");
+    return this.#lab;
+  }
+
+  get state() {
+    const lab = this.#lab;
+    return lab && { step: lab.step, steps: lab.steps, sentence: lab.sentence, playing: lab.playing };
+  }
+
+  get script() {
+    return this.#lab?.script;
+  }
+
+  /**
+   * @param {string} script
+   * @param {number} [step]
+   */
+  load(script, step) {
+    this.lab.load(String(script), step === undefined ? undefined : checkedStep(step));
+    if (this.lab.refusal) throw new Error(this.lab.refusal);
+  }
+
+  /** @param {number} step */
+  go(step) {
+    this.lab.go(checkedStep(step));
+  }
+
+  play() {
+    if (this.#visible) this.lab.play();
+    else this.#playWhenVisible = true;
+  }
+
+  pause() {
+    this.#playWhenVisible = false;
+    this.lab.pause();
+  }
+
+  /** @param {string} line */
+  run(line) {
+    const refusal = this.lab.run(String(line));
+    if (refusal) throw new Error(refusal);
+  }
+
+  /** @param {string} query */
+  ask(query) {
+    return this.lab.ask(String(query));
+  }
+
+  /** @param {() => Promise<void>} change */
+  #enqueue(change) {
+    this.#queue = this.#queue
+      .then(() => this.#lab && change())
+      .catch((error) => {
+        if (!this.#lab) return;
+        if (error.message !== this.#lab.refusal) this.#lab.notify(error.message);
+        this.#announced = this.#summary();
+        this.#emit("offsetlab-error", { message: error.message });
+      });
+  }
+
+  async #showSource() {
+    const scenario = await this.#readSource();
+    const start = this.#host.hasAttribute("autoplay") ? 1 : scenario.step;
+    await this.#show({ ...scenario, step: this.#step() ?? start });
+    this.#autoplay();
+  }
+
+  /** @returns {Promise<Scenario>} */
+  async #readSource() {
+    const source = this.#host.getAttribute("src");
+    if (!source) return { script: scriptInside(this.#host) };
+    const { decodeScript, readLink } = await import("../parts/link.js");
+    if (source.includes("#")) return readLink(this.lab, source);
+    const response = await fetch(source).catch(() => undefined);
+    if (!response) throw new Error(this.lab.say("element.unreachable", [source]));
+    if (!response.ok) throw new Error(this.lab.say("element.refused", [source, String(response.status)]));
+    return { script: await decodeScript(this.lab, source, await response.arrayBuffer()) };
+  }
+
+  /** @param {Scenario} scenario */
+  async #show(scenario) {
+    await this.#speak(this.#language(scenario));
+    this.load(scenario.script, scenario.step);
+  }
+
+  /** @param {string} language */
+  async #speak(language) {
+    if (language === this.#frame.lang) return;
+    const catalogue = await loadCatalogue(language);
+    this.#frame.lang = language;
+    this.lab.setCatalogue(catalogue);
+  }
+
+  /** @param {Scenario} [scenario] */
+  #language(scenario) {
+    return chooseLanguage([this.#host.lang, scenario?.language, this.#host.closest("[lang]")?.getAttribute("lang")]);
+  }
+
+  #controls() {
+    const controls = this.#host.getAttribute("controls")?.toLowerCase();
+    return controls === "figure" || controls === "full" ? controls : "player";
+  }
+
+  #step() {
+    const step = this.#host.getAttribute("step")?.trim() ?? "";
+    return /^\d+$/.test(step) ? checkedStep(Number(step)) : undefined;
+  }
+
+  #autoplay() {
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (this.#host.hasAttribute("autoplay") && !calm) this.play();
+    else this.pause();
+  }
+
+  /** @param {boolean} visible */
+  #setVisible(visible) {
+    this.#visible = visible;
+    if (visible && this.#playWhenVisible) {
+      this.#playWhenVisible = false;
+      this.#lab?.play();
+    } else if (!visible && this.#lab?.playing) {
+      this.#playWhenVisible = true;
+      this.#lab.pause();
+    }
+  }
+
+  #summary() {
+    return JSON.stringify([this.state, this.script]);
+  }
+
+  /** Silent until the figure is ready, and when nothing that the article can see has changed. */
+  #announce() {
+    if (!this.#lab || !this.#announced || this.#announced === this.#summary()) return;
+    this.#announced = this.#summary();
+    this.#emit("offsetlab-change", this.state);
+  }
+
+  /**
+   * @param {keyof import("./offset-lab.js").OffsetLabEventMap} type
+   * @param {unknown} detail
+   */
+  #emit(type, detail) {
+    this.#host.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
+  }
+}
+
+/**
+ * The wasm would take -1 or 2 ** 32 for some other step.
+ * @param {number} step
+ */
+function checkedStep(step) {
+  if (!Number.isInteger(step) || step < 0) throw new RangeError(`a step is a whole number from 0, not ${step}`);
+  return Math.min(step, 2 ** 31);
+}

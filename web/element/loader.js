@@ -1,0 +1,137 @@
+// offset-lab.js: defines the element and no more. The rest is fetched when a figure nears the screen.
+/** @import { Figure } from "./figure.js" */
+/** @import { OffsetLabElement as Api } from "./offset-lab.js" */
+
+/** Until it is drawn, a figure shows its script. */
+const WAITING_STYLE = `:host{display:block}:host([hidden]){display:none}
+.waiting{all:initial;display:block;box-sizing:border-box;min-height:240px;padding:16px;overflow:auto;color:inherit;
+border:1px solid #8886;border-radius:12px;font:13px/1.6 ui-monospace,monospace;white-space:pre-line}`;
+
+/** A site generator may import this module where there is no DOM. */
+const Base = globalThis.HTMLElement ?? Object;
+
+/** @implements {Api} */
+export class OffsetLabElement extends Base {
+  static observedAttributes = ["src", "step", "lang", "controls", "autoplay"];
+
+  #root = this.attachShadow({ mode: "open" });
+  #waiting = document.createElement("div");
+  #problem = document.createElement("strong");
+  /** @type {Promise<Figure> | undefined} */
+  #loading;
+  /** @type {Figure | undefined} */
+  #figure;
+  #near = new IntersectionObserver(
+    (entries) => {
+      if (entries.some((entry) => entry.isIntersecting)) this.#open().catch(() => {});
+    },
+    { rootMargin: "400px" },
+  );
+
+  constructor() {
+    super();
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(WAITING_STYLE);
+    this.#root.adoptedStyleSheets = [sheet];
+    this.#waiting.className = "waiting";
+    this.#waiting.append(this.#problem, document.createElement("slot"));
+    this.#root.append(this.#waiting);
+  }
+
+  connectedCallback() {
+    this.#near.observe(this);
+  }
+
+  disconnectedCallback() {
+    // Moving an element also disconnects it, but only for a moment.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      this.#near.disconnect();
+      this.#figure?.close();
+      this.#loading = undefined;
+      this.#root.replaceChildren(this.#waiting);
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {string | null} before
+   * @param {string | null} after
+   */
+  attributeChangedCallback(name, before, after) {
+    if (before !== after) this.#figure?.follow(name);
+  }
+
+  /** @returns {Promise<Figure>} */
+  async #open() {
+    if (!this.isConnected) throw new Error("<offset-lab> is not in a document");
+    this.#loading ??= this.#draw();
+    const figure = await this.#loading;
+    await figure.settled();
+    return figure;
+  }
+
+  async #draw() {
+    try {
+      const { Figure } = await import("./figure.js");
+      this.#figure ??= new Figure(this, this.#root);
+      await this.#figure.open();
+      return this.#figure;
+    } catch (error) {
+      this.#loading = undefined;
+      const message = `Offset Lab could not be loaded: ${error instanceof Error ? error.message : error}`;
+      this.#problem.textContent = `${message}\n`;
+      this.dispatchEvent(new CustomEvent("offsetlab-error", { bubbles: true, detail: { message } }));
+      throw error;
+    }
+  }
+
+  get state() {
+    return this.#figure?.state;
+  }
+
+  get script() {
+    return this.#figure?.script;
+  }
+
+  /** @type {Api["load"]} */
+  async load(script, step) {
+    (await this.#open()).load(script, step);
+  }
+
+  /** @type {Api["go"]} */
+  async go(step) {
+    (await this.#open()).go(step);
+  }
+
+  async next() {
+    (await this.#open()).lab.next();
+  }
+
+  async back() {
+    (await this.#open()).lab.back();
+  }
+
+  async play() {
+    (await this.#open()).play();
+  }
+
+  async pause() {
+    (await this.#open()).pause();
+  }
+
+  /** @type {Api["run"]} */
+  async run(line) {
+    (await this.#open()).run(line);
+  }
+
+  /** @type {Api["ask"]} */
+  async ask(query) {
+    return (await this.#open()).ask(query);
+  }
+}
+
+// A post may paste the two lines once for each figure, and from more than one host.
+if (globalThis.customElements && !customElements.get("offset-lab")) {
+  customElements.define("offset-lab", OffsetLabElement);
+}

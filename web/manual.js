@@ -1,0 +1,4 @@
+// A page of the manual.
+import { applySavedTheme } from "./theme.js";
+
+applySavedTheme();
