@@ -7,8 +7,8 @@ source scripts/env.sh
 if [[ " $* " == *" --release "* ]]; then
   # Panic messages name source files. The registry's folder exists only after a fetch.
   cargo fetch --quiet
-  # These flags replace those in .cargo/config.toml.
-  read -ra flags <<<"${RUSTFLAGS:-} --cfg erase_components"
+  # Wider loads and stores make the copying of small structs shorter.
+  read -ra flags <<<"${RUSTFLAGS:-} -Ctarget-feature=+simd128"
   for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
     flags+=("--remap-path-prefix=$folder=")
   done

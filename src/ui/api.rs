@@ -1,6 +1,6 @@
 //! What JavaScript sees of the lab.
 
-use super::state::{Controls, Playback, State};
+use super::state::{Controls, Look, Playback, State};
 use crate::text::Catalogue;
 use crate::timeline::Session;
 use leptos::prelude::*;
@@ -30,13 +30,11 @@ impl Lab {
     /// `catalogue` is the text of a file in `locales/`. `on_change` is called after the script, the step or playback changed.
     #[wasm_bindgen(constructor)]
     pub fn new(host: web_sys::HtmlElement, catalogue: &str, controls: &str, on_change: js_sys::Function) -> Lab {
-        let (catalogue, controls) = (catalogue.to_string(), controls_named(controls));
-        let made = std::rc::Rc::new(std::cell::Cell::new(None));
-        let slot = made.clone();
+        let look = Look { words: Arc::new(Catalogue::parse(catalogue)), controls: controls_named(controls) };
+        let owner = Owner::new();
+        let state = owner.with(|| State::new(host.clone(), look));
         let mounted = leptos::mount::mount_to(host, move || {
-            let state = State::new(&catalogue, controls);
-            slot.set(Some(state));
-            super::widgets::after_render(move || {
+            super::widgets::watch(move || {
                 state.session.track();
                 state.chrome.track();
                 // A listener's exception is its own affair.
@@ -44,7 +42,7 @@ impl Lab {
             });
             super::lab(state)
         });
-        Lab { state: made.get().expect("mounting runs its closure at once"), _mounted: Box::new(mounted) }
+        Lab { state, _mounted: Box::new((mounted, owner)) }
     }
 
     /// Replaces the script and goes to `step`, by default the last. A script that does not run is kept as a draft.
@@ -94,12 +92,12 @@ impl Lab {
 
     #[wasm_bindgen(js_name = setControls)]
     pub fn set_controls(&self, controls: &str) {
-        self.state.controls.set(controls_named(controls));
+        self.state.look.write().controls = controls_named(controls);
     }
 
     #[wasm_bindgen(js_name = setCatalogue)]
     pub fn set_catalogue(&self, catalogue: &str) {
-        self.state.words.set(Arc::new(Catalogue::parse(catalogue)));
+        self.state.look.write().words = Arc::new(Catalogue::parse(catalogue));
     }
 
     /// Shows a message until the next action. With `undoable`, an Undo button stands beside it.
@@ -146,6 +144,6 @@ impl Lab {
 
     #[wasm_bindgen(getter)]
     pub fn sentence(&self) -> String {
-        self.state.words().narrate(self.state.session.read_untracked().moment()).sentence
+        self.state.words().narrate(&self.state.moment()).sentence
     }
 }

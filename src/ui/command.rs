@@ -2,19 +2,21 @@
 
 use super::side::scrolling;
 use super::state::State;
-use super::widgets::{button, element, live, nothing, text};
+use super::tag::{tag, typed};
+use super::widgets::{button, live, nothing};
 use crate::script::complete::{Completion, complete};
 use crate::script::words::split_comment;
 use crate::sim::World;
 use crate::text::help::Entry;
 use crate::timeline::{Played, Question, Step};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
 use web_sys::KeyboardEvent;
 
 const MOST_CANDIDATES: usize = 8;
 
 #[derive(Default)]
-struct Prompt {
+pub struct Prompt {
     text: String,
     history: Vec<String>,
     /// How far back in the history the text comes from, and what was being typed before that.
@@ -45,7 +47,7 @@ impl Prompt {
 /// Answers a `show` line without adding a step, since a question should not fork the timeline.
 pub fn ask(state: State, line: &str) -> Result<Question, String> {
     let words = state.words();
-    let mut world = World::clone(&state.session.read_untracked().moment().world);
+    let mut world = World::clone(&state.moment().world);
     match Step::all(line).and_then(|steps| steps[0].play(&mut world)) {
         Ok(Played::Asked(question)) => Ok(question),
         Ok(Played::Acted(_)) => unreachable!("the line begins with show"),
@@ -73,88 +75,77 @@ fn submit(state: State, prompt: &mut Prompt) {
     }
 }
 
-pub fn command_box(state: State) -> AnyView {
-    let prompt = RwSignal::new(Prompt::default());
-    let input = NodeRef::<leptos::html::Input>::new();
-    let on_key = move |event: KeyboardEvent| {
-        // While an IME is composing, Enter and the arrows belong to it.
-        if event.is_composing() || event.shift_key() {
-            return;
-        }
-        let mut prompt = prompt.write();
-        let back = prompt.recalled.0;
-        match &*event.key() {
-            "Enter" => submit(state, &mut prompt),
-            "ArrowUp" => prompt.recall(back + 1),
-            "ArrowDown" => prompt.recall(back.saturating_sub(1)),
-            "Escape" => prompt.reply = None,
-            // Tab completes only a word that has been begun, so it can always leave the box.
-            "Tab" => match complete(&prompt.text, &state.session.read_untracked().moment().world) {
-                Completion { from, candidates, .. } if from < prompt.text.len() && !candidates.is_empty() => {
-                    prompt.accept(from, &candidates[0]);
-                }
-                _ => return,
-            },
-            _ => return,
-        }
-        event.prevent_default();
-    };
-    let suggestions = live(move || {
-        let typed = prompt.read().text.clone();
-        if typed.is_empty() {
-            return nothing();
-        }
-        let Completion { from, candidates, usage } = complete(&typed, &state.session.read().moment().world);
-        let offer = |candidate: String| {
-            let choose = button(candidate.clone(), "chip", move || {
-                prompt.write().accept(from, &candidate);
-                input.get_untracked().map(|input| input.focus());
-            });
-            choose.view()
-        };
-        let chips = element("div", "chips", candidates.into_iter().take(MOST_CANDIDATES).map(offer).collect());
-        element("div", "suggestions", vec![text("code", "", usage.unwrap_or_default()), chips])
-    });
-    view! {
-        <div class="prompt">
-            <div class="reply" role="status">{live(move || reply(state, prompt))}</div>
-            <input
-                node_ref=input
-                aria-label=state.text("ui.command")
-                placeholder=state.text("ui.type-here")
-                spellcheck="false"
-                autocapitalize="off"
-                autocomplete="off"
-                enterkeyhint="go"
-                prop:value=move || prompt.read().text.clone()
-                on:input=move |event| prompt.write().text = event_target_value(&event)
-                on:keydown=on_key
-            />
-            {suggestions}
-        </div>
+/// Whether the key did something here.
+fn press(state: State, event: &KeyboardEvent) -> bool {
+    // While an IME is composing, Enter and the arrows belong to it.
+    if event.is_composing() || event.shift_key() {
+        return false;
     }
-    .into_any()
+    let prompt = &mut state.desk.write().prompt;
+    match &*event.key() {
+        "Enter" => submit(state, prompt),
+        "ArrowUp" => prompt.recall(prompt.recalled.0 + 1),
+        "ArrowDown" => prompt.recall(prompt.recalled.0.saturating_sub(1)),
+        "Escape" => prompt.reply = None,
+        // Tab completes only a word that has been begun, so it can always leave the box.
+        "Tab" => match complete(&prompt.text, &state.moment().world) {
+            Completion { from, candidates, .. } if from < prompt.text.len() && !candidates.is_empty() => {
+                prompt.accept(from, &candidates[0]);
+            }
+            _ => return false,
+        },
+        _ => return false,
+    }
+    true
 }
 
-fn reply(state: State, prompt: RwSignal<Prompt>) -> AnyView {
-    let content = match &prompt.read().reply {
-        None => return nothing(),
-        Some(Reply::Refusal(refusal)) => text("p", "refusal", refusal.clone()),
-        Some(Reply::Answer(answer)) => text("code", "answer", answer.clone()),
-        Some(Reply::Help(entries)) => {
-            let entry = |entry: &Entry| {
-                element(
-                    "p",
-                    "help",
-                    vec![text("code", "", entry.usage.clone()), text("span", "", entry.meaning.clone())],
-                )
-            };
-            scrolling(state, "ui.help", entries.iter().map(entry).collect())
+pub fn command_box(state: State) -> AnyView {
+    live(move || {
+        let prompt = &state.desk.read().prompt;
+        let input = tag("INPUT", "")
+            .with("aria-label", &state.text("ui.command"))
+            .with("placeholder", &state.text("ui.type-here"))
+            .with("enterkeyhint", "go")
+            .literal()
+            .with("value", &prompt.text)
+            .on("input", move |event| state.desk.write().prompt.text = typed(event))
+            .on("keydown", move |event| {
+                if press(state, event.unchecked_ref()) {
+                    event.prevent_default();
+                }
+            });
+        let reply = tag("DIV", "reply")
+            .with("role", "status")
+            .child(prompt.reply.as_ref().map_or_else(nothing, |said| reply(state, said)));
+        tag("DIV", "prompt").child(reply.view()).child(input.view()).child(suggestions(state, &prompt.text)).view()
+    })
+}
+
+fn suggestions(state: State, typed: &str) -> AnyView {
+    if typed.is_empty() {
+        return nothing();
+    }
+    let Completion { from, candidates, usage } = complete(typed, &state.moment().world);
+    let mut chips = candidates.into_iter().take(MOST_CANDIDATES).map(|candidate| {
+        let chip = button("chip").child(candidate.clone().into_any()).on("click", move |_| {
+            state.desk.write().prompt.accept(from, &candidate);
+            state.find(".prompt input").map(|input| input.focus());
+        });
+        chip.view()
+    });
+    let chips = tag("DIV", "chips").children(&mut chips).view();
+    tag("DIV", "suggestions").child(tag("CODE", "").text(&usage.unwrap_or_default())).child(chips).view()
+}
+
+fn reply(state: State, reply: &Reply) -> AnyView {
+    let content = match reply {
+        Reply::Refusal(refusal) => tag("P", "refusal").text(refusal),
+        Reply::Answer(answer) => tag("CODE", "answer").text(answer),
+        Reply::Help(entries) => {
+            let entry = |entry: &Entry| tag("P", "help").child(tag("CODE", "").text(&entry.usage)).text(&entry.meaning);
+            scrolling(state, "ui.help").children(&mut entries.iter().map(entry)).view()
         }
     };
-    element(
-        "div",
-        "",
-        vec![content, button(state.text("ui.dismiss"), "quiet", move || prompt.write().reply = None).view()],
-    )
+    let dismiss = button("quiet").on("click", move |_| state.desk.write().prompt.reply = None);
+    tag("DIV", "").child(content).child(dismiss.text(&state.text("ui.dismiss"))).view()
 }

@@ -1,7 +1,8 @@
 //! The step's sentence, and the timeline under it.
 
-use super::state::{Controls, Playback, SPEEDS, State};
-use super::widgets::{button, element, live, nothing, text, tone_class};
+use super::state::{Chrome, Controls, Playback, SPEEDS, State};
+use super::tag::{tag, typed};
+use super::widgets::{button, live, nothing, refusal, session_button, toned};
 use crate::script::Statement;
 use crate::sim::{Command, Instant};
 use crate::timeline::Session;
@@ -11,20 +12,21 @@ use leptos::prelude::*;
 const MOST_DOTS: usize = 60;
 
 pub fn dock(state: State) -> AnyView {
-    let controls = state.controls.get();
-    let story = live(move || story(state));
-    let transport = (controls != Controls::Figure).then(|| {
-        let parts = vec![live(move || buttons(state)), live(move || scrubber(state)), live(move || extras(state))];
-        element("div", "transport", parts)
-    });
-    view! {
-        <div class="dock">
-            <div class="notice-area" role="status">{live(move || notice(state))}</div>
-            <div class="story" aria-live=(controls != Controls::Figure).then(|| "polite".to_string())>{story}</div>
-            {transport}
-        </div>
-    }
-    .into_any()
+    live(move || {
+        let (session, chrome) = (state.session.read(), state.chrome.read());
+        let notice =
+            chrome.notice.as_ref().map_or_else(nothing, |(message, undoable)| notice(state, message, *undoable));
+        let dock = tag("DIV", "dock").child(tag("DIV", "notice-area").with("role", "status").child(notice).view());
+        let story = tag("DIV", "story").child(story(state, &session));
+        if state.controls() == Controls::Figure {
+            return dock.child(story.view()).view();
+        }
+        let transport = tag("DIV", "transport")
+            .child(buttons(state, &session, &chrome))
+            .child(scrubber(state, &session))
+            .child(extras(state, &session, &chrome));
+        dock.child(story.with("aria-live", "polite").view()).child(transport.view()).view()
+    })
 }
 
 pub fn draft_refusal(state: State, session: &Session) -> Option<String> {
@@ -32,109 +34,98 @@ pub fn draft_refusal(state: State, session: &Session) -> Option<String> {
     session.draft().map(|(text, mistake)| words.spell_complaint(&words.complain(mistake, text)))
 }
 
-fn story(state: State) -> AnyView {
-    let session = state.session.read();
+fn story(state: State, session: &Session) -> AnyView {
     // With full controls the editor shows the refusal, beside its line.
-    if let Some(refusal) = draft_refusal(state, &session).filter(|_| state.controls.get_untracked() != Controls::Full) {
-        return text("p", "refusal", refusal);
+    if session.draft().is_some() && state.controls() != Controls::Full {
+        return refusal(draft_refusal(state, session).as_deref());
     }
     let told = state.words().narrate(session.moment());
     let comment = session.timeline().step(session.step()).map_or("", |step| step.comment());
-    let why = if comment.is_empty() || session.is_mid_step() { told.why } else { comment.into() };
-    let sentence = element("p", "sentence", vec![text("span", tone_class(told.tone), told.sentence)]);
-    let warnings = told.warnings.into_iter().map(|warning| text("p", "why warning", warning));
-    element("div", "", [sentence, text("p", "why", why)].into_iter().chain(warnings).collect())
+    tag("DIV", "")
+        .child(tag("P", "sentence").child(toned(told.tone, &told.sentence)).view())
+        .child(tag("P", "why").text(if comment.is_empty() || session.is_mid_step() { &told.why } else { comment }))
+        .children(&mut told.warnings.iter().map(|warning| tag("P", "why warning").text(warning)))
+        .view()
 }
 
-fn notice(state: State) -> AnyView {
-    let Some((message, undoable)) = state.chrome.read().notice.clone() else { return nothing() };
-    let undo = button(state.text("ui.undo"), "", move || state.change(&Session::undo));
-    let dismiss = button(state.text("ui.dismiss"), "quiet", move || state.chrome.write().notice = None);
-    element(
-        "div",
-        "notice",
-        vec![text("span", "", message), if undoable { undo.view() } else { nothing() }, dismiss.view()],
-    )
+fn notice(state: State, message: &str, undoable: bool) -> AnyView {
+    tag("DIV", "notice")
+        .child(tag("SPAN", "").text(message))
+        .child(if undoable { session_button(state, "", "ui.undo", Session::undo, None) } else { nothing() })
+        .child(button("quiet").on("click", move |_| state.chrome.write().notice = None).text(&state.text("ui.dismiss")))
+        .view()
 }
 
-fn buttons(state: State) -> AnyView {
-    let session = state.session.read();
-    let reason = |blocked: bool, key| blocked.then(|| state.text(key));
-    let back = button(state.text("ui.back"), "back", move || state.change(&Session::back));
-    let step = button(state.text("ui.step"), "forward", move || state.change(&Session::next));
-    let play = match state.chrome.read().playback {
-        Playback::Playing => button(state.text("ui.pause"), "primary", move || state.set_playback(Playback::Paused)),
-        _ => button(state.text("ui.play"), "primary", move || state.play()),
-    };
-    let back = back.blocked(state, reason(session.step() == 0, "ui.at-start"));
-    element(
-        "div",
-        "buttons",
-        vec![back.view(), play.view(), step.blocked(state, reason(session.is_at_end(), "ui.at-end")).view()],
-    )
+fn buttons(state: State, session: &Session, chrome: &Chrome) -> AnyView {
+    let playing = chrome.playback == Playback::Playing;
+    let play = button("primary")
+        .on("click", move |_| if playing { state.set_playback(Playback::Paused) } else { state.play() });
+    tag("DIV", "buttons")
+        .child(session_button(state, "back", "ui.back", Session::back, (session.step() == 0).then_some("ui.at-start")))
+        .child(play.text(&state.text(if playing { "ui.pause" } else { "ui.play" })))
+        .child(session_button(state, "forward", "ui.step", Session::next, session.is_at_end().then_some("ui.at-end")))
+        .view()
 }
 
-fn scrubber(state: State) -> AnyView {
-    let session = state.session.read();
+fn scrubber(state: State, session: &Session) -> AnyView {
     let (timeline, step) = (session.timeline(), session.step());
     let steps = timeline.len();
     let is_crash = |number| {
         matches!(timeline.step(number).map(|step| &step.statement), Some(Statement::Do(Command::Crash { .. })))
     };
-    let along = |class: &'static str, number: usize| {
-        view! { <i class=class style=("--at", format!("calc({number} / {})", steps.max(1)))></i> }.into_any()
-    };
-    let marked = (0..=steps).filter(|number| steps <= MOST_DOTS || is_crash(*number)).take(MOST_DOTS + 1);
-    let dots = marked.map(|number| {
-        along(
-            if is_crash(number) {
-                "crash"
-            } else if number <= step {
-                "past"
-            } else {
-                ""
-            },
-            number,
-        )
+    let along =
+        |class, number: usize| tag("I", class).with("--at", &format!("calc({number} / {})", steps.max(1))).view();
+    let marked = (0..steps + 1).filter(|number| steps <= MOST_DOTS || is_crash(*number)).take(MOST_DOTS + 1);
+    let mut dots = marked.map(|number| match is_crash(number) {
+        true => along("crash", number),
+        false => along(if number <= step { "past" } else { "" }, number),
     });
-    let marks = element("div", "marks", [along("progress", step)].into_iter().chain(dots).collect());
-    let scrub = move |event| {
-        let number = event_target_value(&event).parse().unwrap_or(0);
-        state.change(&|session| session.go(number));
-    };
-    view! {
-        <div class="scrubber">
-            {marks}
-            <input
-                type="range"
-                min="0"
-                max=steps.to_string()
-                prop:value=step.to_string()
-                aria-label=state.text("ui.timeline")
-                aria-valuetext=state.say("ui.place", &[&step, &steps])
-                on:input=scrub
-            />
-        </div>
-    }
-    .into_any()
+    let slider = tag("INPUT", "")
+        .with("type", "range")
+        .with("max", &steps.to_string())
+        .with("value", &step.to_string())
+        .with("aria-label", &state.text("ui.timeline"))
+        .with("aria-valuetext", &state.say("ui.place", &[&step, &steps]))
+        .on("input", move |event| {
+            state.change(&|session| session.go(typed(event).parse::<i64>().unwrap_or(0) as usize))
+        });
+    tag("DIV", "scrubber")
+        .child(tag("DIV", "marks").child(along("progress", step)).children(&mut dots).view())
+        .child(slider.view())
+        .view()
 }
 
-fn extras(state: State) -> AnyView {
-    let (session, words) = (state.session.read(), state.words());
-    let mut place = vec![words.say("ui.place", &[&session.step(), &session.timeline().len()])];
+fn extras(state: State, session: &Session, chrome: &Chrome) -> AnyView {
+    let (words, speed) = (state.words(), chrome.speed);
+    let mut place = words.say("ui.place", &[&session.step(), &session.timeline().len()]);
     let ((beat, beats), elapsed) = (session.beat(), session.moment().world.now() - Instant(0));
-    place.extend((beats > 1).then(|| words.say("ui.beat", &[&(beat + 1), &beats])));
-    place.extend((elapsed.0 > 0).then(|| words.say("ui.clock", &[&words.duration(elapsed)])));
-    let speed = state.chrome.read().speed;
-    let faster = button(words.say("ui.speed", &[&SPEEDS[speed].0]), "quiet", move || {
-        state.chrome.write().speed = (speed + 1) % SPEEDS.len()
-    });
-    let mut parts = vec![text("span", "place", place.join(" · ")), faster.view()];
-    if state.controls.get_untracked() == Controls::Full {
-        let undo = button(words.get("ui.undo"), "quiet", move || state.change(&Session::undo));
-        let redo = button(words.get("ui.redo"), "quiet", move || state.change(&Session::redo));
-        parts.push(undo.blocked(state, (!session.can_undo()).then(|| words.get("ui.nothing-to-undo"))).view());
-        parts.push(redo.blocked(state, (!session.can_redo()).then(|| words.get("ui.nothing-to-redo"))).view());
+    if beats > 1 {
+        place = place + " · " + &words.say("ui.beat", &[&(beat + 1), &beats]);
     }
-    element("div", "extras", parts)
+    if elapsed.0 > 0 {
+        place = place + " · " + &words.say("ui.clock", &[&words.duration(elapsed)]);
+    }
+    let faster = button("quiet").on("click", move |_| state.chrome.write().speed = (speed + 1) % SPEEDS.len());
+    let extras = tag("DIV", "extras")
+        .child(tag("SPAN", "place").text(&place))
+        .child(faster.text(&words.say("ui.speed", &[&SPEEDS[speed].0])));
+    if state.controls() != Controls::Full {
+        return extras.view();
+    }
+    extras
+        .child(session_button(
+            state,
+            "quiet",
+            "ui.undo",
+            Session::undo,
+            (!session.can_undo()).then_some("ui.nothing-to-undo"),
+        ))
+        .child(session_button(
+            state,
+            "quiet",
+            "ui.redo",
+            Session::redo,
+            (!session.can_redo()).then_some("ui.nothing-to-redo"),
+        ))
+        .view()
 }

@@ -1,48 +1,36 @@
 //! A panel's shapes as SVG. CSS does the animating; this only says where a new shape comes from.
 
-use super::picture::Picture;
 use super::state::State;
+use super::tag::tag;
 use super::widgets::nothing;
 use crate::scene::{Deed, Id, Panel, Shape, Slot, Slots};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent, MouseEvent};
+use web_sys::{Element, Event, HtmlElement, KeyboardEvent};
 
 /// Between the starts of shapes that arrive together.
 const STAGGER_MILLIS: usize = 45;
 const LONGEST_DELAY_MILLIS: usize = 270;
 
-pub fn drawing(state: State, picture: Memo<Picture>, panel: &Panel, slots: &[Slots]) -> AnyView {
-    let (id, drawing) = (panel.id.0, &panel.drawing);
-    let layer = |slots: &Slots| view! { <g>{slots.0.iter().map(slot).collect::<Vec<_>>()}</g> }.into_any();
-    let selectable = drawing.shapes.iter().any(|shape| shape.click.is_some());
-    let deed = move |find: &dyn Fn(&Panel) -> Option<Deed>| {
-        let deed = picture.read_untracked().panel(id).and_then(|(panel, _)| find(panel));
-        deed.map(|deed| state.perform(&deed)).is_some()
-    };
-    let on_click = move |event: MouseEvent| {
-        deed(&|panel| clicked(panel, &event));
-    };
-    let on_key = move |event: KeyboardEvent| {
-        if deed(&|panel| pressed(state, panel, &event.key())) {
+pub fn drawing(state: State, panel: &Panel, layers: &[Slots]) -> AnyView {
+    let (id, drawing) = (panel.id, &panel.drawing);
+    let react = move |event: &Event| {
+        let deed = state.browser.read_value().picture.panel(id).and_then(|(panel, _)| match &*event.type_() {
+            "click" => clicked(panel, event),
+            _ => pressed(state, panel, &event.unchecked_ref::<KeyboardEvent>().key()),
+        });
+        if let Some(deed) = deed {
             event.prevent_default();
+            state.perform(&deed);
         }
     };
-    view! {
-        <svg
-            class="drawing"
-            width=drawing.width.to_string()
-            height=drawing.height.to_string()
-            role="group"
-            tabindex=selectable.then(|| "0".to_string())
-            aria-label=selectable.then(|| state.say("ui.drawing", &[&panel.name]))
-            on:click=on_click
-            on:keydown=on_key
-        >
-            {slots.iter().map(layer).collect::<Vec<_>>()}
-        </svg>
+    let mut svg =
+        tag("svg", "drawing").with("width", &drawing.width.to_string()).with("height", &drawing.height.to_string());
+    if drawing.shapes.iter().any(|shape| shape.click.is_some()) {
+        svg = svg.group(&state.say("ui.drawing", &[&panel.name])).with("tabindex", "0");
     }
-    .into_any()
+    let mut layers = layers.iter().map(|slots| tag("g", "").children(&mut slots.0.iter().map(slot)).view());
+    svg.on("click", react).on("keydown", react).children(&mut layers).view()
 }
 
 fn slot(slot: &Slot) -> AnyView {
@@ -52,31 +40,24 @@ fn slot(slot: &Slot) -> AnyView {
         Slot::Leaving { shape, replaced: true } => (shape, " leaving replaced"),
         Slot::Free => return nothing(),
     };
-    let label = shape.click.as_ref().filter(|_| state.is_empty()).map(|(_, label)| label.clone());
-    let texts = shape
-        .texts
-        .iter()
-        .map(|text| view! { <text class=text.class y=text.y.to_string()>{text.text.clone()}</text> }.into_any());
-    view! {
-        <g
-            class=format!("shape {}{state}", shape.class)
-            style=("transform", shape.transform())
-            data-id=shape.id.0.to_string()
-            role=label.as_ref().map(|_| "button".to_string())
-            aria-label=label
-        >
-            <path d=shape.outline.clone() />
-            {texts.collect::<Vec<_>>()}
-        </g>
-    }
-    .into_any()
+    let label = shape.click.as_ref().filter(|_| state.is_empty()).map(|(_, label)| label.as_str());
+    tag("g", &format!("shape {}{state}", shape.class))
+        .with("transform", &shape.transform())
+        .with("data-id", &shape.id.0.to_string())
+        .maybe("role", label.and(Some("button")))
+        .maybe("aria-label", label)
+        .child(tag("path", "").with("d", &shape.outline).view())
+        .children(
+            &mut shape.texts.iter().map(|text| tag("text", text.class).with("y", &text.y.to_string()).text(&text.text)),
+        )
+        .view()
 }
 
 fn deed_of(shape: &Shape) -> Option<Deed> {
     shape.click.as_ref().map(|(deed, _)| deed.clone())
 }
 
-fn clicked(panel: &Panel, event: &MouseEvent) -> Option<Deed> {
+fn clicked(panel: &Panel, event: &Event) -> Option<Deed> {
     let id = event.target()?.unchecked_into::<Element>().closest(".shape").ok()??.get_attribute("data-id")?;
     deed_of(panel.drawing.shapes.iter().find(|shape| shape.id.0.to_string() == id)?)
 }
@@ -94,15 +75,16 @@ fn pressed(state: State, panel: &Panel, key: &str) -> Option<Deed> {
     let Some(selected) = selected else {
         return panel.drawing.shapes.iter().filter_map(deed_of).find(|deed| matches!(deed, Deed::Select(_)));
     };
-    let moved = selected.moved(along, across, &state.session.read_untracked().moment().world);
+    let moved = selected.moved(along, across, &state.moment().world);
     moved.filter(|moved| *moved != selected).map(|moved| Deed::Select(Some(moved)))
 }
 
 /// Makes each shape that has just appeared fly in from its origin.
-pub fn launch_arrivals(root: &Element, picture: Memo<Picture>) {
-    let Some(picture) = picture.try_read_untracked() else { return };
-    let find = |id: Id| root.query_selector(&format!("[data-id='{}']", id.0)).ok().flatten();
-    let middle = |element: &Element| {
+pub fn launch_arrivals(state: State) {
+    let Some(root) = state.find(".panels") else { return };
+    let picture = &state.browser.read_value().picture;
+    let find = |id: Id| state.find(&format!("[data-id='{}']", id.0));
+    let middle = |element: &HtmlElement| {
         let area = element.get_bounding_client_rect();
         ((area.x() + area.width() / 2.0) as i32, (area.y() + area.height() / 2.0) as i32)
     };
@@ -119,7 +101,7 @@ pub fn launch_arrivals(root: &Element, picture: Memo<Picture>) {
         }
     }
     for (index, (arrival, [x, y])) in flights.into_iter().enumerate() {
-        let style = arrival.unchecked_into::<web_sys::SvgElement>().style();
+        let style = arrival.style();
         let delay = (index * STAGGER_MILLIS).min(LONGEST_DELAY_MILLIS);
         let _ = style
             .set_property("--from", &format!("{x}px {y}px"))

@@ -2,83 +2,66 @@
 
 use super::dock::draft_refusal;
 use super::state::State;
-use super::widgets::{after_render, element, live, nothing, text};
+use super::tag::{tag, typed};
+use super::widgets::{before_paint, refusal};
 use crate::script::words::split_comment;
 use crate::timeline::Session;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, HtmlTextAreaElement};
+use web_sys::{Event, HtmlTextAreaElement, KeyboardEvent};
 
-pub fn editor(state: State) -> AnyView {
-    let scroller = NodeRef::<leptos::html::Div>::new();
-    after_render(move || {
-        state.session.track();
-        if let Some(scroller) = scroller.get() {
-            request_animation_frame(move || reveal_current_row(&scroller));
-        }
-    });
-    let on_input = move |event: web_sys::Event| {
-        let area = event_target::<HtmlTextAreaElement>(&event);
-        state.change(&|session| session.edit(&area.value(), caret_line(&area)));
-    };
-    let follow_caret = move |event: &web_sys::Event| {
-        let line = caret_line(&event_target(event));
-        let session = state.session.read_untracked();
-        let is_elsewhere = session.timeline().step_at_line(line) != session.step();
-        drop(session);
-        if is_elsewhere {
-            state.change(&|session| session.go_to_line(line));
+pub fn editor(state: State, session: &Session) -> AnyView {
+    before_paint(state, reveal_current_row);
+    let follow_caret = move |event: &Event| {
+        let moved = event.type_() == "click"
+            || matches!(&*event.unchecked_ref::<KeyboardEvent>().key(), "ArrowUp" | "ArrowDown");
+        if moved {
+            state.change(&|session| session.go_to_line(caret_line(event)));
         }
     };
-    let refusal = live(move || {
-        draft_refusal(state, &state.session.read()).map_or_else(nothing, |refusal| text("p", "refusal", refusal))
-    });
-    view! {
-        <div class="editor" node_ref=scroller>
-            <div class="sheet">
-                <div aria-hidden="true">{live(move || rows(&state.session.read()))}</div>
-                <textarea
-                    aria-label=state.text("ui.editor")
-                    spellcheck="false"
-                    autocapitalize="off"
-                    prop:value=move || state.session.read().text().to_string()
-                    on:input=on_input
-                    on:click=move |event| follow_caret(&event)
-                    on:keyup=move |event| if matches!(&*event.key(), "ArrowUp" | "ArrowDown") { follow_caret(&event) }
-                ></textarea>
-            </div>
-        </div>
-        <div role="status">{refusal}</div>
-    }
-    .into_any()
+    let area = tag("TEXTAREA", "")
+        .with("aria-label", &state.text("ui.editor"))
+        .literal()
+        .with("value", session.text())
+        .on("input", move |event| state.change(&|session| session.edit(&typed(event), caret_line(event))))
+        .on("click", follow_caret)
+        .on("keyup", follow_caret);
+    let sheet = tag("DIV", "sheet").child(rows(session)).child(area.view());
+    let status = tag("DIV", "").with("role", "status").child(refusal(draft_refusal(state, session).as_deref()));
+    tag("DIV", "pages").child(tag("DIV", "editor").child(sheet.view()).view()).child(status.view()).view()
 }
 
 fn rows(session: &Session) -> AnyView {
     let current = session.timeline().step(session.step()).map_or(0, |step| step.line);
     let mistake = session.draft().map(|(_, mistake)| mistake);
-    let row = |(line, number): (&str, usize)| {
+    let mut rows = session.text().split('\n').zip(1..).map(|(line, number)| {
+        let comment = split_comment(line).0.raw.len()..line.len();
         let (class, marked) = match mistake {
             Some(mistake) if mistake.line == number => ("row wrong", mistake.span.clone()),
-            Some(_) => ("row", split_comment(line).0.raw.len()..line.len()),
-            None if number == current => ("row now", split_comment(line).0.raw.len()..line.len()),
-            None => (if number < current { "row" } else { "row future" }, split_comment(line).0.raw.len()..line.len()),
+            None if number == current => ("row now", comment),
+            None if number > current => ("row future", comment),
+            _ => ("row", comment),
         };
-        let piece = |range: std::ops::Range<usize>| line.get(range).unwrap_or_default().to_string();
-        let (before, after) = (piece(0..marked.start), piece(marked.end..line.len()));
-        element("div", class, vec![before.into_any(), text("span", "", piece(marked)), after.into_any()])
-    };
-    element("div", "rows", session.text().split('\n').zip(1..).map(row).collect())
+        let piece = |from, to| line.get(from..to).unwrap_or_default();
+        let before = piece(0, marked.start).to_string().into_any();
+        tag("DIV", class)
+            .child(before)
+            .child(tag("SPAN", "").text(piece(marked.start, marked.end)))
+            .text(piece(marked.end, line.len()))
+    });
+    tag("DIV", "rows").with("aria-hidden", "true").children(&mut rows).view()
 }
 
-fn caret_line(area: &HtmlTextAreaElement) -> usize {
-    let caret = area.selection_start().ok().flatten().unwrap_or(0) as usize;
-    area.value().encode_utf16().take(caret).filter(|unit| *unit == u16::from(b'\n')).count() + 1
+fn caret_line(event: &Event) -> usize {
+    let caret = event.target().and_then(|area| area.unchecked_into::<HtmlTextAreaElement>().selection_start().ok()?);
+    typed(event).encode_utf16().take(caret.unwrap_or(0) as usize).filter(|unit| *unit == u16::from(b'\n')).count() + 1
 }
 
 /// Scrolls the editor alone. `scrollIntoView` would also move the page that hosts the lab.
-fn reveal_current_row(scroller: &HtmlElement) {
-    const ROOM: i32 = 48;
-    let Some(row) = scroller.query_selector(".now").ok().flatten().map(JsCast::unchecked_into::<HtmlElement>) else {
+fn reveal_current_row(state: State) {
+    const ROOM: i32 = 110;
+    // While someone is typing, the browser follows the caret.
+    let Some((scroller, row)) = state.find(".editor:not(:focus-within)").zip(state.find(".now, .wrong")) else {
         return;
     };
     let lowest = row.offset_top() + row.offset_height() + ROOM - scroller.client_height();

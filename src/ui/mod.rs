@@ -10,26 +10,24 @@ mod picture;
 mod side;
 mod stage;
 mod state;
+mod tag;
 mod widgets;
 
 use leptos::prelude::*;
 use state::{Controls, State};
+use tag::tag;
 use widgets::live;
 
 fn lab(state: State) -> AnyView {
     // The parts are built anew only when the language or the amount of controls changes.
     let parts = live(move || {
-        let controls = state.controls.get();
-        state.words.track();
-        untrack(|| {
-            let class = match controls {
-                Controls::Figure => "lab figure",
-                Controls::Player => "lab player",
-                Controls::Full => "lab full",
-            };
-            let side = (controls == Controls::Full).then(|| (side::side(state), dialog::dialog(state)).into_any());
-            view! { <div class=class>{stage::stage(state)} {dock::dock(state)} {side}</div> }.into_any()
-        })
+        let lab = |class| tag("DIV", class).child(stage::stage(state)).child(dock::dock(state));
+        let lab = match state.look.read().controls {
+            Controls::Figure => lab("lab figure"),
+            Controls::Player => lab("lab player"),
+            Controls::Full => lab("lab full").child(side::side(state)).child(dialog::dialog(state)),
+        };
+        lab.view()
     });
-    view! { <div class="lab-frame">{parts}</div> }.into_any()
+    tag("DIV", "lab-frame").child(parts).view()
 }

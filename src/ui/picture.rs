@@ -1,40 +1,35 @@
-//! The scene on screen, derived from the session and from the picture before it.
+//! The scene on screen, derived from the moment and from the picture before it.
 
-use super::state::{Gaze, State};
-use crate::scene::{Layer, Panel, Scene, Slots, View};
-use leptos::prelude::*;
+use super::state::Gaze;
+use crate::scene::{Id, Layer, Panel, Scene, Slots, View};
+use crate::text::Catalogue;
+use crate::timeline::Moment;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Default)]
 pub struct Picture {
     pub scene: Scene,
     /// For each panel, the slots of each layer.
-    pub slots: Vec<Vec<Slots>>,
-}
-
-pub fn picture(state: State) -> Memo<Picture> {
-    Memo::new(move |before: Option<&Picture>| {
-        let Gaze { width, selected, focus } = state.gaze.get();
-        let session = state.session.read();
-        if width == 0 {
-            return Picture::default();
-        }
-        let windows = before.map(|before| before.scene.windows.clone()).unwrap_or_default();
-        let scene = Scene::new(session.moment(), &View { width, selected, focus, windows }, &state.words());
-        let slots_of = |panel: &Panel| {
-            let old = before.and_then(|before| before.panel(panel.id.0)).map(|(_, slots)| slots);
-            let layers = Layer::ALL.iter().enumerate().map(|(index, layer)| {
-                let mut shapes = panel.drawing.shapes.iter().filter(|shape| shape.layer == *layer);
-                old.map_or(&Slots::default(), |old| &old[index]).then(&mut shapes)
-            });
-            layers.collect()
-        };
-        Picture { slots: scene.panels.iter().map(slots_of).collect(), scene }
-    })
+    pub slots: Vec<[Slots; 3]>,
 }
 
 impl Picture {
-    pub fn panel(&self, id: u64) -> Option<(&Panel, &[Slots])> {
-        let index = self.scene.panels.iter().position(|panel| panel.id.0 == id)?;
+    pub fn then(&self, moment: &Moment, gaze: &Gaze, words: &Catalogue) -> Picture {
+        let (selected, focus, windows) = (gaze.selected.clone(), gaze.focus.clone(), self.scene.windows.clone());
+        let scene = Scene::new(moment, &View { width: gaze.width, selected, focus, windows }, words);
+        let mut slots = Vec::new();
+        for panel in &scene.panels {
+            let mut layers = <[Slots; 3]>::default();
+            for (index, layer) in Layer::ALL.into_iter().enumerate() {
+                let old = self.panel(panel.id).map_or(&layers[index], |(_, old)| &old[index]);
+                layers[index] = old.then(&mut panel.drawing.shapes.iter().filter(|shape| shape.layer == layer));
+            }
+            slots.push(layers);
+        }
+        Picture { scene, slots }
+    }
+
+    pub fn panel(&self, id: Id) -> Option<(&Panel, &[Slots])> {
+        let index = self.scene.panels.iter().position(|panel| panel.id == id)?;
         Some((&self.scene.panels[index], &self.slots[index]))
     }
 }

@@ -1,9 +1,11 @@
 //! The column beside the picture: the script, its events and the ledger, over the command box.
 
 use super::state::State;
-use super::widgets::{button, element, live, note, nothing, table, text};
+use super::tag::{Tag, tag};
+use super::widgets::{button, live, note, nothing, table};
 use super::{command, editor};
 use crate::scene::books::books;
+use crate::timeline::Session;
 use leptos::prelude::*;
 
 const TABS: [&str; 3] = ["ui.script", "ui.events", "ui.ledger"];
@@ -11,50 +13,56 @@ const TABS: [&str; 3] = ["ui.script", "ui.events", "ui.ledger"];
 const RECENT_STEPS: usize = 30;
 
 pub fn side(state: State) -> AnyView {
-    let tab = RwSignal::new(0);
-    let tabs = live(move || {
-        let tab_button =
-            |(index, key)| button(state.text(key), "tab", move || tab.set(index)).pressed(tab.get() == index).view();
-        element("div", "tabs", TABS.into_iter().enumerate().map(tab_button).collect())
+    let pages = live(move || {
+        let (session, open) = (state.session.read(), state.chrome.read().tab);
+        let mut tabs = TABS.iter().enumerate().map(|(index, label)| {
+            button("tab")
+                .pressed(index == open)
+                .on("click", move |_| state.chrome.write().tab = index)
+                .text(&state.text(label))
+        });
+        let page = match open {
+            0 => editor::editor(state, &session),
+            1 => events(state, &session),
+            _ => ledger(state, &session),
+        };
+        tag("DIV", "pages").child(tag("DIV", "tabs").children(&mut tabs).view()).child(page).view()
     });
-    let page = live(move || match tab.get() {
-        0 => untrack(|| editor::editor(state)),
-        1 => scrolling(state, TABS[1], events(state)),
-        _ => scrolling(state, TABS[2], ledger(state)),
-    });
-    view! { <div class="side" role="group" aria-label=state.text("ui.side")>{tabs} {page} {command::command_box(state)}</div> }.into_any()
+    tag("DIV", "side").group(&state.text("ui.side")).child(pages).child(command::command_box(state)).view()
 }
 
-pub fn scrolling(state: State, label: &str, content: Vec<AnyView>) -> AnyView {
-    view! { <div class="scrolling" role="group" tabindex="0" aria-label=state.text(label)>{content}</div> }.into_any()
+pub fn scrolling(state: State, label: &str) -> Tag {
+    tag("SECTION", "scrolling").group(&state.text(label)).with("tabindex", "0")
 }
 
 /// The latest step first.
-fn events(state: State) -> Vec<AnyView> {
-    let (session, words) = (state.session.read(), state.words());
-    let mut entries = Vec::new();
-    for (step, moment) in session.timeline().recent(session.step(), RECENT_STEPS).into_iter().rev() {
-        let told = words.narrate(&moment);
-        let sentences = if told.events.is_empty() { vec![told.sentence] } else { told.events };
-        let items = sentences.into_iter().chain(told.warnings).map(|sentence| text("li", "", sentence));
-        entries.push(element(
-            "div",
-            "event",
-            vec![text("code", "", step.code().into()), element("ul", "", items.collect())],
-        ));
+fn events(state: State, session: &Session) -> AnyView {
+    let words = state.words();
+    let mut list = scrolling(state, TABS[1]);
+    for (step, moment) in session.timeline().recent(session.step(), RECENT_STEPS).iter().rev() {
+        let mut told = words.narrate(moment);
+        if told.events.is_empty() {
+            told.events.push(told.sentence);
+        }
+        told.events.append(&mut told.warnings);
+        let sentences = tag("UL", "").children(&mut told.events.iter().map(|sentence| tag("LI", "").text(sentence)));
+        list = list.child(tag("DIV", "event").child(tag("CODE", "").text(step.code())).child(sentences.view()).view());
     }
-    if entries.is_empty() { vec![text("p", "blank", words.get("event.nothing"))] } else { entries }
+    if session.step() == 0 {
+        list.child(tag("P", "blank").text(&words.get("event.nothing"))).view()
+    } else {
+        list.view()
+    }
 }
 
-fn ledger(state: State) -> Vec<AnyView> {
-    let (tables, timers) = books(state.session.read().moment(), &state.words());
-    let mut parts: Vec<_> = tables.iter().map(|each| table(each, nothing())).collect();
-    if parts.is_empty() {
-        parts.push(text("p", "blank", state.text("ui.no-ledger")));
+fn ledger(state: State, session: &Session) -> AnyView {
+    let (tables, timers) = books(session.moment(), &state.words());
+    let mut page = scrolling(state, TABS[2]).children(&mut tables.iter().map(|each| table(each, nothing())));
+    if tables.is_empty() {
+        page = page.child(tag("P", "blank").text(&state.text("ui.no-ledger")));
     }
     if !timers.is_empty() {
-        parts.push(text("h3", "", state.text("ui.timers")));
-        parts.extend(timers.iter().map(|timer| note(state, "note", timer)));
+        page = page.child(tag("H3", "").text(&state.text("ui.timers")));
     }
-    parts
+    page.children(&mut timers.iter().map(|timer| note(state, "note", timer))).view()
 }

@@ -1,118 +1,124 @@
 //! The panels, with the toolbar above them.
 
 use super::drawing;
-use super::picture::{Picture, picture};
 use super::state::{Controls, State};
-use super::widgets::{action, after_render, button, element, live, note, nothing, table, text, tone_class};
+use super::tag::tag;
+use super::widgets::{action, before_paint, button, live, note, nothing, table, toned, watch};
 use crate::scene::{Deed, Emphasis, Panel, Slots};
 use crate::sim::Kind;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
 pub fn stage(state: State) -> AnyView {
-    let picture = picture(state);
-    let grid = NodeRef::<leptos::html::Div>::new();
-    let watcher = StoredValue::new_local(None);
-    after_render(move || watcher.set_value(grid.get().map(|grid| WidthWatcher::new(state, &grid))));
-    after_render(move || {
-        picture.track();
-        if let Some(grid) = grid.get().filter(|_| state.session.read_untracked().has_advanced()) {
-            // By the next frame every new shape is in place, and none has been painted yet.
-            request_animation_frame(move || drawing::launch_arrivals(&grid, picture));
+    watch(move || {
+        let watcher = state.find(".panels").map(|grid| WidthWatcher::new(state, grid));
+        state.browser.write_value().watcher = watcher;
+    });
+    live(move || {
+        let (session, gaze) = (state.session.read(), state.gaze.read());
+        if gaze.width > 0 {
+            let picture = &mut state.browser.write_value().picture;
+            *picture = picture.then(session.moment(), &gaze, &state.words());
         }
-    });
-    let full = state.controls.get() == Controls::Full;
-    let toolbar = live(move || {
-        let picture = picture.read();
-        let buttons: Vec<_> = picture.scene.actions.iter().filter(|_| full).map(|offer| action(state, offer)).collect();
-        let is_blank = full && picture.scene.panels.is_empty() && picture.scene.columns > 0;
-        let blank = if is_blank { text("p", "blank", state.text("ui.blank")) } else { nothing() };
-        view! { <div class="toolbar" role="group" aria-label=state.text("ui.add")>{buttons}</div> {blank} }.into_any()
-    });
-    let ids = move || picture.read().scene.panels.iter().map(|panel| panel.id.0).collect::<Vec<_>>();
-    view! {
-        <div class="stage">
-            {full.then_some(toolbar)}
-            <div class="panels" node_ref=grid style=("--columns", move || picture.read().scene.columns.to_string())>
-                <For each=ids key=|id| *id children=move |id| live_panel(state, picture, id) />
-            </div>
-        </div>
-    }
-    .into_any()
+        if session.has_advanced() {
+            before_paint(state, drawing::launch_arrivals);
+        }
+        let picture = &state.browser.read_value().picture;
+        // One list per sort of panel. Each only grows at its end, so every panel keeps its elements.
+        let mut lists: [Vec<AnyView>; 4] = Default::default();
+        for (shown, slots) in picture.scene.panels.iter().zip(&picture.slots) {
+            let sort = match shown.kind {
+                Kind::Topic => 0,
+                Kind::Queue => 2,
+                Kind::Connection => 3,
+                _ => 1,
+            };
+            lists[sort].push(panel(state, shown, slots, gaze.expanded.contains(&shown.id)));
+        }
+        let grid = tag("DIV", "panels").with("--columns", &picture.scene.columns.to_string());
+        let grid = grid
+            .children(&mut lists.into_iter().map(|list| tag("DIV", "").children(&mut list.into_iter()).view()))
+            .view();
+        if state.controls() != Controls::Full {
+            return tag("DIV", "stage").child(grid).view();
+        }
+        let toolbar = tag("DIV", "toolbar").group(&state.text("ui.add"));
+        let toolbar = toolbar.children(&mut picture.scene.actions.iter().map(|offer| action(state, offer))).view();
+        let is_blank = gaze.width > 0 && picture.scene.panels.is_empty();
+        let blank = if is_blank { tag("P", "blank").text(&state.text("ui.blank")) } else { nothing() };
+        tag("DIV", "stage").child(toolbar).child(grid).child(blank).view()
+    })
 }
 
 /// Reports an element's width for as long as it lives.
-struct WidthWatcher(web_sys::ResizeObserver, #[expect(dead_code, reason = "the observer calls it")] Closure<dyn Fn()>);
+pub struct WidthWatcher {
+    observer: web_sys::ResizeObserver,
+    _report: Closure<dyn Fn(web_sys::Event)>,
+}
 
 impl WidthWatcher {
-    fn new(state: State, element: &web_sys::Element) -> WidthWatcher {
+    fn new(state: State, element: web_sys::HtmlElement) -> WidthWatcher {
         let watched = element.clone();
-        let report = Closure::<dyn Fn()>::new(move || {
+        let report = Closure::new(move |_| {
             let width = watched.client_width();
             if width > 0 && width != state.gaze.read_untracked().width {
                 state.gaze.write().width = width;
             }
         });
         let observer = web_sys::ResizeObserver::new(report.as_ref().unchecked_ref()).unwrap_throw();
-        observer.observe(element);
-        WidthWatcher(observer, report)
+        observer.observe(&element);
+        WidthWatcher { observer, _report: report }
     }
 }
 
 impl Drop for WidthWatcher {
     fn drop(&mut self) {
-        self.0.disconnect();
+        self.observer.disconnect();
     }
 }
 
-fn live_panel(state: State, picture: Memo<Picture>, id: u64) -> AnyView {
-    let expanded = RwSignal::new(false);
-    live(move || match picture.read().panel(id) {
-        Some((shown, slots)) => panel(state, picture, shown, slots, expanded),
-        None => nothing(),
-    })
-}
-
-fn panel(state: State, picture: Memo<Picture>, panel: &Panel, slots: &[Slots], expanded: RwSignal<bool>) -> AnyView {
-    let badge = panel
-        .badge
-        .as_ref()
-        .map(|badge| element("span", "badge", vec![text("span", tone_class(badge.tone), badge.text.clone())]));
-    let heading = vec![
-        text("h2", "", panel.name.to_string()),
-        text("span", "facts", panel.subtitle.clone()),
-        badge.unwrap_or_else(nothing),
-    ];
+fn panel(state: State, panel: &Panel, layers: &[Slots], expanded: bool) -> AnyView {
+    let heading = tag("DIV", "panel-heading")
+        .child(tag("H2", "").text(&panel.name))
+        .child(tag("SPAN", "facts").text(&panel.subtitle))
+        .children(
+            &mut panel.badge.iter().map(|badge| tag("SPAN", "badge").child(toned(badge.tone, &badge.text)).view()),
+        );
     let inspection = panel.inspection.as_ref().map_or_else(nothing, |inspection| {
-        table(inspection, button(state.text("ui.dismiss"), "quiet", move || state.perform(&Deed::Select(None))).view())
+        table(
+            inspection,
+            button("quiet").on("click", move |_| state.perform(&Deed::Select(None))).text(&state.text("ui.dismiss")),
+        )
     });
-    let parts = vec![
-        element("div", "panel-heading", heading),
-        drawing::drawing(state, picture, panel, slots),
-        panel.caption.as_ref().map_or_else(nothing, |caption| note(state, "caption", caption)),
-        if state.controls.get_untracked() == Controls::Full { actions(state, panel, expanded) } else { nothing() },
-        element("div", "notes", panel.notes.iter().map(|each| note(state, "note", each)).collect()),
-        inspection,
-    ];
-    let class = if panel.kind == Kind::Topic { "panel topic" } else { "panel card" };
-    let label = format!("{} {}", state.words().kind(panel.kind), panel.name);
-    view! { <div class=class role="group" aria-label=label data-id=panel.id.0.to_string()>{parts}</div> }.into_any()
+    tag("DIV", if panel.kind == Kind::Topic { "panel topic" } else { "panel card" })
+        .group(&format!("{} {}", state.words().kind(panel.kind), panel.name))
+        .with("data-id", &panel.id.0.to_string())
+        .child(heading.view())
+        .child(drawing::drawing(state, panel, layers))
+        .child(panel.caption.as_ref().map_or_else(nothing, |caption| note(state, "caption", caption)))
+        .child(if state.controls() == Controls::Full { actions(state, panel, expanded) } else { nothing() })
+        .child(tag("DIV", "notes").children(&mut panel.notes.iter().map(|each| note(state, "note", each))).view())
+        .child(inspection)
+        .view()
 }
 
-fn actions(state: State, panel: &Panel, expanded: RwSignal<bool>) -> AnyView {
-    let buttons = |tucked: bool| -> Vec<AnyView> {
+fn actions(state: State, panel: &Panel, expanded: bool) -> AnyView {
+    let id = panel.id;
+    let buttons = |tucked: bool| {
         panel
             .actions
             .iter()
-            .filter(|offer| (offer.emphasis == Emphasis::Tucked) == tucked)
+            .filter(move |offer| (offer.emphasis == Emphasis::Tucked) == tucked)
             .map(|offer| action(state, offer))
-            .collect()
     };
-    let (mut shown, tucked, is_open) = (buttons(false), buttons(true), expanded.get());
-    if !tucked.is_empty() {
-        let label = state.text(if is_open { "ui.less" } else { "ui.more" });
-        shown.push(button(label, "quiet", move || expanded.set(!is_open)).view());
+    let mut row = tag("DIV", "actions").children(&mut buttons(false));
+    if panel.actions.iter().any(|offer| offer.emphasis == Emphasis::Tucked) {
+        let toggle =
+            button("quiet").with("aria-expanded", if expanded { "true" } else { "false" }).on("click", move |_| {
+                let all = &mut state.gaze.write().expanded;
+                if expanded { all.retain(|other| *other != id) } else { all.push(id) }
+            });
+        row = row.child(toggle.text(&state.text(if expanded { "ui.less" } else { "ui.more" })));
     }
-    shown.extend(tucked.into_iter().filter(|_| is_open));
-    element("div", "actions", shown)
+    if expanded { row.children(&mut buttons(true)).view() } else { row.view() }
 }

@@ -1,14 +1,19 @@
 //! What the lab remembers, and everything that can be asked of it.
 
+use super::command::Prompt;
+use super::picture::Picture;
+use super::stage::WidthWatcher;
 use crate::scene::form::Form;
-use crate::scene::{Deed, Pick};
+use crate::scene::{Deed, Id, Pick};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
-use crate::timeline::Session;
+use crate::timeline::{Moment, Session};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use std::fmt::Display;
 use std::sync::Arc;
+use wasm_bindgen::JsCast;
+use web_sys::HtmlElement;
 
 /// How long a step stays on screen at normal speed.
 const STEP_MILLIS: u32 = 1700;
@@ -32,21 +37,46 @@ pub enum Playback {
 }
 
 /// Where the viewer is looking.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Gaze {
     pub width: i32,
     pub selected: Option<Pick>,
     pub focus: Option<(TopicPartition, Offset)>,
+    /// The panels that show all their buttons.
+    pub expanded: Vec<Id>,
 }
 
 /// The state of the controls around the picture.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Chrome {
     pub playback: Playback,
     /// An index into [`SPEEDS`].
     pub speed: usize,
     /// A message, and whether to offer Undo beside it.
     pub notice: Option<(String, bool)>,
+    pub tab: usize,
+}
+
+/// What is being typed or chosen, and is not in the script yet.
+#[derive(Default)]
+pub struct Desk {
+    pub prompt: Prompt,
+    /// The open form, and why it was last refused.
+    pub form: Option<(Form, Option<String>)>,
+}
+
+pub struct Look {
+    pub words: Arc<Catalogue>,
+    pub controls: Controls,
+}
+
+/// What belongs to the browser. Nothing follows changes to it.
+pub struct Browser {
+    pub host: HtmlElement,
+    pub picture: Picture,
+    pub watcher: Option<WidthWatcher>,
+    /// Dropping it cancels it, so a paused lab has no timer.
+    timer: Option<Timeout>,
 }
 
 /// Each with its label and its percentage.
@@ -55,31 +85,42 @@ pub const SPEEDS: [(&str, u32); 4] = [("1", 100), ("2", 200), ("4", 400), ("0.5"
 #[derive(Clone, Copy)]
 pub struct State {
     pub session: RwSignal<Session>,
-    pub words: RwSignal<Arc<Catalogue>>,
-    pub controls: RwSignal<Controls>,
+    pub look: RwSignal<Look>,
     pub gaze: RwSignal<Gaze>,
     pub chrome: RwSignal<Chrome>,
-    pub form: RwSignal<Option<Form>>,
-    /// Dropping it cancels it, so a paused lab has no timer.
-    timer: StoredValue<Option<Timeout>, LocalStorage>,
+    pub desk: RwSignal<Desk>,
+    pub browser: StoredValue<Browser, LocalStorage>,
 }
 
 impl State {
-    pub fn new(catalogue: &str, controls: Controls) -> State {
+    pub fn new(host: HtmlElement, look: Look) -> State {
         State {
             session: RwSignal::default(),
-            words: RwSignal::new(Arc::new(Catalogue::parse(catalogue))),
-            controls: RwSignal::new(controls),
+            look: RwSignal::new(look),
             gaze: RwSignal::default(),
             chrome: RwSignal::default(),
-            form: RwSignal::default(),
-            timer: StoredValue::new_local(None),
+            desk: RwSignal::default(),
+            browser: StoredValue::new_local(Browser { host, picture: Picture::default(), watcher: None, timer: None }),
         }
     }
 
-    /// A change of language rebuilds the whole lab, so nothing needs to watch for it.
+    /// A change of look rebuilds the whole lab, so nothing else needs to follow it.
     pub fn words(self) -> Arc<Catalogue> {
-        self.words.get_untracked()
+        self.look.read_untracked().words.clone()
+    }
+
+    pub fn controls(self) -> Controls {
+        self.look.read_untracked().controls
+    }
+
+    /// The moment on screen.
+    pub fn moment(self) -> Arc<Moment> {
+        self.session.read_untracked().moment().clone()
+    }
+
+    /// An element of this lab, unless the lab has been taken down.
+    pub fn find(self, selector: &str) -> Option<HtmlElement> {
+        Some(self.browser.try_read_value()?.host.query_selector(selector).ok()??.unchecked_into())
     }
 
     pub fn text(self, key: &str) -> String {
@@ -126,7 +167,8 @@ impl State {
             Deed::Run(line) => self.act(line).unwrap_or_else(|refusal| self.notify(refusal)),
             Deed::Ask(request) => {
                 self.set_playback(Playback::Paused);
-                self.form.set(Form::new(request, &self.session.read_untracked().moment().world, &self.words()));
+                self.desk.write().form =
+                    Form::new(request, &self.moment().world, &self.words()).map(|form| (form, None));
             }
             Deed::Select(pick) => {
                 let mut gaze = self.gaze.write();
@@ -165,7 +207,7 @@ impl State {
             self.session.write().next();
             self.set_playback(wanted);
         };
-        self.timer.set_value(pause.map(|millis| Timeout::new(millis, tick)));
+        self.browser.write_value().timer = pause.map(|millis| Timeout::new(millis, tick));
         self.chrome.write().playback = pause.map_or(Playback::Paused, |_| wanted);
     }
 }

@@ -1,8 +1,10 @@
-//! Small parts that many views share. They take boxed closures, so that each is compiled only once.
+//! Small parts that many views share. Closures are boxed at once, so that Leptos's side is compiled only once.
 
 use super::state::State;
+use super::tag::{Tag, tag};
 use crate::scene::{Action, Deed, Emphasis, Inspection, Note};
 use crate::text::Tone;
+use crate::timeline::Session;
 use leptos::prelude::*;
 
 /// A view that follows the signals that it reads. Its elements are updated in place, so they keep focus and can slide.
@@ -13,92 +15,94 @@ pub fn live(view: impl Fn() -> AnyView + Send + 'static) -> AnyView {
     erased(Box::new(view))
 }
 
-/// Runs `work` once the page is up to date, and again whenever a signal that it read has changed.
-pub fn after_render(work: impl Fn() + 'static) {
+/// Runs `work` soon, and again whenever a signal that it read has changed.
+pub fn watch(work: impl Fn() + 'static) {
     fn erased(work: Box<dyn Fn()>) {
         Effect::new(work);
     }
     erased(Box::new(work));
 }
 
-pub struct Button {
-    label: String,
-    class: &'static str,
-    /// Why it cannot act. It stays focusable, so that it can say so.
-    blocked: Option<String>,
-    pressed: Option<bool>,
-    click: Box<dyn Fn()>,
-}
-
-pub fn button(label: String, class: &'static str, click: impl Fn() + 'static) -> Button {
-    Button { label, class, blocked: None, pressed: None, click: Box::new(click) }
-}
-
-impl Button {
-    pub fn pressed(self, pressed: bool) -> Button {
-        Button { pressed: Some(pressed), ..self }
-    }
-
-    pub fn blocked(self, state: State, reason: Option<String>) -> Button {
-        let Some(reason) = reason else { return self };
-        Button { blocked: Some(reason.clone()), click: Box::new(move || state.notify(reason.clone())), ..self }
-    }
-
-    pub fn view(self) -> AnyView {
-        let Button { label, class, blocked, pressed, click } = self;
-        let flag = |flag: Option<bool>| flag.map(|flag| flag.to_string());
-        let (disabled, pressed) = (flag(blocked.as_ref().map(|_| true)), flag(pressed));
-        view! {
-            <button type="button" class=class aria-disabled=disabled aria-pressed=pressed title=blocked on:click=move |_| click()>
-                {label}
-            </button>
-        }
-        .into_any()
-    }
-}
-
-/// An element with nothing but a class and children.
-pub fn element(tag: &'static str, class: &'static str, children: Vec<AnyView>) -> AnyView {
-    leptos::html::custom(tag).class(class).child(children).into_any()
-}
-
-pub fn text(tag: &'static str, class: &'static str, text: String) -> AnyView {
-    element(tag, class, vec![text.into_any()])
+/// Runs `work` when the page is up to date and has not been painted yet.
+pub fn before_paint(state: State, work: fn(State)) {
+    request_animation_frame(move || work(state));
 }
 
 pub fn nothing() -> AnyView {
     ().into_any()
 }
 
-pub fn tone_class(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Plain => "plain",
-        Tone::Good => "good",
-        Tone::Warning => "warning",
-        Tone::Bad => "bad",
+pub fn button(class: &str) -> Tag {
+    tag("BUTTON", class).with("type", "button")
+}
+
+impl Tag {
+    pub fn pressed(self, pressed: bool) -> Tag {
+        self.with("aria-pressed", if pressed { "true" } else { "false" })
     }
 }
 
+/// A button that cannot act stays focusable, so that it can say why.
+fn blocked(state: State, button: Tag, reason: String) -> Tag {
+    button.with("aria-disabled", "true").with("title", &reason).on("click", move |_| state.notify(reason.clone()))
+}
+
+/// A button that changes the session. `obstacle` is the catalogue key of what blocks it.
+pub fn session_button(
+    state: State,
+    class: &str,
+    label: &str,
+    change: fn(&mut Session),
+    obstacle: Option<&str>,
+) -> AnyView {
+    let button = match obstacle {
+        Some(reason) => blocked(state, button(class), state.text(reason)),
+        None => button(class).on("click", move |_| state.change(&change)),
+    };
+    button.text(&state.text(label))
+}
+
 pub fn action(state: State, action: &Action) -> AnyView {
-    let class = match action.emphasis {
+    let button = button(match action.emphasis {
         Emphasis::Suggested => "suggested",
         Emphasis::Danger => "danger",
         Emphasis::Plain | Emphasis::Tucked => "",
+    });
+    let button = match action.deed.clone() {
+        Deed::Blocked(reason) => blocked(state, button, reason),
+        deed => button.on("click", move |_| state.perform(&deed)),
     };
-    let deed = action.deed.clone();
-    let reason = if let Deed::Blocked(reason) = &deed { Some(reason.clone()) } else { None };
-    button(action.label.clone(), class, move || state.perform(&deed)).blocked(state, reason).view()
+    button.text(&action.label)
 }
 
-pub fn note(state: State, class: &'static str, note: &Note) -> AnyView {
-    let words = text("span", tone_class(note.tone), note.text.clone());
-    element("p", class, vec![words, note.action.as_ref().map_or_else(nothing, |offer| action(state, offer))])
+pub fn toned(tone: Tone, text: &str) -> AnyView {
+    let class = match tone {
+        Tone::Plain => "",
+        Tone::Good => "good",
+        Tone::Warning => "warning",
+        Tone::Bad => "bad",
+    };
+    tag("SPAN", class).text(text)
+}
+
+pub fn note(state: State, class: &str, note: &Note) -> AnyView {
+    tag("P", class)
+        .child(toned(note.tone, &note.text))
+        .children(&mut note.action.iter().map(|offer| action(state, offer)))
+        .view()
+}
+
+pub fn refusal(refusal: Option<&str>) -> AnyView {
+    refusal.map_or_else(nothing, |refusal| tag("P", "refusal").text(refusal))
 }
 
 pub fn table(table: &Inspection, corner: AnyView) -> AnyView {
     let row = |(term, value): &(String, String)| {
-        element("div", "", vec![text("dt", "", term.clone()), text("dd", "", value.clone())])
+        tag("DIV", "").child(tag("DT", "").text(term)).child(tag("DD", "").text(value)).view()
     };
-    let heading = element("div", "table-heading", vec![text("h3", "", table.title.clone()), corner]);
-    element("div", "table", vec![heading, element("dl", "", table.rows.iter().map(row).collect())])
+    let heading = tag("DIV", "table-heading").child(tag("H3", "").text(&table.title)).child(corner);
+    tag("DIV", "table")
+        .child(heading.view())
+        .child(tag("DL", "").children(&mut table.rows.iter().map(row)).view())
+        .view()
 }
