@@ -1,5 +1,6 @@
 import { cp, mkdir, readdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
+import { shrinkWasm } from "./shrink-wasm.js";
 
 /** tsconfig.json reads the glue's types from here. */
 export const FOLDER = resolve("target/bindgen");
@@ -17,5 +18,7 @@ export async function takeCompiled(site) {
     await cp(join(site, name), join(FOLDER, name), { recursive: true });
     await rm(join(site, name), { recursive: true });
   }
-  return { glue: join(FOLDER, "offsetlab.js"), wasm: join(FOLDER, "offsetlab_bg.wasm") };
+  const wasm = join(FOLDER, "offsetlab_bg.wasm");
+  if (process.env.TRUNK_PROFILE === "release") shrinkWasm(wasm);
+  return { glue: join(FOLDER, "offsetlab.js"), wasm };
 }

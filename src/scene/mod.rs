@@ -27,7 +27,7 @@ use std::rc::Rc;
 pub const GAP: i32 = 14;
 /// From a panel's outer edge to its content.
 pub const PADDING: i32 = 17;
-const NARROWEST_CARD: i32 = 330;
+const NARROWEST_CARD: i32 = 316;
 const MOST_COLUMNS: i32 = 4;
 
 /// How a world is looked at.

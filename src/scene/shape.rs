@@ -157,7 +157,7 @@ impl Labels {
     }
 
     pub fn place(mut self, y: i32, mut left: i32, mut right: i32) -> Vec<Shape> {
-        let half = |label: &Shape| text_width(&label.texts[0].text, LABEL_SIZE) / 2 + 3;
+        let half = |label: &Shape| text_width(&label.texts[0].text, LABEL_SIZE + 1) / 2 + 1;
         for label in &mut self.0 {
             label.x = label.x.max(left + half(label));
             left = label.x + half(label) + 4;

@@ -3,7 +3,7 @@
 use super::{Deed, Note, Stage};
 use crate::script::quantity::spell_duration;
 use crate::sim::timers::Timer;
-use crate::sim::{Instant, Name};
+use crate::sim::{Instant, Millis, Name};
 use crate::text::Tone;
 
 impl Stage<'_> {
@@ -27,7 +27,8 @@ impl Stage<'_> {
             Timer::Cleaning { topic } => ("timer.retention", topic),
         };
         let left = due - self.world.now();
+        let rough = if left >= Millis::DAY { Millis(left.0 - left.0 % Millis::HOUR.0) } else { left };
         let skip = self.action("do.skip", Deed::Run(format!("wait {}", spell_duration(left))));
-        Note { text: self.words.say(key, &[name, &self.words.duration(left)]), tone: Tone::Plain, action: Some(skip) }
+        Note { text: self.words.say(key, &[name, &self.words.duration(rough)]), tone: Tone::Plain, action: Some(skip) }
     }
 }

@@ -9,6 +9,8 @@ use crate::sim::Kind;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
+const SORTS: [Kind; 5] = [Kind::Topic, Kind::Consumer, Kind::Producer, Kind::Queue, Kind::Connection];
+
 pub fn stage(state: State) -> AnyView {
     watch(move || {
         let watcher = state.find(".panels").map(|grid| WidthWatcher::new(state, grid));
@@ -25,14 +27,9 @@ pub fn stage(state: State) -> AnyView {
         }
         let picture = &state.browser.read_value().picture;
         // One list per sort of panel. Each only grows at its end, so every panel keeps its elements.
-        let mut lists: [Vec<AnyView>; 4] = Default::default();
+        let mut lists: [Vec<AnyView>; SORTS.len()] = Default::default();
         for (shown, slots) in picture.scene.panels.iter().zip(&picture.slots) {
-            let sort = match shown.kind {
-                Kind::Topic => 0,
-                Kind::Queue => 2,
-                Kind::Connection => 3,
-                _ => 1,
-            };
+            let sort = SORTS.iter().position(|kind| *kind == shown.kind).unwrap_or(0);
             lists[sort].push(panel(state, shown, slots, gaze.expanded.contains(&shown.id)));
         }
         let grid = tag("DIV", "panels").with("--columns", &picture.scene.columns.to_string());

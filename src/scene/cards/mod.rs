@@ -13,21 +13,19 @@ use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
 impl Stage<'_> {
-    /// Kafka's clients, then each queue and the connections.
+    /// Consumers, producers, queues and connections, in that order.
     pub(super) fn cards(&self, width: i32) -> Vec<Panel> {
-        let (mut cards, mut connections) = (Vec::new(), Vec::new());
+        let mut cards: [Vec<Panel>; 4] = Default::default();
         for client in self.world.clients() {
-            match &client.role {
-                Role::Consumer(consumer) => cards.push(self.with_life(client, self.consumer(client, consumer, width))),
-                Role::Producer(producer) => cards.push(self.with_life(client, self.producer(client, producer, width))),
-                Role::Connection(connection) => {
-                    connections.push(self.with_life(client, self.connection(client, connection, width)))
-                }
-            }
+            let (place, card) = match &client.role {
+                Role::Consumer(consumer) => (0, self.consumer(client, consumer, width)),
+                Role::Producer(producer) => (1, self.producer(client, producer, width)),
+                Role::Connection(connection) => (3, self.connection(client, connection, width)),
+            };
+            cards[place].push(self.with_life(client, card));
         }
-        cards.extend(self.world.queues().iter().map(|queue| self.queue(queue, width)));
-        cards.append(&mut connections);
-        cards
+        cards[2].extend(self.world.queues().iter().map(|queue| self.queue(queue, width)));
+        cards.into_iter().flatten().collect()
     }
 
     /// Adds what every process can do: stop, start again, and start with other settings.

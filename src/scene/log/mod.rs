@@ -38,7 +38,8 @@ impl Stage<'_> {
         }
         let mut panel = Panel::new(Kind::Topic, &topic.name, &self.topic_facts(topic), drawing);
         panel.actions = self.topic_actions(topic, first);
-        if !topic.settings.given.is_empty() {
+        // Every topic is cleaned one day. That is news only where someone has asked for it.
+        if [Key::CleanupPolicy, Key::RetentionMs, Key::RetentionBytes].iter().any(|key| topic.settings.is_given(*key)) {
             panel.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Cleaning { topic: of } if *of == topic.name));
         }
