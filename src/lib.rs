@@ -18,6 +18,8 @@ mod export;
 mod link;
 #[cfg(target_arch = "wasm32")]
 mod parts;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod properties;
 mod report;
 mod scene;
 mod script;

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { FOLDER } from "./compiled.js";
+import { shrinkWasm } from "./shrink-wasm.js";
 
 const release = process.env.TRUNK_PROFILE === "release";
-const WASM_FEATURES = ["bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
 
 /**
  * @param {string} program
@@ -37,7 +37,6 @@ export function compilePart(name) {
     built.executable,
   );
   const wasm = join(FOLDER, `${name}_bg.wasm`);
-  const features = WASM_FEATURES.map((feature) => `--enable-${feature}`);
-  if (release) run("wasm-opt", "-Oz", "--strip-debug", "--strip-producers", ...features, wasm, "-o", wasm);
+  if (release) shrinkWasm(wasm);
   return { glue: join(FOLDER, `${name}.js`), wasm };
 }

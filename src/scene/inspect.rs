@@ -43,16 +43,17 @@ impl Stage<'_> {
             )),
         }
         for group in self.world.groups().iter().filter(|group| self.has_lane(group, log)) {
+            let is_committed = group.committed(&log.at).is_some_and(|committed| offset < committed);
+            let with_commit =
+                |fate: String| words.say(if is_committed { "fate.committed" } else { "fate.uncommitted" }, &[&fate]);
             let fate = match ledger.judge(&group.name, &log.at).fate(offset) {
                 _ if record.is_none() => words.get("fate.marker"),
-                Fate::Processed(times) => words.count("fate.processed", times as usize, &[&times]),
-                Fate::InHand => words.get("fate.in-hand"),
+                Fate::Processed(times) => with_commit(words.count("fate.processed", times as usize, &[&times])),
+                Fate::InHand => with_commit(words.get("fate.in-hand")),
                 Fate::ToCome => words.get("fate.to-come"),
                 Fate::Lost => words.get("fate.lost"),
                 Fate::NotDue => words.get("fate.not-due"),
             };
-            let behind_commit = group.committed(&log.at).is_some_and(|committed| offset < committed);
-            let fate = words.say(if behind_commit { "fate.committed" } else { "fate.uncommitted" }, &[&fate]);
             rows.push((words.say("inspect.group", &[&group.name]), fate));
         }
         Inspection { title: words.say("inspect.cell", &[&log.at, &offset]), rows }

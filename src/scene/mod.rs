@@ -114,8 +114,11 @@ struct Stage<'a> {
     view: &'a View,
     words: &'a Catalogue,
     /// Each forecast runs a copy of the world, and several shapes ask for the same one.
-    forecasts: RefCell<VecMap<(Name, Vec<Name>), Option<Rc<Forecast>>>>,
+    forecasts: RefCell<VecMap<Crash, Option<Rc<Forecast>>>>,
 }
+
+/// A group or queue, and the clients that crash.
+type Crash = (Name, Vec<Name>);
 
 impl<'a> Stage<'a> {
     fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
@@ -148,5 +151,5 @@ impl Scene {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;

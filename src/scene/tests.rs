@@ -1,1 +1,143 @@
+use super::form::Form;
+use super::*;
+use crate::properties::{config, script, timeline};
+use crate::timeline::{Session, Timeline};
+use proptest::prelude::*;
 
+const READER: &str = "topic t\nconsumer c topic=t group.id=g auto.offset.reset=earliest";
+
+fn scene_in(script: &str, view: &View) -> Scene {
+    let timeline = Timeline::new(script).unwrap();
+    Scene::new(&timeline.moments(timeline.len()).pop().unwrap(), view, &Catalogue::english())
+}
+
+fn scene(script: &str) -> Scene {
+    scene_in(script, &View { width: 1000, ..View::default() })
+}
+
+fn texts(panel: &Panel, class: &str) -> Vec<String> {
+    let shapes = panel.drawing.shapes.iter().filter(|shape| shape.class.contains(class));
+    shapes.flat_map(|shape| &shape.texts).map(|text| text.text.clone()).collect()
+}
+
+#[test]
+fn the_forecast_is_what_a_crash_then_does() {
+    let manual = format!("{READER} enable.auto.commit=false max.poll.records=3\nproduce t A B C D\npoll c");
+    for (script, forecast) in [
+        (manual.clone(), "nothing is repeated or lost."),
+        (format!("{manual}\nprocess c 2"), "A and B are processed again. Nothing is lost."),
+        (format!("{manual}\nprocess c\npoll c\nprocess c"), "A, B, C and D are processed again. Nothing is lost."),
+        (format!("{manual}\nprocess c 1\ncommit c"), "B and C are lost."),
+        (format!("{manual}\nprocess c\ncommit c t/0=2"), "C is processed again. Nothing is lost."),
+        ("topic t\nconsumer c topic=t group.id=g\npoll c\nproduce t A B\npoll c\nprocess c 1".into(), "B is lost."),
+        ("queue Q\nconnection c\nput Q A B\nget c Q\nprocess c".into(), "A is processed again. Nothing is lost."),
+        ("queue Q\nconnection c\nput Q A B\nget c Q syncpoint=false".into(), "A is lost."),
+    ] {
+        let card = scene(&script).panels.pop().unwrap();
+        assert_eq!(card.caption.unwrap().text, format!("If it crashes now, {forecast}"), "{script}");
+    }
+}
+
+#[test]
+fn lag_is_broken_down() {
+    let scene = scene(
+        "topic t cleanup.policy=compact,delete segment.bytes=150 min.cleanable.dirty.ratio=0
+        reset g t to=0
+        produce t A B C key=k
+        produce t D E key=j
+        clean t
+        delete-records t/0 1
+        producer p transactional.id=x
+        begin p
+        produce t F key=k by=p
+        abort p
+        begin p
+        produce t G key=k by=p",
+    );
+    let lag = texts(&scene.panels[0], "lag").join(" ");
+    assert_eq!(lag, "lag 8 3 to read + 1 marker + 1 aborted + 1 open + 1 gap + 1 deleted");
+}
+
+#[test]
+fn only_a_window_of_a_long_log_is_laid_out() {
+    let values = |count: usize| format!("{READER}\nproduce t{}\npoll c\nprocess c", " v".repeat(count));
+    let shapes = |scene: Scene| scene.panels.iter().map(|panel| panel.drawing.shapes.len()).sum::<usize>();
+    assert_eq!(shapes(scene(&values(20_000))), shapes(scene(&values(2000))));
+    let at = TopicPartition { topic: "t".into(), partition: crate::sim::Partition(0) };
+    let focused = scene_in(&values(2000), &View { width: 1000, focus: Some((at, Offset(1234))), ..View::default() });
+    assert!(texts(&focused.panels[0], "number").contains(&"1234".to_string()));
+}
+
+#[test]
+fn a_cell_stays_put_while_its_copy_comes_out_of_it() {
+    let (before, after) = (scene(&format!("{READER}\nproduce t A")), scene(&format!("{READER}\nproduce t A\npoll c")));
+    let find = |panel: &Panel, class| panel.drawing.shapes.iter().find(|shape| shape.class == class).cloned().unwrap();
+    let cell = find(&before.panels[0], "cell stored");
+    assert_eq!(find(&after.panels[0], "cell stored"), cell);
+    assert_eq!(find(&after.panels[1], "cell copy").origin, Some(cell.id));
+}
+
+#[test]
+fn typed_values_reach_the_script_as_text() {
+    let world = Timeline::new("topic t").unwrap().world_after(1);
+    let request = form::Request { verb: "produce", subject: Some("t".into()) };
+    let mut form = Form::new(&request, &world, &Catalogue::english()).unwrap();
+    for (name, typed) in [("value", "a=b #1 \"x y\" null"), ("key", "two words"), ("header", "h=1=2 empty")] {
+        form.inputs.iter_mut().find(|input| input.name == name).unwrap().value = typed.into();
+    }
+    assert_eq!(form.lines(), r##"produce t "a=b" "#1" "x y" null key="two words" header.h="1=2" header.empty="""##);
+}
+
+proptest! {
+    #![proptest_config(config(80))]
+
+    #[test]
+    fn shapes_have_their_own_ids_and_stay_inside(script in script(), width in 320..1600, language in 0..crate::text::LANGUAGES.len()) {
+        let (timeline, words) = (timeline(&script), Catalogue::parse(crate::text::LANGUAGES[language].1));
+        let mut view = View { width, ..View::default() };
+        for moment in (0..=timeline.len()).step_by(3).flat_map(|step| timeline.moments(step)) {
+            let scene = Scene::new(&moment, &view, &words);
+            let mut ids = std::collections::HashSet::new();
+            for panel in &scene.panels {
+                for shape in &panel.drawing.shapes {
+                    prop_assert!(ids.insert(shape.id.0), "{shape:?}");
+                    let inside = (0..=panel.drawing.width).contains(&shape.x) && (0..=panel.drawing.height).contains(&shape.y);
+                    prop_assert!(inside, "{shape:?}");
+                    if let Some((Deed::Select(pick), _)) = &shape.click {
+                        view.selected = pick.clone();
+                    }
+                }
+            }
+            view.windows = scene.windows;
+            books::books(&moment, &words);
+        }
+    }
+
+    /// A button that is not blocked must work, and so must its form as it opens.
+    #[test]
+    fn no_click_is_refused(script in script(), place in any::<prop::sample::Index>()) {
+        let (mut session, words) = (Session::default(), Catalogue::english());
+        let timeline = timeline(&script);
+        session.open(timeline.source(), place.index(timeline.len() + 1));
+        let moment = session.moment().clone();
+        let scene = Scene::new(&moment, &View { width: 1000, ..View::default() }, &words);
+        let notes = scene.panels.iter().flat_map(|panel| &panel.notes).filter_map(|note| note.action.as_ref());
+        for action in scene.panels.iter().flat_map(|panel| &panel.actions).chain(&scene.actions).chain(notes) {
+            let lines = match &action.deed {
+                Deed::Run(line) => line.clone(),
+                Deed::Ask(request) => {
+                    let mut form = Form::new(request, &moment.world, &words).unwrap();
+                    prop_assert!(form.inputs.iter().all(|input| input.prominence == form::Prominence::Hidden || !input.offers.is_empty()), "{form:?}");
+                    if request.verb.starts_with("alter") {
+                        let offer = form.inputs[1].offers[0].clone();
+                        form.inputs[1].toggle(&offer);
+                    }
+                    form.lines()
+                }
+                _ => continue,
+            };
+            prop_assert!(session.act(&lines).is_ok(), "{lines}");
+            session.undo();
+        }
+    }
+}

@@ -7,6 +7,8 @@ mod mistakes;
 mod narration;
 mod particles;
 mod phrases;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 pub use catalogue::Catalogue;
 pub use mistakes::Complaint;

@@ -32,8 +32,7 @@ impl Stage<'_> {
     fn with_life(&self, client: &Client, mut card: Panel) -> Panel {
         let name = &client.name;
         if client.is_running() {
-            let visible = card.actions.iter().filter(|action| action.emphasis != Emphasis::Tucked).count();
-            card.actions.insert(visible, self.run("do.crash", "crash", name, "").with(Emphasis::Danger));
+            card.actions.push(self.run("do.crash", "crash", name, "").with(Emphasis::Danger));
             card.actions.push(self.run("do.close", "close", name, "").tucked());
         } else {
             let (badge, tone) =
@@ -45,8 +44,7 @@ impl Stage<'_> {
                 self.only_if(false, "blocked.down", action.with(emphasis))
             };
             card.actions = card.actions.into_iter().map(block).collect();
-            let visible = card.actions.iter().filter(|action| action.emphasis != Emphasis::Tucked).count();
-            card.actions.insert(visible, self.run("do.restart", "restart", name, "").suggested_if(true));
+            card.actions.push(self.run("do.restart", "restart", name, "").suggested_if(true));
         }
         if client.kind() != Kind::Connection {
             card.actions.push(self.ask("do.settings", "restart", Some(name)).tucked());

@@ -88,11 +88,14 @@ impl Stage<'_> {
             return vec![produce, produce_form];
         }
         let has_consumer = !self.world.names(&[Kind::Consumer]).is_empty();
+        let is_under_way = open || phase == Phase::MustAbort;
+        // A call that would only fail is still there to try, out of the way.
+        let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };
         vec![
-            self.run("do.begin", "begin", name, "").suggested_if(phase == Phase::Ready),
             produce.suggested_if(open && !has_written),
-            self.run("do.commit", "commit", name, "").suggested_if(open && has_written),
-            self.run("do.abort", "abort", name, "").suggested_if(phase == Phase::MustAbort),
+            when(!is_under_way, self.run("do.begin", "begin", name, "").suggested_if(phase == Phase::Ready)),
+            when(is_under_way, self.run("do.commit", "commit", name, "").suggested_if(open && has_written)),
+            when(is_under_way, self.run("do.abort", "abort", name, "").suggested_if(phase == Phase::MustAbort)),
             produce_form,
             self.only_if(has_consumer, "blocked.no-consumer", self.ask("do.send-offsets", "send-offsets", subject))
                 .tucked(),

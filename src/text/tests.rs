@@ -1,0 +1,123 @@
+use super::{Catalogue, LANGUAGES};
+use crate::script::verbs::{QUERIES, VERBS};
+use crate::sim::settings::{Key, Owner};
+use std::fs;
+use std::path::Path;
+
+/// Keys that the code puts together from a prefix and a name.
+const COMPOSED: [&str; 8] = ["verb.", "query.", "setting.", "field.", "form.", "unit.", "starter.", "page.theme."];
+
+fn sources(folder: &Path, text: &mut String) {
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        if path.is_dir() {
+            sources(&path, text);
+        } else if !path.ends_with("tests.rs") {
+            *text += &fs::read_to_string(path).unwrap();
+        }
+    }
+}
+
+fn code() -> String {
+    let mut text = fs::read_to_string("index.html").unwrap();
+    ["src", "web"].iter().for_each(|folder| sources(Path::new(folder), &mut text));
+    text
+}
+
+#[test]
+fn every_key_in_the_code_has_a_sentence() {
+    let (english, code) = (Catalogue::english(), code());
+    let families: Vec<_> = english.signatures().filter_map(|(key, ..)| Some(key.split_once('.')?.0)).collect();
+    let is_key = |word: &&str| {
+        let plain = word.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
+        let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css"].iter().any(|suffix| word.ends_with(suffix));
+        let is_setting = *word == "group.id" || Key::ALL.iter().any(|key| key.spec().name == *word);
+        plain
+            && !is_file
+            && !is_setting
+            && word.split_once('.').is_some_and(|(family, rest)| families.contains(&family) && !rest.is_empty())
+    };
+    let used: Vec<_> = code.split('"').filter(is_key).collect();
+    assert!(used.len() > 300);
+    assert_eq!(used.into_iter().filter(|key| !english.has(key)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_sentence_is_used() {
+    let (english, code) = (Catalogue::english(), code());
+    let is_used = |key: &str| {
+        let stem = [".one", ".why", ".hint"].iter().fold(key, |key, suffix| key.trim_end_matches(suffix));
+        COMPOSED.iter().any(|prefix| key.starts_with(prefix)) || code.contains(&format!("\"{stem}\""))
+    };
+    assert_eq!(english.signatures().map(|(key, ..)| key).filter(|key| !is_used(key)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn every_language_has_the_same_keys_and_placeholders() {
+    let english = Catalogue::english();
+    for (language, source) in LANGUAGES {
+        let other = Catalogue::parse(source);
+        let heads = |catalogue: &Catalogue| -> Vec<String> {
+            let plural =
+                catalogue.signatures().filter(|(key, ..)| !key.ends_with(".one") || key.starts_with("phrase."));
+            plural.map(|(key, parameters, _)| format!("{key}({parameters})")).collect()
+        };
+        let (ours, theirs) = (heads(&english), heads(&other));
+        let differing: Vec<_> = ours
+            .iter()
+            .filter(|head| !theirs.contains(head))
+            .chain(theirs.iter().filter(|head| !ours.contains(head)))
+            .collect();
+        assert!(differing.is_empty() && ours.len() == theirs.len(), "{language}: {differing:?}");
+        for (key, parameters, text) in other.signatures() {
+            for (placeholder, _) in text.split('{').skip(1).filter_map(|open| open.split_once('}')) {
+                let is_particle = !placeholder.is_ascii() && placeholder.contains('/');
+                assert!(is_particle || parameters.split(", ").any(|name| name == placeholder), "{language}: {key}");
+            }
+        }
+    }
+}
+
+#[test]
+fn refusals_name_the_place_the_cause_and_a_way_out() {
+    const OPENING: &str = "topic orders partitions=2\nqueue Q\nproducer shop\nconsumer mail topic=orders group.id=g\n\
+        connection app\ncrash app\n";
+    let mut report = String::new();
+    for line in include_str!("../../tests/refusals.txt").lines() {
+        let refusal = crate::run(&format!("{OPENING}{line}")).refusal.unwrap_or_else(|| panic!("{line} was accepted"));
+        let marks = " ".repeat(refusal.column - 1) + &"^".repeat(refusal.length.max(1));
+        assert_eq!(refusal.line, 7);
+        report += &format!("{line}\n{marks} {} {}\n", refusal.cause, refusal.advice);
+    }
+    insta::assert_snapshot!(report);
+}
+
+/// `UPDATE_DOCS=1` rewrites the page.
+#[test]
+fn the_reference_page_is_the_verb_table() {
+    const PAGE: &str = "docs/reference.md";
+    let words = Catalogue::english();
+    let table = |heading: &str, rows: Vec<super::help::Entry>| {
+        let row =
+            |entry: &super::help::Entry| format!("| `{}` | {} |\n", entry.usage.replace('|', "\\|"), entry.meaning);
+        format!("| {heading} | Meaning |\n|---|---|\n{}", rows.iter().map(row).collect::<String>())
+    };
+    let mut page = String::from(
+        "# Script reference\n\nEvery command, query and setting. [The script language](script.md) explains the syntax.\n\
+         This page is made from the table that the parser uses: `UPDATE_DOCS=1 cargo test reference` rewrites it.\n",
+    );
+    page += &format!("\n## Commands\n\n{}", table("Command", words.help("")));
+    page += &format!("\n## Queries\n\n{}", table("Query", words.help("show").split_off(2)));
+    for owner in Owner::ALL {
+        let settings = table("Setting and default", owner.keys().map(|key| words.setting_help(key)).collect());
+        let ignored: Vec<_> = owner.ignored().map(|name| format!("`{name}`")).collect();
+        page += &format!(
+            "\n## {owner:?} settings\n\n{settings}\nAccepted with a warning, and not modelled: {}.\n",
+            ignored.join(", ")
+        );
+    }
+    assert!(VERBS.iter().chain(QUERIES).all(|verb| page.contains(&format!("| `{}", verb.name))));
+    if std::env::var_os("UPDATE_DOCS").is_some() {
+        fs::write(PAGE, &page).unwrap();
+    }
+    assert!(fs::read_to_string(PAGE).unwrap() == page, "{PAGE} is out of date: run UPDATE_DOCS=1 cargo test reference");
+}
