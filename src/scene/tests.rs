@@ -16,7 +16,7 @@ fn scene(script: &str) -> Scene {
 }
 
 fn texts(panel: &Panel, class: &str) -> Vec<String> {
-    let shapes = panel.drawing.shapes.iter().filter(|shape| shape.class.contains(class));
+    let shapes = panel.drawing.shapes.iter().filter(|shape| shape.class.starts_with(class));
     shapes.flat_map(|shape| &shape.texts).map(|text| text.text.clone()).collect()
 }
 

@@ -1,7 +1,7 @@
 //! A refused line: where, why, and what was probably meant.
 
 use super::words::{Word, quote, split_comment};
-use crate::sim::{Cause, Place, Refusal, World};
+use crate::sim::{Cause, Kind, Name, Place, Refusal, World};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -25,6 +25,8 @@ pub enum Fault {
         detail: String,
     },
     Refused(Cause),
+    /// The name is known, but as something other than one of these.
+    WrongKind(Name, &'static [Kind]),
 }
 
 impl Mistake {
@@ -56,7 +58,13 @@ impl Mistake {
                 suggestion = nearest(name, &mut world.names(wanted).iter().map(|name| &**name)).map(quote);
             }
         }
-        Mistake { line: number, span: word.span(), fault: Box::new(Fault::Refused(refusal.cause)), suggestion }
+        let fault = match refusal.cause {
+            Cause::Unknown { name, wanted } if world.kind_of(&name, Kind::ALL).is_some() => {
+                Fault::WrongKind(name, wanted)
+            }
+            cause => Fault::Refused(cause),
+        };
+        Mistake { line: number, span: word.span(), fault: Box::new(fault), suggestion }
     }
 
     /// Counting characters from 1.

@@ -20,6 +20,7 @@ impl Catalogue {
     pub fn complain(&self, mistake: &Mistake, source: &str) -> Complaint {
         let (key, word, detail) = match &*mistake.fault {
             Fault::Syntax { why, word, detail } => (*why, word.clone(), detail.clone()),
+            Fault::WrongKind(name, wanted) => ("mistake.wrong-kind", name.to_string(), self.any_of(wanted)),
             Fault::Refused(cause) => self.refusal(cause),
         };
         let word = shorten(&word, LONGEST_QUOTE);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// Keys that the code puts together from a prefix and a name.
-const COMPOSED: [&str; 8] = ["verb.", "query.", "setting.", "field.", "form.", "unit.", "starter.", "page.theme."];
+const COMPOSED: &str = "verb query setting field form unit starter page.theme embed share";
 
 fn sources(folder: &Path, text: &mut String) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -36,7 +36,8 @@ fn every_key_in_the_code_has_a_sentence() {
             && !is_setting
             && word.split_once('.').is_some_and(|(family, rest)| families.contains(&family) && !rest.is_empty())
     };
-    let used: Vec<_> = code.split('"').filter(is_key).collect();
+    let lines = code.lines().filter(|line| !line.contains("querySelector"));
+    let used: Vec<_> = lines.flat_map(|line| line.split('"')).filter(is_key).collect();
     assert!(used.len() > 300);
     assert_eq!(used.into_iter().filter(|key| !english.has(key)).collect::<Vec<_>>(), [""; 0]);
 }
@@ -45,8 +46,9 @@ fn every_key_in_the_code_has_a_sentence() {
 fn every_sentence_is_used() {
     let (english, code) = (Catalogue::english(), code());
     let is_used = |key: &str| {
-        let stem = [".one", ".why", ".hint"].iter().fold(key, |key, suffix| key.trim_end_matches(suffix));
-        COMPOSED.iter().any(|prefix| key.starts_with(prefix)) || code.contains(&format!("\"{stem}\""))
+        let stem = [".one", ".why", ".hint", ".title"].iter().fold(key, |key, suffix| key.trim_end_matches(suffix));
+        COMPOSED.split(' ').any(|prefix| key.starts_with(prefix))
+            || [key, stem].iter().any(|text| code.contains(&format!("\"{text}\"")))
     };
     assert_eq!(english.signatures().map(|(key, ..)| key).filter(|key| !is_used(key)).collect::<Vec<_>>(), [""; 0]);
 }

@@ -87,7 +87,8 @@ impl Stage<'_> {
         if !transactional {
             return vec![produce, produce_form];
         }
-        let has_consumer = !self.world.names(&[Kind::Consumer]).is_empty();
+        let has_consumer =
+            self.world.clients().iter().any(|other| other.kind() == Kind::Consumer && other.is_running());
         let is_under_way = open || phase == Phase::MustAbort;
         // A call that would only fail is still there to try, out of the way.
         let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };

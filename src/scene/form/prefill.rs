@@ -30,6 +30,16 @@ impl Form {
             None => form.prefill_new(request.verb, world),
             Some(_) => form.prefill_for(request.verb, &subject, world, words)?,
         }
+        // A stopped client can neither send nor lend its offsets.
+        for input in form.inputs.iter_mut().filter(|input| matches!(&*input.name, "by" | "consumer")) {
+            let is_running =
+                |name: &str| world.clients().iter().any(|client| client.is_running() && quote(&client.name) == name);
+            input.offers.retain(|name| is_running(name));
+            if input.required && !is_running(&input.value) {
+                input.value = input.offers.first().cloned().unwrap_or_default();
+            }
+        }
+        form.inputs.retain(|input| input.name != "by" || !input.offers.is_empty());
         form.inputs.iter_mut().for_each(|input| input.offers.truncate(MOST_OFFERS + 2));
         Some(form)
     }
@@ -130,9 +140,6 @@ impl Form {
         }
         self.offer("partition", (0..topic.logs.len()).map(|number| number.to_string()).collect());
         self.offer("header", listed("source=shop trace=t1"));
-        if world.names(&[Kind::Producer]).is_empty() {
-            self.settle("by", String::new());
-        }
     }
 
     fn offer_places(&mut self, logs: Vec<&Log>, offset_field: &str) {

@@ -1,0 +1,94 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { Playground } from "../support/lab.js";
+
+test.use({ reducedMotion: "reduce" });
+
+async function expectSound(page) {
+  const { violations } = await new AxeBuilder({ page })
+    .options({ rules: { "target-size": { enabled: true } } })
+    .analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+for (const [width, colorScheme] of [
+  [360, "light"],
+  [390, "dark"],
+  [1440, "light"],
+  [1920, "dark"],
+]) {
+  test(`no axe violation and no sideways scroll at ${width} px, ${colorScheme}`, async ({ page }) => {
+    await page.setViewportSize({ width, height: width < 900 ? 3200 : 1200 });
+    await page.emulateMedia({ colorScheme });
+    const lab = await Playground.open(page);
+    await expectSound(page);
+
+    await lab.type("abort shop", "crash mail", "help");
+    await expect(lab.panel("Help")).toBeVisible();
+    await lab.on("consumer mail", "More");
+    await page.locator(".stored:not(.leaving)").first().click();
+    await lab.press("Ledger");
+    await expectSound(page);
+
+    await lab.press("+ Consumer");
+    await expect(lab.dialog).toBeVisible();
+    await expectSound(page);
+  });
+}
+
+test("the keyboard alone reaches buttons, cells, forms and the timeline", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  const tabTo = async (target) => {
+    for (let stops = 0; stops < 60; stops++) {
+      await page.keyboard.press("Tab");
+      if (await target.evaluate((element) => element === document.activeElement)) return;
+    }
+    throw new Error("Tab never gets there");
+  };
+  const button = (name, within = page) => within.getByRole("button", { name, exact: true });
+
+  await tabTo(button("+ Queue"));
+  await page.keyboard.press("Enter");
+  await expect(lab.dialog.getByRole("textbox", { name: "Name" })).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(lab.panel("queue ORDERS")).toBeVisible();
+  await expect(button("+ Queue")).toBeFocused();
+
+  await tabTo(page.getByRole("group", { name: "Picture of orders" }));
+  await page.keyboard.press("ArrowRight");
+  await expect(lab.panel("topic orders").locator("h3")).toHaveText("orders/0, offset 0");
+  await page.keyboard.press("ArrowRight");
+  await expect(lab.panel("topic orders").locator("h3")).toHaveText("orders/0, offset 1");
+
+  const poll = button("Poll", lab.panel("consumer mail"));
+  await tabTo(poll);
+  await page.keyboard.press("Space");
+  await expect(lab.sentence).toHaveText("mail polls and gets A, B and C.");
+  await expect(poll).toBeFocused();
+  await page.keyboard.press("ArrowLeft");
+  await expect(lab.place).toHaveText("step 5 of 6");
+  await tabTo(lab.command);
+});
+
+test("the theme follows the system until it is chosen, and the choice is kept", async ({ page }) => {
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await page.emulateMedia({ colorScheme: "light" });
+  const lab = await Playground.open(page);
+  const light = await background();
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect.poll(background).not.toBe(light);
+  await lab.press("Theme: auto");
+  await page.reload();
+  await expect.poll(background).toBe(light);
+});
+
+test("a long log scrolls, and the page does not grow with it", async ({ page }) => {
+  const lab = await Playground.open(page, "Blank");
+  await lab.type("topic orders", `produce orders ${Array.from({ length: 3000 }, (_, index) => index).join(" ")}`);
+  await expect(page.getByRole("button", { name: "offset 2999: 2999" })).toBeVisible();
+  expect(await page.locator(".shape").count()).toBeLessThan(60);
+  await lab.press("Earlier offsets of orders/0");
+  await expect(page.getByRole("button", { name: "offset 2999: 2999" })).toBeHidden();
+  await expect(page.getByRole("button", { name: "offset 2985: 2985" })).toBeVisible();
+});

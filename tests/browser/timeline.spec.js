@@ -1,0 +1,107 @@
+import { expect, test } from "@playwright/test";
+import { Playground } from "../support/lab.js";
+
+test("acting in the past forks, and Undo brings the future back", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  const original = await lab.editor.inputValue();
+  await lab.press("Step");
+  await lab.on("consumer mail", "Crash");
+  await expect(lab.editor).toHaveValue(/poll mail\ncrash mail\n$/);
+  await expect(page.locator(".notice")).toContainText("without the 7 later steps");
+
+  await lab.press("Undo", page.locator(".notice"));
+  await expect(lab.editor).toHaveValue(original);
+  await expect(lab.place).toHaveText("step 5 of 12");
+  await lab.press("Redo");
+  await expect(lab.sentence).toHaveText("mail crashes.");
+});
+
+test("play, pause, speed and scrub", async ({ page }) => {
+  await page.clock.install();
+  const lab = await Playground.open(page, "Commit");
+  await page.clock.pauseAt(Date.now() + 3_600_000);
+  await lab.press("Play");
+  await page.clock.runFor(1800);
+  await expect(lab.place).toHaveText("step 6 of 12");
+  await lab.press("Pause");
+  await page.clock.runFor(10_000);
+  await expect(lab.place).toHaveText("step 6 of 12");
+
+  await lab.press("Speed 1×");
+  await lab.press("Play");
+  await page.clock.runFor(1800);
+  await expect(lab.place).toHaveText("step 9 of 12");
+  await page.getByRole("slider", { name: "Timeline" }).fill("1");
+  await expect(lab.sentence).toHaveText("Topic orders is created with one partition.");
+  await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
+});
+
+test("every starter scene has a sentence for every step", async ({ page }) => {
+  const lab = await Playground.open(page);
+  const scenes = [
+    "Commit",
+    "Crash",
+    "Retention",
+    "Compaction",
+    "Markers and phantom lag",
+    "Queue beside log",
+    "Rebalance",
+  ];
+  const step = page.getByRole("button", { name: "Step", exact: true });
+  for (const scene of scenes) {
+    await lab.scene(scene);
+    await expect(page.locator(".stored:not(.leaving)").first()).toBeVisible();
+    await expect(step).toBeEnabled();
+    while (await step.isEnabled()) {
+      const before = await lab.place.textContent();
+      await step.press("Enter");
+      await expect(lab.place).not.toHaveText(before);
+      await expect(lab.sentence).toHaveText(/ .*\.$/);
+    }
+  }
+});
+
+test("work survives a reload, even a script that does not run yet", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  await lab.type("produce orders 주문", "poll mail");
+  await lab.press("Back");
+  await expect(lab.place).toHaveText("step 5 of 6");
+  await page.reload();
+  await expect(lab.place).toHaveText("step 5 of 6");
+  await lab.expectShapes("topic orders", ".stored", ["A", "B", "C", "주문"]);
+
+  await lab.editor.fill("topic t\nprodce t A");
+  await expect(page.locator(".refusal")).toBeVisible();
+  await page.reload();
+  await expect(lab.editor).toHaveValue("topic t\nprodce t A");
+});
+
+test("work stored in the first format opens", async ({ page }) => {
+  const stored = '{"version":1,"script":"topic orders\\nproduce orders X Y\\nclean orders\\n","step":2}';
+  await page.addInitScript((work) => localStorage.setItem("offset-lab.work", work), stored);
+  const lab = await Playground.open(page);
+  await expect(lab.place).toHaveText("step 2 of 3");
+  await lab.expectShapes("topic orders", ".stored", ["X", "Y"]);
+});
+
+test("a copy flies out of its cell, which stays where it is", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  await page.addStyleTag({ content: ".copy { animation-play-state: paused !important }" });
+  const cell = lab.panel("topic orders").getByRole("button", { name: "offset 0: A" });
+  await cell.hover();
+  await page.mouse.move(0, 0);
+  const middle = (shape) =>
+    shape.evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [x + width / 2, y + height / 2];
+    });
+  const home = await middle(cell);
+  await lab.on("consumer mail", "Poll");
+  const copy = page.locator(".copy", { hasText: "A" });
+  await expect.poll(async () => Math.hypot(...(await middle(copy)).map((at, axis) => at - home[axis]))).toBeLessThan(4);
+  expect(await middle(cell)).toEqual(home);
+
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
+  expect((await middle(copy))[1]).toBeGreaterThan(home[1] + 100);
+});

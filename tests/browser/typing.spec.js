@@ -1,0 +1,85 @@
+import { expect, test } from "@playwright/test";
+import { Playground } from "../support/lab.js";
+
+test("the command box completes, remembers, answers and helps", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  await lab.command.pressSequentially("pol");
+  await page.keyboard.press("Tab");
+  await lab.press("sums", page.locator(".suggestions"));
+  await expect(lab.command).toHaveValue("poll sums ");
+  await page.keyboard.press("Enter");
+  await expect(lab.sentence).toHaveText("sums polls and gets A and B.");
+
+  await lab.type("show position sums orders/0");
+  await expect(page.locator(".reply")).toContainText("position sums orders/0 = 2");
+  await lab.type("help consumer");
+  await expect(lab.panel("Help")).toContainText("session.timeout.ms=45s");
+  await expect(lab.place).toHaveText("step 5 of 5");
+
+  await lab.command.fill("half typed");
+  for (const key of ["ArrowUp", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
+  await expect(lab.command).toHaveValue("poll sums ");
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
+  await expect(lab.command).toHaveValue("half typed");
+});
+
+test("a refusal says where, why and what instead, and changes nothing", async ({ page }) => {
+  const lab = await Playground.open(page, "Commit");
+  const script = await lab.editor.inputValue();
+  await lab.type("produce ordrs D");
+  await expect(page.locator(".refusal")).toHaveText(
+    "Line 5, column 9: There is no topic called “ordrs”. Did you mean orders?",
+  );
+  await expect(lab.command).toHaveValue("produce ordrs D");
+  await expect(lab.editor).toHaveValue(script);
+
+  await lab.press("+ Topic");
+  await lab.dialog.getByRole("textbox", { name: "Partitions" }).fill("many");
+  await lab.press("Do it");
+  await expect(lab.dialog.getByRole("alert")).toContainText("“many” is not a whole number.");
+  await page.keyboard.press("Escape");
+  await expect(lab.dialog).toBeHidden();
+  await expect(lab.editor).toHaveValue(script);
+});
+
+test("the script is edited in place, and the picture follows the caret", async ({ page }) => {
+  const lab = await Playground.open(page, "Blank");
+  await lab.editor.pressSequentially("topic orders\nproduce orders A\nclean orders");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("End");
+  await expect(lab.place).toHaveText("step 2 of 3");
+  await page.keyboard.type(' "B');
+  await expect(page.locator(".refusal")).toContainText("Line 2, column 18: This quote is never closed.");
+  await expect(page.locator(".row.wrong span")).toHaveText('"B');
+  await lab.on("topic orders", "Produce");
+  await expect(page.locator(".notice")).toContainText("The script has to run before you can act.");
+
+  await lab.editor.focus();
+  await page.keyboard.type(' C"');
+  await lab.expectShapes("topic orders", ".stored", ["A", "B C"]);
+  await expect(lab.editor).toHaveValue('topic orders\nproduce orders A "B C"\nclean orders');
+});
+
+test("markup stays text everywhere", async ({ page }) => {
+  const markup = "<img src=x><b>{1}</b>";
+  const lab = await Playground.open(page, "Blank");
+  await lab.type(`topic "${markup}"`, `consumer "${markup}" topic="${markup}" group.id="${markup}"`);
+  await lab.type(`produce "${markup}" "${markup}" key="${markup}" header.h="${markup}" # ${markup}`);
+  await page.locator(".stored").click();
+  await expect(page.locator("h2")).toHaveText([markup, markup]);
+  await expect(page.locator(".panel dd").first()).toHaveText(markup);
+  await expect(lab.why).toHaveText(markup);
+  await lab.type(`poll <b>`);
+  await expect(page.locator(".refusal")).toContainText("“<b>”");
+  for (const tab of ["Events", "Ledger", "Script"]) {
+    await lab.press(tab);
+    await expect(page.locator(".pages").first()).toContainText(markup);
+    await expect(page.locator("main :is(img, b)")).toHaveCount(0);
+  }
+});
+
+test("a setting that the model ignores gets a warning", async ({ page }) => {
+  const lab = await Playground.open(page, "Blank");
+  await lab.type("topic t compression.type=lz4");
+  await expect(lab.why.last()).toHaveText("compression.type is a real setting, but the model does not act on it.");
+});
