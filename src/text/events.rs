@@ -137,7 +137,9 @@ impl Catalogue {
             Event::OffsetsSent { producer, group, offsets } => {
                 self.remark("event.sent", &[producer, group, &self.offsets(offsets)])
             }
-            Event::TxnDecided { producer, markers: 0, why: Ending::TimedOut, .. } => self.remark("event.late-abort", &[producer]),
+            Event::TxnDecided { producer, markers: 0, why: Ending::TimedOut, .. } => {
+                self.remark("event.late-abort", &[producer])
+            }
             Event::TxnDecided { producer, markers: 0, .. } => self.remark("event.empty-transaction", &[producer]),
             Event::TxnDecided { producer, verdict, why, markers } => {
                 let key = match why {

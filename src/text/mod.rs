@@ -16,4 +16,5 @@ pub use narration::{Narration, Tone};
 pub use phrases::{shorten, show_value};
 
 /// The languages that have a catalogue. The page does not use these copies: it fetches the one it needs.
-pub const LANGUAGES: &[(&str, &str)] = &[("en", include_str!("../../locales/en.txt")), ("ko", include_str!("../../locales/ko.txt"))];
+pub const LANGUAGES: &[(&str, &str)] =
+    &[("en", include_str!("../../locales/en.txt")), ("ko", include_str!("../../locales/ko.txt"))];
