@@ -1,7 +1,7 @@
 //! Consumers and their groups.
 
 use super::topics::Topic;
-use super::{Draft, Move};
+use super::{Draft, Move, Theme};
 
 pub const MOVES: &[(u32, Move)] = &[
     (14, |draft| draft.with_consumer("poll", "")),
@@ -19,7 +19,15 @@ pub const MOVES: &[(u32, Move)] = &[
     (3, |draft| draft.produce(None)),
 ];
 
-const GROUPS: &str = "g g g h";
+pub const CHURN: &[(u32, Move)] = &[
+    (10, |draft| draft.with_consumer("poll", "")),
+    (2, Draft::commit_any_offset),
+    (3, Draft::stop_consumer),
+    (5, Draft::restart_consumer),
+    (3, Draft::wait),
+    (1, Draft::wait_long),
+];
+
 const MOST_CONSUMERS: usize = 4;
 
 const SETTINGS: &[(u32, &str, &str)] = &[
@@ -29,7 +37,7 @@ const SETTINGS: &[(u32, &str, &str)] = &[
     (40, "max.poll.records", "1 2 3 5"),
     (20, "auto.commit.interval.ms", "0 1 1s 20s"),
     (30, "max.poll.interval.ms", "5s 15s 30s 1m 10m"),
-    (30, "session.timeout.ms", "6s 10s 20s 2m 10m"),
+    (30, "session.timeout.ms", "6s 10s 20s 2m 5m 10m"),
     (10, "heartbeat.interval.ms", "1s 2s"),
 ];
 
@@ -48,7 +56,7 @@ impl Draft {
         let name = format!("c{}", [2, 1, 4, 3][self.consumers.len()]);
         let mut topics = vec![self.topic().name, self.topic().name];
         topics.dedup();
-        let line = format!("consumer {name} topic={} group.id={}", topics.join(","), self.word(GROUPS));
+        let line = format!("consumer {name} topic={} group.id={}", topics.join(","), self.group());
         match self.rng.u32(..100) {
             0..2 => {
                 self.say(line + " heartbeat.interval.ms=45s");
@@ -62,6 +70,10 @@ impl Draft {
             }
         }
         self.consumers.push(Consumer { name, topics, running: true });
+    }
+
+    fn group(&mut self) -> &'static str {
+        if self.theme == Theme::Rebalances { "g" } else { self.word("g g g h") }
     }
 
     fn consumer(&mut self, running: bool) -> Option<usize> {
@@ -111,7 +123,7 @@ impl Draft {
     }
 
     fn reset(&mut self) {
-        let (group, topic) = (self.word(GROUPS), self.topic());
+        let (group, topic) = (self.group(), self.topic());
         let target = self.target(&topic, "earliest latest");
         self.say(format!("reset {group} {} to={target}", topic.name));
     }

@@ -8,14 +8,63 @@ mod topics;
 use fastrand::Rng;
 use std::ops::RangeInclusive;
 
-pub const STEPS: RangeInclusive<usize> = 40..=70;
+pub const STEPS: RangeInclusive<usize> = 50..=90;
 
 /// Adds a line or a few to the script, or none if there is nothing for it to act on.
 type Move = fn(&mut Draft);
 
+/// What a script is mostly about.
+#[derive(Clone, Copy, PartialEq)]
+enum Theme {
+    Queues,
+    Logs,
+    /// One compacted log with small segments, much of it written in transactions.
+    Compaction,
+    Groups,
+    /// One group whose members come and go.
+    Rebalances,
+    Transactions,
+    Everything,
+}
+
+impl Theme {
+    fn of(seed: u64) -> Theme {
+        use Theme::*;
+        let turns = [
+            Queues,
+            Logs,
+            Compaction,
+            Groups,
+            Rebalances,
+            Transactions,
+            Everything,
+            Compaction,
+            Rebalances,
+            Everything,
+        ];
+        turns[(seed % 10) as usize]
+    }
+
+    /// Sets of moves, each with its emphasis.
+    fn moves(self) -> &'static [(&'static [(u32, Move)], u32)] {
+        match self {
+            Theme::Queues => &[(queues::MOVES, 1)],
+            Theme::Logs => &[(topics::MOVES, 4), (consumers::MOVES, 1), (producers::MOVES, 2)],
+            Theme::Compaction => {
+                &[(topics::MOVES, 3), (topics::CLEANING, 3), (consumers::MOVES, 1), (producers::MOVES, 5)]
+            }
+            Theme::Groups => &[(topics::MOVES, 1), (consumers::MOVES, 4), (producers::MOVES, 1)],
+            Theme::Rebalances => &[(consumers::MOVES, 1), (consumers::CHURN, 3)],
+            Theme::Transactions => &[(topics::MOVES, 1), (consumers::MOVES, 2), (producers::MOVES, 5)],
+            Theme::Everything => &[(topics::MOVES, 1), (consumers::MOVES, 1), (producers::MOVES, 1)],
+        }
+    }
+}
+
 /// A script being written.
 struct Draft {
     rng: Rng,
+    theme: Theme,
     lines: Vec<String>,
     values: usize,
     topics: Vec<topics::Topic>,
@@ -27,6 +76,7 @@ struct Draft {
 pub fn script(seed: u64) -> String {
     let mut draft = Draft {
         rng: Rng::with_seed(seed),
+        theme: Theme::of(seed),
         lines: Vec::new(),
         values: 0,
         topics: Vec::new(),
@@ -34,26 +84,14 @@ pub fn script(seed: u64) -> String {
         producers: Vec::new(),
         queues: queues::Queues::default(),
     };
-    // One script in ten is about queues. The others lean towards logs, groups, transactions or nothing.
-    let themes: &[(&[(u32, Move)], u32)] = match seed % 10 {
-        0 => &[(queues::MOVES, 1)],
-        1 | 2 => &[(topics::MOVES, 4), (consumers::MOVES, 1), (producers::MOVES, 2)],
-        3..=5 => &[(topics::MOVES, 1), (consumers::MOVES, 4), (producers::MOVES, 1)],
-        6 | 7 => &[(topics::MOVES, 1), (consumers::MOVES, 1), (producers::MOVES, 3)],
-        _ => &[(topics::MOVES, 1), (consumers::MOVES, 1), (producers::MOVES, 1)],
-    };
     // Each script has its own bias, which reaches corners that an even mix never does (swarm testing).
     let mut moves = Vec::new();
-    for (theme, emphasis) in themes {
-        for (weight, step) in *theme {
+    for (set, emphasis) in draft.theme.moves() {
+        for (weight, step) in *set {
             moves.extend(std::iter::repeat_n(*step, (weight * emphasis * draft.pick(&[1, 1, 2, 4])) as usize));
         }
     }
-    if seed.is_multiple_of(10) {
-        draft.open_queues();
-    } else {
-        draft.open_kafka(matches!(seed % 10, 1 | 2));
-    }
+    draft.open();
     let steps = draft.rng.usize(STEPS);
     while draft.lines.len() < steps {
         draft.pick(&moves)(&mut draft);
@@ -62,10 +100,17 @@ pub fn script(seed: u64) -> String {
 }
 
 impl Draft {
-    fn open_kafka(&mut self, about_logs: bool) {
-        (0..self.pick(&[1, 1, 2])).for_each(|_| self.add_topic(about_logs));
-        (0..self.rng.usize(1..=2)).for_each(|_| self.add_producer());
-        (0..self.rng.usize(1..=3)).for_each(|_| self.add_consumer());
+    fn open(&mut self) {
+        let (topics, producers, consumers) = match self.theme {
+            Theme::Queues => return self.open_queues(),
+            Theme::Compaction => (1..=1, 1..=2, 1..=1),
+            Theme::Rebalances => (1..=2, 0..=0, 2..=4),
+            Theme::Transactions => (1..=2, 2..=3, 1..=2),
+            _ => (1..=2, 1..=2, 1..=3),
+        };
+        (0..self.rng.usize(topics)).for_each(|_| self.add_topic());
+        (0..self.rng.usize(producers)).for_each(|_| self.add_producer());
+        (0..self.rng.usize(consumers)).for_each(|_| self.add_consumer());
     }
 
     fn say(&mut self, line: impl Into<String>) {

@@ -1,6 +1,6 @@
 //! Topics, plain records, deletion, compaction and the passing of time.
 
-use super::{Draft, Move};
+use super::{Draft, Move, Theme};
 
 pub const MOVES: &[(u32, Move)] = &[
     (16, |draft| draft.produce(None)),
@@ -10,6 +10,8 @@ pub const MOVES: &[(u32, Move)] = &[
     (2, Draft::delete_records),
     (1, Draft::alter_topic),
 ];
+
+pub const CLEANING: &[(u32, Move)] = &[(8, Draft::clean), (3, Draft::wait), (1, Draft::alter_topic)];
 
 /// No size is below the 78 bytes of a marker, with which a real broker cannot end a transaction.
 const SETTINGS: &[(u32, &str, &str)] = &[
@@ -34,12 +36,22 @@ pub struct Topic {
 }
 
 impl Draft {
-    pub(super) fn add_topic(&mut self, about_logs: bool) {
+    pub(super) fn add_topic(&mut self) {
+        let about_logs = matches!(self.theme, Theme::Logs | Theme::Compaction);
         // The second one sorts first.
         let name = ["t", "s"][self.topics.len()];
         let partitions = if about_logs { self.pick(&[1, 1, 1, 2]) } else { self.pick(&[1, 2, 2, 3, 4]) };
         let mut line = format!("topic {name} partitions={partitions}");
-        if about_logs || self.percent(40) {
+        if self.theme == Theme::Compaction {
+            line += &self.settings(&[
+                (100, "cleanup.policy", "compact compact,delete"),
+                (100, "segment.bytes", "140 150 160 220 300"),
+                (90, "min.cleanable.dirty.ratio", "0 0.01 0.2 0.3"),
+                (90, "delete.retention.ms", "0 1 15s 1m"),
+                (40, "retention.bytes", "300 450 600 900"),
+                (30, "retention.ms", "1m 10m"),
+            ]);
+        } else if about_logs || self.percent(40) {
             line += &self.settings(&[(65, "cleanup.policy", "compact compact compact,delete")]);
             line += &self.settings(SETTINGS);
         }
@@ -89,7 +101,7 @@ impl Draft {
         self.say(format!("wait {duration}"));
     }
 
-    fn wait_long(&mut self) {
+    pub(super) fn wait_long(&mut self) {
         let durations = if self.percent(92) { "2m 5m 301s 6m 11m 16m 1h" } else { "25h 8d" };
         let duration = self.word(durations);
         self.say(format!("wait {duration}"));

@@ -48,9 +48,9 @@ public final class Main {
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     var scripts = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     var json = new ObjectMapper();
-    var kafka = new Broker();
-    var artemis = new Artemis();
     ExecutorService player = Executors.newSingleThreadExecutor(work -> new Thread(work, PLAYER));
+    Broker kafka = watch(player.submit(Broker::new));
+    Artemis artemis = watch(player.submit(Artemis::new));
     int count = 0;
     for (String line; (line = scripts.readLine()) != null; ) {
       JsonNode commands = json.readTree(line).get("commands");

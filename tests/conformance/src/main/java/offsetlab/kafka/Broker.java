@@ -56,6 +56,7 @@ public final class Broker {
           Map.entry("producer.id.expiration.check.interval.ms", NEVER),
           Map.entry("transaction.remove.expired.transaction.cleanup.interval.ms", NEVER),
           Map.entry("request.timeout.ms", NEVER),
+          Map.entry("controller.socket.timeout.ms", NEVER),
           Map.entry("broker.session.timeout.ms", NEVER),
           Map.entry("broker.heartbeat.interval.ms", "100000000"),
           Map.entry("connections.max.idle.ms", NEVER),

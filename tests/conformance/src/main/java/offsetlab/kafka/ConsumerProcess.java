@@ -184,9 +184,11 @@ final class ConsumerProcess {
       // Its LeaveGroup would queue behind the parked request. On another connection it takes no time.
       var member = new MemberIdentity().setMemberId(memberId());
       network.poll(network.send(broker.node, new LeaveGroupRequest.Builder(groupId, List.of(member))));
-      Await.until(this::exchange);
+      // It holds no partitions, so there is nothing to commit.
+      crash();
+    } else {
+      consumer.close();
     }
-    consumer.close();
   }
 
   /** What the broker sees of kill -9: the sockets close, with no commit and no LeaveGroup. */

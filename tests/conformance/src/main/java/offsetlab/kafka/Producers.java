@@ -12,8 +12,10 @@ import offsetlab.Verbs;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.internals.RecordAccumulator;
+import org.apache.kafka.clients.producer.internals.SeededPartitioner;
 import org.apache.kafka.clients.producer.internals.Sender;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Utils;
 
@@ -89,7 +91,7 @@ final class Producers {
   private void produce(Command command) throws Exception {
     var producer = running.computeIfAbsent(command.text("by"), plain -> open(Map.of()));
     String topic = topics.realName(command.name());
-    Draws.seed(producer, topic, Objects.toString(command.text("by"), "") + " " + command.name());
+    seedDraws(producer, topic, Objects.toString(command.text("by"), "") + " " + command.name());
     Integer partition = command.has("partition") ? command.field("partition").asInt() : null;
     for (String value : command.texts("values")) {
       var record = new ProducerRecord<>(topic, partition, command.text("key"), value);
@@ -97,6 +99,18 @@ final class Producers {
         record.headers().add(header.get(0).asText(), Utils.utf8(header.get(1).asText()));
       }
       Errors.asOutcome(() -> send(producer, record));
+    }
+  }
+
+  /** Does nothing if the producer already has its seed for this topic. */
+  private static void seedDraws(KafkaProducer<String, String> producer, String topic, String seed) {
+    var buffer = Internals.get(producer, "accumulator", RecordAccumulator.class);
+    // Asking for a partition's queue makes the accumulator set up the topic's partitioner.
+    Internals.call(buffer, "getOrCreateDeque", new TopicPartition(topic, 0));
+    Object topicInfo = Internals.get(buffer, "topicInfoMap", Map.class).get(topic);
+    if (!(Internals.get(topicInfo, "builtInPartitioner") instanceof SeededPartitioner)) {
+      int batchSize = Internals.get(buffer, "batchSize", Integer.class);
+      Internals.set(topicInfo, "builtInPartitioner", new SeededPartitioner(topic, batchSize, seed));
     }
   }
 
