@@ -74,8 +74,12 @@ impl Draft {
         match self.word(verbs) {
             "produce" => self.produce(Some(&name)),
             "send-offsets" => {
-                let reader = self.running_consumer();
-                self.lines.extend(reader.map(|reader| format!("send-offsets {name} {reader}")));
+                let Some(reader) = self.running_consumer() else { return };
+                // A consumer has no offsets to send before it has polled.
+                if self.percent(60) {
+                    self.say(format!("poll {reader}"));
+                }
+                self.say(format!("send-offsets {name} {reader}"));
             }
             verb => {
                 self.producers[index].begun = verb == "begin";
