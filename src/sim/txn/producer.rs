@@ -143,9 +143,14 @@ impl World {
 
     pub(in crate::sim) fn end_transaction(&mut self, client: usize, verdict: Verdict, out: &mut Trace) {
         let producer = self.clients[client].name.clone();
+        let was_started = self.clients[client].producer().started;
         match self.ask_to_end(client, verdict) {
             Ok(Some(registration)) => self.finish(registration, verdict, Ending::Asked, out),
-            Ok(None) => out.emit(Event::TxnDecided { producer, verdict, why: Ending::Asked, markers: 0 }),
+            // Nothing is left to end if nothing was sent, or if a time-out has already aborted it.
+            Ok(None) => {
+                let why = if was_started { Ending::TimedOut } else { Ending::Asked };
+                out.emit(Event::TxnDecided { producer, verdict, why, markers: 0 });
+            }
             Err(failure) => out.fail(&producer, failure),
         }
     }
