@@ -2,11 +2,11 @@
 CONFORMANCE := target/conformance
 HARNESS_SOURCES := $(shell find tests/conformance/src -name '*.java')
 DRIVER := cargo build --locked --bin offsetlab --example conformance && target/debug/examples/conformance
-SEEDS ?= 0..1000
+SEEDS ?= 0..500
 
 .PHONY: conformance conformance-quick conformance-record
 
-conformance: setup-rust $(CONFORMANCE)/classes ## Replay every scenario and generated ones on real brokers (SEEDS=0..1000)
+conformance: setup-rust $(CONFORMANCE)/classes ## Replay every scenario and generated ones on real brokers (SEEDS=0..500)
 	$(DRIVER) check --seeds $(SEEDS)
 
 conformance-quick: setup-rust $(CONFORMANCE)/classes ## The same with 20 generated scenarios

@@ -101,6 +101,9 @@ impl Tally {
 
     fn print(&self, title: &str) {
         let Tally { agreed, in_part, disagreed, commands, answers, errors } = self;
+        if *commands == 0 {
+            return;
+        }
         println!("{title}: {agreed} agree, {in_part} agree as far as they can be played, {disagreed} disagree.");
         println!("  {answers} answers compared after {commands} commands.");
         println!("  Errors met: {}", Vec::from_iter(errors.iter().map(String::as_str)).join(" "));

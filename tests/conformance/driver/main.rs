@@ -71,6 +71,8 @@ fn scripts_in(paths: &[impl AsRef<Path>]) -> Result<Vec<PathBuf>> {
         if path.is_dir() {
             let entries = path.read_dir()?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
             scripts.extend(scripts_in(&entries)?);
+        } else if !path.exists() {
+            return Err(format!("there is no {}", path.display()).into());
         } else if path.extension().is_some_and(|extension| extension == "lab") {
             scripts.push(path.into());
         }

@@ -33,7 +33,12 @@ final class GroupCoordinator {
 
   /** Whether the member's JoinGroup request is parked until other members join. */
   boolean holdsJoin(String groupId, String memberId) throws Exception {
-    return test(groupId, group -> group.hasMember(memberId) && group.member(memberId).isAwaitingJoin() && !group.hasAllMembersJoined());
+    return test(
+        groupId,
+        group ->
+            group.hasMember(memberId)
+                && group.member(memberId).isAwaitingJoin()
+                && !group.hasAllMembersJoined());
   }
 
   /** Whether the member's SyncGroup request is parked until the leader sends the assignment. */
