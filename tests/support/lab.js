@@ -22,7 +22,7 @@ export class Playground {
 
   async scene(name) {
     await this.press("Scenes");
-    await this.page.locator("#scenes").getByText(name, { exact: true }).click();
+    await this.page.locator("#scenes button", { hasText: new RegExp(`^${name}`) }).click();
   }
 
   panel(name) {
