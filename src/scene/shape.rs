@@ -156,15 +156,32 @@ impl Labels {
         self.0.insert(place, Shape::new(id, class, x, 0).text("label", 0, text));
     }
 
-    pub fn place(mut self, y: i32, mut left: i32, mut right: i32) -> Vec<Shape> {
-        let half = |label: &Shape| text_width(&label.texts[0].text, LABEL_SIZE + 1) / 2 + 1;
-        for label in &mut self.0 {
-            label.x = label.x.max(left + half(label));
-            left = label.x + half(label) + 4;
-        }
-        for label in self.0.iter_mut().rev() {
-            (label.x, label.y) = (label.x.min(right - half(label)), y);
-            right = label.x - half(label) - 4;
+    /// Crowded labels are pushed all to the right and all to the left, and take the middle of the two.
+    pub fn place(mut self, y: i32, left: i32, right: i32) -> Vec<Shape> {
+        let halves: Vec<_> =
+            self.0.iter().map(|label| text_width(&label.texts[0].text, LABEL_SIZE + 1) / 2 + 3).collect();
+        let rightwards = |places: &mut [i32]| {
+            let mut edge = left - 2;
+            for (x, half) in places.iter_mut().zip(&halves) {
+                *x = (*x).max(edge + half);
+                edge = *x + half;
+            }
+        };
+        let leftwards = |places: &mut [i32]| {
+            let mut edge = right + 2;
+            for (x, half) in places.iter_mut().zip(&halves).rev() {
+                *x = (*x).min(edge - half);
+                edge = *x - half;
+            }
+        };
+        let mut late: Vec<_> = self.0.iter().map(|label| label.x).collect();
+        let mut early = late.clone();
+        rightwards(&mut late);
+        leftwards(&mut late);
+        leftwards(&mut early);
+        rightwards(&mut early);
+        for (index, label) in self.0.iter_mut().enumerate() {
+            (label.x, label.y) = ((late[index] + early[index]) / 2, y);
         }
         self.0
     }

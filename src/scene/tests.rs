@@ -34,7 +34,7 @@ fn the_forecast_is_what_a_crash_then_does() {
         ("queue Q\nconnection c\nput Q A B\nget c Q syncpoint=false".into(), "A is lost."),
     ] {
         let card = scene(&script).panels.pop().unwrap();
-        assert_eq!(card.caption.unwrap().text, format!("If it crashes now, {forecast}"), "{script}");
+        assert_eq!(card.caption.unwrap().text, format!("If it crashes now: {forecast}"), "{script}");
     }
 }
 

@@ -16,10 +16,19 @@ impl Stage<'_> {
         timers.iter().map(|(due, timer)| self.timer_note(*due, timer)).collect()
     }
 
+    pub(super) fn is_of_crashed_member(&self, timer: &Timer) -> bool {
+        let Timer::Session { group, member, .. } = timer else { return false };
+        self.world
+            .group(group)
+            .and_then(|group| group.member(*member))
+            .is_some_and(|member| member.silent_since.is_some())
+    }
+
     fn timer_note(&self, due: Instant, timer: &Timer) -> Note {
         let compacts = |topic: &Name| self.world.topic(topic).is_some_and(|topic| topic.compacts());
         let (key, name) = match timer {
-            Timer::Session { consumer, .. } => ("timer.session", consumer),
+            Timer::Session { consumer, .. } if self.is_of_crashed_member(timer) => ("timer.session", consumer),
+            Timer::Session { consumer, .. } => ("timer.newcomer", consumer),
             Timer::PollInterval { consumer } => ("timer.poll", consumer),
             Timer::Rebalance { group } => ("timer.rebalance", group),
             Timer::Transaction { producer, .. } => ("timer.transaction", producer),

@@ -75,13 +75,14 @@ impl Arguments {
     pub fn read(&mut self, field: usize, shape: Shape, word: Word) -> Result<(), Mistake> {
         let argument = match shape {
             Shape::Topics => {
-                let (first, rest) = word.split_first(',').map_or((word, None), |(first, rest)| (first, Some(rest)));
-                let topic = (field, Argument::Text(name(first)?));
-                if self.values.contains(&topic) {
-                    return Err(Mistake::syntax("mistake.twice", first, &""));
+                for item in word.split(',') {
+                    let topic = (field, Argument::Text(name(item)?));
+                    if self.values.contains(&topic) {
+                        return Err(Mistake::syntax("mistake.twice", item, &""));
+                    }
+                    self.values.push(topic);
                 }
-                self.values.push(topic);
-                return rest.map_or(Ok(()), |rest| self.read(field, shape, rest));
+                return Ok(());
             }
             Shape::NewName(_) | Shape::Name(_) | Shape::Group => Argument::Text(name(word)?),
             Shape::TextOrNull if word.raw == "null" => Argument::Null,

@@ -71,6 +71,14 @@ impl<'a> Word<'a> {
         (self.part(0..index), self.part(index + 1..self.raw.len()))
     }
 
+    /// Splits at every `separator` outside quotes.
+    pub fn split(self, separator: char) -> Vec<Word<'a>> {
+        let mut from = 0;
+        let mut ends = bare_places(self.raw, separator);
+        ends.push(self.raw.len());
+        ends.into_iter().map(|end| self.part(std::mem::replace(&mut from, end + 1)..end)).collect()
+    }
+
     /// Splits at the first `separator` outside quotes.
     pub fn split_first(self, separator: char) -> Option<(Word<'a>, Word<'a>)> {
         bare_places(self.raw, separator).first().map(|index| self.around(*index))

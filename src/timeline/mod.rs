@@ -36,8 +36,16 @@ impl Timeline {
     /// The timeline of another script. The steps with which both begin are not run again.
     pub fn edited(&self, source: &str) -> Result<Timeline, Mistake> {
         let source = script::normalise(source);
-        let steps: Vec<_> = Step::all(&source)?.into_iter().map(Arc::new).collect();
-        let shared = steps.iter().zip(&self.steps).take_while(|(new, old)| new.statement == old.statement).count();
+        // Undo keeps many timelines, so they share the steps that they have in common.
+        let keep = |(index, step): (usize, Step)| {
+            self.steps
+                .get(index)
+                .filter(|old| old.line == step.line && old.text == step.text)
+                .cloned()
+                .unwrap_or_else(|| Arc::new(step))
+        };
+        let steps: Vec<_> = Step::all(&source)?.into_iter().enumerate().map(keep).collect();
+        let shared = steps.iter().zip(&self.steps).take_while(|(new, old)| new.code() == old.code()).count();
         let mut snapshots = self.snapshots[..=shared / SNAPSHOT_EVERY].to_vec();
         let mut world = self.world_after(shared);
         for (index, step) in steps.iter().enumerate().skip(shared) {

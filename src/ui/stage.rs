@@ -75,9 +75,11 @@ impl Drop for WidthWatcher {
 }
 
 fn panel(state: State, panel: &Panel, layers: &[Slots], expanded: bool) -> AnyView {
+    let (kind, facts) = panel.subtitle.split_once(" · ").unwrap_or_default();
     let heading = tag("DIV", "panel-heading")
         .child(tag("H2", "").text(&panel.name))
-        .child(tag("SPAN", "facts").text(&panel.subtitle))
+        .child(tag("SPAN", "kind").text(kind))
+        .child(tag("SPAN", "facts").text(facts))
         .children(
             &mut panel.badge.iter().map(|badge| tag("SPAN", "badge").child(toned(badge.tone, &badge.text)).view()),
         );

@@ -33,7 +33,7 @@ test("a crash before the commit repeats, and a crash after an early commit loses
   const lab = await topicWithReader(page);
   await lab.on(ORDERS, "Produce");
   await lab.on(MAIL, "Poll", "Process");
-  await expect(lab.panel(MAIL)).toContainText("If it crashes now, A is processed again. Nothing is lost.");
+  await expect(lab.panel(MAIL)).toContainText("If it crashes now: A is processed again. Nothing is lost.");
   await lab.on(MAIL, "Crash", "Restart", "Poll");
   await expect(lab.sentence).toHaveText("mail gets nothing: notify is still waiting for the crashed mail.");
   await expect(lab.panel(MAIL)).toContainText("The session of the crashed mail runs out in 45 s.");
@@ -43,7 +43,7 @@ test("a crash before the commit repeats, and a crash after an early commit loses
 
   await lab.on(ORDERS, "Produce");
   await lab.on(MAIL, "Poll", "Commit");
-  await expect(lab.panel(MAIL)).toContainText("If it crashes now, B is lost.");
+  await expect(lab.panel(MAIL)).toContainText("If it crashes now: B is lost.");
   await lab.on(MAIL, "Crash", "Skip ahead", "Restart", "Poll");
   await expect(lab.sentence).toHaveText("mail polls and gets nothing.");
   await expect(lab.panel(MAIL)).toContainText("Lost to notify: B");
@@ -117,7 +117,7 @@ test("compaction leaves a gap, and a cell tells its story", async ({ page }) => 
 
   await lab.on(MAIL, "Poll", "Process");
   await lab.on(ORDERS, "orders/0 offset 2: C");
-  const facts = ["C", "k2", "trace=t1", /^0 s/, "none", /^79 of the/, "processed once, not yet committed"];
+  const facts = ["C", "k2", "trace=t1", /^0 s/, "none", /^80 of the/, "processed once, not yet committed"];
   await expect(lab.panel(ORDERS).locator("dd")).toHaveText(facts);
 });
 

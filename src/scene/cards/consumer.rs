@@ -21,7 +21,7 @@ impl Stage<'_> {
         self.work_tray(&mut drawing, name, std::slice::from_ref(group));
 
         let commits = words.get(if habits.auto_commit { "fact.auto-commit" } else { "fact.manual-commit" });
-        let mut facts = vec![words.say("fact.consumer-in", &[group]), commits];
+        let mut facts = vec![words.kind(Kind::Consumer), words.say("fact.consumer-in", &[group]), commits];
         facts.extend(habits.read_committed.then(|| "read_committed".into()));
         let mut card = Panel::new(Kind::Consumer, name, &facts, drawing);
         card.badge = self.membership_badge(consumer);
@@ -50,7 +50,7 @@ impl Stage<'_> {
         let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
         let holds_up = group.absent().any(|member| Some(member.id) == consumer.member);
         let mut notes = self.timer_notes(&|timer| match timer {
-            Timer::Session { consumer, .. } => consumer == name,
+            Timer::Session { consumer, .. } => consumer == name && self.is_of_crashed_member(timer),
             Timer::PollInterval { consumer } => consumer == name && holds_up,
             _ => false,
         });

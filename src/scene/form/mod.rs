@@ -143,15 +143,8 @@ impl Input {
     }
 
     fn chosen(&self) -> Vec<&str> {
-        let mut rest = Word { raw: self.value.trim(), start: 0 };
-        let mut chosen = Vec::new();
-        while let Some((first, others)) = self.separator.and_then(|separator| rest.split_first(separator)) {
-            chosen.push(first.raw);
-            rest = others;
-        }
-        chosen.push(rest.raw);
-        chosen.retain(|part| !part.is_empty());
-        chosen
+        let parts = Word { raw: self.value.trim(), start: 0 }.split(self.separator.unwrap_or('\n'));
+        parts.iter().map(|part| part.raw).filter(|part| !part.is_empty()).collect()
     }
 
     pub fn has_chosen(&self, offer: &str) -> bool {

@@ -26,6 +26,8 @@ struct Book {
 struct Page {
     first_position: Option<Offset>,
     committed: Option<Offset>,
+    /// What compaction had removed before the group came was never due to it.
+    compactions_before: Option<u32>,
     processed: Tally,
 }
 
@@ -50,8 +52,16 @@ pub struct Judge<'a> {
 
 const NEVER: Offset = Offset(i64::MAX);
 
+impl Book {
+    fn open(&mut self, at: &TopicPartition, logs: &Logs) -> &mut Page {
+        let page = self.pages.entry(at);
+        page.compactions_before.get_or_insert(logs.get(at).map_or(0, |log| log.compactions));
+        page
+    }
+}
+
 impl Groups {
-    pub fn watch(&mut self, event: &Event) {
+    pub fn watch(&mut self, event: &Event, logs: &Logs) {
         match event {
             Event::Subscribed { consumer, group, habits } => {
                 self.books.entry(group).habits = Some(*habits);
@@ -63,7 +73,7 @@ impl Groups {
             Event::RebalanceEnded { group, .. } => self.books.entry(group).rebalancing = false,
             Event::Committed { group, offsets, .. } => {
                 let book = self.books.entry(group);
-                offsets.iter().for_each(|(at, offset)| book.pages.entry(at).committed = Some(*offset));
+                offsets.iter().for_each(|(at, offset)| book.open(at, logs).committed = Some(*offset));
             }
             // A session that expires is that of a dead process, whose successor may bear the same name.
             Event::MemberLeft { consumer, why: Departure::PollExpired, .. } | Event::Revoked { consumer } => {
@@ -71,7 +81,7 @@ impl Groups {
             }
             Event::Positioned { consumer, at, offset, .. } => self.update(consumer, &mut |reader, book| {
                 reader.positions.insert(at.clone(), Target::Offset(*offset));
-                book.pages.entry(at).first_position.get_or_insert(*offset);
+                book.open(at, logs).first_position.get_or_insert(*offset);
             }),
             Event::SeekPending { consumer, at, edge } => {
                 self.update(consumer, &mut |reader, _| reader.positions.insert(at.clone(), Target::Edge(*edge)));
@@ -170,7 +180,13 @@ impl Judge<'_> {
             _ if times > 0 => Fate::Processed(times),
             _ if self.in_hand.get(&offset).is_some() => Fate::InHand,
             Some(entry) if entry.aborted => Fate::NotDue,
-            Some(entry) if offset >= self.resumes_at && !entry.compacted => Fate::ToCome,
+            Some(entry)
+                if entry.compacted.is_some()
+                    && entry.compacted <= self.page.and_then(|page| page.compactions_before) =>
+            {
+                Fate::NotDue
+            }
+            Some(entry) if offset >= self.resumes_at && entry.compacted.is_none() => Fate::ToCome,
             Some(_) if offset >= self.due_from && self.page.is_some() => Fate::Lost,
             _ => Fate::NotDue,
         }

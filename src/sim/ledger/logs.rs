@@ -13,6 +13,7 @@ pub struct Written {
     /// One per offset, from 0.
     entries: SharedVec<Entry>,
     pub start: Offset,
+    pub compactions: u32,
     open: Vec<(TxnId, Offset)>,
 }
 
@@ -21,7 +22,8 @@ pub struct Entry {
     /// `None` for a marker.
     pub record: Option<Arc<Record>>,
     pub aborted: bool,
-    pub compacted: bool,
+    /// Which of the log's compactions removed it, counting from 1.
+    pub compacted: Option<u32>,
 }
 
 impl Logs {
@@ -30,7 +32,7 @@ impl Logs {
     }
 
     pub fn watch(&mut self, event: &Event) {
-        let entry = |record| Entry { record, aborted: false, compacted: false };
+        let entry = |record| Entry { record, aborted: false, compacted: None };
         match event {
             Event::Appended { at, offset, record, txn, .. } => {
                 let log = self.open(at);
@@ -50,8 +52,12 @@ impl Logs {
             Event::StartMoved { at, to, .. } => self.open(at).start = *to,
             Event::Compacted { at, removed } => {
                 let log = self.open(at);
+                log.compactions += 1;
                 for offset in removed {
-                    log.entries.get_mut(offset.0 as usize).into_iter().for_each(|entry| entry.compacted = true);
+                    log.entries
+                        .get_mut(offset.0 as usize)
+                        .into_iter()
+                        .for_each(|entry| entry.compacted = Some(log.compactions));
                 }
             }
             _ => {}

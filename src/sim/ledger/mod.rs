@@ -51,14 +51,14 @@ pub enum Fate {
     InHand,
     ToCome,
     Lost,
-    /// It is aborted, or older than the group's first position.
+    /// It is aborted, or from before the group began.
     NotDue,
 }
 
 impl Ledger {
     pub(super) fn watch(&mut self, event: &Event) {
         self.logs.watch(event);
-        self.groups.watch(event);
+        self.groups.watch(event, &self.logs);
         self.queues.watch(event);
         match event {
             Event::Processed { consumer, group, records } => {
