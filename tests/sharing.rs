@@ -79,7 +79,8 @@ fn commands_are_printed_with_their_lines() {
 fn a_picture_shows_the_chosen_step() {
     let svg = printed(&["render", CRASH, "--step", "3", "--theme", "dark", "--width", "400"]);
     assert!(svg.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" width="400""#));
-    assert!(svg.contains(">produce orders A B C<") && svg.contains(r#"lang="en" data-theme="dark""#));
+    assert!(svg.contains(">produce orders A B C<") && !svg.contains("prefers-color-scheme"));
+    assert_ne!(svg, printed(&["render", CRASH, "--step", "3", "--theme", "light", "--width", "400"]));
     assert!(refusal(&["render", CRASH, "--output", "step.png"], "").contains("must end in .svg"));
     assert!(refusal(&["render", CRASH, "--output", "no/such/folder.svg"], "").contains("cannot write"));
 }

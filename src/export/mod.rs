@@ -2,6 +2,7 @@
 
 mod animation;
 mod layout;
+mod style;
 mod xml;
 
 use crate::scene::{Scene, View};
@@ -14,12 +15,6 @@ use xml::escape;
 pub const WIDTH: i32 = 880;
 /// More would make a file of megabytes that plays for a quarter of an hour.
 pub const MOST_STEPS: usize = 200;
-
-const STYLE: &str = concat!(
-    include_str!("../../style/tokens.css"),
-    include_str!("../../style/scene.css"),
-    include_str!("../../style/export.css")
-);
 
 pub struct Picture<'a> {
     pub timeline: &'a Timeline,
@@ -44,10 +39,10 @@ impl Picture<'_> {
         let (body, keyframes) = animation::play(&frames);
         let sentences: Vec<_> = frames.iter().map(|frame| frame.sentence.as_str()).collect();
         let (title, story) = (escape(sentences[sentences.len() - 1]), escape(&sentences.join(" ")));
-        let (language, theme, style) = (escape(self.language), escape(self.theme), escape(STYLE));
+        let (language, style) = (escape(self.language), style::style(self.theme));
         Ok(format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\" data-theme=\"{theme}\">\n\
+             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\">\n\
              <title>{title}</title>\n<desc>{story}</desc>\n<style>\n{style}{keyframes}</style>\n\
              <rect class=\"backdrop\" width=\"{width}\" height=\"{height}\" rx=\"14\"/>\n{body}</svg>\n"
         ))

@@ -32,6 +32,12 @@ fn every_scenario_is_drawn_still_and_moving() {
 }
 
 #[test]
+fn the_style_has_nothing_that_only_a_browser_knows() {
+    let style = style::style("auto");
+    assert!(!["var(", "light-dark(", "--", "<", "&"].iter().any(|syntax| style.contains(syntax)), "{style}");
+}
+
+#[test]
 fn markup_in_a_name_stays_text() {
     let svg = draw("queue Q\nput Q \"<i>\" \"&\" \"]]>\" \"</text><script>\"", true, WIDTH).unwrap();
     assert!(["<i>", "&", "]]>"].iter().all(|value| texts(&svg).contains(&value.to_string())));

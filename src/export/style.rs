@@ -1,0 +1,60 @@
+//! The page's own style sheets, rewritten without CSS variables, which drawing programs do not know.
+
+const TOKENS: &str = include_str!("../../style/tokens.css");
+const SHEETS: [&str; 2] = [include_str!("../../style/scene.css"), include_str!("../../style/export.css")];
+
+/// The variables that `scene.css` sets on a shape, each with the part and the property that it is for.
+const KNOBS: [(&str, &str, &str); 5] = [
+    ("--fill", " path", "fill"),
+    ("--stroke", " path", "stroke"),
+    ("--weight", " path", "stroke-width"),
+    ("--dash", " path", "stroke-dasharray"),
+    ("--text", "", "fill"),
+];
+
+/// For `light`, for `dark`, or else for whichever the viewer prefers.
+pub fn style(theme: &str) -> String {
+    match theme {
+        "light" | "dark" => flatten(theme == "dark"),
+        _ => format!("{}@media (prefers-color-scheme:dark){{\n{}}}\n", flatten(false), flatten(true)),
+    }
+}
+
+fn flatten(dark: bool) -> String {
+    let mut css = String::new();
+    for (selectors, declarations) in SHEETS.into_iter().flat_map(rules) {
+        for part in ["", " path"] {
+            let mut body = String::new();
+            for (name, value) in &declarations {
+                let (_, of, property) = KNOBS.into_iter().find(|(knob, ..)| knob == name).unwrap_or(("", "", name));
+                if let Some(value) = resolve(value, dark).filter(|_| of == part) {
+                    body += &format!("{property}:{value};");
+                }
+            }
+            if !body.is_empty() {
+                let selectors: Vec<_> =
+                    selectors.split(',').map(|selector| format!("{}{part}", selector.trim())).collect();
+                css += &format!("{}{{{body}}}\n", selectors.join(","));
+            }
+        }
+    }
+    css
+}
+
+/// The selectors and declarations of a sheet that has no nested rules, and comments only between rules.
+fn rules(sheet: &str) -> impl Iterator<Item = (&str, Vec<(&str, &str)>)> {
+    sheet.split('}').filter_map(|rule| rule.rsplit("*/").next()?.split_once('{')).map(|(selectors, body)| {
+        let declarations = body.split(';').filter_map(|declaration| declaration.split_once(':'));
+        (selectors, declarations.map(|(name, value)| (name.trim(), value.trim())).collect())
+    })
+}
+
+/// Nothing for a value that only reads a knob, since the knob becomes the property itself.
+fn resolve(value: &str, dark: bool) -> Option<String> {
+    let Some((before, variable)) = value.split_once("var(") else { return Some(value.into()) };
+    let (variable, after) = variable.split_once(')')?;
+    let token = rules(TOKENS).flat_map(|(_, declarations)| declarations).find(|(name, _)| *name == variable);
+    let token = token.or_else(|| variable.split_once(", "))?.1;
+    let pair = token.strip_prefix("light-dark(").and_then(|pair| pair.trim_end_matches(')').split_once(", "));
+    Some(format!("{before}{}{after}", pair.map_or(token, |(by_day, by_night)| if dark { by_night } else { by_day })))
+}
