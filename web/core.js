@@ -1,17 +1,8 @@
 // What the page and the element both download: the wasm, and one language's catalogue.
 import init from "offsetlab-wasm";
+import { once } from "./once.js";
 
-/** @type {Promise<unknown> | undefined} */
-let started;
-
-/** Downloads and starts the wasm once, however many ask. After a failure the next call tries again. */
-export function startWasm() {
-  started ??= init({ module_or_path: new URL(WASM_FILE, import.meta.url) }).catch((error) => {
-    started = undefined;
-    throw error;
-  });
-  return started;
-}
+export const startWasm = once(() => init({ module_or_path: new URL(WASM_FILE, import.meta.url) }));
 
 /**
  * @param {readonly (string | null | undefined)[]} wishes language tags such as `ko-KR`, the dearest first

@@ -2,6 +2,7 @@
 import { Lab } from "offsetlab-wasm";
 import style from "../../style/element.css";
 import { chooseLanguage, loadCatalogue, startWasm } from "../core.js";
+import { Room } from "./room.js";
 import { documentParsed, scriptInside } from "./text.js";
 
 /** @typedef {{ script: string, step?: number, language?: string }} Scenario */
@@ -13,8 +14,10 @@ export class Figure {
   #host;
   #root;
   #frame = document.createElement("div");
+  #room = new Room(this.#frame, sheet);
   /** @type {Lab | undefined} */
   #lab;
+  #catalogue = "";
   /** @type {Scenario | undefined} What was showing when the element was removed, in case it comes back. */
   #kept;
   /** Changes run one after another, so that a slow download cannot overtake a later one. */
@@ -23,7 +26,7 @@ export class Figure {
   #playWhenVisible = false;
   #announced = "";
   #screen = new IntersectionObserver((entries) => this.#setVisible(Boolean(entries.at(-1)?.isIntersecting)));
-  #content = new MutationObserver(() => this.follow("src"));
+  #content = new MutationObserver(() => this.#host.hasAttribute("src") || this.follow("src"));
 
   /**
    * @param {HTMLElement} host
@@ -45,6 +48,7 @@ export class Figure {
     const language = this.#language(this.#kept);
     const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), documentParsed()]);
     if (this.#lab || !this.#host.isConnected) return;
+    this.#catalogue = catalogue;
     this.#frame.lang = language;
     this.#root.replaceChildren(this.#frame);
     this.#lab = new Lab(this.#frame, catalogue, this.#controls(), () => queueMicrotask(() => this.#announce()));
@@ -65,6 +69,7 @@ export class Figure {
     if (this.#announced) this.#kept = { script: draft ?? script, step, language: this.#frame.lang };
     this.#screen.disconnect();
     this.#content.disconnect();
+    this.#room.keepFor();
     this.#lab.free();
     this.#lab = undefined;
     this.#visible = false;
@@ -85,6 +90,7 @@ export class Figure {
       if (attribute === "controls") this.lab.setControls(this.#controls());
       if (attribute === "step") this.lab.go(this.#step() ?? this.lab.steps);
       if (attribute === "autoplay") this.#autoplay();
+      if (attribute !== "step") this.#keepRoom();
     });
   }
 
@@ -108,6 +114,7 @@ export class Figure {
    */
   load(script, step) {
     this.lab.load(String(script), step === undefined ? undefined : checkedStep(step));
+    this.#keepRoom();
     if (this.lab.refusal) throw new Error(this.lab.refusal);
   }
 
@@ -177,9 +184,9 @@ export class Figure {
   /** @param {string} language */
   async #speak(language) {
     if (language === this.#frame.lang) return;
-    const catalogue = await loadCatalogue(language);
+    this.#catalogue = await loadCatalogue(language);
     this.#frame.lang = language;
-    this.lab.setCatalogue(catalogue);
+    this.lab.setCatalogue(this.#catalogue);
   }
 
   /** @param {Scenario} [scenario] */
@@ -195,6 +202,12 @@ export class Figure {
   #step() {
     const step = this.#host.getAttribute("step")?.trim() ?? "";
     return /^\d+$/.test(step) ? checkedStep(Number(step)) : undefined;
+  }
+
+  #keepRoom() {
+    const controls = this.#controls();
+    const isStill = controls === "figure" && !this.#host.hasAttribute("autoplay");
+    this.#room.keepFor(isStill ? undefined : { script: this.lab.script, catalogue: this.#catalogue, controls });
   }
 
   #autoplay() {

@@ -1,18 +1,10 @@
 // Links and script files, from a wasm of their own. Each function throws an Error whose message is a sentence.
 import init, * as part from "offsetlab-link";
+import { once } from "../once.js";
 
 /** @typedef {import("offsetlab-wasm").Lab} Lab */
 
-/** @type {Promise<unknown> | undefined} */
-let started;
-
-export function startLinks() {
-  started ??= init({ module_or_path: new URL(LINK_WASM, import.meta.url) }).catch((error) => {
-    started = undefined;
-    throw error;
-  });
-  return started;
-}
+export const startLinks = once(() => init({ module_or_path: new URL(LINK_WASM, import.meta.url) }));
 
 /**
  * @template T

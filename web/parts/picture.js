@@ -1,12 +1,15 @@
 // SVG export, from a wasm of its own.
 import init, { renderSvg } from "offsetlab-picture";
+import { once } from "../once.js";
+
+const start = once(() => init({ module_or_path: new URL(PICTURE_WASM, import.meta.url) }));
 
 /**
  * @param {import("../app.js").App} app
  * @param {boolean} animated the whole scenario, rather than this step
  */
 export async function drawSvg({ lab, language, catalogue }, animated) {
-  await init({ module_or_path: new URL(PICTURE_WASM, import.meta.url) }).catch((cause) => {
+  await start().catch((cause) => {
     throw new Error(lab.say("page.unloaded", []), { cause });
   });
   const theme = document.documentElement.dataset.theme ?? "auto";

@@ -19,7 +19,7 @@ export function open(app) {
   app.lab.pause();
   const options = make("form", {}, ...Object.entries(CHOICES).map((choice) => select(app, ...choice)));
   const preview = make("div", { role: "group", ariaLabel: app.say("embed.preview") });
-  const code = make("textarea", { readOnly: true, rows: 4, wrap: "off", ariaLabel: app.say("embed.code") });
+  const code = make("textarea", { readOnly: true, rows: 4, ariaLabel: app.say("embed.code") });
   const hint = make("p", { className: "about" });
   const problem = make("p", { className: "refusal", role: "alert" });
   let latest = 0;
@@ -36,7 +36,8 @@ export function open(app) {
     code.value = form === "element" ? elementSnippet(siteAddress(), app.lab.script, attributes) : "";
     if (form === "element") return;
     try {
-      const height = await tallest(figure);
+      // On a phone the preview may be too far down to load by itself.
+      const [height] = await Promise.all([tallest(figure), figure.ask("error")]);
       // The link carries these two.
       const { lang, step, ...query } = attributes;
       const linkAt = (/** @type {string} */ site) => currentLink(app, frameAddress(site, query));
@@ -52,7 +53,7 @@ export function open(app) {
 
   options.addEventListener("change", update);
   const row = make("div", { className: "copying" }, code, copyButton(app, code));
-  openDialog(app, "embed", options, row, hint, problem, preview, ...addressField(app, update));
+  openDialog(app, "embed", options, row, hint, problem, ...addressField(app, update), preview);
   update();
 }
 
@@ -81,18 +82,10 @@ function attributesFor({ lab, language }, { controls, theme, start }) {
 }
 
 /**
- * An iframe cannot grow, so it gets the height of the tallest step, judged from a sample of a long script.
+ * An iframe cannot grow, so it gets the height that the element keeps for its tallest step.
  * @param {HTMLElementTagNameMap["offset-lab"]} figure
  */
 async function tallest(figure) {
-  await figure.ask("error");
-  const { step, steps } = figure.state ?? { step: 0, steps: 0 };
-  let height = 0;
-  for (let sample = steps; sample >= 0; sample -= Math.ceil((steps + 1) / 40)) {
-    await figure.go(sample);
-    await new Promise((drawn) => setTimeout(drawn));
-    height = Math.max(height, figure.offsetHeight);
-  }
-  await figure.go(step);
-  return Math.ceil(height / 10) * 10;
+  await new Promise((resolve) => figure.shadowRoot?.addEventListener("measured", resolve));
+  return Math.ceil((figure.offsetHeight + 1) / 10) * 10;
 }
