@@ -47,7 +47,7 @@ export function article(body) {
 /** The policy that docs/embedding.md asks for, on top of one that allows nothing. */
 export function strictPolicy(site) {
   const { origin } = new URL(site);
-  return `default-src 'none'; script-src ${origin} 'wasm-unsafe-eval'; connect-src ${origin}`;
+  return `default-src 'none'; require-trusted-types-for 'script'; script-src ${origin} 'wasm-unsafe-eval'; connect-src ${origin}`;
 }
 
 /** Runs the CLI of this checkout. */

@@ -96,11 +96,16 @@ function belongsToFocus({ target }, code) {
 function keepFitted(app, signal) {
   const { style } = app.host;
   let frame = 0;
+  let zoom = 1;
+  /** @param {number} wanted */
+  function zoomTo(wanted) {
+    zoom = Math.max(1, wanted);
+    style.setProperty("--zoom", String(zoom));
+    check();
+  }
   function shrink() {
     const stage = app.host.querySelector(".stage");
-    if (!stage || stage.scrollHeight <= stage.clientHeight + 1 || Number(style.zoom) <= 1) return;
-    style.zoom = String(Math.max(1, Number(style.zoom) * SHRINK));
-    check();
+    if (stage && stage.scrollHeight > stage.clientHeight + 1 && zoom > 1) zoomTo(zoom * SHRINK);
   }
   function check() {
     cancelAnimationFrame(frame);
@@ -109,16 +114,10 @@ function keepFitted(app, signal) {
       frame = requestAnimationFrame(shrink);
     });
   }
-  function refit() {
-    style.zoom = String(Math.max(1, Math.min(innerWidth / WIDTH, innerHeight / HEIGHT)));
-    check();
-  }
+  const refit = () => zoomTo(Math.min(innerWidth / WIDTH, innerHeight / HEIGHT));
   app.addEventListener("change", check, { signal });
   addEventListener("resize", refit, { signal });
-  signal.addEventListener("abort", () => {
-    cancelAnimationFrame(frame);
-    style.zoom = "";
-  });
+  signal.addEventListener("abort", () => cancelAnimationFrame(frame));
   refit();
   return refit;
 }
