@@ -65,6 +65,9 @@ fn print_trace(input: &Input, report: &Report, options: &Options) {
     if options.files.len() > 1 && !options.quiet {
         print(&format!("== {}\n", input.name));
     }
+    if *report == Report::default() {
+        eprintln!("warning: {} has no commands", input.name);
+    }
     for step in &report.steps {
         match (options.quiet, &step.answer, step.passed) {
             (false, ..) => print(&trace(step)),

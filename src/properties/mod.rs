@@ -1,5 +1,6 @@
 //! What holds for every script. The seed is fixed; `PROPTEST_RNG_SEED` and `PROPTEST_CASES` try others.
 
+mod forecast;
 mod scripts;
 
 use crate::script::words::{quote, quote_in_list};

@@ -86,7 +86,10 @@ impl World {
                     }
                 }
             }
-            if stuck {
+            // A member that crashed while it was joining is still given partitions, and holds them until it times out.
+            let has_ghost =
+                self.group(group).is_some_and(|group| group.members.iter().any(|member| member.silent_since.is_some()));
+            if stuck || has_ghost {
                 patience -= 1;
                 self.wait_out(group);
             } else if !moved {
@@ -112,7 +115,7 @@ impl World {
         }
         let all_synced = self.consumers_of(name).all(|(_, consumer)| !consumer.is_joining());
         let blocks = |timer: &Timer| match timer {
-            Timer::Session { group: of, .. } | Timer::Rebalance { group: of } => of == name && group.is_rebalancing(),
+            Timer::Session { group: of, .. } | Timer::Rebalance { group: of } => of == name,
             Timer::Transaction { id, .. } => {
                 all_synced && self.open_transactions().any(|open| open.id == *id && open.groups.contains(name))
             }
