@@ -14,7 +14,9 @@ pub mod words;
 
 pub use encoding::{decode, normalise};
 pub use mistake::{Fault, Mistake};
-pub use parse::{parse, parse_line};
+pub use parse::parse;
+#[cfg(test)]
+pub use parse::parse_line;
 
 use crate::sim::{Answer, Command, Name, Query, TopicPartition, Verdict};
 use words::{is_keyword, is_quoted, quote, unquote};

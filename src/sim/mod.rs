@@ -27,4 +27,4 @@ pub use failure::Failure;
 pub use query::{Answer, Query};
 pub use refusal::{Cause, Kind, Place, Refusal};
 pub use units::*;
-pub use world::{Beat, Trace, World};
+pub use world::{Trace, World};

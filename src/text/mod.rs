@@ -11,7 +11,6 @@ mod phrases;
 mod tests;
 
 pub use catalogue::Catalogue;
-pub use mistakes::Complaint;
 pub use narration::{Narration, Tone};
 pub use phrases::{shorten, show_value};
 

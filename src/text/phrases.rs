@@ -3,7 +3,7 @@
 use super::Catalogue;
 use crate::script::quantity::split_duration;
 use crate::sim::ledger::Item;
-use crate::sim::{Kind, Millis, Name, Offset, Offsets};
+use crate::sim::{Kind, Millis, Offset, Offsets};
 
 const LONGEST_LIST: usize = 6;
 const LONGEST_VALUE: usize = 24;
@@ -36,10 +36,6 @@ impl Catalogue {
             (false, 0) => self.say("list.and", &[&shown.join(", "), &last]),
             (false, _) => self.say("list.more", &[&shown.join(", "), &(more + 1)]),
         }
-    }
-
-    pub fn names(&self, names: &[Name]) -> String {
-        self.list(&mut names.iter().map(|name| name.to_string()))
     }
 
     pub fn items(&self, items: &[Item]) -> String {

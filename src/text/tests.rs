@@ -109,7 +109,7 @@ fn the_reference_page_is_the_verb_table() {
     );
     page += &format!("\n## Commands\n\n{}", table("Command", words.help("")));
     page += &format!("\n## Queries\n\n{}", table("Query", words.help("show").split_off(2)));
-    for owner in Owner::ALL {
+    for owner in [Owner::Topic, Owner::Producer, Owner::Consumer, Owner::Queue] {
         let settings = table("Setting and default", owner.keys().map(|key| words.setting_help(key)).collect());
         let ignored: Vec<_> = owner.ignored().map(|name| format!("`{name}`")).collect();
         page += &format!(

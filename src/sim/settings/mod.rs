@@ -18,8 +18,6 @@ pub enum Owner {
 }
 
 impl Owner {
-    pub const ALL: [Owner; 4] = [Owner::Topic, Owner::Producer, Owner::Consumer, Owner::Queue];
-
     /// The settings that the model acts on.
     pub fn keys(self) -> impl Iterator<Item = Key> {
         Key::ALL.iter().copied().filter(move |key| key.spec().owner == self)
