@@ -17,6 +17,7 @@ import org.apache.kafka.clients.consumer.internals.AutoOffsetResetStrategy;
 import org.apache.kafka.clients.consumer.internals.ConsumerNetworkClient;
 import org.apache.kafka.clients.consumer.internals.Fetcher;
 import org.apache.kafka.clients.consumer.internals.Heartbeat;
+import org.apache.kafka.clients.consumer.internals.OffsetFetcher;
 import org.apache.kafka.clients.consumer.internals.SubscriptionState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.LeaveGroupRequestData.MemberIdentity;
@@ -90,6 +91,11 @@ final class ConsumerProcess {
 
   private Object fetchConfig() {
     return Internals.get(Internals.get(inner, "fetcher"), "fetchConfig");
+  }
+
+  /** A position taken from a commit counts only once its leader epoch has been checked. */
+  void validatePositions() {
+    Internals.get(inner, "offsetFetcher", OffsetFetcher.class).validatePositionsIfNeeded();
   }
 
   void dropPrefetched() {

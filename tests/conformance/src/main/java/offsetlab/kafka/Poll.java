@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.NoOffsetForPartitionException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.protocol.ApiKeys;
@@ -33,13 +34,18 @@ final class Poll {
 
   void run(List<TopicPartition> order) throws Exception {
     process.holdAutoCommit(false);
-    repeat(QUIET_POLLS_TO_JOIN);
     try {
+      repeat(QUIET_POLLS_TO_JOIN);
       for (TopicPartition partition : order) {
         if (process.consumer.assignment().contains(partition)) {
           fetch(partition);
         }
       }
+    } catch (NoOffsetForPartitionException error) {
+      // The client leaves this to its next poll, but the model has no leader epochs.
+      members.settle();
+      process.validatePositions();
+      throw error;
     } catch (OffsetOutOfRangeException error) {
       // One poll() that has something to return keeps an error for the next (FetchCollector).
       if (!advanced) {
