@@ -105,7 +105,9 @@ function keepFitted(app, signal) {
   }
   function shrink() {
     const stage = app.host.querySelector(".stage");
-    if (stage && stage.scrollHeight > stage.clientHeight + 1 && zoom > 1) zoomTo(zoom * SHRINK);
+    if (!stage || stage.scrollHeight <= stage.clientHeight + 1 || zoom === 1) return;
+    // Only part of the way at a time, since a smaller lab also fits more cards in a row.
+    zoomTo(zoom * Math.min(SHRINK, Math.cbrt(stage.clientHeight / stage.scrollHeight)));
   }
   function check() {
     cancelAnimationFrame(frame);
