@@ -3,6 +3,7 @@
 import { App } from "./app.js";
 import { loadCatalogue, startWasm } from "./core.js";
 import { acceptDrops } from "./drop.js";
+import { followTheAction } from "./follow.js";
 import { listenForKeys } from "./keys.js";
 import { preferredLanguage, wireLanguageButton } from "./language.js";
 import { loadWork, saveWork } from "./saved-work.js";
@@ -55,6 +56,7 @@ wireLanguageButton(app, byId("language"));
 wireThemeButton(app, byId("theme"));
 app.inEachLanguage(() => fillScenesMenu(app, byId("scenes")));
 listenForKeys(app);
+followTheAction(app);
 
 for (const [id, download] of Object.entries(ON_DEMAND)) {
   byId(id).addEventListener("click", () => download().then(({ open }) => open(app, withVisits), sayUnloaded));

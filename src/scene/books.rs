@@ -22,6 +22,7 @@ pub fn books(moment: &Moment, words: &Catalogue) -> (Vec<Inspection>, Vec<Note>)
                 ("books.lost", &ledger.lost(&name)),
                 ("books.would-repeat", &forecast.repeated),
                 ("books.would-lose", &forecast.lost),
+                ("books.anyway", &forecast.repeated_anyway),
             ];
             let rows = rows.iter().map(|(term, items)| (words.get(term), tally(items, words))).collect();
             tables.push(Inspection { title: words.say("books.title", &[&name, &words.kind(*kind)]), rows });

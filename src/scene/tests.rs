@@ -39,6 +39,19 @@ fn the_forecast_is_what_a_crash_then_does() {
 }
 
 #[test]
+fn a_crash_is_not_blamed_for_what_comes_again_anyway() {
+    for script in [
+        &format!("{READER}\nproduce t A\npoll c\nprocess c\ncrash c\nrestart c"),
+        "queue Q\nconnection x\nconnection viewer\nput Q A B\nget x Q\nprocess x\nrollback x\nalter-queue Q get=disabled",
+    ] {
+        assert_eq!(
+            scene(script).panels.pop().unwrap().caption.unwrap().text,
+            "Crash or no crash: A is processed again."
+        );
+    }
+}
+
+#[test]
 fn lag_is_broken_down() {
     let scene = scene(
         "topic t cleanup.policy=compact,delete segment.bytes=150 min.cleanable.dirty.ratio=0
@@ -55,7 +68,7 @@ fn lag_is_broken_down() {
         produce t G key=k by=p",
     );
     let lag = texts(&scene.panels[0], "lag").join(" ");
-    assert_eq!(lag, "lag 8 3 to read + 1 marker + 1 aborted + 1 open + 1 gap + 1 deleted");
+    assert_eq!(lag, "lag 8 3 records + 1 marker + 1 aborted + 1 open + 1 gap + 1 deleted");
 }
 
 #[test]

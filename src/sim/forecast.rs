@@ -4,14 +4,16 @@
 use super::client::Role;
 use super::ledger::Item;
 use super::queue::Hold;
-use super::settings::Settings;
+use super::settings::{Key, Settings, Value};
 use super::timers::Timer;
 use super::{Command, Event, Name, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Forecast {
-    /// Already processed, and would be processed again.
+    /// Already processed, and would be processed again because of the crash.
     pub repeated: Vec<Item>,
+    /// Already processed, and would be processed again with or without it.
+    pub repeated_anyway: Vec<Item>,
     /// Not lost now, and would be.
     pub lost: Vec<Item>,
 }
@@ -19,22 +21,32 @@ pub struct Forecast {
 impl World {
     /// The cost to the group or queue `of` if the clients `victims` crashed now and were restarted.
     pub fn forecast(&self, of: &Name, victims: &[Name]) -> Forecast {
+        let crashed = self.recovered(of, victims);
+        let mut forecast = Forecast { lost: crashed.ledger().lost_since(self.ledger(), of), ..Forecast::default() };
+        let mut undisturbed = None;
+        for work in crashed.ledger().effects_from(of, self.ledger().effect_count(of)) {
+            let times = |world: &World| world.ledger().times_processed(of, &work.item.source);
+            if work.time > 1 && work.time == times(self) + 1 {
+                let anyway = times(undisturbed.get_or_insert_with(|| self.recovered(of, &[]))) >= work.time;
+                if anyway { &mut forecast.repeated_anyway } else { &mut forecast.repeated }.push(work.item.clone());
+            }
+        }
+        forecast
+    }
+
+    /// A copy in which `victims` have crashed and restarted, and the readers of `of` have caught up.
+    fn recovered(&self, of: &Name, victims: &[Name]) -> World {
         let mut copy = self.clone();
         for client in victims {
             copy.act(Command::Crash { client: client.clone() });
             copy.act(Command::Restart { client: client.clone(), settings: Settings::default() });
         }
         if self.queue(of).is_some() {
-            victims.first().into_iter().for_each(|reader| copy.drain_backouts(of, reader));
+            copy.drain_backouts(of);
         } else {
             copy.recover_group(of, self);
         }
-        let (before, after) = (self.ledger(), copy.ledger());
-        let new_work = after.effects_from(of, before.effect_count(of));
-        let repeated =
-            new_work.filter(|work| work.time > 1 && work.time == before.times_processed(of, &work.item.source) + 1);
-        let lost = after.lost_since(before, of);
-        Forecast { repeated: repeated.map(|work| work.item.clone()).collect(), lost }
+        copy
     }
 
     /// The running clients whose crash could touch the group or queue `of`.
@@ -56,7 +68,13 @@ impl World {
     }
 
     /// Gets and processes until no message that was ever backed out is left. Others cannot be repeats.
-    fn drain_backouts(&mut self, queue: &Name, reader: &Name) {
+    fn drain_backouts(&mut self, queue: &Name) {
+        let readers = self.readers_of(queue);
+        let Some(reader) = readers.first() else { return };
+        readers.iter().for_each(|client| _ = self.act(Command::Process { client: client.clone(), count: None }));
+        // Gets that are disabled only put the repeat off.
+        let settings = Settings { given: vec![(Key::Get, Value::Word("enabled"))], ignored: Vec::new() };
+        self.act(Command::AlterQueue { queue: queue.clone(), settings });
         let waiting =
             self.queue(queue).into_iter().flat_map(|queue| &queue.slots).filter(|slot| slot.hold == Hold::Available);
         let last_backout = waiting.enumerate().filter(|(_, slot)| slot.message.backout_count > 0).last();

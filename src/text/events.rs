@@ -3,13 +3,15 @@
 use super::catalogue::Values;
 use super::{Catalogue, Tone, show_value};
 use crate::script::quantity::spell_settings;
-use crate::sim::client::Fetched;
+use crate::sim::client::{Fetched, Role};
 use crate::sim::ledger::Source;
 use crate::sim::log::Idle;
 use crate::sim::queue::Message;
+use crate::sim::settings::Key;
 use crate::sim::{
     CommitHow, Deletion, Departure, Edge, Ending, Event, Kind, Move, Name, Passed, Route, Verdict, World,
 };
+use crate::timeline::Moment;
 
 /// How strong a remark's claim is to be its step's one sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,7 +49,7 @@ fn explains_empty_poll(event: &Event) -> bool {
 }
 
 impl Catalogue {
-    pub(super) fn remarks(&self, events: &[Event], after: &World) -> Vec<Remark> {
+    pub(super) fn remarks(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
         let mut remarks = Vec::new();
         let mut wrote = false;
         for event in events {
@@ -56,7 +58,7 @@ impl Catalogue {
             if matches!(event, Event::Polled { .. }) && events.iter().any(explains_empty_poll) {
                 continue;
             } else if !writes(&event) {
-                remarks.extend(self.remark_on(event, after));
+                remarks.extend(self.remark_on(event, moment));
             } else if !std::mem::replace(&mut wrote, true) {
                 remarks.extend(self.on_writes(&events.iter().filter(writes).collect::<Vec<_>>()));
             }
@@ -79,8 +81,9 @@ impl Catalogue {
         Remark { why: self.get(why), ..remark }
     }
 
-    fn remark_on(&self, event: &Event, after: &World) -> Option<Remark> {
+    fn remark_on(&self, event: &Event, moment: &Moment) -> Option<Remark> {
         use Weight::{Minor, Notable, Overriding};
+        let after = &moment.world;
         Some(match event {
             Event::TopicCreated { topic, partitions } => {
                 self.about("event.topic", *partitions as usize, &[topic, partitions])
@@ -94,7 +97,10 @@ impl Catalogue {
                 let key = match (kind, again) {
                     (Kind::Consumer, false) => "event.consumer",
                     (Kind::Consumer, true) => "event.consumer-again",
-                    (Kind::Producer, _) => "event.producer",
+                    (Kind::Producer, _) if after.client(client)?.settings.is_given(Key::TransactionalId) => {
+                        "event.producer"
+                    }
+                    (Kind::Producer, _) => "event.plain-producer",
                     _ => "event.connection",
                 };
                 self.remark(key, &[client])
@@ -197,7 +203,7 @@ impl Catalogue {
             }
             Event::SeekPending { consumer, at, edge: Edge::Latest } => self.remark("event.seek-end", &[consumer, at]),
             Event::OffsetsUnstable { consumer } => self.remark("event.unstable", &[consumer]).weigh(Overriding),
-            Event::Polled { consumer, records, passed } => self.on_poll(consumer, records, *passed),
+            Event::Polled { consumer, records, passed } => self.on_poll(consumer, records, *passed, after),
             Event::Processed { consumer, group, records } => {
                 let is_repeat = |fetched: &&Fetched| {
                     after.ledger().times_processed(group, &Source::Record(fetched.at.clone(), fetched.offset)) > 1
@@ -215,7 +221,13 @@ impl Catalogue {
                     CommitHow::Transaction => ("event.commit-transaction", Notable),
                     CommitHow::Reset => ("event.reset", Weight::Main),
                 };
-                self.remark(key, &[by, group, &self.offsets(offsets)]).weigh(weight)
+                self.judge_commit(
+                    self.remark(key, &[by, group, &self.offsets(offsets)]).weigh(weight),
+                    by,
+                    group,
+                    offsets,
+                    moment,
+                )
             }
 
             Event::Got { connection, queue, message, syncpoint } => {
@@ -233,7 +245,8 @@ impl Catalogue {
             Event::MessageProcessed { connection, taken: Some((queue, message)) } => {
                 let again = after.ledger().times_processed(queue, &Source::Message(message.id)) > 1;
                 let value = show_value(Some(&message.value));
-                self.on_work(connection, &value, &value, again.into())
+                let remark = self.on_work(connection, &value, &value, again.into());
+                if again { remark } else { self.because(remark, "work.queue") }
             }
             Event::UnitEnded { connection, verdict, gets, puts } => self.on_unit(connection, *verdict, gets, puts),
             Event::Appended { .. } | Event::Put { .. } | Event::Subscribed { .. } | Event::SettingIgnored { .. } => {
@@ -242,7 +255,7 @@ impl Catalogue {
         })
     }
 
-    fn records(&self, records: &[Fetched]) -> String {
+    pub(super) fn records(&self, records: &[Fetched]) -> String {
         self.list(&mut records.iter().map(|fetched| show_value(fetched.record.value.as_deref())))
     }
 
@@ -259,7 +272,18 @@ impl Catalogue {
         self.because(remark, why).weigh(Weight::Overriding).tone(if crashed { Tone::Bad } else { Tone::Plain })
     }
 
-    fn on_poll(&self, consumer: &Name, records: &[Fetched], passed: Passed) -> Remark {
+    fn on_poll(&self, consumer: &Name, records: &[Fetched], passed: Passed, after: &World) -> Remark {
+        let was_processed = |fetched: &Fetched| match after.client(consumer).map(|client| &client.role) {
+            Some(Role::Consumer(state)) => {
+                after.ledger().times_processed(&state.group, &Source::Record(fetched.at.clone(), fetched.offset)) > 0
+            }
+            _ => false,
+        };
+        if records.iter().any(was_processed) {
+            return self
+                .because(self.remark("event.polled", &[consumer, &self.records(records)]), "poll.again")
+                .tone(Tone::Warning);
+        }
         let why = match passed {
             Passed { held_back: true, .. } => "poll.held-back",
             Passed { aborted: 1.., .. } => "poll.aborted",

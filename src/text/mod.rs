@@ -1,6 +1,7 @@
 //! Events, mistakes and help as sentences, from one catalogue file per language.
 
 mod catalogue;
+mod consequences;
 mod events;
 pub mod help;
 mod mistakes;

@@ -2,7 +2,7 @@
 
 use super::Catalogue;
 use super::events::{Remark, Weight};
-use crate::sim::{Event, Kind, Move, World};
+use crate::sim::Event;
 use crate::timeline::{Moment, Played, Question};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,9 +28,9 @@ pub struct Narration {
 }
 
 impl Catalogue {
-    pub fn narrate(&self, Moment { before, world: after, played }: &Moment) -> Narration {
-        match played {
-            Played::Acted(events) => self.narrate_events(events, before, after),
+    pub fn narrate(&self, moment: &Moment) -> Narration {
+        match &moment.played {
+            Played::Acted(events) => self.narrate_events(events, moment),
             Played::Asked(question) => self.narrate_question(question),
         }
     }
@@ -46,11 +46,9 @@ impl Catalogue {
         Narration { sentence, why: self.get(&format!("query.{name}")), tone, ..Narration::default() }
     }
 
-    fn narrate_events(&self, events: &[Event], before: &World, after: &World) -> Narration {
-        let mut remarks = self.remarks(events, after);
-        if events.iter().any(|event| may_lose(event, before)) {
-            remarks.extend(self.losses(before, after));
-        }
+    fn narrate_events(&self, events: &[Event], moment: &Moment) -> Narration {
+        let mut remarks = self.remarks(events, moment);
+        remarks.extend(self.losses(events, moment));
         let warnings = events.iter().filter_map(|event| match event {
             Event::SettingIgnored { setting } => Some(self.say("event.ignored", &[setting])),
             _ => None,
@@ -73,11 +71,12 @@ impl Catalogue {
             || remarks.iter().filter(|remark| !std::ptr::eq(*remark, lead) && remark.weight >= Weight::Notable);
         let losses = others().filter(|remark| remark.tone == Tone::Bad);
         let aside: Vec<_> = losses.chain(others().filter(|remark| remark.tone != Tone::Bad)).take(2).collect();
-        let why = if aside.is_empty() {
-            lead.why.clone()
-        } else {
-            aside.iter().map(|remark| remark.text.as_str()).collect::<Vec<_>>().join(" ")
-        };
+        let mut why: Vec<_> = aside.iter().map(|remark| remark.text.as_str()).collect();
+        // A reason that is a warning is worth its room beside the asides.
+        if why.is_empty() || (lead.tone == Tone::Warning && why.len() == 1) {
+            why.push(&lead.why);
+        }
+        let why = why.join(" ");
         let sentence = match events.first() {
             Some(Event::Waited { duration }) if lead.weight > Weight::Minor => {
                 self.say("event.after-waiting", &[&self.duration(*duration), &lead.text])
@@ -86,29 +85,5 @@ impl Catalogue {
         };
         let tone = if aside.iter().any(|remark| remark.tone == Tone::Bad) { Tone::Bad } else { lead.tone };
         Narration { sentence, why, tone, warnings, events: remarks.iter().map(|remark| remark.text.clone()).collect() }
-    }
-
-    fn losses(&self, before: &World, after: &World) -> Vec<Remark> {
-        let remark = |name: &_| {
-            let lost = after.ledger().lost_since(before.ledger(), name);
-            let text = (!lost.is_empty()).then(|| self.count("event.lost", lost.len(), &[name, &self.items(&lost)]))?;
-            Some(Remark { text, why: String::new(), weight: Weight::Notable, tone: Tone::Bad })
-        };
-        after.names(Kind::LEDGERS).iter().filter_map(remark).collect()
-    }
-}
-
-/// Counting losses reads whole logs, so it is done only after the events that can cause one.
-fn may_lose(event: &Event, before: &World) -> bool {
-    match event {
-        Event::Polled { consumer, .. } => before
-            .groups()
-            .iter()
-            .flat_map(|group| before.consumers_of(&group.name))
-            .any(|(client, state)| client.name == *consumer && !state.in_hand().is_empty()),
-        Event::Positioned { why, .. } => *why != Move::Fetch,
-        Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } | Event::Got { .. } => true,
-        Event::UnitEnded { .. } | Event::SeekPending { .. } | Event::MemberLeft { .. } => true,
-        _ => false,
     }
 }

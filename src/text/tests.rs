@@ -123,3 +123,22 @@ fn the_reference_page_is_the_verb_table() {
     }
     assert!(fs::read_to_string(PAGE).unwrap() == page, "{PAGE} is out of date: run UPDATE_DOCS=1 cargo test reference");
 }
+
+#[test]
+fn the_reason_under_a_step_names_the_cause() {
+    const READ: &str = "topic t\nproducer p transactional.id=x\n\
+        consumer c topic=t group.id=g auto.offset.reset=earliest enable.auto.commit=false\n\
+        begin p\nproduce t A B by=p\ncommit p\npoll c\n";
+    for (steps, cause) in [
+        ("poll c", "This poll drops the unprocessed A and B"),
+        ("process c 1\ncommit c", "The commit is ahead of the work: the group will not be handed B again"),
+        ("commit c\ncrash c", "A and B are lost to g: the commit was ahead of the work."),
+        ("close c\nwait 8d", "A and B are lost to g, never processed. Whole segments go, read or not."),
+        ("process c\nclose c\nrestart c\npoll c", "Work that was already done comes again"),
+        ("process c\ncommit c processed", "This is phantom lag."),
+        ("process c\ncommit c processed\ncommit c", "the phantom lag is gone"),
+    ] {
+        let why = crate::run(&format!("{READ}{steps}")).steps.pop().unwrap().why;
+        assert!(why.contains(cause), "{steps}: {why}");
+    }
+}

@@ -121,13 +121,17 @@ impl Session {
         Ok(left_behind)
     }
 
-    /// Replaces the script. One that does not run is kept as a draft.
+    /// Replaces the script. One that does not run is kept as a draft, and plays up to its mistake.
     pub fn open(&mut self, text: &str, step: usize) {
         if !self.text().is_empty() {
             self.remember();
         }
         self.now = Version::default();
         self.take(text);
+        if let Some((draft, mistake)) = self.draft() {
+            let above: Vec<_> = draft.split('\n').take(mistake.line - 1).collect();
+            self.now.timeline = Arc::new(Timeline::new(&above.join("\n")).unwrap_or_default());
+        }
         self.go(step);
     }
 

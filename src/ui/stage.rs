@@ -6,6 +6,7 @@ use super::tag::tag;
 use super::widgets::{action, before_paint, button, live, note, nothing, table, toned, watch};
 use crate::scene::{Deed, Emphasis, Panel, Slots};
 use crate::sim::Kind;
+use crate::timeline::Step;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 
@@ -26,11 +27,13 @@ pub fn stage(state: State) -> AnyView {
             before_paint(state, drawing::launch_arrivals);
         }
         let picture = &state.browser.read_value().picture;
+        let actor = session.timeline().step(session.step()).and_then(Step::actor);
         // One list per sort of panel. Each only grows at its end, so every panel keeps its elements.
         let mut lists: [Vec<AnyView>; SORTS.len()] = Default::default();
         for (shown, slots) in picture.scene.panels.iter().zip(&picture.slots) {
             let sort = SORTS.iter().position(|kind| *kind == shown.kind).unwrap_or(0);
-            lists[sort].push(panel(state, shown, slots, gaze.expanded.contains(&shown.id)));
+            let is_acting = actor.is_some_and(|(kinds, name)| kinds.contains(&shown.kind) && *name == shown.name);
+            lists[sort].push(panel(state, shown, slots, is_acting, gaze.expanded.contains(&shown.id)));
         }
         let grid = tag("DIV", "panels").with("--columns", &picture.scene.columns.to_string());
         let grid = grid
@@ -74,7 +77,7 @@ impl Drop for WidthWatcher {
     }
 }
 
-fn panel(state: State, panel: &Panel, layers: &[Slots], expanded: bool) -> AnyView {
+fn panel(state: State, panel: &Panel, layers: &[Slots], is_acting: bool, expanded: bool) -> AnyView {
     let (kind, facts) = panel.subtitle.split_once(" · ").unwrap_or_default();
     let heading = tag("DIV", "panel-heading")
         .child(tag("H2", "").text(&panel.name))
@@ -92,6 +95,7 @@ fn panel(state: State, panel: &Panel, layers: &[Slots], expanded: bool) -> AnyVi
     tag("DIV", if panel.kind == Kind::Topic { "panel topic" } else { "panel card" })
         .group(&format!("{} {}", state.words().kind(panel.kind), panel.name))
         .with("data-id", &panel.id.0.to_string())
+        .maybe("data-acting", is_acting.then_some(""))
         .child(heading.view())
         .child(drawing::drawing(state, panel, layers))
         .child(panel.caption.as_ref().map_or_else(nothing, |caption| note(state, "caption", caption)))

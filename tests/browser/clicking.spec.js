@@ -51,7 +51,7 @@ test("a crash before the commit repeats, and a crash after an early commit loses
   await lab.expectShapes(ORDERS, ".stored", ["A", "B"]);
 
   await lab.press("Ledger");
-  await expect(lab.panel("Ledger").locator("dd")).toHaveText(["A A", "A", "B", "none", "none"]);
+  await expect(lab.panel("Ledger").locator("dd")).toHaveText(["A A", "A", "B", "none", "none", "none"]);
 });
 
 test("retention removes a segment that nobody has read", async ({ page }) => {
@@ -64,7 +64,7 @@ test("retention removes a segment that nobody has read", async ({ page }) => {
   await expect(lab.sentence).toContainText("Retention deletes offsets 0–1 of orders/0");
   await expect(lab.panel(ORDERS).locator(".segment:not(.leaving)")).toHaveCount(2);
   await lab.expectShapes(ORDERS, ":is(.stored, .hole)", ["deleted", "deleted", "C", "D", "E"]);
-  await lab.expectShapes(ORDERS, ".lag", ["lag 5", "3 to read + 2 deleted"]);
+  await lab.expectShapes(ORDERS, ".lag", ["lag 5", "3 records + 2 deleted"]);
   await expect(lab.panel(MAIL)).toContainText("Lost to notify: A and B");
 });
 

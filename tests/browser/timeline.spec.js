@@ -105,3 +105,14 @@ test("a copy flies out of its cell, which stays where it is", async ({ page }) =
   await expect.poll(() => page.evaluate(() => document.getAnimations().length)).toBe(0);
   expect((await middle(copy))[1]).toBeGreaterThan(home[1] + 100);
 });
+
+test("on a phone, stepping brings the acting card into view", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 700 });
+  const lab = await Playground.open(page, "Queue beside log");
+  const worker = lab.panel("connection worker");
+  await expect(worker).not.toBeInViewport();
+  await lab.press("Step");
+  await lab.press("Step");
+  await expect(lab.sentence).toContainText("worker gets A");
+  await expect(worker).toBeInViewport({ ratio: 0.9 });
+});

@@ -31,6 +31,7 @@ impl Stage<'_> {
         for queue in queues.iter().filter(|_| client.is_running()) {
             let forecast = self.forecast(queue, vec![name.clone()]);
             cost.repeated.extend_from_slice(&forecast.repeated);
+            cost.repeated_anyway.extend_from_slice(&forecast.repeated_anyway);
             cost.lost.extend_from_slice(&forecast.lost);
         }
         card.caption = Some(self.forecast_note(&cost));

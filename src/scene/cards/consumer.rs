@@ -45,7 +45,7 @@ impl Stage<'_> {
         Some(Note::new(self.words.get(key), tone))
     }
 
-    /// Who the group is waiting for, and on its first card what it has repeated and lost.
+    /// Who the group is waiting for, and on one of its cards what it has repeated and lost.
     fn group_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
         let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
         let holds_up = group.absent().any(|member| Some(member.id) == consumer.member);
@@ -54,8 +54,8 @@ impl Stage<'_> {
             Timer::PollInterval { consumer } => consumer == name && holds_up,
             _ => false,
         });
-        let mut colleagues = self.world.consumers_of(&group.name).map(|(client, _)| &client.name);
-        if colleagues.next() == Some(name) {
+        let repeater = self.world.ledger().effects(&group.name).find(|effect| effect.time > 1).map(|effect| &effect.by);
+        if repeater.or(self.world.consumers_of(&group.name).next().map(|(client, _)| &client.name)) == Some(name) {
             notes.extend(self.damage_notes(&group.name));
         }
         if group.members.len() > 1 && !consumer.claims.is_empty() {

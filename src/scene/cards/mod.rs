@@ -9,6 +9,7 @@ mod tray;
 use super::{Action, Emphasis, Note, Panel, Stage};
 use crate::sim::client::{Client, Life, Role};
 use crate::sim::forecast::Forecast;
+use crate::sim::ledger::Item;
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
@@ -53,10 +54,14 @@ impl Stage<'_> {
     }
 
     pub(super) fn forecast_note(&self, forecast: &Forecast) -> Note {
-        let (words, Forecast { repeated, lost }) = (self.words, forecast);
-        let repeats = words.count("forecast.repeats", repeated.len(), &[&words.items(repeated)]);
+        let (words, Forecast { repeated, repeated_anyway, lost }) = (self.words, forecast);
+        let again = |items: &[Item]| words.count("forecast.repeats", items.len(), &[&words.items(items)]);
+        let repeats = again(repeated);
         let loses = words.count("forecast.loses", lost.len(), &[&words.items(lost)]);
         let (text, tone) = match (repeated.is_empty(), lost.is_empty()) {
+            (true, true) if !repeated_anyway.is_empty() => {
+                (words.say("forecast.anyway", &[&again(repeated_anyway)]), Tone::Warning)
+            }
             (true, true) => (words.get("forecast.safe"), Tone::Plain),
             (false, true) => (words.say("forecast.only-repeats", &[&repeats]), Tone::Warning),
             (true, false) => (words.say("forecast.only-loses", &[&loses]), Tone::Bad),

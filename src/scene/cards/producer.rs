@@ -4,7 +4,7 @@ use crate::scene::{Action, Drawing, Id, Note, Panel, Stage, form};
 use crate::script::words::quote;
 use crate::sim::Kind;
 use crate::sim::client::Client;
-use crate::sim::log::Body;
+use crate::sim::log::{Body, Standing};
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::txn::{Phase, Producer};
@@ -40,6 +40,7 @@ impl Stage<'_> {
             Phase::Fenced => (Some("state.fenced"), "caption.fenced", Tone::Bad),
             Phase::MustAbort => (Some("state.must-abort"), "caption.must-abort", Tone::Bad),
             Phase::InTransaction => (Some("state.in-transaction"), "caption.in-transaction", Tone::Plain),
+            Phase::Ready if has_written => (None, "caption.ending", Tone::Plain),
             Phase::Ready => (None, "caption.ready", Tone::Plain),
         };
         card.badge = badge.map(|key| Note::new(words.get(key), tone));
@@ -53,17 +54,14 @@ impl Stage<'_> {
     /// The records of this producer's open transaction.
     fn open_writes(&self, client: &Client) -> Vec<Item> {
         let mut items = Vec::new();
-        for open in self.world.open_transactions().filter(|open| open.producer == client.name) {
-            for log in open.partitions.iter().filter_map(|at| self.world.log(at)) {
-                for batch in log.read_from(log.last_stable()).filter(|batch| batch.txn() == Some(open.id)) {
-                    let Body::Data(record) = &batch.body else { continue };
-                    let id = Id::of("sent", &[&cell_id(&log.at, batch.offset).0]);
-                    items.push(Item {
-                        id,
-                        class: "cell copy open",
-                        value: show_value(record.value.as_deref()),
-                        origin: None,
-                    });
+        for log in self.world.topics().iter().flat_map(|topic| &topic.logs) {
+            for batch in log.read_from(log.last_stable()).filter(|batch| log.standing(batch) == Standing::Open) {
+                if let Body::Data(record) = &batch.body
+                    && batch.txn().and_then(|txn| self.world.transaction_owner(txn)) == Some(&client.name)
+                {
+                    let (id, value) =
+                        (Id::of("sent", &[&cell_id(&log.at, batch.offset).0]), show_value(record.value.as_deref()));
+                    items.push(Item { id, class: "cell copy open", value, origin: None });
                 }
             }
         }

@@ -45,6 +45,9 @@ impl Stage<'_> {
             self.ask("do.put-form", "put", subject),
             self.ask("do.settings", "alter-queue", subject),
         ];
+        if self.world.names(&[Kind::Connection]).is_empty() {
+            card.actions.push(self.ask("do.add-connection", "connection", None));
+        }
         card
     }
 

@@ -27,7 +27,7 @@ impl Form {
         let mut form = Form::blank(verb, owner.or(verb.owners.first().copied()), world, words);
         form.title = words.say(&format!("form.{}", request.verb), &[&subject]);
         match request.subject {
-            None => form.prefill_new(request.verb, world),
+            None => form.prefill_new(request.verb, world, words),
             Some(_) => form.prefill_for(request.verb, &subject, world, words)?,
         }
         // A stopped client can neither send nor lend its offsets.
@@ -44,7 +44,7 @@ impl Form {
         Some(form)
     }
 
-    fn prefill_new(&mut self, verb: &str, world: &World) {
+    fn prefill_new(&mut self, verb: &str, world: &World, words: &Catalogue) {
         let fresh = |ideas, kinds| fresh_names(ideas, &world.names(kinds));
         match verb {
             "topic" => {
@@ -53,6 +53,7 @@ impl Form {
                 self.input("partitions").placeholder = "1".into();
             }
             "consumer" | "group" => {
+                self.input("name").label = words.get("field.consumer");
                 self.suggest("name", fresh("mail sums audit", Kind::CLIENTS));
                 if verb == "group" || world.groups().is_empty() {
                     self.suggest("group.id", fresh("notify billing search", Kind::LEDGERS));

@@ -20,7 +20,7 @@ pub fn cell_width(text: &str) -> i32 {
 }
 
 /// One width for a topic's cells, from its latest records.
-pub(super) fn widest_cell(logs: &[Arc<Log>], narrow: bool) -> i32 {
+pub(super) fn widest_cell(logs: &[Arc<Log>], width: i32) -> i32 {
     const SAMPLE: i64 = 40;
     let latest = logs.iter().flat_map(|log| log.read_from(Offset(log.end().0 - SAMPLE)));
     let widths = latest.map(|batch| match &batch.body {
@@ -29,7 +29,7 @@ pub(super) fn widest_cell(logs: &[Arc<Log>], narrow: bool) -> i32 {
         }
         _ => 0,
     });
-    widths.fold(if narrow { 44 } else { 48 }, i32::max)
+    widths.fold(if width < 400 { 44 } else { 48 }, i32::max)
 }
 
 impl Stage<'_> {

@@ -1,7 +1,7 @@
 //! One group under one partition: committed, processed but not committed, fetched but not processed.
 
 use super::lag;
-use super::window::{CELL_GAP, GUTTER, MARGIN, Window};
+use super::window::{CELL_GAP, MARGIN, Window};
 use crate::scene::shape::{Labels, fit, rounded};
 use crate::scene::{Drawing, Id, Layer, Shape, Stage};
 use crate::sim::group::Group;
@@ -80,7 +80,8 @@ impl Stage<'_> {
             lane.cursor("cursor position", "M0 -13l7 12h-14z", offset, self.words.say("lane.position", &[&offset]));
         }
         self.fates(&mut lane, committed);
-        let (left, right) = if window.narrow { (0, window.width) } else { (GUTTER - 36, window.width - MARGIN + 16) };
+        let (left, right) =
+            if window.narrow { (0, window.width) } else { (window.gutter - 36, window.width - MARGIN + 16) };
         lane.shapes.extend(lane.labels.place(y + 24, left, right));
         drawing.height += (above + 46).max(below);
     }
@@ -104,8 +105,8 @@ impl Stage<'_> {
         let (total, parts) = lag::describe(lag, if window.narrow { window.width } else { room }, self.words);
         let top = drawing.height + if window.narrow { 12 } else { 16 };
         let name = Shape::new(id("group", 0), "start", if window.narrow { 0 } else { 12 }, top);
-        let name = name.text("name", 0, fit(&group.name, 13, if window.narrow { room } else { GUTTER - 22 }));
-        let reader = reader.filter(|_| group.members.len() > 1).map(|reader| fit(reader, 11, GUTTER - 50));
+        let name = name.text("name", 0, fit(&group.name, 13, if window.narrow { room } else { window.gutter - 22 }));
+        let reader = reader.filter(|_| group.members.len() > 1).map(|reader| fit(reader, 11, window.gutter - 50));
         let side = if window.narrow { "lag end" } else { "lag start" };
         drawing.shapes.push(reader.into_iter().fold(name, |name, reader| name.text("quiet", LINE_HEIGHT, reader)));
         drawing.shapes.push(Shape::new(id("lag", 0), side, x, top).text("heading", 0, total));
@@ -150,10 +151,10 @@ impl Stage<'_> {
             let width = if fate == Fate::Lost || sign == "!" { 18 } else { 28 };
             lane.shapes.push(lane.mark(class, offset).outline(rounded(width, 18, 9)).text("label", 4, sign));
         }
-        let work = if repeated.is_empty() {
-            ("uncommitted", "lane.uncommitted", uncommitted)
-        } else {
-            ("uncommitted", "lane.repeats", repeated)
+        let work = match (repeated, in_view(&forecast.repeated_anyway)) {
+            (repeated, _) if !repeated.is_empty() => ("uncommitted", "lane.repeats", repeated),
+            (_, anyway) if !anyway.is_empty() => ("uncommitted", "lane.repeats-anyway", anyway),
+            _ => ("uncommitted", "lane.uncommitted", uncommitted),
         };
         let risk = if at_risk.is_empty() { ("loss", "lane.lost", lost) } else { ("loss", "lane.loses", at_risk) };
         // A narrow lane has room for one remark beside its cursors.

@@ -5,14 +5,14 @@ mod lag;
 mod lane;
 mod window;
 
-use super::shape::Labels;
+use super::shape::{Labels, text_width};
 use super::{Action, Deed, Drawing, Id, Layer, Panel, Shape, Stage, Windows, form};
 use crate::sim::group::Group;
 use crate::sim::log::{Log, Topic};
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Millis, Offset};
-use window::Window;
+use window::{Frame, Window};
 
 pub(super) use cells::{cell_id, cell_width};
 
@@ -25,14 +25,17 @@ impl Stage<'_> {
         let mut drawing = Drawing { width, ..Drawing::default() };
         let first = self.first_partition(topic);
         let shown = &topic.logs[first..topic.logs.len().min(first + PARTITIONS_PER_PAGE)];
-        let cell = cells::widest_cell(shown, window::is_narrow(width));
+        let readers = self.world.groups().iter().filter(|group| self.has_lane(group, &shown[0]));
+        let longest_name = readers.map(|group| text_width(&group.name, 13)).max().unwrap_or(0);
+        let longest_log = shown.iter().map(|log| log.end().0).max().unwrap_or(0);
+        let frame = Frame::new(width, cells::widest_cell(shown, width), longest_name, longest_log);
         for (index, log) in shown.iter().enumerate() {
             if index > 0 {
                 let rule = Shape::new(Id::of("rule", &[&log.at]), "rule", 0, drawing.height + 2);
                 drawing.shapes.push(rule.outline(format!("M0 0h{width}")));
                 drawing.height += 10;
             }
-            let window = self.window(log, width, cell);
+            let window = self.window(log, frame);
             windows.insert(log.at.clone(), window.first);
             self.partition(topic, log, &window, &mut drawing);
         }

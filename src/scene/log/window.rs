@@ -4,7 +4,7 @@ use crate::scene::Stage;
 use crate::sim::log::Log;
 use crate::sim::{Event, Offset};
 
-/// For the names of partitions and groups.
+/// The least room for the names of partitions and groups.
 pub const GUTTER: i32 = 104;
 /// For the lag.
 pub const MARGIN: i32 = 176;
@@ -20,13 +20,28 @@ pub struct Window {
     /// The x of the boundary before `first`.
     pub left: i32,
     pub cell: i32,
+    pub gutter: i32,
     pub width: i32,
     /// Names and lag stand above their rows, not beside them.
     pub narrow: bool,
 }
 
-pub fn is_narrow(width: i32) -> bool {
-    width < 640
+/// The measures that all partitions of a topic share.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub width: i32,
+    pub cell: i32,
+    pub gutter: i32,
+    pub narrow: bool,
+}
+
+impl Frame {
+    /// Names and lag give up their columns on a small screen, and on a middling one once the logs need the room.
+    pub fn new(width: i32, cell: i32, longest_name: i32, longest_log: i64) -> Frame {
+        let gutter = (longest_name + 24).min(width / 4).max(GUTTER);
+        let is_crowded = longest_log > i64::from((width - gutter - MARGIN) / (cell + CELL_GAP));
+        Frame { width, cell, gutter, narrow: width < 600 || (width < 860 && is_crowded) }
+    }
 }
 
 impl Window {
@@ -64,9 +79,8 @@ impl Window {
 }
 
 impl Stage<'_> {
-    pub(super) fn window(&self, log: &Log, width: i32, cell: i32) -> Window {
-        let narrow = is_narrow(width);
-        let (mut left, right) = if narrow { (2, width - 2) } else { (GUTTER, width - MARGIN) };
+    pub(super) fn window(&self, log: &Log, Frame { width, cell, gutter, narrow }: Frame) -> Window {
+        let (mut left, right) = if narrow { (2, width - 2) } else { (gutter, width - MARGIN) };
         let fitting = |room: i32| i64::from(room / (cell + CELL_GAP)).max(1);
         let mut capacity = fitting(right - left);
         let mut first = 0;
@@ -85,7 +99,7 @@ impl Stage<'_> {
             let lowest = if self.view.focus.is_some() { 0 } else { (log.start().0 - DELETED_SHOWN).clamp(0, tail) };
             first = first.clamp(lowest, tail);
         }
-        Window { first: Offset(first), capacity, left, cell, width, narrow }
+        Window { first: Offset(first), capacity, left, cell, gutter, width, narrow }
     }
 
     /// The offset in `log` that the viewer asked for, or else the one that this moment is about.

@@ -1,0 +1,91 @@
+//! What a step means for the work: found by comparing the worlds before and after it, not from one event.
+
+use super::events::{Remark, Weight};
+use super::{Catalogue, Tone};
+use crate::sim::client::{Fetched, Role};
+use crate::sim::ledger::{Item, Source};
+use crate::sim::{Event, Kind, Move, Name, Offsets, World};
+use crate::timeline::Moment;
+
+fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
+    match world.client(consumer).map(|client| &client.role) {
+        Some(Role::Consumer(consumer)) => consumer.in_hand(),
+        _ => &[],
+    }
+}
+
+/// Counting losses reads whole logs, so it is done only after the events that can cause one.
+fn may_lose(event: &Event, before: &World) -> bool {
+    match event {
+        Event::Polled { consumer, .. } => !in_hand(before, consumer).is_empty(),
+        Event::Positioned { why, .. } => *why != Move::Fetch,
+        Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } | Event::Got { .. } => true,
+        Event::UnitEnded { .. } | Event::SeekPending { .. } | Event::MemberLeft { .. } => true,
+        _ => false,
+    }
+}
+
+/// Whether some lag is left in these partitions, and none of it is a record.
+fn has_phantom_lag(world: &World, group: &Name, offsets: &Offsets) -> bool {
+    offsets.iter().any(|(at, _)| {
+        let lag = world
+            .log(at)
+            .zip(world.group(group).and_then(|group| group.committed(at)))
+            .map(|(log, committed)| log.lag(committed));
+        lag.is_some_and(|lag| lag.markers > 0 && lag.markers == lag.total)
+    })
+}
+
+impl Catalogue {
+    /// A remark for each group or queue that has lost something, with the cause.
+    pub(super) fn losses(&self, events: &[Event], Moment { before, world: after, .. }: &Moment) -> Vec<Remark> {
+        if !events.iter().any(|event| may_lose(event, before)) {
+            return Vec::new();
+        }
+        let remark = |name: &Name| {
+            let lost = after.ledger().lost_since(before.ledger(), name);
+            let key = match lost.first()? {
+                Item { source: Source::Record(at, offset), .. } => {
+                    let dropped = |event: &Event| match event {
+                        Event::Polled { consumer, .. } => {
+                            in_hand(before, consumer).iter().any(|held| held.at == *at && held.offset == *offset)
+                        }
+                        _ => false,
+                    };
+                    match after.group(name)?.committed(at) {
+                        Some(committed) if *offset < committed => "event.lost-committed",
+                        _ if events.iter().any(dropped) => "event.lost-dropped",
+                        _ => "event.lost",
+                    }
+                }
+                _ => "event.lost",
+            };
+            let text = self.count(key, lost.len(), &[name, &self.items(&lost)]);
+            Some(Remark { text, why: String::new(), weight: Weight::Notable, tone: Tone::Bad })
+        };
+        after.names(Kind::LEDGERS).iter().filter_map(remark).collect()
+    }
+
+    /// Replaces the usual reason of a commit where this one teaches something sharper.
+    pub(super) fn judge_commit(
+        &self,
+        remark: Remark,
+        by: &Name,
+        group: &Name,
+        offsets: &Offsets,
+        moment: &Moment,
+    ) -> Remark {
+        let is_passed = |held: &&Fetched| offsets.iter().any(|(at, offset)| *at == held.at && held.offset < *offset);
+        let passed: Vec<_> = in_hand(&moment.world, by).iter().filter(is_passed).cloned().collect();
+        let (why, tone) = if !passed.is_empty() {
+            (self.say("commit.ahead", &[&self.records(&passed)]), Tone::Warning)
+        } else if has_phantom_lag(&moment.world, group, offsets) {
+            (self.get("commit.phantom"), Tone::Warning)
+        } else if has_phantom_lag(&moment.before, group, offsets) {
+            (self.get("commit.cleared"), Tone::Good)
+        } else {
+            return remark;
+        };
+        Remark { why, tone, ..remark }
+    }
+}
