@@ -83,4 +83,4 @@ pictures: setup-rust ## Redraw the animated SVG in the README
 setup-%:
 	@scripts/setup.sh $*
 
--include tests/conformance/conformance.mk
+include tests/conformance/conformance.mk

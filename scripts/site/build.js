@@ -7,6 +7,7 @@ import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
 import { takeCompiled } from "./compiled.js";
 import { article, renderDocs } from "./docs.js";
 import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE } from "./html.js";
+import { thirdPartyLicences } from "./licences.js";
 import { compilePart } from "./parts.js";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
@@ -87,3 +88,4 @@ await Promise.all([writePage(), writeElement(), writeFrame(), writeManual()]);
 // The worker keeps what has been written so far. The workshop file would only double that.
 await writeServiceWorker();
 await writeWorkshop();
+await writeFile(join(site, "third-party-licences.txt"), thirdPartyLicences());

@@ -48,7 +48,7 @@ export class Playground {
   }
 
   async add(thing, choices) {
-    await this.press(`+ ${thing}`);
+    await this.press(`+ ${thing}`, this.page.locator(".toolbar"));
     await this.choose(choices);
   }
 
