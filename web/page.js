@@ -30,7 +30,10 @@ const links =
   downloadVisits()
     .then((module) => module.startLinks())
     .catch(() => {});
-const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), links]);
+const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), links]).catch((error) => {
+  byId("failure").hidden = false;
+  throw error;
+});
 
 const app = new App(language, catalogue);
 if (!loadWork(app.lab)) openScene(app.lab, "tour");

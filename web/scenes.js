@@ -7,8 +7,12 @@ import queue from "../scenes/queue.lab";
 import rebalance from "../scenes/rebalance.lab";
 import retention from "../scenes/retention.lab";
 import tour from "../scenes/tour.lab";
+import { read, write } from "./storage.js";
 
 /** @typedef {import("offsetlab-wasm").Lab} Lab */
+/** @typedef {import("./app.js").App} App */
+
+const PUT_ASIDE = "replaced-script";
 
 /** @type {Record<string, string>} */
 const SCENES = { tour, commit, crash, retention, compaction, markers, queue, rebalance, blank: "" };
@@ -24,22 +28,40 @@ export function openScene(lab, name) {
 }
 
 /**
- * @param {import("./app.js").App} app
+ * Opens something in place of the current script. The user's own is put aside first, since Undo ends at a reload.
+ * @param {App} app
+ * @param {() => void} open
+ */
+function replaceScript(app, open) {
+  const replaced = app.text;
+  open();
+  if (Object.values(SCENES).includes(replaced)) return;
+  if (!app.visiting) write(PUT_ASIDE, replaced);
+  app.lab.notify(app.say("page.replaced"), true);
+}
+
+/**
+ * @param {App} app
  * @param {HTMLElement} menu a popover
  */
 export function fillScenesMenu(app, menu) {
-  const entries = Object.keys(SCENES).map((name) => {
+  /**
+   * @param {string} name
+   * @param {() => void} open
+   */
+  const entry = (name, open) => {
     const button = document.createElement("button");
     const summary = document.createElement("small");
     summary.textContent = app.say(`starter.${name}.summary`);
     button.append(app.say(`starter.${name}`), summary);
     button.addEventListener("click", () => {
-      const hadOwnWork = !Object.values(SCENES).includes(app.text);
-      openScene(app.lab, name);
-      if (hadOwnWork) app.lab.notify(app.say("page.replaced"), true);
+      replaceScript(app, open);
       menu.hidePopover();
+      fillScenesMenu(app, menu);
     });
     return button;
-  });
-  menu.replaceChildren(...entries);
+  };
+  const putAside = read(PUT_ASIDE);
+  menu.replaceChildren(...Object.keys(SCENES).map((name) => entry(name, () => openScene(app.lab, name))));
+  if (putAside) menu.append(entry("own", () => app.lab.load(putAside)));
 }

@@ -116,3 +116,20 @@ test("on a phone, stepping brings the acting card into view", async ({ page }) =
   await expect(lab.sentence).toContainText("worker gets A");
   await expect(worker).toBeInViewport({ ratio: 0.9 });
 });
+
+test("a script that a scene replaced can be had back after a reload", async ({ page }) => {
+  const lab = await Playground.open(page, "Blank");
+  await lab.type("topic mine");
+  await lab.scene("Crash");
+  await lab.scene("Commit");
+  await expect(lab.place).toHaveText("step 4 of 12");
+  await page.reload();
+  await lab.scene("Your earlier script");
+  await expect(lab.editor).toHaveValue("topic mine\n");
+});
+
+test("the page says so when the wasm does not arrive", async ({ page }) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  await page.goto("./");
+  await expect(page.getByRole("alert")).toContainText("Offset Lab could not be loaded.");
+});
