@@ -18,7 +18,7 @@ use std::process::ExitCode;
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const RECORDINGS: &str = "tests/conformance/recorded";
-const SCENARIOS: [&str; 3] = ["tests/scenarios", "scenes", RECORDINGS];
+const SCENARIOS: [&str; 4] = ["tests/scenarios", "tests/links", "scenes", RECORDINGS];
 
 #[derive(Parser)]
 enum Action {
