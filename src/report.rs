@@ -65,10 +65,7 @@ impl Report {
 
 /// Runs a script, with sentences in English.
 pub fn run(script: &str) -> Report {
-    run_in(&Catalogue::english(), script)
-}
-
-pub(crate) fn run_in(words: &Catalogue, script: &str) -> Report {
+    let words = &Catalogue::english();
     let source = script::normalise(script);
     let mut steps = Vec::new();
     let mut world = Arc::default();

@@ -1,5 +1,4 @@
 // Trunk's post_build hook: turns the compiled crate, web/, style/ and docs/ into the finished site.
-import { existsSync } from "node:fs";
 import { copyFile, cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { dataUrl, describeRelease, writeAsset } from "./assets.js";
@@ -59,7 +58,7 @@ async function writeManual() {
   const SCRIPT = `../${await writeAsset(site, "manual.js", await bundleScript("web/manual.js", {}))}`;
   const STYLE = `../${await writeAsset(site, "manual.css", await bundleStyle("style/manual.css"))}`;
   await mkdir(join(site, "docs"));
-  if (existsSync("docs/images")) await cp("docs/images", join(site, "docs/images"), { recursive: true });
+  await cp("docs/images", join(site, "docs/images"), { recursive: true });
   const docs = renderDocs((path) => relative("docs", path));
   for (const [name, { title }] of Object.entries(docs)) {
     const html = await fillTemplate("web/manual.html", { SCRIPT, STYLE, TITLE: title, ARTICLE: article(docs, name) });

@@ -2,9 +2,7 @@
 
 use super::input::Input;
 use super::{Status, fail, print};
-use crate::Refusal;
 use crate::script::{self, Statement};
-use crate::text::Catalogue;
 use serde_json::json;
 
 #[derive(clap::Args)]
@@ -15,10 +13,7 @@ pub struct Options {
 
 pub fn commands(options: &Options) -> Result<(), Status> {
     let input = Input::read(&options.file).map_err(|problem| fail(&problem))?;
-    let lines = script::parse(&input.source).map_err(|mistake| {
-        input.show_refusal(&Refusal::new(&Catalogue::english(), mistake, &input.source));
-        Status::BadInput
-    })?;
+    let lines = script::parse(&input.source).map_err(|mistake| input.refuse(mistake))?;
     let commands = lines.iter().filter_map(|line| match &line.statement {
         Statement::Do(command) => Some(json!({ "line": line.number, "command": command })),
         Statement::Show(_) | Statement::Expect(..) => None,

@@ -1,6 +1,9 @@
 //! Errors and warnings that point into a script, on standard error.
 
+use super::Status;
 use super::input::Input;
+use crate::script::Mistake;
+use crate::text::Catalogue;
 use crate::{Refusal, Step};
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use std::io::IsTerminal;
@@ -10,6 +13,11 @@ impl Input {
     pub fn show_refusal(&self, refusal: &Refusal) {
         let columns = refusal.column - 1..refusal.column - 1 + refusal.length;
         self.show(Level::ERROR, &refusal.cause, refusal.line, columns, &refusal.advice);
+    }
+
+    pub fn refuse(&self, mistake: Mistake) -> Status {
+        self.show_refusal(&Refusal::new(&Catalogue::english(), mistake, &self.source));
+        Status::BadInput
     }
 
     pub fn show_step(&self, level: Level, title: &str, step: &Step) {

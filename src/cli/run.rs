@@ -1,7 +1,7 @@
 //! `offsetlab run`.
 
 use super::input::Input;
-use super::{Status, print};
+use super::{Status, fail, print};
 use crate::{Report, Step};
 use annotate_snippets::Level;
 use serde::Serialize;
@@ -37,11 +37,10 @@ fn run_one(file: &str, options: &Options) -> Status {
     let input = match Input::read(file) {
         Ok(input) => input,
         Err(problem) => {
-            eprintln!("error: {problem}");
             if options.json {
                 print_json(&Outcome { file, passed: false, unreadable: Some(&problem), report: &Report::default() });
             }
-            return Status::BadInput;
+            return fail(&problem);
         }
     };
     let report = crate::run(&input.source);

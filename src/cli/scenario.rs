@@ -2,8 +2,7 @@
 
 use super::input::Input;
 use super::{Status, fail};
-use crate::Refusal;
-use crate::text::{Catalogue, LANGUAGES};
+use crate::text::LANGUAGES;
 use crate::timeline::Timeline;
 use clap::builder::PossibleValuesParser;
 
@@ -28,10 +27,7 @@ pub struct Scenario {
 impl Selection {
     pub fn open(&self) -> Result<Scenario, Status> {
         let input = Input::read(&self.file).map_err(|problem| fail(&problem))?;
-        let timeline = Timeline::new(&input.source).map_err(|mistake| {
-            input.show_refusal(&Refusal::new(&Catalogue::english(), mistake, &input.source));
-            Status::BadInput
-        })?;
+        let timeline = Timeline::new(&input.source).map_err(|mistake| input.refuse(mistake))?;
         let last = timeline.len();
         let (linked_step, linked_language) = input.link.map(|link| (link.step.min(last), link.language)).unzip();
         let step = self.step.or(linked_step).unwrap_or(last);

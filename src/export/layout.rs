@@ -104,11 +104,12 @@ impl Column {
         let (badge, tone) = panel.badge.as_ref().map_or(("", Tone::Plain), |note| (&note.text, note.tone));
         let left =
             self.heading(("title", 17, &panel.name), (if tone == Tone::Bad { "badge bad" } else { "badge" }, badge));
+        let subtitle = format!("{} · {}", panel.kind_name, panel.facts);
         let room = self.width - left - text_width(badge, 14);
-        if text_width(&panel.subtitle, 12) <= room {
-            self.write("subtitle", left, -4, &panel.subtitle);
+        if text_width(&subtitle, 12) <= room {
+            self.write("subtitle", left, -4, &subtitle);
         } else {
-            self.paragraph("subtitle", Tone::Plain, 12, &panel.subtitle);
+            self.paragraph("subtitle", Tone::Plain, 12, &subtitle);
         }
         self.y += 6;
         for shape in &panel.drawing.shapes {
@@ -133,7 +134,7 @@ impl Column {
     }
 
     fn paragraph(&mut self, class: &str, tone: Tone, size: i32, text: &str) {
-        let class = format!("{class} {}", ["plain", "good", "warning", "bad"][tone as usize]);
+        let class = format!("{class} {}", tone.class());
         for line in wrap(text, size, self.width) {
             self.y += size * 7 / 5;
             self.write(&class, 0, -size / 4, &line);

@@ -2,7 +2,7 @@
 
 use super::{Pick, Stage};
 use crate::sim::ledger::{Fate, Source};
-use crate::sim::log::{Batch, Body, Log, Record, Standing};
+use crate::sim::log::{Batch, Log, Record, Standing};
 use crate::sim::queue::{Hold, Queue};
 use crate::sim::{Instant, Kind, MessageId, Name, Offset, Verdict, World};
 
@@ -35,7 +35,7 @@ impl Stage<'_> {
         let (words, ledger) = (self.words, self.world.ledger());
         let record = ledger.written(&log.at, offset);
         let mut rows = record.map(|record| self.record_rows(record)).unwrap_or_default();
-        match log.batch(offset).filter(|batch| !matches!(batch.body, Body::Emptied { .. })) {
+        match log.batch(offset) {
             Some(batch) => rows.extend(self.batch_rows(log, batch)),
             None => rows.push(self.row(
                 "inspect.state",

@@ -67,7 +67,9 @@ pub struct Panel {
     pub id: Id,
     pub kind: Kind,
     pub name: Name,
-    pub subtitle: String,
+    /// The kind, in words.
+    pub kind_name: String,
+    pub facts: String,
     pub badge: Option<Note>,
     pub drawing: Drawing,
     /// The line under the drawing that is always there, such as the crash forecast.
@@ -90,13 +92,14 @@ impl Note {
     }
 }
 
-impl Panel {
-    fn new(kind: Kind, name: &Name, subtitle: &[String], drawing: Drawing) -> Panel {
+impl Stage<'_> {
+    fn panel(&self, kind: Kind, name: &Name, facts: &[String], drawing: Drawing) -> Panel {
         Panel {
             id: Id::panel(kind, name),
             kind,
             name: name.clone(),
-            subtitle: subtitle.join(" · "),
+            kind_name: self.words.kind(kind),
+            facts: facts.join(" · "),
             badge: None,
             drawing,
             caption: None,

@@ -121,7 +121,7 @@ impl World {
 
     /// Whether `consumer` has yet to pass something that its group had processed in `before`.
     fn is_behind(&self, consumer: &Name, before: &World) -> bool {
-        let Some(consumer) = self.client(consumer).map(|client| client.consumer()) else { return false };
+        let Some(consumer) = self.consumer(consumer) else { return false };
         consumer.positions().iter().any(|(at, position)| *position < before.ledger().processed_to(&consumer.group, at))
     }
 

@@ -2,16 +2,13 @@
 
 use super::events::{Remark, Weight};
 use super::{Catalogue, Tone};
-use crate::sim::client::{Fetched, Role};
+use crate::sim::client::{Consumer, Fetched};
 use crate::sim::ledger::{Item, Source};
 use crate::sim::{Event, Kind, Move, Name, Offsets, World};
 use crate::timeline::Moment;
 
 fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
-    match world.client(consumer).map(|client| &client.role) {
-        Some(Role::Consumer(consumer)) => consumer.in_hand(),
-        _ => &[],
-    }
+    world.consumer(consumer).map_or(&[], Consumer::in_hand)
 }
 
 /// Counting losses reads whole logs, so it is done only after the events that can cause one.

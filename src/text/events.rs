@@ -3,7 +3,7 @@
 use super::catalogue::Values;
 use super::{Catalogue, Tone, show_value};
 use crate::script::quantity::spell_settings;
-use crate::sim::client::{Fetched, Role};
+use crate::sim::client::Fetched;
 use crate::sim::ledger::Source;
 use crate::sim::log::Idle;
 use crate::sim::queue::Message;
@@ -205,9 +205,7 @@ impl Catalogue {
             Event::OffsetsUnstable { consumer } => self.remark("event.unstable", &[consumer]).weigh(Overriding),
             Event::Polled { consumer, records, passed } => self.on_poll(consumer, records, *passed, after),
             Event::Processed { consumer, group, records } => {
-                let is_repeat = |fetched: &&Fetched| {
-                    after.ledger().times_processed(group, &Source::Record(fetched.at.clone(), fetched.offset)) > 1
-                };
+                let is_repeat = |fetched: &&Fetched| after.ledger().times_processed(group, &Source::from(*fetched)) > 1;
                 let repeats: Vec<_> = records.iter().filter(is_repeat).cloned().collect();
                 self.on_work(consumer, &self.records(records), &self.records(&repeats), repeats.len())
             }
@@ -273,12 +271,9 @@ impl Catalogue {
     }
 
     fn on_poll(&self, consumer: &Name, records: &[Fetched], passed: Passed, after: &World) -> Remark {
-        let was_processed = |fetched: &Fetched| match after.client(consumer).map(|client| &client.role) {
-            Some(Role::Consumer(state)) => {
-                after.ledger().times_processed(&state.group, &Source::Record(fetched.at.clone(), fetched.offset)) > 0
-            }
-            _ => false,
-        };
+        let group = after.consumer(consumer).map(|state| &state.group);
+        let was_processed =
+            |fetched: &Fetched| group.is_some_and(|group| after.ledger().times_processed(group, &fetched.into()) > 0);
         if records.iter().any(was_processed) {
             return self
                 .because(self.remark("event.polled", &[consumer, &self.records(records)]), "poll.again")

@@ -32,9 +32,10 @@ impl Catalogue {
         Complaint { line: mistake.line, column, cause: self.say(key, &[&word, &detail]), advice }
     }
 
-    /// A complaint as one line of text.
-    pub fn spell_complaint(&self, complaint: &Complaint) -> String {
-        self.say("mistake.place", &[&complaint.line, &complaint.column, &complaint.cause, &complaint.advice])
+    /// The complaint about `mistake`, as one line of text.
+    pub fn spell_complaint(&self, mistake: &Mistake, source: &str) -> String {
+        let Complaint { line, column, cause, advice } = self.complain(mistake, source);
+        self.say("mistake.place", &[&line, &column, &cause, &advice])
     }
 
     fn refusal(&self, cause: &Cause) -> (&'static str, String, String) {

@@ -51,7 +51,7 @@ pub fn ask(state: State, line: &str) -> Result<Question, String> {
     match Step::all(line).and_then(|steps| steps[0].play(&mut world)) {
         Ok(Played::Asked(question)) => Ok(question),
         Ok(Played::Acted(_)) => unreachable!("the line begins with show"),
-        Err(mistake) => Err(words.spell_complaint(&words.complain(&mistake, line))),
+        Err(mistake) => Err(words.spell_complaint(&mistake, line)),
     }
 }
 

@@ -31,7 +31,7 @@ pub fn dock(state: State) -> AnyView {
 
 pub fn draft_refusal(state: State, session: &Session) -> Option<String> {
     let words = state.words();
-    session.draft().map(|(text, mistake)| words.spell_complaint(&words.complain(mistake, text)))
+    session.draft().map(|(text, mistake)| words.spell_complaint(mistake, text))
 }
 
 fn story(state: State, session: &Session) -> AnyView {

@@ -78,11 +78,10 @@ impl Drop for WidthWatcher {
 }
 
 fn panel(state: State, panel: &Panel, layers: &[Slots], is_acting: bool, expanded: bool) -> AnyView {
-    let (kind, facts) = panel.subtitle.split_once(" · ").unwrap_or_default();
     let heading = tag("DIV", "panel-heading")
         .child(tag("H2", "").text(&panel.name))
-        .child(tag("SPAN", "kind").text(kind))
-        .child(tag("SPAN", "facts").text(facts))
+        .child(tag("SPAN", "kind").text(&panel.kind_name))
+        .child(tag("SPAN", "facts").text(&panel.facts))
         .children(
             &mut panel.badge.iter().map(|badge| tag("SPAN", "badge").child(toned(badge.tone, &badge.text)).view()),
         );
@@ -93,7 +92,7 @@ fn panel(state: State, panel: &Panel, layers: &[Slots], is_acting: bool, expande
         )
     });
     tag("DIV", if panel.kind == Kind::Topic { "panel topic" } else { "panel card" })
-        .group(&format!("{} {}", state.words().kind(panel.kind), panel.name))
+        .group(&format!("{} {}", panel.kind_name, panel.name))
         .with("data-id", &panel.id.0.to_string())
         .maybe("data-acting", is_acting.then_some(""))
         .child(heading.view())

@@ -148,7 +148,7 @@ impl State {
         let words = self.words();
         let outcome = self.session.write().act(lines);
         let left_behind = outcome.map_err(|(source, mistake)| {
-            let complaint = words.spell_complaint(&words.complain(&mistake, &source));
+            let complaint = words.spell_complaint(&mistake, &source);
             if self.session.read_untracked().draft().is_some() {
                 words.say("ui.fix-first", &[&complaint])
             } else {

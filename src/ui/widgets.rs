@@ -76,13 +76,7 @@ pub fn action(state: State, action: &Action) -> AnyView {
 }
 
 pub fn toned(tone: Tone, text: &str) -> AnyView {
-    let class = match tone {
-        Tone::Plain => "",
-        Tone::Good => "good",
-        Tone::Warning => "warning",
-        Tone::Bad => "bad",
-    };
-    tag("SPAN", class).text(text)
+    tag("SPAN", tone.class()).text(text)
 }
 
 pub fn note(state: State, class: &str, note: &Note) -> AnyView {

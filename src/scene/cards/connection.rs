@@ -21,12 +21,7 @@ impl Stage<'_> {
         });
         self.tray(&mut drawing, name, "tray.in-hand", in_hand.collect(), connection.in_hand.iter().count(), false);
         self.work_tray(&mut drawing, name, &queues);
-        let mut card = Panel::new(
-            Kind::Connection,
-            name,
-            &[self.words.kind(Kind::Connection), self.words.get("fact.connection")],
-            drawing,
-        );
+        let mut card = self.panel(Kind::Connection, name, &[self.words.get("fact.connection")], drawing);
         let mut cost = Forecast::default();
         for queue in queues.iter().filter(|_| client.is_running()) {
             let forecast = self.forecast(queue, vec![name.clone()]);

@@ -2,7 +2,6 @@ use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::{Action, Drawing, Note, Panel, Stage};
 use crate::sim::client::{Client, Consumer};
-use crate::sim::ledger::Source;
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
@@ -12,7 +11,7 @@ impl Stage<'_> {
         let (words, name, group, habits) = (self.words, &client.name, &consumer.group, client.habits());
         let mut drawing = Drawing { width, ..Drawing::default() };
         let in_hand = consumer.in_hand().iter().take(MOST_ITEMS).map(|fetched| Item {
-            id: hand_id(name, &Source::Record(fetched.at.clone(), fetched.offset)),
+            id: hand_id(name, &fetched.into()),
             class: "cell copy",
             value: show_value(fetched.record.value.as_deref()),
             origin: Some(cell_id(&fetched.at, fetched.offset)),
@@ -21,9 +20,9 @@ impl Stage<'_> {
         self.work_tray(&mut drawing, name, std::slice::from_ref(group));
 
         let commits = words.get(if habits.auto_commit { "fact.auto-commit" } else { "fact.manual-commit" });
-        let mut facts = vec![words.kind(Kind::Consumer), words.say("fact.consumer-in", &[group]), commits];
+        let mut facts = vec![words.say("fact.consumer-in", &[group]), commits];
         facts.extend(habits.read_committed.then(|| "read_committed".into()));
-        let mut card = Panel::new(Kind::Consumer, name, &facts, drawing);
+        let mut card = self.panel(Kind::Consumer, name, &facts, drawing);
         card.badge = self.membership_badge(consumer);
         if client.is_running() {
             card.caption = Some(self.forecast_note(&self.forecast(group, vec![name.clone()])));

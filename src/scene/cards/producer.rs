@@ -33,7 +33,7 @@ impl Stage<'_> {
             None if client.settings.flag(Key::EnableIdempotence) => words.get("fact.idempotent"),
             None => words.get("fact.not-idempotent"),
         };
-        let mut card = Panel::new(Kind::Producer, name, &[words.kind(Kind::Producer), style], drawing);
+        let mut card = self.panel(Kind::Producer, name, &[style], drawing);
         let (badge, caption, tone) = match producer.phase {
             Phase::Plain => (None, "caption.plain-producer", Tone::Plain),
             _ if self.world.is_superseded(client) => (Some("state.fenced"), "caption.fenced", Tone::Bad),

@@ -17,8 +17,8 @@ pub(super) fn message_id(id: MessageId) -> Id {
 impl Stage<'_> {
     pub(super) fn queue(&self, queue: &Queue, width: i32) -> Panel {
         let (words, name, subject) = (self.words, &queue.name, Some(&queue.name));
-        let facts = [words.kind(Kind::Queue), words.say("fact.depth", &[&queue.depth()])];
-        let mut card = Panel::new(Kind::Queue, name, &facts, self.tube(queue, width));
+        let facts = [words.say("fact.depth", &[&queue.depth()])];
+        let mut card = self.panel(Kind::Queue, name, &facts, self.tube(queue, width));
         let held = |wanted: fn(&Hold) -> bool| {
             words.list(
                 &mut queue

@@ -5,7 +5,6 @@ use crate::script::quantity::{spell_duration, spell_value};
 use crate::script::spell_partition;
 use crate::script::verbs::{self, VERBS};
 use crate::script::words::quote;
-use crate::sim::client::Role;
 use crate::sim::ledger::Item;
 use crate::sim::log::{Log, Record, Topic};
 use crate::sim::settings::{Key, Settings};
@@ -196,8 +195,7 @@ fn fresh_names(ideas: &str, taken: &[Name]) -> Vec<String> {
 }
 
 fn assigned(world: &World, consumer: &Name) -> Option<Vec<TopicPartition>> {
-    let Role::Consumer(consumer) = &world.client(consumer)?.role else { return None };
-    Some(consumer.claims.keys().cloned().collect())
+    Some(world.consumer(consumer)?.claims.keys().cloned().collect())
 }
 
 /// Offsets spread over `log`, from its start to its end.

@@ -73,7 +73,7 @@ impl Stage<'_> {
     /// The shape at `offset`, not yet placed, and what it is in words.
     fn cell(&self, log: &Log, offset: Offset, width: i32) -> (Shape, String) {
         let id = cell_id(&log.at, offset);
-        let Some(batch) = log.batch(offset).filter(|batch| !matches!(batch.body, Body::Emptied { .. })) else {
+        let Some(batch) = log.batch(offset) else {
             let (class, key, outline) = match offset < log.start() {
                 true => ("hole deleted", "cell.deleted", rounded(width, CELL_HEIGHT, 7)),
                 false => ("hole gap", "cell.gap", rounded(width - 8, 24, 12)),

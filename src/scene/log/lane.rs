@@ -5,7 +5,7 @@ use super::window::{CELL_GAP, MARGIN, Window};
 use crate::scene::shape::{Labels, fit, rounded};
 use crate::scene::{Drawing, Id, Layer, Shape, Stage};
 use crate::sim::group::Group;
-use crate::sim::ledger::{Fate, Item, Source};
+use crate::sim::ledger::{Fate, Item, Judge, Source};
 use crate::sim::log::Log;
 use crate::sim::{Name, Offset};
 
@@ -60,8 +60,8 @@ impl Stage<'_> {
         let y = drawing.height + above + 12;
         let mut lane = Lane { group, log, window, y, shapes: &mut drawing.shapes, labels: Labels::default() };
         lane.bar("track", "M0 -1h1v2h-1z", log.start(), log.end(), Layer::Back);
-        let due_from = self.world.ledger().judge(&group.name, &log.at).due_from;
-        let safe_to = committed.unwrap_or(due_from).max(log.start());
+        let judge = self.world.ledger().judge(&group.name, &log.at);
+        let safe_to = committed.unwrap_or(judge.due_from).max(log.start());
         lane.bar(
             "bar fetched",
             "M0 -3h1v6h-1z",
@@ -79,7 +79,7 @@ impl Stage<'_> {
         if let Some((_, offset)) = reader {
             lane.cursor("cursor position", "M0 -13l7 12h-14z", offset, self.words.say("lane.position", &[&offset]));
         }
-        self.fates(&mut lane, committed);
+        self.fates(&mut lane, &judge, committed);
         let (left, right) =
             if window.narrow { (0, window.width) } else { (window.gutter - 36, window.width - MARGIN + 16) };
         lane.shapes.extend(lane.labels.place(y + 24, left, right));
@@ -119,9 +119,8 @@ impl Stage<'_> {
     }
 
     /// Marks what became of each record in view, and what a crash would do to it.
-    fn fates(&self, lane: &mut Lane, committed: Option<Offset>) {
+    fn fates(&self, lane: &mut Lane, judge: &Judge, committed: Option<Offset>) {
         let (group, log, window) = (&lane.group.name, lane.log, lane.window);
-        let judge = self.world.ledger().judge(group, &log.at);
         let forecast = self.forecast(group, self.world.readers_of(group));
         let in_view = |items: &[Item]| -> Vec<Offset> {
             let here = items.iter().filter_map(|item| match &item.source {

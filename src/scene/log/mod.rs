@@ -39,7 +39,7 @@ impl Stage<'_> {
             windows.insert(log.at.clone(), window.first);
             self.partition(topic, log, &window, &mut drawing);
         }
-        let mut panel = Panel::new(Kind::Topic, &topic.name, &self.topic_facts(topic), drawing);
+        let mut panel = self.panel(Kind::Topic, &topic.name, &self.topic_facts(topic), drawing);
         panel.actions = self.topic_actions(topic, first);
         // Every topic is cleaned one day. That is news only where someone has asked for it.
         if [Key::CleanupPolicy, Key::RetentionMs, Key::RetentionBytes].iter().any(|key| topic.settings.is_given(*key)) {
@@ -118,7 +118,7 @@ impl Stage<'_> {
 
     fn topic_facts(&self, topic: &Topic) -> Vec<String> {
         let (words, partitions) = (self.words, topic.logs.len());
-        let mut facts = vec![words.kind(Kind::Topic), words.count("fact.partitions", partitions, &[&partitions])];
+        let mut facts = vec![words.count("fact.partitions", partitions, &[&partitions])];
         if topic.compacts() {
             facts.push(words.get("fact.compacted"));
         }

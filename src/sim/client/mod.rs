@@ -74,6 +74,10 @@ impl World {
         self.clients.iter().find(|client| client.name == *name)
     }
 
+    pub fn consumer(&self, name: &Name) -> Option<&Consumer> {
+        if let Role::Consumer(consumer) = &self.client(name)?.role { Some(consumer) } else { None }
+    }
+
     /// The consumers of `group`, running or not.
     pub fn consumers_of<'a>(&'a self, group: &'a Name) -> impl Iterator<Item = (&'a Client, &'a Consumer)> {
         self.clients.iter().filter_map(move |client| match &client.role {

@@ -9,6 +9,7 @@ mod queues;
 
 pub use groups::Judge;
 
+use super::client::Fetched;
 use super::collections::{SharedVec, VecMap};
 use super::{Event, MessageId, Name, Offset, TopicPartition};
 
@@ -26,6 +27,12 @@ pub struct Ledger {
 pub enum Source {
     Record(TopicPartition, Offset),
     Message(MessageId),
+}
+
+impl From<&Fetched> for Source {
+    fn from(fetched: &Fetched) -> Source {
+        Source::Record(fetched.at.clone(), fetched.offset)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -64,10 +71,7 @@ impl Ledger {
             Event::Processed { consumer, group, records } => {
                 for fetched in records {
                     let time = self.groups.count(group, &fetched.at, fetched.offset);
-                    let item = Item {
-                        source: Source::Record(fetched.at.clone(), fetched.offset),
-                        value: fetched.record.value.clone(),
-                    };
+                    let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
                     self.effects.entry(group).push(Effect { item, by: consumer.clone(), time });
                 }
             }

@@ -120,8 +120,11 @@ impl Log {
         })
     }
 
+    /// The record or marker at `offset`. The header that compaction may leave behind is neither.
     pub fn batch(&self, offset: Offset) -> Option<&Batch> {
-        self.read_from(offset).next().filter(|batch| batch.offset == offset)
+        self.read_from(offset)
+            .next()
+            .filter(|batch| batch.offset == offset && !matches!(batch.body, Body::Emptied { .. }))
     }
 
     pub fn standing(&self, batch: &Batch) -> Standing {
