@@ -26,6 +26,7 @@ mod script;
 mod sim;
 mod text;
 mod timeline;
+mod tools;
 #[cfg(all(target_arch = "wasm32", not(any(feature = "_link", feature = "_picture"))))]
 mod ui;
 

@@ -1,4 +1,5 @@
 // What the page and the element both download: the wasm, and one language's catalogue.
+import catalogues from "catalogues";
 import init from "offsetlab-wasm";
 import { once } from "./once.js";
 
@@ -18,5 +19,5 @@ export function chooseLanguage(wishes) {
  * @returns {Promise<string>}
  */
 export async function loadCatalogue(language) {
-  return (await import(`../locales/${language}.txt`)).default;
+  return (await catalogues[language]()).default;
 }

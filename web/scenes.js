@@ -1,12 +1,4 @@
 // The starter scenes. Each is a script in scenes/, with its title and summary in the catalogue.
-import commit from "../scenes/commit.lab";
-import compaction from "../scenes/compaction.lab";
-import crash from "../scenes/crash.lab";
-import markers from "../scenes/markers.lab";
-import queue from "../scenes/queue.lab";
-import rebalance from "../scenes/rebalance.lab";
-import retention from "../scenes/retention.lab";
-import tour from "../scenes/tour.lab";
 import { read, write } from "./storage.js";
 
 /** @typedef {import("offsetlab-wasm").Lab} Lab */
@@ -15,7 +7,7 @@ import { read, write } from "./storage.js";
 const PUT_ASIDE = "replaced-script";
 
 /** @type {Record<string, string>} */
-const SCENES = { tour, commit, crash, retention, compaction, markers, queue, rebalance, blank: "" };
+const SCENES = { ...STARTERS, blank: "" };
 
 /**
  * A scene opens at the step before its first blank line, if it has one: what follows is the story.

@@ -1,12 +1,24 @@
-import { readdirSync } from "node:fs";
-import { readFile } from "node:fs/promises";
-import { join, parse, relative } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join, parse, relative } from "node:path";
 import { build } from "esbuild";
 
 const minify = process.env.TRUNK_PROFILE === "release";
 
 /** English comes first: it stands in for any language that has no catalogue. */
-const LANGUAGES = [...new Set(["en", ...readdirSync("locales").map((file) => parse(file).name)])];
+const LANGUAGES = [...new Set(["en", ...readdirSync("locales")])];
+
+/** @param {string} language */
+function readCatalogue(language) {
+  const folder = join("locales", language);
+  const files = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  return files.join("").replace(/^(#.*)?\r?\n/gm, "");
+}
+
+/** @returns {Record<string, string>} each script in scenes/, by its name */
+function readScenes() {
+  const files = readdirSync("scenes").sort();
+  return Object.fromEntries(files.map((file) => [parse(file).name, readFileSync(join("scenes", file), "utf8")]));
+}
 
 /**
  * A module that imports a style sheet or a catalogue gets its text.
@@ -19,8 +31,12 @@ const asText = {
       contents: await bundleStyle(path),
       loader: "text",
     }));
-    bundler.onLoad({ filter: /locales[\\/][\w-]+\.txt$/ }, async ({ path }) => ({
-      contents: (await readFile(path, "utf8")).replace(/^(#.*)?\r?\n/gm, ""),
+    bundler.onResolve({ filter: /^catalogues?(\/|$)/ }, ({ path }) => ({ path, namespace: "catalogue" }));
+    bundler.onLoad({ filter: /^catalogues$/, namespace: "catalogue" }, () => ({
+      contents: `export default {${LANGUAGES.map((code) => `"${code}": () => import("catalogue/${code}")`)}}`,
+    }));
+    bundler.onLoad({ filter: /\//, namespace: "catalogue" }, ({ path }) => ({
+      contents: readCatalogue(basename(path)),
       loader: "text",
     }));
   },
@@ -48,7 +64,7 @@ function scriptOptions(entry, { alias, constants, external = {} }) {
       );
     },
   };
-  const values = Object.entries({ LANGUAGES, STANDALONE: false, ...constants });
+  const values = Object.entries({ LANGUAGES, STARTERS: readScenes(), STANDALONE: false, ...constants });
   return {
     entryPoints: [entry],
     bundle: true,

@@ -24,3 +24,12 @@ declare module "*.lab" {
   const text: string;
   export default text;
 }
+
+/** Each script in scenes/, by its name. */
+declare const STARTERS: Record<string, string>;
+
+declare module "catalogues" {
+  /** For each of LANGUAGES, what fetches its text. */
+  const catalogues: Record<string, () => Promise<{ default: string }>>;
+  export default catalogues;
+}

@@ -1,7 +1,17 @@
 //! The page's own style sheets, rewritten without CSS variables, which drawing programs do not know.
 
 const TOKENS: &str = include_str!("../../style/tokens.css");
-const SHEETS: [&str; 2] = [include_str!("../../style/scene.css"), include_str!("../../style/export.css")];
+const SHEETS: &[&str] = &[
+    include_str!("../../style/scene.css"),
+    include_str!("../../style/scene/cluster.css"),
+    include_str!("../../style/scene/sending.css"),
+    include_str!("../../style/scene/reading.css"),
+    include_str!("../../style/scene/groups.css"),
+    include_str!("../../style/scene/offsets.css"),
+    include_str!("../../style/scene/share.css"),
+    include_str!("../../style/scene/queues.css"),
+    include_str!("../../style/export.css"),
+];
 
 /// The variables that `scene.css` sets on a shape, each with the part and the property that it is for.
 const KNOBS: [(&str, &str, &str); 5] = [
@@ -22,7 +32,7 @@ pub fn style(theme: &str) -> String {
 
 fn flatten(dark: bool) -> String {
     let mut css = String::new();
-    for (selectors, declarations) in SHEETS.into_iter().flat_map(rules) {
+    for (selectors, declarations) in SHEETS.iter().copied().flat_map(rules) {
         for part in ["", " path"] {
             let mut body = String::new();
             for (name, value) in &declarations {

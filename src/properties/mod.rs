@@ -2,6 +2,7 @@
 
 mod forecast;
 mod scripts;
+mod templates;
 
 use crate::script::words::{quote, quote_in_list};
 use crate::script::{Statement, parse_line};
@@ -153,7 +154,7 @@ proptest! {
             let parsed = statement(&line);
             prop_assert_eq!(statement(&parsed.to_string()), parsed);
         }
-        let Statement::Do(Command::Queue { name: read, .. }) = statement(&format!("queue {word}")) else { unreachable!() };
+        let Statement::Do(Command::Crash { client: read }) = statement(&format!("crash {word}")) else { unreachable!() };
         prop_assert_eq!(&*read, name);
     }
 

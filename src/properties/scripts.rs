@@ -59,8 +59,16 @@ pub fn lines(templates: Vec<&'static str>, count: std::ops::Range<usize>) -> imp
     prop::collection::vec(prop::strategy::Union::new(templates.into_iter().map(line)), count)
 }
 
+fn themed(opening: &[&'static str], own: &[&'static str]) -> BoxedStrategy<Vec<String>> {
+    let opening: Vec<_> = opening.iter().chain(OPENING).copied().map(line).collect();
+    let actions = lines([WRITES, WRITES, READS, READS, OTHERS, own, own, own].concat(), 0..90);
+    (opening, actions).prop_map(|(opening, actions)| [opening, actions].concat()).boxed()
+}
+
+/// A plain script, or one of a theme. `THEME=N` keeps to the Nth.
 pub fn script() -> impl Strategy<Value = Vec<String>> {
-    let opening: Vec<_> = OPENING.iter().copied().map(line).collect();
-    let actions = lines([WRITES, WRITES, READS, READS, OTHERS].concat(), 0..90);
-    (opening, actions).prop_map(|(opening, actions)| [opening, actions].concat())
+    let only = std::env::var("THEME").ok().and_then(|number| number.parse::<usize>().ok());
+    let all = [(&[][..], &[][..])].into_iter().chain(super::templates::THEMES.iter().copied()).enumerate();
+    let wanted = all.filter(|(number, _)| only.is_none_or(|only| only == *number));
+    prop::strategy::Union::new(wanted.map(|(_, (opening, own))| themed(opening, own)))
 }

@@ -70,14 +70,12 @@ impl Stage<'_> {
     pub(super) fn world_actions(&self) -> Vec<Action> {
         let has_topic = !self.world.topics().is_empty();
         let is_empty = !has_topic && self.world.queues().is_empty();
-        vec![
+        let kafka = vec![
             self.ask("do.add-topic", "topic", None).suggested_if(is_empty),
-            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-group", "group", None)),
+            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-group", "consumer:group", None)),
             self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-consumer", "consumer", None)),
             self.ask("do.add-producer", "producer", None),
-            self.ask("do.add-queue", "queue", None),
-            self.ask("do.add-connection", "connection", None),
-            self.ask("do.wait", "wait", None),
-        ]
+        ];
+        [kafka, self.cluster_actions(), self.queue_actions(), vec![self.ask("do.wait", "wait", None)]].concat()
     }
 }

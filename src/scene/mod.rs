@@ -6,6 +6,7 @@ mod cards;
 pub mod form;
 mod inspect;
 mod log;
+mod offsets_log;
 mod shape;
 mod slots;
 mod timers;
@@ -29,6 +30,20 @@ pub const GAP: i32 = 14;
 pub const PADDING: i32 = 17;
 const NARROWEST_CARD: i32 = 316;
 const MOST_COLUMNS: i32 = 4;
+
+/// The order of panels.
+pub const SORTS: [Kind; 10] = [
+    Kind::Topic,
+    Kind::Consumer,
+    Kind::Group,
+    Kind::ShareConsumer,
+    Kind::ShareGroup,
+    Kind::Producer,
+    Kind::Broker,
+    Kind::Queue,
+    Kind::Connection,
+    Kind::QueueManager,
+];
 
 /// How a world is looked at.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -86,6 +101,13 @@ pub struct Note {
     pub action: Option<Action>,
 }
 
+impl Panel {
+    /// Its place in [`SORTS`].
+    pub fn sort(&self) -> usize {
+        SORTS.iter().position(|kind| *kind == self.kind).unwrap_or(0)
+    }
+}
+
 impl Note {
     fn new(text: String, tone: Tone) -> Note {
         Note { text, tone, action: None }
@@ -140,13 +162,20 @@ impl Scene {
     pub fn new(moment: &Moment, view: &View, words: &Catalogue) -> Scene {
         let stage = Stage::new(moment, view, words);
         let world = stage.world;
-        let cards = (world.clients().len() + world.queues().len()).clamp(2, MOST_COLUMNS as usize) as i32;
-        let columns = ((view.width + GAP) / (NARROWEST_CARD + GAP)).clamp(1, cards);
+        let most = ((view.width + GAP) / (NARROWEST_CARD + GAP)).clamp(1, MOST_COLUMNS);
+        let cards_in = |columns: i32| stage.cards((view.width + GAP) / columns - GAP - 2 * PADDING);
+        // A few cards share the width between them.
+        let mut cards = cards_in(most);
+        let columns = most.min(cards.len().max(2) as i32);
+        if columns < most {
+            cards = cards_in(columns);
+        }
         let mut scene = Scene { columns, actions: stage.world_actions(), ..Scene::default() };
         for topic in world.topics() {
             scene.panels.push(stage.topic(topic, view.width - 2 * PADDING, &mut scene.windows));
         }
-        scene.panels.extend(stage.cards((view.width + GAP) / columns - GAP - 2 * PADDING));
+        scene.panels.extend(stage.offsets_panels(view.width - 2 * PADDING));
+        scene.panels.extend(cards);
         for panel in &mut scene.panels {
             panel.inspection = stage.inspect(panel.kind, &panel.name);
         }

@@ -136,9 +136,10 @@ pub fn text_width(text: &str, size: i32) -> i32 {
     hundredths.take(1000).sum::<i32>() * size / 100
 }
 
+const MOST_LETTERS: usize = 160;
+
 /// `text`, cut with an ellipsis so that it fits.
 pub fn fit(text: &str, size: i32, width: i32) -> String {
-    const MOST_LETTERS: usize = 160;
     let longest = text.chars().take(MOST_LETTERS).count();
     let mut cuts = (2..=longest).rev().map(|limit| shorten(text, limit));
     cuts.find(|cut| text_width(cut, size) <= width).unwrap_or_else(|| shorten(text, 2))
@@ -158,8 +159,20 @@ impl Labels {
 
     /// Crowded labels are pushed all to the right and all to the left, and take the middle of the two.
     pub fn place(mut self, y: i32, left: i32, right: i32) -> Vec<Shape> {
-        let halves: Vec<_> =
-            self.0.iter().map(|label| text_width(&label.texts[0].text, LABEL_SIZE + 1) / 2 + 3).collect();
+        let half = |label: &Shape| text_width(&label.texts[0].text, LABEL_SIZE + 1) / 2 + 3;
+        // Where they cannot all fit, the widest gives way a letter at a time.
+        while self.0.iter().map(half).sum::<i32>() * 2 > right - left + 4 {
+            let Some(Text { text, .. }) =
+                self.0.iter_mut().max_by_key(|label| half(label)).map(|label| &mut label.texts[0])
+            else {
+                break;
+            };
+            match text.chars().count() {
+                ..=2 => break,
+                letters => *text = shorten(text, letters.min(MOST_LETTERS) - 1),
+            }
+        }
+        let halves: Vec<_> = self.0.iter().map(half).collect();
         let rightwards = |places: &mut [i32]| {
             let mut edge = left - 2;
             for (x, half) in places.iter_mut().zip(&halves) {

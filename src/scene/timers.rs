@@ -32,6 +32,7 @@ impl Stage<'_> {
             Timer::PollInterval { consumer } => ("timer.poll", consumer),
             Timer::Rebalance { group } => ("timer.rebalance", group),
             Timer::Transaction { producer, .. } => ("timer.transaction", producer),
+            Timer::Alarm(alarm) | Timer::Chore(alarm) => (alarm.about, &alarm.name),
             Timer::Cleaning { topic } if compacts(topic) => ("timer.cleaner", topic),
             Timer::Cleaning { topic } => ("timer.retention", topic),
         };

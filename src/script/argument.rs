@@ -91,6 +91,10 @@ impl Arguments {
             Shape::Whole { .. } => Argument::Number(whole(word, shape)?),
             Shape::Duration => Argument::Number(duration(word, 0, i64::MAX)?),
             Shape::Choice(choices) => Argument::Text(choice(word, choices)?.into()),
+            Shape::Custom(custom) => Argument::Number(
+                (custom.read)(&unquote(word.raw))
+                    .ok_or_else(|| Mistake::syntax(custom.mistake, word, &custom.usage))?,
+            ),
             Shape::Target(ends) => match (Shape::EDGES.iter().find(|(end, _)| word.is(end)), word.raw.parse()) {
                 (Some((_, edge)), _) => Argument::Edge(*edge),
                 (None, Ok(offset @ 0..)) => Argument::Number(offset),

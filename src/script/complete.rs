@@ -24,7 +24,7 @@ pub fn complete(text: &str, world: &World) -> Completion {
     }
     let mut words = code.words();
     let typing = words.pop_if(|last| last.span().end == text.len()).unwrap_or(Word { raw: "", start: text.len() });
-    let names = |table: &[Verb]| table.iter().map(|verb| verb.name.to_string()).collect::<Vec<_>>();
+    let names = |table: verbs::Table| table.iter().map(|verb| verb.name.to_string()).collect::<Vec<_>>();
     let asking = words.first().is_some_and(|first| ASKING.iter().any(|verb| first.is(verb)));
     let (table, words) = if asking { (QUERIES, &words[1..]) } else { (VERBS, &words[..]) };
     let verb = words.first().and_then(|first| verbs::find(table, first.raw));
@@ -78,6 +78,7 @@ pub fn offers(shape: Shape, world: &World) -> Vec<String> {
         }
         Shape::Target(ends) => owned(&ends),
         Shape::Choice(choices) => owned(choices),
+        Shape::Custom(custom) => custom.offers.split(' ').map(String::from).collect(),
         Shape::Duration => owned(&["1s", "5s", "46s", "5m", "1h", "1d", "7d"]),
         Shape::NewName(_) | Shape::Text | Shape::TextOrNull | Shape::Whole { .. } => Vec::new(),
     }

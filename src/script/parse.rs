@@ -106,8 +106,8 @@ fn build(verb: &Verb, words: &[Word]) -> Result<Statement, Mistake> {
         let mistake = Mistake::syntax("mistake.missing", Word { raw: &what, start: 0 }, &verb.usage());
         return Err(Mistake { span: end_of(words).span(), ..mistake });
     }
-    if !arguments.offsets.is_empty() && arguments.values.len() > 1 {
-        return Err(Mistake::syntax("mistake.two-commits", words[words.len() - 1], &""));
+    if let Some(why) = (verb.check)(&arguments) {
+        return Err(Mistake::syntax(why, words[words.len() - 1], &verb.usage()));
     }
     Ok((verb.build)(&arguments))
 }
@@ -127,7 +127,7 @@ fn read_pair(verb: &Verb, name: Word, value: Word, arguments: &mut Arguments) ->
     } else if is_header && takes(Form::Headers) {
         let header = argument::name(name.part(HEADER_PREFIX.len()..name.raw.len()))?;
         arguments.headers.push((header, unquote(value.raw).into()));
-    } else if takes(Form::Offsets) {
+    } else if takes(Form::Offsets) && (name.raw.contains('/') || !takes(Form::Option)) {
         let at = argument::partition(name)?;
         if arguments.offsets.iter().any(|(other, _)| *other == at) {
             return Err(Mistake::syntax("mistake.twice", name, &""));

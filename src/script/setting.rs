@@ -1,7 +1,7 @@
 //! Reading `setting=value`.
 
 use super::quantity::scaled;
-use super::verbs::{Form, Shape, Verb};
+use super::verbs::{Form, Shape, VERBS, Verb};
 use super::words::{Word, unquote};
 use super::{Mistake, argument};
 use crate::sim::settings::{Domain, Key, Owner, RATIO_ONE, Settings, Value};
@@ -33,11 +33,11 @@ fn read_value(key: Key, word: Word) -> Result<Value, Mistake> {
             let ratio = scaled(&unquote(word.raw), RATIO_ONE).filter(|ratio| *ratio <= RATIO_ONE);
             Value::Number(ratio.ok_or_else(|| Mistake::syntax("mistake.ratio", word, &""))?)
         }
-        // To Kafka the policy is a list, in any order.
-        Domain::Choice(_) if key == Key::CleanupPolicy && unquote(word.raw).eq_ignore_ascii_case("delete,compact") => {
-            Value::Word("compact,delete")
-        }
         Domain::Choice(choices) => Value::Word(argument::choice(word, choices)?),
+        Domain::Checked(read) => read(&unquote(word.raw)).ok_or_else(|| {
+            let examples = || key.spec().examples.split(' ');
+            Mistake::syntax("mistake.choice", word, &examples().collect::<Vec<_>>().join(" | ")).near(&mut examples())
+        })?,
         Domain::Text => Value::Text(argument::name(word)?),
     })
 }
@@ -47,14 +47,9 @@ fn names_of(owner: Owner) -> impl Iterator<Item = &'static str> {
 }
 
 fn unknown(verb: &Verb, name: Word) -> Mistake {
-    let verbs = [
-        (Owner::Topic, "topic"),
-        (Owner::Consumer, "consumer"),
-        (Owner::Producer, "producer"),
-        (Owner::Queue, "queue"),
-    ];
-    if let Some((_, home)) = verbs.iter().find(|(owner, _)| names_of(*owner).any(|setting| name.is(setting))) {
-        return Mistake::syntax("mistake.foreign-setting", name, home);
+    let knows_it = |verb: &&Verb| verb.owners.iter().flat_map(|owner| names_of(*owner)).any(|setting| name.is(setting));
+    if let Some(home) = VERBS.iter().filter(|verb| verb.owners.len() == 1).find(knows_it) {
+        return Mistake::syntax("mistake.foreign-setting", name, &home.name);
     }
     let options = verb.fields.iter().filter(|field| field.form == Form::Option).map(|field| field.name);
     let mut valid = options.chain(verb.owners.iter().flat_map(|owner| names_of(*owner)));

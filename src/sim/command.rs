@@ -1,60 +1,81 @@
 //! Everything that can be done to the world.
 
+use super::cluster::ClusterCommand;
+use super::offsets::OffsetsCommand;
+use super::queues::QueueCommand;
+use super::reading::ReadingCommand;
+use super::sending::SendingCommand;
 use super::settings::Settings;
-use super::{Millis, Name, Offset, Partition, TopicPartition};
+use super::share::ShareCommand;
+use super::{CommitWhat, Kind, Millis, Name, Offset, TopicPartition};
+
 use serde::Serialize;
 
 pub type Offsets = Vec<(TopicPartition, Offset)>;
 
+/// The verbs that several kinds of client share, and then those of each part of the world.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "verb", rename_all = "kebab-case")]
 pub enum Command {
-    Topic { name: Name, partitions: u32, settings: Settings },
-    Producer { name: Name, settings: Settings },
-    Consumer { name: Name, topics: Vec<Name>, group: Name, settings: Settings },
-    Queue { name: Name, settings: Settings },
-    Connection { name: Name },
-    AlterTopic { topic: Name, settings: Settings },
-    AlterQueue { queue: Name, settings: Settings },
-    Produce(Produce),
-    Begin { producer: Name },
-    Abort { producer: Name },
-    SendOffsets { producer: Name, consumer: Name },
-    Poll { consumer: Name },
-    Process { client: Name, count: Option<u32> },
-    Commit { client: Name, what: CommitWhat },
-    Seek { consumer: Name, at: TopicPartition, to: Target },
-    Reset { group: Name, topic: Name, to: Target },
-    DeleteRecords { at: TopicPartition, before: Offset },
-    Clean { topic: Name },
-    Put { queue: Name, values: Vec<Name>, by: Option<Name> },
-    Get { connection: Name, queue: Name, syncpoint: bool },
-    Browse { connection: Name, queue: Name, first: bool },
-    Rollback { connection: Name },
-    Crash { client: Name },
-    Close { client: Name },
-    Restart { client: Name, settings: Settings },
-    Wait { duration: Millis },
+    Poll {
+        consumer: Name,
+    },
+    Process {
+        client: Name,
+        count: Option<u32>,
+    },
+    Commit {
+        client: Name,
+        what: CommitWhat,
+    },
+    Crash {
+        client: Name,
+    },
+    Close {
+        client: Name,
+    },
+    Restart {
+        client: Name,
+        settings: Settings,
+    },
+    Wait {
+        duration: Millis,
+    },
+    #[serde(untagged)]
+    Cluster(ClusterCommand),
+    #[serde(untagged)]
+    Sending(SendingCommand),
+    #[serde(untagged)]
+    Reading(ReadingCommand),
+    #[serde(untagged)]
+    Offsets(OffsetsCommand),
+    #[serde(untagged)]
+    Share(ShareCommand),
+    #[serde(untagged)]
+    Queue(QueueCommand),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Produce {
-    pub topic: Name,
-    /// `None` is a tombstone.
-    pub values: Vec<Option<Name>>,
-    pub key: Option<Name>,
-    pub partition: Option<Partition>,
-    pub by: Option<Name>,
-    pub headers: Vec<(Name, Name)>,
-}
+/// The thing whose panel shows most of what a command does.
+pub type Actor<'a> = Option<(&'static [Kind], &'a Name)>;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum CommitWhat {
-    /// A consumer's positions, a producer's transaction or a connection's unit of work.
-    All,
-    Processed,
-    Offsets(Offsets),
+impl Command {
+    pub fn actor(&self) -> Actor<'_> {
+        match self {
+            Command::Poll { consumer: client }
+            | Command::Process { client, .. }
+            | Command::Commit { client, .. }
+            | Command::Crash { client }
+            | Command::Close { client }
+            | Command::Restart { client, .. } => Some((Kind::CLIENTS, client)),
+            Command::Wait { .. } => None,
+            Command::Cluster(command) => command.actor(),
+            Command::Sending(command) => command.actor(),
+            Command::Reading(command) => command.actor(),
+            Command::Offsets(command) => command.actor(),
+            Command::Share(command) => command.actor(),
+            Command::Queue(command) => command.actor(),
+        }
+    }
 }
 
 /// Where a seek or a reset goes.

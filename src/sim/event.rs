@@ -1,20 +1,27 @@
 //! What happened. The ledger, the sentences and the animation all read these and nothing else.
 
-use super::client::Fetched;
+use super::cluster::ClusterEvent;
+use super::groups::GroupEvent;
 use super::log::{Idle, Record};
-use super::queue::Message;
+use super::offsets::OffsetsEvent;
+use super::queues::QueueEvent;
+use super::reading::Fetched;
+use super::reading::ReadingEvent;
+use super::sending::SendingEvent;
 use super::settings::Settings;
-use super::{Edge, Failure, Generation, Kind, Millis, Name, Offset, Offsets, TopicPartition, TxnId};
+use super::share::ShareEvent;
+use super::{
+    CommitHow, Departure, Edge, Failure, Generation, Habits, Kind, Millis, Move, Name, Offset, Offsets, Passed, Route,
+    TopicPartition, TxnId,
+};
 use std::sync::Arc;
 
+/// The events that several parts of the world share, and then those of each part.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     TopicCreated {
         topic: Name,
         partitions: u32,
-    },
-    QueueCreated {
-        queue: Name,
     },
     Altered {
         name: Name,
@@ -119,6 +126,7 @@ pub enum Event {
     },
     Revoked {
         consumer: Name,
+        partitions: Vec<TopicPartition>,
     },
     Assigned {
         consumer: Name,
@@ -155,52 +163,39 @@ pub enum Event {
         offsets: Offsets,
         how: CommitHow,
     },
+    /// Committed offsets expired or were deleted.
+    OffsetsDropped {
+        group: Name,
+        partitions: Vec<TopicPartition>,
+    },
 
-    Put {
-        queue: Name,
-        message: Message,
-        by: Option<Name>,
-    },
-    Got {
-        connection: Name,
-        queue: Name,
-        message: Message,
-        syncpoint: bool,
-    },
-    Browsed {
-        connection: Name,
-        queue: Name,
-        message: Message,
-    },
-    MessageProcessed {
-        connection: Name,
-        taken: Option<(Name, Message)>,
-    },
-    /// Messages are given with their queues.
-    UnitEnded {
-        connection: Name,
-        verdict: Verdict,
-        gets: Vec<(Name, Message)>,
-        puts: Vec<(Name, Message)>,
-    },
+    Cluster(ClusterEvent),
+    Sending(SendingEvent),
+    Reading(ReadingEvent),
+    Group(GroupEvent),
+    Offsets(OffsetsEvent),
+    Share(ShareEvent),
+    Queue(QueueEvent),
 }
 
-/// The consumer settings that decide where reading resumes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Habits {
-    /// `None` is `auto.offset.reset=none`.
-    pub reset: Option<Edge>,
-    pub read_committed: bool,
-    pub auto_commit: bool,
+macro_rules! parts {
+    ($($part:ident($event:ident),)*) => {$(
+        impl From<$event> for Event {
+            fn from(event: $event) -> Event {
+                Event::$part(event)
+            }
+        }
+    )*};
 }
 
-/// How a record's partition was chosen.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Route {
-    Only,
-    Explicit,
-    Key,
-    Sticky,
+parts! {
+    Cluster(ClusterEvent),
+    Sending(SendingEvent),
+    Reading(ReadingEvent),
+    Group(GroupEvent),
+    Offsets(OffsetsEvent),
+    Share(ShareEvent),
+    Queue(QueueEvent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -222,44 +217,4 @@ pub enum Ending {
     Fenced,
     TimedOut,
     Closed,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Departure {
-    Closed,
-    SessionExpired,
-    PollExpired,
-    MissedRebalance,
-    /// It was new, and its first join did not end in time.
-    WaitedTooLong,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Move {
-    FromCommit,
-    NoCommit(Edge),
-    OutOfRange(Edge),
-    Seek,
-    Fetch,
-}
-
-/// What a poll met and did not return.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Passed {
-    pub markers: usize,
-    pub aborted: usize,
-    /// It stopped at the last stable offset, short of the end.
-    pub held_back: bool,
-    /// It stopped at `max.poll.records`, short of the end.
-    pub full: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum CommitHow {
-    Position,
-    Processed,
-    Explicit,
-    Auto,
-    Transaction,
-    Reset,
 }

@@ -3,19 +3,24 @@
 //! [`World::apply`] is the only way to change it. Nothing here does I/O, reads a wall clock or holds prose.
 
 pub mod client;
+pub mod cluster;
 pub mod collections;
 mod command;
 mod event;
 mod failure;
 pub mod forecast;
-pub mod group;
+pub mod groups;
 pub mod lag;
 pub mod ledger;
 pub mod log;
+pub mod offsets;
 mod query;
-pub mod queue;
+pub mod queues;
+pub mod reading;
 mod refusal;
+pub mod sending;
 pub mod settings;
+pub mod share;
 pub mod timers;
 pub mod txn;
 mod units;
@@ -24,7 +29,11 @@ mod world;
 pub use command::*;
 pub use event::*;
 pub use failure::Failure;
+use failure::failures;
+pub use groups::Departure;
 pub use query::{Answer, Query};
+pub use reading::{CommitHow, CommitWhat, Habits, Move, Passed};
 pub use refusal::{Cause, Kind, Place, Refusal};
+pub use sending::{Produce, Route};
 pub use units::*;
 pub use world::{Trace, World};

@@ -1,6 +1,7 @@
 //! Mistakes in a script. A refused command changes nothing.
 
 use super::{Name, TopicPartition};
+use std::fmt::Display;
 
 /// The kinds of named thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,13 +12,30 @@ pub enum Kind {
     Producer,
     Consumer,
     Connection,
+    ShareGroup,
+    ShareConsumer,
+    Subscription,
+    Broker,
+    QueueManager,
 }
 
 impl Kind {
-    pub const CLIENTS: &[Kind] = &[Kind::Consumer, Kind::Producer, Kind::Connection];
+    pub const CLIENTS: &[Kind] = &[Kind::Consumer, Kind::Producer, Kind::Connection, Kind::ShareConsumer];
+    pub const POLLERS: &[Kind] = &[Kind::Consumer, Kind::ShareConsumer];
+    pub const WORKERS: &[Kind] = &[Kind::Consumer, Kind::Connection, Kind::ShareConsumer];
     /// Things that get work done, and so have a ledger.
-    pub const LEDGERS: &[Kind] = &[Kind::Group, Kind::Queue];
-    pub const ALL: &[Kind] = &[Kind::Topic, Kind::Queue, Kind::Group, Kind::Consumer, Kind::Producer, Kind::Connection];
+    pub const LEDGERS: &[Kind] = &[Kind::Group, Kind::Queue, Kind::ShareGroup];
+    pub const ALL: &[Kind] = &[
+        Kind::Topic,
+        Kind::Queue,
+        Kind::Group,
+        Kind::Consumer,
+        Kind::Producer,
+        Kind::Connection,
+        Kind::ShareGroup,
+        Kind::ShareConsumer,
+        Kind::Subscription,
+    ];
 }
 
 /// The part of a command that is at fault.
@@ -33,14 +51,41 @@ pub enum Place {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cause {
-    Unknown { name: Name, wanted: &'static [Kind] },
-    Taken { name: Name, by: Kind },
-    NoSuchPartition { at: TopicPartition, partitions: usize },
-    NotRunning { name: Name },
-    StillRunning { name: Name },
-    ForeignSetting { setting: &'static str, name: Name, kind: Kind },
-    TooManyPartitions { limit: usize },
-    TooFarAhead { limit_years: i64 },
+    Unknown {
+        name: Name,
+        wanted: &'static [Kind],
+    },
+    Taken {
+        name: Name,
+        by: Kind,
+    },
+    NoSuchPartition {
+        at: TopicPartition,
+        partitions: usize,
+    },
+    NotRunning {
+        name: Name,
+    },
+    StillRunning {
+        name: Name,
+    },
+    ForeignSetting {
+        setting: &'static str,
+        name: Name,
+        kind: Kind,
+    },
+    TooManyPartitions {
+        limit: usize,
+    },
+    TooFarAhead {
+        limit_years: i64,
+    },
+    /// `why` is a catalogue key with a `.hint`. Both sentences are given `word` and `detail`.
+    Other {
+        why: &'static str,
+        word: String,
+        detail: String,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,6 +95,10 @@ pub struct Refusal {
 }
 
 impl Cause {
+    pub fn other(why: &'static str, word: &dyn Display, detail: &dyn Display) -> Cause {
+        Cause::Other { why, word: word.to_string(), detail: detail.to_string() }
+    }
+
     pub fn at(self, place: Place) -> Refusal {
         Refusal { place, cause: self }
     }

@@ -1,27 +1,25 @@
 //! The clock. `wait` jumps from one due timer to the next, so idle time costs nothing.
 
-use super::client::Role;
-use super::group::Member;
 use super::log::Topic;
 use super::{Cause, Departure, Event, Instant, MemberId, Millis, Name, Place, Refusal, Trace, TxnId, World};
 
 const MAX_YEARS: i64 = 1000;
 
 /// A background task of the broker that runs at `first` and then every `period`.
-struct Schedule {
-    first: i64,
-    period: i64,
+pub(super) struct Schedule {
+    pub first: i64,
+    pub period: i64,
 }
 
 /// `log.initial.task.delay.ms`, then `log.retention.check.interval.ms`.
 const RETENTION_CHECK: Schedule = Schedule { first: 30_000, period: 300_000 };
 /// `log.cleaner.backoff.ms`.
-const CLEANER: Schedule = Schedule { first: 15_000, period: 15_000 };
+pub(super) const CLEANER: Schedule = Schedule { first: 15_000, period: 15_000 };
 /// `transaction.abort.timed.out.transaction.cleanup.interval.ms`.
 const TRANSACTION_SWEEP: Schedule = Schedule { first: 10_000, period: 10_000 };
 
 impl Schedule {
-    fn first_run_from(&self, Instant(from): Instant) -> Instant {
+    pub fn first_run_from(&self, Instant(from): Instant) -> Instant {
         let late = (from - self.first).max(0);
         Instant(self.first) + Millis(late) + Millis((self.period - late % self.period) % self.period)
     }
@@ -30,12 +28,48 @@ impl Schedule {
 /// Something that will happen if nobody acts first.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Timer {
-    Session { group: Name, consumer: Name, member: MemberId },
-    PollInterval { consumer: Name },
-    Rebalance { group: Name },
-    Transaction { producer: Name, id: TxnId },
-    Cleaning { topic: Name },
+    Session {
+        group: Name,
+        consumer: Name,
+        member: MemberId,
+    },
+    PollInterval {
+        consumer: Name,
+    },
+    Rebalance {
+        group: Name,
+    },
+    Transaction {
+        producer: Name,
+        id: TxnId,
+    },
+    Cleaning {
+        topic: Name,
+    },
+    /// A background run of the broker, which comes once in a moment.
+    Chore(Alarm),
+    Alarm(Alarm),
 }
+
+/// A timer that brings its own handler. Ringing must take it off the list, or put it later.
+#[derive(Clone, Debug)]
+pub struct Alarm {
+    /// The catalogue key of the note about it, which is given `name` and the time left.
+    pub about: &'static str,
+    pub name: Name,
+    /// Tells apart the alarms of one thing.
+    pub id: u32,
+    pub(super) ring: fn(&mut World, &Alarm, &mut Trace),
+}
+
+impl PartialEq for Alarm {
+    fn eq(&self, other: &Alarm) -> bool {
+        (self.about, &self.name, self.id) == (other.about, &other.name, other.id)
+    }
+}
+
+/// Takes each pending alarm with its moment.
+pub(super) type Alarms<'a> = &'a mut dyn FnMut(Instant, Alarm);
 
 impl World {
     /// Every pending timer with its moment. Of two at one moment, the one listed first fires first.
@@ -51,19 +85,7 @@ impl World {
                 timers.push((due.max(self.now), timer));
             }
         };
-        for client in self.clients.iter().filter(|client| matches!(client.role, Role::Consumer(_))) {
-            add(self.poll_expiry(client), Timer::PollInterval { consumer: client.name.clone() });
-        }
-        for group in &self.groups {
-            for member in &group.members {
-                let timer =
-                    Timer::Session { group: group.name.clone(), consumer: member.consumer.clone(), member: member.id };
-                add(member.session_expiry(), timer);
-            }
-        }
-        for group in &self.groups {
-            add(group.deadline(), Timer::Rebalance { group: group.name.clone() });
-        }
+        self.group_timers(&mut add);
         for open in self.open_transactions() {
             let timer = Timer::Transaction { producer: open.producer.clone(), id: open.id };
             add(Some(TRANSACTION_SWEEP.first_run_from(open.expiry.max(runs_from))), timer);
@@ -71,6 +93,14 @@ impl World {
         for topic in &self.topics {
             add(topic.next_cleaning(runs_from), Timer::Cleaning { topic: topic.name.clone() });
         }
+        self.offsets_alarms(runs_from, &mut |due, alarm| add(Some(due), Timer::Chore(alarm)));
+        let mut alarm = |due, alarm| add(Some(due), Timer::Alarm(alarm));
+        self.cluster_alarms(&mut alarm);
+        self.sending_alarms(&mut alarm);
+        self.reading_alarms(&mut alarm);
+        self.groups_alarms(&mut alarm);
+        self.share_alarms(&mut alarm);
+        self.queues_alarms(&mut alarm);
         timers
     }
 
@@ -90,7 +120,12 @@ impl World {
             match next {
                 Some((due, timer)) if due == self.now => {
                     self.fire(&timer, out);
-                    cleaned_now.extend(matches!(timer, Timer::Cleaning { .. }).then_some(timer));
+                    // The background runs of a moment come before its alarms, and not again after them.
+                    if matches!(timer, Timer::Alarm(_)) {
+                        runs_from = self.now + Millis(1);
+                        cleaned_now.clear();
+                    }
+                    cleaned_now.extend(matches!(timer, Timer::Cleaning { .. } | Timer::Chore(_)).then_some(timer));
                 }
                 _ if runs_from == self.now => {
                     runs_from = self.now + Millis(1);
@@ -106,20 +141,10 @@ impl World {
 
     fn fire(&mut self, timer: &Timer, out: &mut Trace) {
         match timer {
-            Timer::Session { group, member, .. } => {
-                let group = self.open_group(group);
-                let is_it = |known: &Member| known.id == *member;
-                self.groups[group].remove(&is_it, Departure::SessionExpired, &self.topics, self.now, out);
+            Timer::Session { .. } | Timer::PollInterval { .. } | Timer::Rebalance { .. } => {
+                self.fire_group_timer(timer, out)
             }
-            Timer::PollInterval { consumer } => {
-                if let Some(client) = self.clients.iter().position(|client| client.name == *consumer) {
-                    self.leave(client, Departure::PollExpired, out);
-                }
-            }
-            Timer::Rebalance { group } => {
-                let group = self.open_group(group);
-                self.groups[group].pass_deadline(&self.topics, self.now, out);
-            }
+            Timer::Alarm(alarm) | Timer::Chore(alarm) => (alarm.ring)(self, alarm, out),
             Timer::Transaction { id, .. } => self.time_out_transaction(*id, out),
             Timer::Cleaning { topic } => {
                 if let Some(topic) = self.topics.iter_mut().find(|known| known.name == *topic) {

@@ -1,11 +1,15 @@
 //! The state of everything, and the one function that changes it.
 
 use super::client::Client;
-use super::group::Group;
+use super::cluster::Cluster;
+use super::groups::Group;
 use super::ledger::Ledger;
-use super::log::{Sender, Topic};
-use super::queue::Queue;
+use super::log::Topic;
+use super::offsets::OffsetsTopic;
+use super::queues::{Queue, QueueManager};
+use super::sending::PlainProducer;
 use super::settings::Settings;
+use super::share::Shares;
 use super::txn::Coordinator;
 use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal};
 
@@ -18,7 +22,11 @@ pub struct World {
     pub(super) clients: Vec<Client>,
     pub(super) transactions: Coordinator,
     /// Sends for `produce` without `by`.
-    pub(super) plain_sender: Sender,
+    pub(super) plain: PlainProducer,
+    pub(super) cluster: Cluster,
+    pub(super) offsets_topic: OffsetsTopic,
+    pub(super) shares: Shares,
+    pub(super) queue_manager: QueueManager,
     pub(super) serial: Serial,
     pub(super) failure: Option<Failure>,
     ledger: Ledger,
@@ -54,12 +62,17 @@ pub struct Trace {
 const MAX_BEATS: usize = 64;
 
 impl Trace {
-    pub(super) fn emit(&mut self, event: Event) {
-        self.events.push(event);
+    pub(super) fn emit(&mut self, event: impl Into<Event>) {
+        self.events.push(event.into());
     }
 
     pub(super) fn len(&self) -> usize {
         self.events.len()
+    }
+
+    /// Drops the events of an attempt that changed nothing.
+    pub(super) fn take_back(&mut self, keep: usize) {
+        self.events.truncate(keep);
     }
 
     pub(super) fn fail(&mut self, who: &Name, failure: Failure) {
@@ -114,35 +127,26 @@ impl World {
 
     /// Every handler checks its names before it changes anything.
     fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
+        self.hand_over(command, out)?;
+        self.follow_logs(out);
+        Ok(())
+    }
+
+    fn hand_over(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
         match command {
-            Command::Topic { name, partitions, settings } => self.create_topic(name, *partitions, settings, out),
-            Command::Producer { name, settings } => self.create_producer(name, settings, out),
-            Command::Consumer { name, topics, group, settings } => {
-                self.create_consumer(name, topics, group, settings, out)
-            }
-            Command::Queue { name, settings } => self.create_queue(name, settings, out),
-            Command::Connection { name } => self.create_connection(name, out),
-            Command::AlterTopic { topic, settings } => self.alter_topic(topic, settings, out),
-            Command::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
-            Command::Produce(produce) => self.produce(produce, out),
-            Command::Begin { producer } => self.begin(producer, out),
-            Command::Abort { producer } => self.abort(producer, out),
-            Command::SendOffsets { producer, consumer } => self.send_offsets(producer, consumer, out),
             Command::Poll { consumer } => self.poll(consumer, out),
             Command::Process { client, count } => self.process(client, *count, out),
             Command::Commit { client, what } => self.commit(client, what, out),
-            Command::Seek { consumer, at, to } => self.seek(consumer, at, *to, out),
-            Command::Reset { group, topic, to } => self.reset(group, topic, *to, out),
-            Command::DeleteRecords { at, before } => self.delete_records(at, *before, out),
-            Command::Clean { topic } => self.clean(topic, out),
-            Command::Put { queue, values, by } => self.put(queue, values, by.as_ref(), out),
-            Command::Get { connection, queue, syncpoint } => self.get(connection, queue, *syncpoint, out),
-            Command::Browse { connection, queue, first } => self.browse(connection, queue, *first, out),
-            Command::Rollback { connection } => self.rollback(connection, out),
             Command::Crash { client } => self.stop(client, true, out),
             Command::Close { client } => self.stop(client, false, out),
             Command::Restart { client, settings } => self.restart(client, settings, out),
             Command::Wait { duration } => self.wait(*duration, out),
+            Command::Cluster(command) => self.apply_cluster(command, out),
+            Command::Sending(command) => self.apply_sending(command, out),
+            Command::Reading(command) => self.apply_reading(command, out),
+            Command::Offsets(command) => self.apply_offsets(command, out),
+            Command::Share(command) => self.apply_share(command, out),
+            Command::Queue(command) => self.apply_queues(command, out),
         }
     }
 
@@ -178,6 +182,8 @@ impl World {
                 Kind::Topic => names.extend(self.topics.iter().map(|topic| topic.name.clone())),
                 Kind::Queue => names.extend(self.queues.iter().map(|queue| queue.name.clone())),
                 Kind::Group => names.extend(self.groups.iter().map(|group| group.name.clone())),
+                Kind::ShareGroup => names.extend(self.shares.names()),
+                Kind::Subscription => names.extend(self.queue_manager.subscriptions()),
                 _ => names.extend(self.clients.iter().filter(|c| c.kind() == *kind).map(|c| c.name.clone())),
             }
         }

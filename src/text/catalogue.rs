@@ -1,4 +1,4 @@
-//! A language's sentences. The format is described at the top of `locales/en.txt`.
+//! A language's sentences. The format is described at the top of `locales/en/core.txt`.
 
 use super::particles::choose_particle;
 use std::fmt::Display;

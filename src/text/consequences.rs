@@ -2,8 +2,8 @@
 
 use super::events::{Remark, Weight};
 use super::{Catalogue, Tone};
-use crate::sim::client::{Consumer, Fetched};
 use crate::sim::ledger::{Item, Source};
+use crate::sim::reading::{Consumer, Fetched};
 use crate::sim::{Event, Kind, Move, Name, Offsets, World};
 use crate::timeline::Moment;
 
@@ -16,8 +16,9 @@ fn may_lose(event: &Event, before: &World) -> bool {
     match event {
         Event::Polled { consumer, .. } => !in_hand(before, consumer).is_empty(),
         Event::Positioned { why, .. } => *why != Move::Fetch,
-        Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } | Event::Got { .. } => true,
-        Event::UnitEnded { .. } | Event::SeekPending { .. } | Event::MemberLeft { .. } => true,
+        Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } => true,
+        Event::SeekPending { .. } | Event::MemberLeft { .. } | Event::OffsetsDropped { .. } => true,
+        Event::Queue(_) | Event::Share(_) | Event::Cluster(_) | Event::Group(_) => true,
         _ => false,
     }
 }

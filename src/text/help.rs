@@ -24,8 +24,8 @@ impl Catalogue {
             [self.verb_help("verb", verb)].into_iter().chain(settings).collect()
         } else if let Some(query) = verbs::find(QUERIES, subject) {
             vec![self.verb_help("query", query)]
-        } else if let Some(key) = Key::ALL.iter().find(|key| key.spec().name.eq_ignore_ascii_case(subject)) {
-            vec![self.setting_help(*key)]
+        } else if let Some(key) = Key::all().find(|key| key.spec().name.eq_ignore_ascii_case(subject)) {
+            vec![self.setting_help(key)]
         } else if verbs::ASKING.iter().any(|verb| verb.eq_ignore_ascii_case(subject)) {
             asking.into_iter().chain(QUERIES.iter().map(|query| self.verb_help("query", query))).collect()
         } else {

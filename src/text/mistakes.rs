@@ -51,6 +51,7 @@ impl Catalogue {
                 ("mistake.not-its-setting", setting.to_string(), self.kind(*kind))
             }
             Cause::TooManyPartitions { limit } => ("mistake.too-many-partitions", String::new(), limit.to_string()),
+            Cause::Other { why, word, detail } => (why, word.clone(), detail.clone()),
             Cause::TooFarAhead { limit_years } => ("mistake.too-far-ahead", String::new(), limit_years.to_string()),
         }
     }

@@ -15,6 +15,15 @@ pub use catalogue::Catalogue;
 pub use narration::{Narration, Tone};
 pub use phrases::{shorten, show_value};
 
+/// A language's catalogue is all the files in its folder.
+macro_rules! catalogue {
+    ($language:literal) => {
+        catalogue!($language: "core" "cluster" "sending" "reading" "groups" "offsets" "share" "queues")
+    };
+    ($language:literal: $($file:literal)*) => {
+        ($language, concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".txt"))),*))
+    };
+}
+
 /// The languages that have a catalogue. The page does not use these copies: it fetches the one it needs.
-pub const LANGUAGES: &[(&str, &str)] =
-    &[("en", include_str!("../../locales/en.txt")), ("ko", include_str!("../../locales/ko.txt"))];
+pub const LANGUAGES: &[(&str, &str)] = &[catalogue!("en"), catalogue!("ko")];

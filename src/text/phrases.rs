@@ -70,6 +70,11 @@ impl Catalogue {
             Kind::Producer => "kind.producer",
             Kind::Consumer => "kind.consumer",
             Kind::Connection => "kind.connection",
+            Kind::ShareGroup => "kind.share-group",
+            Kind::ShareConsumer => "kind.share-consumer",
+            Kind::Subscription => "kind.subscription",
+            Kind::Broker => "kind.broker",
+            Kind::QueueManager => "kind.queue-manager",
         })
     }
 }

@@ -30,7 +30,11 @@ fn every_key_in_the_code_has_a_sentence() {
     let is_key = |word: &&str| {
         let plain = word.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
         let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css"].iter().any(|suffix| word.ends_with(suffix));
-        let is_setting = *word == "group.id" || Key::ALL.iter().any(|key| key.spec().name == *word);
+        let is_setting = *word == "group.id"
+            || [Owner::Topic, Owner::Producer, Owner::Consumer]
+                .iter()
+                .any(|owner| owner.ignored().any(|name| name == *word))
+            || Key::all().any(|key| key.spec().name == *word);
         plain
             && !is_file
             && !is_setting
@@ -40,6 +44,15 @@ fn every_key_in_the_code_has_a_sentence() {
     let used: Vec<_> = lines.flat_map(|line| line.split('"')).filter(is_key).collect();
     assert!(used.len() > 300);
     assert_eq!(used.into_iter().filter(|key| !english.has(key)).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn no_key_stands_twice() {
+    for (language, source) in LANGUAGES {
+        let catalogue = Catalogue::parse(source);
+        let keys: Vec<_> = catalogue.signatures().map(|(key, ..)| key).collect();
+        assert_eq!(keys.windows(2).find(|pair| pair[0] == pair[1]), None, "{language}");
+    }
 }
 
 #[test]
@@ -83,14 +96,18 @@ fn every_language_has_the_same_keys_and_placeholders() {
 fn refusals_name_the_place_the_cause_and_a_way_out() {
     const OPENING: &str = "topic orders partitions=2\nqueue Q\nproducer shop\nconsumer mail topic=orders group.id=g\n\
         connection app\ncrash app\n";
-    let mut report = String::new();
-    for line in include_str!("../../tests/refusals.txt").lines() {
-        let refusal = crate::run(&format!("{OPENING}{line}")).refusal.unwrap_or_else(|| panic!("{line} was accepted"));
-        let marks = " ".repeat(refusal.column - 1) + &"^".repeat(refusal.length.max(1));
-        assert_eq!(refusal.line, 7);
-        report += &format!("{line}\n{marks} {} {}\n", refusal.cause, refusal.advice);
+    for path in fs::read_dir("tests/refusals").unwrap().map(|entry| entry.unwrap().path()) {
+        let mut report = String::new();
+        // Semicolons part the lines that lead up to the refused one.
+        for case in fs::read_to_string(&path).unwrap().lines() {
+            let script = format!("{OPENING}{}", case.replace("; ", "\n"));
+            let refusal = crate::run(&script).refusal.unwrap_or_else(|| panic!("{case} was accepted"));
+            let marks = " ".repeat(refusal.column - 1) + &"^".repeat(refusal.length.max(1));
+            assert_eq!(refusal.line, script.lines().count(), "{case}");
+            report += &format!("{}\n{marks} {} {}\n", script.lines().last().unwrap(), refusal.cause, refusal.advice);
+        }
+        insta::assert_snapshot!(path.file_stem().unwrap().to_str().unwrap(), report);
     }
-    insta::assert_snapshot!(report);
 }
 
 /// `UPDATE_DOCS=1` rewrites the page.
@@ -117,7 +134,7 @@ fn the_reference_page_is_the_verb_table() {
             ignored.join(", ")
         );
     }
-    assert!(VERBS.iter().chain(QUERIES).all(|verb| page.contains(&format!("| `{}", verb.name))));
+    assert!(VERBS.iter().chain(QUERIES.iter()).all(|verb| page.contains(&format!("| `{}", verb.name))));
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(PAGE, &page).unwrap();
     }

@@ -3,7 +3,7 @@
 use super::Moment;
 use crate::script::words::split_comment;
 use crate::script::{self, Mistake, Statement};
-use crate::sim::{Command, Event, Kind, Name, Query, Refusal, World};
+use crate::sim::{Actor, Event, Name, Query, Refusal, World};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,27 +50,8 @@ impl Step {
     }
 
     /// The thing whose panel shows most of what this step does.
-    pub fn actor(&self) -> Option<(&'static [Kind], &Name)> {
-        use Command::*;
-        let Statement::Do(command) = &self.statement else { return None };
-        Some(match command {
-            Topic { name: topic, .. } | AlterTopic { topic, .. } | Reset { topic, .. } | Clean { topic } => {
-                (&[Kind::Topic], topic)
-            }
-            Produce(produce) => (&[Kind::Topic], &produce.topic),
-            DeleteRecords { at, .. } => (&[Kind::Topic], &at.topic),
-            Queue { name: queue, .. } | AlterQueue { queue, .. } | Put { queue, .. } => (&[Kind::Queue], queue),
-            Producer { name, .. } | Consumer { name, .. } | Connection { name } => (Kind::CLIENTS, name),
-            Begin { producer } | Abort { producer } | SendOffsets { producer, .. } => (Kind::CLIENTS, producer),
-            Poll { consumer } | Seek { consumer, .. } => (Kind::CLIENTS, consumer),
-            Get { connection, .. } | Browse { connection, .. } | Rollback { connection } => (Kind::CLIENTS, connection),
-            Process { client, .. }
-            | Commit { client, .. }
-            | Crash { client }
-            | Close { client }
-            | Restart { client, .. } => (Kind::CLIENTS, client),
-            Wait { .. } => return None,
-        })
+    pub fn actor(&self) -> Actor<'_> {
+        if let Statement::Do(command) = &self.statement { command.actor() } else { None }
     }
 
     /// Plays this step on `world`. A refused step leaves it as it was.

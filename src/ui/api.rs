@@ -27,7 +27,7 @@ fn controls_named(name: &str) -> Controls {
 
 #[wasm_bindgen]
 impl Lab {
-    /// `catalogue` is the text of a file in `locales/`. `on_change` is called after the script, the step or playback changed.
+    /// `catalogue` is the text of a folder in `locales/`. `on_change` is called after the script, the step or playback changed.
     #[wasm_bindgen(constructor)]
     pub fn new(host: web_sys::HtmlElement, catalogue: &str, controls: &str, on_change: js_sys::Function) -> Lab {
         let look = Look { words: Arc::new(Catalogue::parse(catalogue)), controls: controls_named(controls) };

@@ -4,13 +4,11 @@ use super::drawing;
 use super::state::{Controls, State};
 use super::tag::tag;
 use super::widgets::{action, before_paint, button, live, note, nothing, table, toned, watch};
-use crate::scene::{Deed, Emphasis, Panel, Slots};
+use crate::scene::{Deed, Emphasis, Panel, SORTS, Slots};
 use crate::sim::Kind;
 use crate::timeline::Step;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-
-const SORTS: [Kind; 5] = [Kind::Topic, Kind::Consumer, Kind::Producer, Kind::Queue, Kind::Connection];
 
 pub fn stage(state: State) -> AnyView {
     watch(move || {
@@ -31,9 +29,8 @@ pub fn stage(state: State) -> AnyView {
         // One list per sort of panel. Each only grows at its end, so every panel keeps its elements.
         let mut lists: [Vec<AnyView>; SORTS.len()] = Default::default();
         for (shown, slots) in picture.scene.panels.iter().zip(&picture.slots) {
-            let sort = SORTS.iter().position(|kind| *kind == shown.kind).unwrap_or(0);
             let is_acting = actor.is_some_and(|(kinds, name)| kinds.contains(&shown.kind) && *name == shown.name);
-            lists[sort].push(panel(state, shown, slots, is_acting, gaze.expanded.contains(&shown.id)));
+            lists[shown.sort()].push(panel(state, shown, slots, is_acting, gaze.expanded.contains(&shown.id)));
         }
         let grid = tag("DIV", "panels").with("--columns", &picture.scene.columns.to_string());
         let grid = grid

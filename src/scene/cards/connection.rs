@@ -6,7 +6,7 @@ use crate::sim::Kind;
 use crate::sim::client::Client;
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Source;
-use crate::sim::queue::{Connection, Hold};
+use crate::sim::queues::{Connection, Hold};
 use crate::text::show_value;
 
 impl Stage<'_> {
@@ -51,10 +51,10 @@ impl Stage<'_> {
                 .suggested_if(has_work),
             self.run("do.commit", "commit", name, "").suggested_if(!has_work && uncommitted),
             self.run("do.rollback", "rollback", name, ""),
-            read("do.get-for-good", "get", "get-for-good", "syncpoint=false").tucked(),
+            read("do.get-for-good", "get", "get:get-for-good", "syncpoint=false").tucked(),
             read("do.browse", "browse", "browse", "").tucked(),
-            read("do.browse-first", "browse", "browse-first", "first").tucked(),
-            has_queue(self.ask("do.put-form", "put-by", Some(name))).tucked(),
+            read("do.browse-first", "browse", "browse:browse-first", "first").tucked(),
+            has_queue(self.ask("do.put-form", "put:put-by", Some(name))).tucked(),
         ]
     }
 }

@@ -1,7 +1,8 @@
 use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::{Action, Drawing, Note, Panel, Stage};
-use crate::sim::client::{Client, Consumer};
+use crate::sim::client::Client;
+use crate::sim::reading::Consumer;
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
@@ -30,38 +31,6 @@ impl Stage<'_> {
         card.notes = self.group_notes(name, consumer);
         card.actions = self.consumer_actions(client, consumer);
         card
-    }
-
-    fn membership_badge(&self, consumer: &Consumer) -> Option<Note> {
-        let (key, tone) = match self.world.membership(consumer) {
-            None if consumer.generation.is_some() => ("state.thrown-out", Tone::Bad),
-            None => ("state.not-joined", Tone::Plain),
-            Some(_) if consumer.is_joining() => ("state.joining", Tone::Warning),
-            Some(_) if self.world.group(&consumer.group)?.is_rebalancing() => ("state.must-rejoin", Tone::Warning),
-            Some(_) if consumer.claims.is_empty() => ("state.idle", Tone::Plain),
-            Some(_) => return None,
-        };
-        Some(Note::new(self.words.get(key), tone))
-    }
-
-    /// Who the group is waiting for, and on one of its cards what it has repeated and lost.
-    fn group_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
-        let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
-        let holds_up = group.absent().any(|member| Some(member.id) == consumer.member);
-        let mut notes = self.timer_notes(&|timer| match timer {
-            Timer::Session { consumer, .. } => consumer == name && self.is_of_crashed_member(timer),
-            Timer::PollInterval { consumer } => consumer == name && holds_up,
-            _ => false,
-        });
-        let repeater = self.world.ledger().effects(&group.name).find(|effect| effect.time > 1).map(|effect| &effect.by);
-        if repeater.or(self.world.consumers_of(&group.name).next().map(|(client, _)| &client.name)) == Some(name) {
-            notes.extend(self.damage_notes(&group.name));
-        }
-        if group.members.len() > 1 && !consumer.claims.is_empty() {
-            let partitions = self.words.list(&mut consumer.claims.keys().map(ToString::to_string));
-            notes.push(Note::new(self.words.say("note.assigned", &[&partitions]), Tone::Plain));
-        }
-        notes
     }
 
     fn consumer_actions(&self, client: &Client, consumer: &Consumer) -> Vec<Action> {

@@ -1,12 +1,15 @@
 //! The smaller panels: clients and queues.
 
+mod brokers;
 mod connection;
 mod consumer;
+mod group;
 mod producer;
 mod queue;
+mod share;
 mod tray;
 
-use super::{Action, Emphasis, Note, Panel, Stage};
+use super::{Action, Emphasis, Note, Panel, SORTS, Stage};
 use crate::sim::client::{Client, Life, Role};
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Item;
@@ -14,18 +17,22 @@ use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
 impl Stage<'_> {
-    /// Consumers, producers, queues and connections, in that order.
+    /// In the order of [`SORTS`].
     pub(super) fn cards(&self, width: i32) -> Vec<Panel> {
-        let mut cards: [Vec<Panel>; 4] = Default::default();
-        for client in self.world.clients() {
-            let (place, card) = match &client.role {
-                Role::Consumer(consumer) => (0, self.consumer(client, consumer, width)),
-                Role::Producer(producer) => (1, self.producer(client, producer, width)),
-                Role::Connection(connection) => (3, self.connection(client, connection, width)),
+        let clients = self.world.clients().iter().map(|client| {
+            let card = match &client.role {
+                Role::Consumer(consumer) => self.consumer(client, consumer, width),
+                Role::Producer(producer) => self.producer(client, producer, width),
+                Role::Connection(connection) => self.connection(client, connection, width),
+                Role::ShareConsumer(consumer) => self.share_consumer(client, consumer, width),
             };
-            cards[place].push(self.with_life(client, card));
+            self.with_life(client, card)
+        });
+        let others = [Self::group_cards, Self::share_group_cards, Self::broker_cards, Self::queue_cards];
+        let mut cards: [Vec<Panel>; SORTS.len()] = Default::default();
+        for card in clients.chain(others.iter().flat_map(|cards| cards(self, width))) {
+            cards[card.sort()].push(card);
         }
-        cards[2].extend(self.world.queues().iter().map(|queue| self.queue(queue, width)));
         cards.into_iter().flatten().collect()
     }
 
@@ -47,7 +54,7 @@ impl Stage<'_> {
             card.actions = card.actions.into_iter().map(block).collect();
             card.actions.push(self.run("do.restart", "restart", name, "").suggested_if(true));
         }
-        if client.kind() != Kind::Connection {
+        if client.kind().owner().is_some_and(|owner| owner.keys().next().is_some()) {
             card.actions.push(self.ask("do.settings", "restart", Some(name)).tucked());
         }
         card

@@ -79,9 +79,9 @@ impl Stage<'_> {
                 &only.name,
                 &format!("{} by={}", form::next_record(self.world, only), quote(name)),
             ),
-            _ => has_topic(self.ask("do.produce", "produce-by", subject)),
+            _ => has_topic(self.ask("do.produce", "produce:produce-by", subject)),
         };
-        let produce_form = has_topic(self.ask("do.produce-form", "produce-by", subject)).tucked();
+        let produce_form = has_topic(self.ask("do.produce-form", "produce:produce-by", subject)).tucked();
         if !transactional {
             return vec![produce, produce_form];
         }

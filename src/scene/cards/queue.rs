@@ -4,7 +4,7 @@ use crate::scene::log::cell_width;
 use crate::scene::shape::{Labels, rounded};
 use crate::scene::{Drawing, Id, Layer, Note, Panel, Pick, Shape, Stage, form};
 use crate::sim::client::Role;
-use crate::sim::queue::{Hold, Queue, Slot};
+use crate::sim::queues::{Hold, Queue, QueueEvent, Slot};
 use crate::sim::{Event, Kind, MessageId, Name};
 use crate::text::{Tone, show_value};
 
@@ -15,7 +15,16 @@ pub(super) fn message_id(id: MessageId) -> Id {
 }
 
 impl Stage<'_> {
-    pub(super) fn queue(&self, queue: &Queue, width: i32) -> Panel {
+    pub(super) fn queue_cards(&self, width: i32) -> Vec<Panel> {
+        self.world.queues().iter().map(|queue| self.queue(queue, width)).collect()
+    }
+
+    /// For the toolbar.
+    pub(in crate::scene) fn queue_actions(&self) -> Vec<crate::scene::Action> {
+        vec![self.ask("do.add-queue", "queue", None), self.ask("do.add-connection", "connection", None)]
+    }
+
+    fn queue(&self, queue: &Queue, width: i32) -> Panel {
         let (words, name, subject) = (self.words, &queue.name, Some(&queue.name));
         let facts = [words.say("fact.depth", &[&queue.depth()])];
         let mut card = self.panel(Kind::Queue, name, &facts, self.tube(queue, width));
@@ -95,7 +104,7 @@ impl Stage<'_> {
         };
         let backouts = if message.backout_count > 0 { format!("↺{}", message.backout_count) } else { String::new() };
         let sender = self.events.iter().find_map(|event| match event {
-            Event::Put { by: Some(connection), .. } | Event::UnitEnded { connection, .. } => {
+            Event::Queue(QueueEvent::Put { by: Some(connection), .. } | QueueEvent::UnitEnded { connection, .. }) => {
                 Some(Id::panel(Kind::Connection, connection))
             }
             _ => None,

@@ -1,8 +1,16 @@
 //! A form that writes a script line. Its inputs come from the verb table, and every one has values to click.
 
+mod cluster;
+mod groups;
+mod offsets;
 mod prefill;
+mod queues;
+mod reading;
+mod sending;
+mod share;
 
-pub use prefill::{next_message, next_record};
+pub use queues::next_message;
+pub use sending::next_record;
 
 use crate::script::complete::{offers, setting_default, setting_offers};
 use crate::script::verbs::{Form as Syntax, Shape, Verb};
@@ -11,7 +19,7 @@ use crate::sim::settings::{Key, Owner};
 use crate::sim::{Name, World};
 use crate::text::Catalogue;
 
-/// Which form to open: a verb or a variant of one, and the thing whose button was pressed.
+/// Which form to open: a verb or `VERB:VARIANT`, and the thing whose button was pressed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Request {
     pub verb: &'static str,
@@ -84,7 +92,12 @@ impl Form {
         for key in owner.into_iter().flat_map(Owner::keys) {
             let mut input = Input::option(key.spec().name, setting_offers(key));
             (input.help, input.placeholder) = (words.setting_help(key).meaning, setting_default(key));
-            input.prominence = if EVERYDAY_SETTINGS.contains(&key) { Prominence::Shown } else { Prominence::Advanced };
+            input.prominence =
+                if EVERYDAY_SETTINGS.contains(&key) || owner.is_some_and(|owner| owner.keys().count() < 6) {
+                    Prominence::Shown
+                } else {
+                    Prominence::Advanced
+                };
             inputs.push(input);
         }
         Form {

@@ -4,7 +4,7 @@ use super::lag;
 use super::window::{CELL_GAP, MARGIN, Window};
 use crate::scene::shape::{Labels, fit, rounded};
 use crate::scene::{Drawing, Id, Layer, Shape, Stage};
-use crate::sim::group::Group;
+use crate::sim::groups::Group;
 use crate::sim::ledger::{Fate, Item, Judge, Source};
 use crate::sim::log::Log;
 use crate::sim::{Name, Offset};

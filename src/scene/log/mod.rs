@@ -3,11 +3,12 @@
 mod cells;
 mod lag;
 mod lane;
+mod share;
 mod window;
 
 use super::shape::{Labels, text_width};
 use super::{Action, Deed, Drawing, Id, Layer, Panel, Shape, Stage, Windows, form};
-use crate::sim::group::Group;
+use crate::sim::groups::Group;
 use crate::sim::log::{Log, Topic};
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
@@ -84,6 +85,7 @@ impl Stage<'_> {
         for group in groups {
             self.lane(group, log, window, drawing);
         }
+        self.share_lanes(log, window, drawing);
     }
 
     pub(super) fn has_lane(&self, group: &Group, log: &Log) -> bool {
@@ -135,16 +137,16 @@ impl Stage<'_> {
 
     fn topic_actions(&self, topic: &Topic, first: usize) -> Vec<Action> {
         let (name, subject) = (&topic.name, Some(&topic.name));
-        let has_reader = self.world.groups().iter().any(|group| self.has_lane(group, &topic.logs[0]));
         let is_empty = topic.logs.iter().all(|log| log.end() == Offset(0));
         let mut actions = vec![
             self.run("do.produce", "produce", name, &form::next_record(self.world, topic)).suggested_if(is_empty),
             self.ask("do.produce-form", "produce", subject),
             self.run(if topic.compacts() { "do.compact" } else { "do.retention" }, "clean", name, ""),
             self.ask("do.delete-records", "delete-records", subject).tucked(),
-            self.only_if(has_reader, "blocked.no-group", self.ask("do.reset", "reset", subject)).tucked(),
             self.ask("do.settings", "alter-topic", subject).tucked(),
         ];
+        actions.extend(self.offsets_actions(topic));
+        actions.extend(self.share_actions(name));
         let pages = [first.checked_sub(PARTITIONS_PER_PAGE), Some(first + PARTITIONS_PER_PAGE)];
         for log in pages.into_iter().filter_map(|first| topic.logs.get(first?)) {
             let from = log.at.partition.0 as usize;

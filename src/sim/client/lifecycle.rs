@@ -1,10 +1,8 @@
 //! Starting, crashing, closing and restarting a process.
 
-use super::{Client, Consumer, Life, Role};
-use crate::sim::queue::Connection;
-use crate::sim::settings::{Key, Owner, Settings};
-use crate::sim::txn::Producer;
-use crate::sim::{Cause, Departure, Event, Failure, Kind, Name, Place, Refusal, Trace, Verdict, World};
+use super::{Client, Life, Role};
+use crate::sim::settings::{Owner, Settings};
+use crate::sim::{Cause, Event, Kind, Name, Place, Refusal, Trace, World};
 
 impl Kind {
     pub fn owner(self) -> Option<Owner> {
@@ -13,43 +11,24 @@ impl Kind {
             Kind::Queue => Some(Owner::Queue),
             Kind::Producer => Some(Owner::Producer),
             Kind::Consumer => Some(Owner::Consumer),
-            Kind::Group | Kind::Connection => None,
+            Kind::Connection => Some(Owner::Connection),
+            Kind::ShareGroup => Some(Owner::ShareGroup),
+            Kind::ShareConsumer => Some(Owner::ShareConsumer),
+            Kind::QueueManager => Some(Owner::QueueManager),
+            Kind::Broker => Some(Owner::Broker),
+            Kind::Group | Kind::Subscription => None,
         }
     }
 }
 
 impl World {
-    pub(in crate::sim) fn create_consumer(
+    pub(in crate::sim) fn create_client(
         &mut self,
         name: &Name,
-        topics: &[Name],
-        group: &Name,
+        role: Role,
         settings: &Settings,
         out: &mut Trace,
     ) -> Result<(), Refusal> {
-        for topic in topics {
-            self.find_topic(topic, Place::Option("topic"))?;
-        }
-        self.check_free(group, &[Kind::Queue], Place::Option("group.id"))?;
-        self.create_client(name, Role::Consumer(Consumer::new(group.clone(), topics.to_vec())), settings, out)?;
-        self.open_group(group);
-        Ok(())
-    }
-
-    pub(in crate::sim) fn create_producer(
-        &mut self,
-        name: &Name,
-        settings: &Settings,
-        out: &mut Trace,
-    ) -> Result<(), Refusal> {
-        self.create_client(name, Role::Producer(Producer::default()), settings, out)
-    }
-
-    pub(in crate::sim) fn create_connection(&mut self, name: &Name, out: &mut Trace) -> Result<(), Refusal> {
-        self.create_client(name, Role::Connection(Connection::default()), &Settings::default(), out)
-    }
-
-    fn create_client(&mut self, name: &Name, role: Role, settings: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         self.check_free(name, Kind::CLIENTS, Place::Word(0))?;
         self.clients.push(Client { name: name.clone(), life: Life::Closed, settings: settings.clone(), role });
         self.start(self.clients.len() - 1, false, out);
@@ -59,16 +38,23 @@ impl World {
 
     pub(in crate::sim) fn restart(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         let index = self.find_client(name, Kind::CLIENTS, Place::Word(0))?;
-        let client = &mut self.clients[index];
+        let client = &self.clients[index];
         if client.is_running() {
             return Err(Cause::StillRunning { name: name.clone() }.at(Place::Word(0)));
         }
         let kind = client.kind();
-        if let Some((key, _)) = changes.given.iter().find(|(key, _)| Some(key.spec().owner) != kind.owner()) {
+        if let Some((key, _)) =
+            changes.given.iter().find(|(key, _)| !kind.owner().is_some_and(|owner| key.belongs_to(owner)))
+        {
             let setting = key.spec().name;
             return Err(Cause::ForeignSetting { setting, name: name.clone(), kind }.at(Place::Option(setting)));
         }
-        client.settings.merge(changes);
+        let mut settings = client.settings.clone();
+        settings.merge(changes);
+        if kind == Kind::Connection {
+            self.check_connection_settings(&settings)?;
+        }
+        self.clients[index].settings = settings;
         self.start(index, true, out);
         if !changes.given.is_empty() {
             out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
@@ -79,63 +65,46 @@ impl World {
 
     /// A process whose settings the real client rejects stays down.
     fn start(&mut self, index: usize, again: bool, out: &mut Trace) {
-        let client = &mut self.clients[index];
-        if let Err(failure) = check_settings(client) {
-            return out.fail(&client.name, failure);
-        }
-        client.life = Life::Running;
-        out.emit(Event::Started { client: client.name.clone(), kind: client.kind(), again });
-        match &client.role {
-            Role::Consumer(consumer) => {
-                let group = consumer.group.clone();
-                out.emit(Event::Subscribed { consumer: client.name.clone(), group, habits: client.habits() });
-            }
-            Role::Producer(_) => self.init_producer(index, out),
-            Role::Connection(_) => {}
+        let (name, kind, before) = (self.clients[index].name.clone(), self.clients[index].kind(), out.len());
+        let life = std::mem::replace(&mut self.clients[index].life, Life::Running);
+        out.emit(Event::Started { client: name.clone(), kind, again });
+        let started = match self.clients[index].role {
+            Role::Consumer(_) => self.start_consumer(index, out),
+            Role::Producer(_) => self.start_producer(index, out),
+            Role::Connection(_) => self.start_connection(index, out),
+            Role::ShareConsumer(_) => self.start_share_consumer(index, out),
+        };
+        if let Err(failure) = started {
+            self.clients[index].life = life;
+            out.take_back(before);
+            out.fail(&name, failure);
         }
     }
 
+    /// An orderly close may have to wait for the broker. Its role then calls [`World::stop`] again.
+    fn can_close(&mut self, index: usize, out: &mut Trace) -> bool {
+        match self.clients[index].role {
+            Role::Producer(_) => self.drain_for_close(index, out),
+            Role::Consumer(_) => self.settle_for_close(index, out),
+            _ => true,
+        }
+    }
+
+    /// Each role's handler also wipes what the process held in memory.
     pub(in crate::sim) fn stop(&mut self, name: &Name, crashed: bool, out: &mut Trace) -> Result<(), Refusal> {
         let index = self.find_running(name, Kind::CLIENTS, Place::Word(0))?;
-        match (&self.clients[index].role, crashed) {
-            (Role::Consumer(consumer), true) => {
-                let (member, group) = (consumer.member, self.open_group(&consumer.group.clone()));
-                member.into_iter().for_each(|id| self.groups[group].fall_silent(id, self.now));
-            }
-            (Role::Consumer(_), false) => {
-                self.auto_commit(index, out);
-                self.leave(index, Departure::Closed, out);
-            }
-            (Role::Producer(_), true) => {}
-            (Role::Producer(_), false) => self.close_producer(index, out),
-            (Role::Connection(_), true) => self.end_unit_of_work(index, Verdict::Abort, out),
-            // MQDISC commits.
-            (Role::Connection(_), false) => self.end_unit_of_work(index, Verdict::Commit, out),
+        if !crashed && !self.can_close(index, out) {
+            return Ok(());
+        }
+        match self.clients[index].role {
+            Role::Consumer(_) => self.stop_consumer(index, crashed, out)?,
+            Role::Producer(_) => self.stop_producer(index, crashed, out)?,
+            Role::Connection(_) => self.stop_connection(index, crashed, out),
+            Role::ShareConsumer(_) => self.stop_share_consumer(index, crashed, out),
         }
         let client = &mut self.clients[index];
         client.life = if crashed { Life::Crashed } else { Life::Closed };
-        client.role = match &client.role {
-            Role::Consumer(old) => Role::Consumer(Consumer::new(old.group.clone(), old.topics.clone())),
-            Role::Producer(_) => Role::Producer(Producer::default()),
-            Role::Connection(_) => Role::Connection(Connection::default()),
-        };
         out.emit(Event::Stopped { client: name.clone(), kind: client.kind(), crashed });
-        Ok(())
-    }
-}
-
-fn check_settings(client: &Client) -> Result<(), Failure> {
-    /// The broker's `transaction.max.timeout.ms`.
-    const MAX_TRANSACTION_TIMEOUT: i64 = 900_000;
-    let settings = &client.settings;
-    let transactional = settings.is_given(Key::TransactionalId);
-    if settings.number(Key::HeartbeatIntervalMs) >= settings.number(Key::SessionTimeoutMs) {
-        Err(Failure::HEARTBEAT_TOO_SLOW)
-    } else if transactional && !settings.flag(Key::EnableIdempotence) {
-        Err(Failure::NEEDS_IDEMPOTENCE)
-    } else if transactional && settings.number(Key::TransactionTimeoutMs) > MAX_TRANSACTION_TIMEOUT {
-        Err(Failure::TRANSACTION_TIMEOUT)
-    } else {
         Ok(())
     }
 }

@@ -1,15 +1,11 @@
 //! Processes that talk to a broker, and what they hold in memory.
 
-mod commit;
-mod consumer;
-mod fetch;
 mod lifecycle;
-mod membership;
 
-pub use consumer::{Claim, Consumer, Fetched, Position};
-
-use super::queue::Connection;
+use super::queues::Connection;
+use super::reading::Consumer;
 use super::settings::Settings;
+use super::share::ShareConsumer;
 use super::txn::Producer;
 use super::{Cause, CommitWhat, Kind, Name, Place, Refusal, Trace, Verdict, World};
 
@@ -33,6 +29,7 @@ pub enum Role {
     Consumer(Consumer),
     Producer(Producer),
     Connection(Connection),
+    ShareConsumer(ShareConsumer),
 }
 
 /// Accessors for a client whose kind a `find_` function has already checked.
@@ -61,6 +58,7 @@ roles! {
     Consumer: consumer, consumer_mut;
     Producer: producer, producer_mut;
     Connection: connection, connection_mut;
+    ShareConsumer: share_consumer, share_consumer_mut;
 }
 
 impl Client {
@@ -100,25 +98,34 @@ impl World {
         }
     }
 
+    pub(super) fn poll(&mut self, name: &Name, out: &mut Trace) -> Result<(), Refusal> {
+        let client = self.find_running(name, Kind::POLLERS, Place::Word(0))?;
+        match self.clients[client].role {
+            Role::ShareConsumer(_) => self.poll_share(client, out),
+            _ => self.poll_consumer(client, out),
+        }
+    }
+
     pub(super) fn process(&mut self, name: &Name, count: Option<u32>, out: &mut Trace) -> Result<(), Refusal> {
-        let wanted: &[Kind] = if count.is_some() { &[Kind::Consumer] } else { &[Kind::Consumer, Kind::Connection] };
+        let wanted = if count.is_some() { Kind::POLLERS } else { Kind::WORKERS };
         let client = self.find_running(name, wanted, Place::Word(0))?;
-        match &mut self.clients[client].role {
-            Role::Consumer(consumer) => consumer.process(name, count, out),
-            Role::Connection(connection) => connection.process(name, out),
-            Role::Producer(_) => {}
+        match self.clients[client].role {
+            Role::Consumer(_) => self.process_records(client, count, out)?,
+            Role::ShareConsumer(_) => self.process_share(client, count, out),
+            _ => self.process_message(client, out),
         }
         Ok(())
     }
 
-    /// One word, three different things.
+    /// One word, four different things.
     pub(super) fn commit(&mut self, name: &Name, what: &CommitWhat, out: &mut Trace) -> Result<(), Refusal> {
         let wanted = if *what == CommitWhat::All { Kind::CLIENTS } else { &[Kind::Consumer] };
         let client = self.find_running(name, wanted, Place::Word(0))?;
         match self.clients[client].role {
             Role::Consumer(_) => self.commit_offsets(client, what, out)?,
-            Role::Producer(_) => self.end_transaction(client, Verdict::Commit, out),
-            Role::Connection(_) => self.end_unit_of_work(client, Verdict::Commit, out),
+            Role::Producer(_) => self.commit_producer(client, out)?,
+            Role::Connection(_) => self.commit_connection(client, out),
+            Role::ShareConsumer(_) => self.commit_share(client, out),
         }
         Ok(())
     }

@@ -1,25 +1,22 @@
 //! What each group was due, and where its reading will go on from.
 
 use super::logs::{Logs, Written};
+use super::resume::{NEVER, Readers};
 use super::{Fate, Item, Source, Tally};
-use crate::sim::client::Fetched;
 use crate::sim::collections::VecMap;
+use crate::sim::reading::Fetched;
 use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Groups {
     books: VecMap<Name, Book>,
-    /// Running consumers, oldest first.
-    readers: Vec<Reader>,
+    readers: Readers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Book {
     pages: VecMap<TopicPartition, Page>,
-    /// The settings that a restart would bring back: those of the consumer that started last.
-    habits: Option<Habits>,
-    rebalancing: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,16 +28,6 @@ struct Page {
     processed: Tally,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-struct Reader {
-    name: Name,
-    group: Name,
-    habits: Habits,
-    positions: VecMap<TopicPartition, Target>,
-    polled: Arc<[Fetched]>,
-    done: usize,
-}
-
 /// One group on one partition, ready to judge any offset.
 pub struct Judge<'a> {
     page: Option<&'a Page>,
@@ -49,8 +36,6 @@ pub struct Judge<'a> {
     resumes_at: Offset,
     in_hand: VecMap<Offset, ()>,
 }
-
-const NEVER: Offset = Offset(i64::MAX);
 
 impl Book {
     fn open(&mut self, at: &TopicPartition, logs: &Logs) -> &mut Page {
@@ -62,44 +47,24 @@ impl Book {
 
 impl Groups {
     pub fn watch(&mut self, event: &Event, logs: &Logs) {
+        self.readers.watch(event);
         match event {
-            Event::Subscribed { consumer, group, habits } => {
-                self.books.entry(group).habits = Some(*habits);
-                let (name, group, positions) = (consumer.clone(), group.clone(), VecMap::default());
-                self.readers.push(Reader { name, group, habits: *habits, positions, polled: Arc::default(), done: 0 });
-            }
-            Event::Stopped { client, .. } => self.readers.retain(|reader| reader.name != *client),
-            Event::RebalanceStarted { group } => self.books.entry(group).rebalancing = true,
-            Event::RebalanceEnded { group, .. } => self.books.entry(group).rebalancing = false,
             Event::Committed { group, offsets, .. } => {
                 let book = self.books.entry(group);
                 offsets.iter().for_each(|(at, offset)| book.open(at, logs).committed = Some(*offset));
             }
-            // A session that expires is that of a dead process, whose successor may bear the same name.
-            Event::MemberLeft { consumer, why: Departure::PollExpired, .. } | Event::Revoked { consumer } => {
-                self.update(consumer, &mut |reader, _| reader.positions = VecMap::default());
+            Event::OffsetsDropped { group, partitions } => {
+                for at in partitions {
+                    let page = self.books.entry(group).open(at, logs);
+                    page.first_position = page.first_position.or(page.committed.take());
+                }
             }
-            Event::Positioned { consumer, at, offset, .. } => self.update(consumer, &mut |reader, book| {
-                reader.positions.insert(at.clone(), Target::Offset(*offset));
-                book.open(at, logs).first_position.get_or_insert(*offset);
-            }),
-            Event::SeekPending { consumer, at, edge } => {
-                self.update(consumer, &mut |reader, _| reader.positions.insert(at.clone(), Target::Edge(*edge)));
-            }
-            Event::Polled { consumer, records, .. } => {
-                self.update(consumer, &mut |reader, _| (reader.polled, reader.done) = (records.clone(), 0));
-            }
-            Event::Processed { consumer, records, .. } => {
-                self.update(consumer, &mut |reader, _| reader.done += records.len())
+            Event::Positioned { consumer, at, offset, .. } => {
+                if let Some(group) = self.readers.group_of(consumer) {
+                    self.books.entry(group).open(at, logs).first_position.get_or_insert(*offset);
+                }
             }
             _ => {}
-        }
-    }
-
-    fn update(&mut self, consumer: &Name, change: &mut dyn FnMut(&mut Reader, &mut Book)) {
-        if let Some(reader) = self.readers.iter_mut().find(|reader| reader.name == *consumer) {
-            let book = self.books.entry(&reader.group);
-            change(reader, book);
         }
     }
 
@@ -136,39 +101,17 @@ impl Groups {
     pub fn judge<'a>(&'a self, group: &Name, at: &TopicPartition, logs: &'a Logs) -> Judge<'a> {
         let (page, log) = (self.page(group, at), logs.get(at));
         let mut in_hand = VecMap::default();
-        for reader in self.readers.iter().filter(|reader| reader.group == *group) {
-            let waiting = reader.polled[reader.done..].iter().filter(|fetched| fetched.at == *at);
-            waiting.for_each(|fetched| in_hand.insert(fetched.offset, ()));
-        }
+        self.readers
+            .in_hand(group)
+            .filter(|fetched| fetched.at == *at)
+            .for_each(|fetched| in_hand.insert(fetched.offset, ()));
+        let committed = page.and_then(|page| page.committed);
+        let is_known = self.books.get(group).is_some() || self.readers.knows(group);
         let resumes_at =
-            self.books.get(group).zip(log).map_or(NEVER, |(book, log)| self.resumes_at(group, book, at, log));
+            log.filter(|_| is_known).map_or(NEVER, |log| self.readers.resumes_at(group, at, committed, log));
         // A group that has not read yet is due what it would read from now on.
         let due_from = page.and_then(|page| page.first_position.or(page.committed)).unwrap_or(resumes_at);
         Judge { page, log, due_from, resumes_at, in_hand }
-    }
-
-    /// The first offset that the group will be handed if nobody seeks, resets or crashes.
-    fn resumes_at(&self, group: &Name, book: &Book, at: &TopicPartition, log: &Written) -> Offset {
-        let owner = self.readers.iter().find(|reader| reader.group == *group && reader.positions.get(at).is_some());
-        let habits = owner.map(|reader| reader.habits).or(book.habits);
-        let edge = |edge| match edge {
-            Edge::Earliest => log.start,
-            Edge::Latest if habits.is_some_and(|habits| habits.read_committed) => log.first_undecided(),
-            Edge::Latest => log.end(),
-        };
-        let next = match owner.and_then(|reader| reader.positions.get(at)) {
-            Some(Target::Edge(target)) if !book.rebalancing => Some(edge(*target)),
-            // A rebalance drops positions; only an auto-commit on the way in carries one over.
-            Some(Target::Offset(offset)) if !book.rebalancing || habits.is_some_and(|habits| habits.auto_commit) => {
-                Some(*offset)
-            }
-            _ => book.pages.get(at).and_then(|page| page.committed),
-        };
-        match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
-            (Some(next), _) => next,
-            (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
-            (None, None) => log.start,
-        }
     }
 }
 

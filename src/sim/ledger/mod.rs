@@ -6,11 +6,15 @@
 mod groups;
 mod logs;
 mod queues;
+mod resume;
+mod sends;
+mod share;
 
 pub use groups::Judge;
 
-use super::client::Fetched;
 use super::collections::{SharedVec, VecMap};
+use super::queues::QueueEvent;
+use super::reading::Fetched;
 use super::{Event, MessageId, Name, Offset, TopicPartition};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,6 +22,8 @@ pub struct Ledger {
     logs: logs::Logs,
     groups: groups::Groups,
     queues: queues::Queues,
+    sends: sends::Sends,
+    shares: share::Shares,
     /// Per group or queue, all work done, in order.
     effects: VecMap<Name, SharedVec<Effect>>,
 }
@@ -67,6 +73,8 @@ impl Ledger {
         self.logs.watch(event);
         self.groups.watch(event, &self.logs);
         self.queues.watch(event);
+        self.sends.watch(event);
+        self.shares.watch(event, &self.logs);
         match event {
             Event::Processed { consumer, group, records } => {
                 for fetched in records {
@@ -75,7 +83,7 @@ impl Ledger {
                     self.effects.entry(group).push(Effect { item, by: consumer.clone(), time });
                 }
             }
-            Event::MessageProcessed { connection, taken: Some((queue, message)) } => {
+            Event::Queue(QueueEvent::MessageProcessed { connection, taken: Some((queue, message)) }) => {
                 let time = self.queues.count(message.id);
                 self.effects.entry(queue).push(Effect { item: queues::item(message), by: connection.clone(), time });
             }
@@ -102,7 +110,7 @@ impl Ledger {
 
     /// What was due and never processed, is in nobody's hand, and will not come again unless someone steps in.
     pub fn lost(&self, of: &Name) -> Vec<Item> {
-        let mut lost = self.groups.lost(of, &self.logs);
+        let mut lost = self.lost_to_share_group(of).unwrap_or_else(|| self.groups.lost(of, &self.logs));
         lost.extend(self.queues.lost(of));
         lost
     }

@@ -2,7 +2,7 @@
 
 use super::{Item, Source, Tally};
 use crate::sim::collections::VecMap;
-use crate::sim::queue::Message;
+use crate::sim::queues::{Message, QueueEvent};
 use crate::sim::{Event, MessageId, Name, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,17 +15,21 @@ pub struct Queues {
 
 impl Queues {
     pub fn watch(&mut self, event: &Event) {
+        if let Event::Stopped { client, .. } = event {
+            self.in_hand.remove(client);
+        }
+        let Event::Queue(event) = event else { return };
         match event {
-            Event::Got { connection, queue, message, syncpoint } => {
+            QueueEvent::Got { connection, queue, message, syncpoint } => {
                 self.in_hand.insert(connection.clone(), message.id);
                 if !syncpoint {
                     self.remove(queue, message);
                 }
             }
-            Event::UnitEnded { verdict: Verdict::Commit, gets, .. } => {
+            QueueEvent::UnitEnded { verdict: Verdict::Commit, gets, .. } => {
                 gets.iter().for_each(|(queue, message)| self.remove(queue, message));
             }
-            Event::Stopped { client, .. } | Event::MessageProcessed { connection: client, .. } => {
+            QueueEvent::MessageProcessed { connection: client, .. } => {
                 self.in_hand.remove(client);
             }
             _ => {}

@@ -4,13 +4,10 @@ mod admin;
 mod batch;
 mod cleaner;
 mod partition;
-mod partitioner;
-mod produce;
 mod retention;
 
 pub use batch::{Batch, Body, Record, Writer};
 pub use partition::{Log, Segment, Standing};
-pub use partitioner::Sender;
 
 use super::settings::{Key, Settings};
 use super::{Cause, Kind, Name, Partition, Place, Refusal, TopicPartition, World};

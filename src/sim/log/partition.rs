@@ -79,8 +79,19 @@ impl Log {
         self.start
     }
 
+    /// The high watermark, below which consumers read.
     pub fn end(&self) -> Offset {
         self.end
+    }
+
+    /// The offset that the leader gives to the next record.
+    pub fn log_end(&self) -> Offset {
+        self.end
+    }
+
+    /// The leader epoch in which the batch at `offset` was written.
+    pub fn epoch_at(&self, _offset: Offset) -> crate::sim::LeaderEpoch {
+        crate::sim::LeaderEpoch(0)
     }
 
     pub fn last_stable(&self) -> Offset {

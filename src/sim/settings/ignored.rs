@@ -35,7 +35,12 @@ impl Owner {
             Owner::Producer => [PRODUCER, ANY_CLIENT],
             Owner::Consumer => [CONSUMER, ANY_CLIENT],
             Owner::Queue => [QUEUE, ""],
+            Owner::ShareConsumer => [ANY_CLIENT, ""],
+            _ => ["", ""],
         };
-        lists.into_iter().flat_map(str::split_ascii_whitespace)
+        lists
+            .into_iter()
+            .flat_map(str::split_ascii_whitespace)
+            .filter(move |name| self.keys().all(|key| key.spec().name != *name))
     }
 }

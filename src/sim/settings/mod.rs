@@ -1,9 +1,15 @@
 //! Settings, under the names and defaults of the real products.
 
+mod cluster;
+mod groups;
 mod ignored;
+mod librdkafka;
+mod offsets;
+mod queues;
+mod reading;
+mod sending;
+mod share;
 mod table;
-
-pub use table::Key;
 
 use super::{Millis, Name};
 use serde::ser::{Serialize, SerializeMap, Serializer};
@@ -15,12 +21,46 @@ pub enum Owner {
     Producer,
     Consumer,
     Queue,
+    Connection,
+    Message,
+    QueueManager,
+    Broker,
+    ShareGroup,
+    ShareConsumer,
+}
+
+/// One modelled setting.
+#[derive(Clone, Copy, Debug)]
+pub struct Key(&'static Spec);
+
+impl Eq for Key {}
+
+impl PartialEq for Key {
+    fn eq(&self, other: &Key) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Key {
+    pub fn all() -> impl Iterator<Item = Key> {
+        const TABLES: &[&[Key]] =
+            &[cluster::KEYS, sending::KEYS, reading::KEYS, groups::KEYS, offsets::KEYS, share::KEYS, queues::KEYS];
+        TABLES.iter().copied().flatten().copied()
+    }
+
+    pub fn spec(self) -> &'static Spec {
+        self.0
+    }
+
+    pub fn belongs_to(self, owner: Owner) -> bool {
+        self.0.owners.contains(&owner)
+    }
 }
 
 impl Owner {
     /// The settings that the model acts on.
     pub fn keys(self) -> impl Iterator<Item = Key> {
-        Key::ALL.iter().copied().filter(move |key| key.spec().owner == self)
+        Key::all().filter(move |key| key.belongs_to(self))
     }
 }
 
@@ -28,13 +68,21 @@ impl Owner {
 pub const RATIO_ONE: i64 = 1_000_000;
 
 /// The values that a setting may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Domain {
-    Duration { min: i64, max: i64 },
-    Whole { min: i64, max: i64 },
+    Duration {
+        min: i64,
+        max: i64,
+    },
+    Whole {
+        min: i64,
+        max: i64,
+    },
     Ratio,
     Choice(&'static [&'static str]),
     Text,
+    /// Whatever this function can read, such as a list. It must read what it gives, too.
+    Checked(fn(&str) -> Option<Value>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +96,7 @@ pub enum Value {
 #[derive(Debug)]
 pub struct Spec {
     pub name: &'static str,
-    pub owner: Owner,
+    pub owners: &'static [Owner],
     pub domain: Domain,
     pub default: Value,
     /// Values worth trying, separated by spaces, for forms and completion.
@@ -69,7 +117,8 @@ impl Settings {
     }
 
     pub fn value(&self, key: Key) -> &Value {
-        self.given.iter().find(|(other, _)| *other == key).map_or(&key.spec().default, |(_, value)| value)
+        let given = self.given.iter().find(|(other, _)| *other == key).map(|(_, value)| value);
+        given.or_else(|| librdkafka::default(self, key)).unwrap_or(&key.spec().default)
     }
 
     pub fn number(&self, key: Key) -> i64 {

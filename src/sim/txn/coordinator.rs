@@ -1,5 +1,7 @@
 //! The broker's side: epochs, the decision and the markers (Kafka's `TransactionCoordinator`).
 
+use crate::sim::Offset;
+use crate::sim::cluster::Acks;
 use crate::sim::collections::SharedVec;
 use crate::sim::log::{Batch, Body, Writer};
 use crate::sim::{
@@ -75,7 +77,7 @@ impl World {
         registration.timed_out = (why == Ending::TimedOut).then_some(registration.epoch);
         registration.epoch.0 += 1;
         let Some(Transaction { id: txn, producer, partitions, groups, .. }) = registration.open.take() else { return };
-        let writer = Some(Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn) });
+        let writer = Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn) };
         out.emit(Event::TxnDecided {
             producer: producer.clone(),
             verdict,
@@ -85,19 +87,19 @@ impl World {
         let time = self.now;
         for at in partitions {
             out.beat(self);
-            let Some((log, settings)) = self.open_log(&at) else { continue };
-            let offset = log.end();
-            log.append(
-                Batch { offset, time, body: Body::Marker(verdict), writer, delete_horizon: None },
-                settings,
-                out,
-            );
+            let marker = Batch {
+                offset: Offset(0),
+                time,
+                body: Body::Marker(verdict),
+                writer: Some(writer),
+                delete_horizon: None,
+            };
+            let Ok(offset) = self.leader_append(&at, vec![marker], Acks::All, out) else { continue };
             out.emit(Event::MarkerWritten { at, offset, txn, verdict, producer: producer.clone() });
         }
         for group in groups {
             out.beat(self);
-            let group = self.open_group(&group);
-            self.groups[group].settle(txn, verdict, &producer, out);
+            self.settle_commits(&group, writer, verdict, &producer, out);
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use super::coordinator::Registration;
 use crate::sim::client::Client;
-use crate::sim::log::{Sender, Writer};
+use crate::sim::log::Writer;
+use crate::sim::sending::Sender;
 use crate::sim::settings::Key;
 use crate::sim::{Ending, Epoch, Event, Failure, Kind, Name, Place, ProducerId, Refusal, TopicPartition};
 use crate::sim::{Trace, Verdict, World};
@@ -201,19 +202,16 @@ impl World {
         // Given no offsets, the client checks only that it has a transaction manager at all.
         self.clients[client].producer().sender.id.ok_or(Failure::NOT_TRANSACTIONAL)?;
         if !offsets.is_empty() {
-            let is_member = self.membership(consumer).is_some();
+            let (commits, allowed) = (consumer.commits(), self.check_transactional_commit(reader));
             let registration = self.reach_coordinator(client, Failure::FENCED, Phase::Fenced)?;
             let open = self.transactions.touch(registration, &producer, self.now);
             if !open.groups.contains(&group) {
                 open.groups.push(group.clone());
             }
             let txn = open.id;
-            if !is_member {
-                self.doom_transaction(client);
-                return Err(Failure::NOT_A_MEMBER);
-            }
-            let index = self.open_group(&group);
-            self.groups[index].hold(txn, &offsets);
+            allowed.inspect_err(|_| self.doom_transaction(client))?;
+            let Registration { producer_id: id, epoch, .. } = self.transactions.ids[registration];
+            self.hold_commits(&group, Writer { id, epoch, txn: Some(txn) }, commits, out);
         }
         out.emit(Event::OffsetsSent { producer, group, offsets });
         Ok(())

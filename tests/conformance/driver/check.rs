@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Instant;
 
-/// Shrinking takes a hundred replays or so, and later disagreements mostly repeat the first ones.
+/// Shrinking takes a hundred replays or so, and later disagreements mostly repeat the first ones. `SHRINK=N` overrides it.
 const MOST_SHRUNK: usize = 5;
 
 #[derive(Default)]
@@ -23,8 +23,9 @@ struct Tally {
     errors: BTreeSet<String>,
 }
 
-pub fn run(files: &[PathBuf], seeds: Range<u64>) -> Result<()> {
+pub fn run(files: &[PathBuf], seeds: Range<u64>, theme: Option<&str>) -> Result<()> {
     let started = Instant::now();
+    let most_shrunk = std::env::var("SHRINK").ok().and_then(|count| count.parse().ok()).unwrap_or(MOST_SHRUNK);
     let mut brokers = Brokers::start()?;
     prove_that_it_can_fail(&mut brokers)?;
     let (mut written, mut generated) = (Tally::default(), Tally::default());
@@ -35,9 +36,9 @@ pub fn run(files: &[PathBuf], seeds: Range<u64>) -> Result<()> {
     }
     written.print("Files");
     for seed in seeds {
-        let (name, script) = (format!("seed-{seed}"), generate::script(seed));
+        let (name, script) = (format!("seed-{seed}"), generate::script(seed, theme));
         let found = generated.check(&mut brokers, &name, &script).map_err(|error| format!("{name}: {error}"))?;
-        if let Some(found) = found.filter(|_| generated.disagreed <= MOST_SHRUNK) {
+        if let Some(found) = found.filter(|_| generated.disagreed <= most_shrunk) {
             let (path, short) = (format!("{WORK}/{name}.lab"), shorten(&mut brokers, &script, &found)?);
             fs::write(&path, &short)?;
             println!("Shrunk to {path}:\n{short}");

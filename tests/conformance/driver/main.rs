@@ -27,6 +27,9 @@ enum Action {
         /// Also generate a script from each of these seeds, such as 0..500
         #[arg(long, value_parser = seeds, default_value = "0..0")]
         seeds: Range<u64>,
+        /// Generate only scripts about this
+        #[arg(long, value_parser = themes())]
+        theme: Option<String>,
         /// Files or folders
         #[arg(default_values = SCENARIOS)]
         paths: Vec<PathBuf>,
@@ -38,15 +41,21 @@ enum Action {
         paths: Vec<PathBuf>,
     },
     /// Print the script that a seed gives
-    Generate { seed: u64 },
+    Generate {
+        seed: u64,
+        #[arg(long, value_parser = themes())]
+        theme: Option<String>,
+    },
 }
 
 fn main() -> ExitCode {
     let outcome = match Action::parse() {
-        Action::Check { seeds, paths } => scripts_in(&paths).and_then(|files| check::run(&files, seeds)),
+        Action::Check { seeds, theme, paths } => {
+            scripts_in(&paths).and_then(|files| check::run(&files, seeds, theme.as_deref()))
+        }
         Action::Record { paths } => scripts_in(&paths).and_then(|files| recording::rewrite(&files)),
-        Action::Generate { seed } => {
-            print!("{}", generate::script(seed));
+        Action::Generate { seed, theme } => {
+            print!("{}", generate::script(seed, theme.as_deref()));
             Ok(())
         }
     };
@@ -57,6 +66,10 @@ fn main() -> ExitCode {
         },
         |()| ExitCode::SUCCESS,
     )
+}
+
+fn themes() -> Vec<&'static str> {
+    generate::WRITERS.iter().map(|(name, _)| *name).collect()
 }
 
 fn seeds(text: &str) -> std::result::Result<Range<u64>, &'static str> {

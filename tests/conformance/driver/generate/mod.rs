@@ -1,8 +1,14 @@
 //! Random valid scripts. The generator never looks at the model: it only remembers what it has written.
-
+#![allow(dead_code)]
+mod cluster;
 mod consumers;
+mod groups;
+mod offsets;
 mod producers;
 mod queues;
+mod reading;
+mod sending;
+mod share;
 mod topics;
 
 use fastrand::Rng;
@@ -13,10 +19,9 @@ pub const STEPS: RangeInclusive<usize> = 50..=90;
 /// Adds a line or a few to the script, or none if there is nothing for it to act on.
 type Move = fn(&mut Draft);
 
-/// What a script is mostly about.
+/// What the basic moves are mostly about.
 #[derive(Clone, Copy, PartialEq)]
 enum Theme {
-    Queues,
     Logs,
     /// One compacted log with small segments, much of it written in transactions.
     Compaction,
@@ -27,28 +32,24 @@ enum Theme {
     Everything,
 }
 
-impl Theme {
-    fn of(seed: u64) -> Theme {
-        use Theme::*;
-        let turns = [
-            Queues,
-            Logs,
-            Compaction,
-            Groups,
-            Rebalances,
-            Transactions,
-            Everything,
-            Compaction,
-            Rebalances,
-            Everything,
-        ];
-        turns[(seed % 10) as usize]
-    }
+/// Each writes a whole script. A seed picks one in turn, unless one is asked for by name.
+pub const WRITERS: &[(&str, Move)] = &[
+    ("basic", Draft::write_basic),
+    ("cluster", cluster::write),
+    ("sending", sending::write),
+    ("reading", reading::write),
+    ("groups", groups::write),
+    ("offsets", offsets::write),
+    ("share", share::write),
+    ("queues", queues::write),
+    ("basic", Draft::write_basic),
+    ("queues", queues::write),
+];
 
+impl Theme {
     /// Sets of moves, each with its emphasis.
     fn moves(self) -> &'static [(&'static [(u32, Move)], u32)] {
         match self {
-            Theme::Queues => &[(queues::MOVES, 1)],
             Theme::Logs => &[(topics::MOVES, 4), (consumers::MOVES, 1), (producers::MOVES, 2)],
             Theme::Compaction => {
                 &[(topics::MOVES, 3), (topics::CLEANING, 3), (consumers::MOVES, 1), (producers::MOVES, 5)]
@@ -62,7 +63,7 @@ impl Theme {
 }
 
 /// A script being written.
-struct Draft {
+pub struct Draft {
     rng: Rng,
     theme: Theme,
     lines: Vec<String>,
@@ -71,38 +72,71 @@ struct Draft {
     consumers: Vec<consumers::Consumer>,
     producers: Vec<producers::Producer>,
     queues: queues::Queues,
+    cluster: cluster::State,
+    sending: sending::State,
+    reading: reading::State,
+    groups: groups::State,
+    offsets: offsets::State,
+    share: share::State,
 }
 
-pub fn script(seed: u64) -> String {
+pub fn script(seed: u64, writer: Option<&str>) -> String {
     let mut draft = Draft {
         rng: Rng::with_seed(seed),
-        theme: Theme::of(seed),
+        theme: Theme::Everything,
         lines: Vec::new(),
         values: 0,
         topics: Vec::new(),
         consumers: Vec::new(),
         producers: Vec::new(),
         queues: queues::Queues::default(),
+        cluster: cluster::State::default(),
+        sending: sending::State::default(),
+        reading: reading::State::default(),
+        groups: groups::State::default(),
+        offsets: offsets::State::default(),
+        share: share::State::default(),
     };
-    // Each script has its own bias, which reaches corners that an even mix never does (swarm testing).
-    let mut moves = Vec::new();
-    for (set, emphasis) in draft.theme.moves() {
-        for (weight, step) in *set {
-            moves.extend(std::iter::repeat_n(*step, (weight * emphasis * draft.pick(&[1, 1, 2, 4])) as usize));
-        }
-    }
-    draft.open();
-    let steps = draft.rng.usize(STEPS);
-    while draft.lines.len() < steps {
-        draft.pick(&moves)(&mut draft);
-    }
+    let named = WRITERS.iter().find(|(name, _)| Some(*name) == writer);
+    named.unwrap_or(&WRITERS[seed as usize % WRITERS.len()]).1(&mut draft);
     draft.lines.join("\n") + "\n"
 }
 
 impl Draft {
+    fn write_basic(&mut self) {
+        use Theme::*;
+        self.theme = self.pick(&[
+            Logs,
+            Compaction,
+            Compaction,
+            Groups,
+            Rebalances,
+            Rebalances,
+            Transactions,
+            Everything,
+            Everything,
+        ]);
+        self.open();
+        self.play(self.theme.moves());
+    }
+
+    /// Makes moves from the sets, each given with its emphasis, until the script is long enough.
+    fn play(&mut self, sets: &[(&[(u32, Move)], u32)]) {
+        // Each script has its own bias, which reaches corners that an even mix never does (swarm testing).
+        let mut moves = Vec::new();
+        for (set, emphasis) in sets {
+            for (weight, step) in *set {
+                moves.extend(std::iter::repeat_n(*step, (weight * emphasis * self.pick(&[1, 1, 2, 4])) as usize));
+            }
+        }
+        let steps = self.rng.usize(STEPS);
+        while self.lines.len() < steps {
+            self.pick(&moves)(self);
+        }
+    }
+
     fn open(&mut self) {
         let (topics, producers, consumers) = match self.theme {
-            Theme::Queues => return self.open_queues(),
             Theme::Compaction => (1..=1, 1..=2, 1..=1),
             Theme::Rebalances => (1..=2, 0..=0, 2..=4),
             Theme::Transactions => (1..=2, 2..=3, 1..=2),
@@ -155,6 +189,7 @@ impl Draft {
 
 #[test]
 fn scripts_are_valid_long_and_repeatable() {
+    let script = |seed| script(seed, None);
     for seed in 0..200 {
         let report = offset_lab::run(&script(seed));
         assert_eq!(report.refusal, None, "seed {seed}");

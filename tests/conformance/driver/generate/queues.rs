@@ -73,3 +73,8 @@ impl Draft {
         verbs.iter().chain(&["restart"]).for_each(|verb| self.call_connection(verb, name));
     }
 }
+
+pub fn write(draft: &mut Draft) {
+    draft.open_queues();
+    draft.play(&[(MOVES, 1)]);
+}

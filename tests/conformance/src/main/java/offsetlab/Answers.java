@@ -11,6 +11,8 @@ public final class Answers {
   /** An empty list is the language's {@code none}. A null item is a tombstone. */
   record Answer(List<Object> query, List<?> answer) {}
 
+  private static final List<Object> ERROR = List.of("error");
+
   private final List<Answer> all = new ArrayList<>();
 
   public void list(List<?> items, Object... query) {
@@ -19,6 +21,11 @@ public final class Answers {
 
   public void one(Object itemOrNull, Object... query) {
     list(itemOrNull == null ? List.of() : List.of(itemOrNull), query);
+  }
+
+  /** An error that surfaced after its call had returned. One that the verb itself threw comes first. */
+  public void error(String name) {
+    all.replaceAll(each -> each.query().equals(ERROR) && each.answer().isEmpty() ? new Answer(ERROR, List.of(name)) : each);
   }
 
   List<Answer> all() {

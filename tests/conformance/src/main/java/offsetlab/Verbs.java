@@ -24,6 +24,11 @@ public final class Verbs {
     entries.add(new Entry(verb, command -> knowsName.test(command.name()), action));
   }
 
+  /** For a verb that a class plays only with certain settings. */
+  public void when(String verb, Predicate<Command> accepts, Action action) {
+    entries.add(new Entry(verb, accepts, action));
+  }
+
   Action find(Command command) {
     return entries.stream()
         .filter(entry -> entry.verb().equals(command.verb()) && entry.accepts().test(command))

@@ -53,13 +53,6 @@ public final class QueueScenario implements Scenario {
   private final Set<String> known = new HashSet<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
 
-  private static Artemis shared;
-  private static int scripts;
-
-  public QueueScenario() throws Exception {
-    this(shared == null ? shared = new Artemis() : shared, "q" + scripts++ + ".");
-  }
-
   public QueueScenario(Artemis artemis, String prefix) {
     this.artemis = artemis;
     this.prefix = prefix;

@@ -43,7 +43,6 @@ public final class Broker {
           Map.entry("auto.create.topics.enable", "false"),
           // The network takes no time.
           Map.entry("group.initial.rebalance.delay.ms", "0"),
-          Map.entry("group.consumer.assignment.interval.ms", "0"),
           Map.entry("group.coordinator.append.linger.ms", "0"),
           Map.entry("controller.quorum.append.linger.ms", "0"),
           // A marker's own timestamp is read from the wall clock. On a stopped one, records' are the same.

@@ -6,10 +6,10 @@ import java.lang.reflect.Member;
 import java.util.function.Function;
 
 /** Access to Kafka's private parts. A name that a new Kafka version lacks fails loudly. */
-final class Internals {
+public final class Internals {
   private Internals() {}
 
-  static <T> T get(Object owner, String name, Class<T> type) {
+  public static <T> T get(Object owner, String name, Class<T> type) {
     try {
       return type.cast(field(owner, name).get(owner));
     } catch (IllegalAccessException denied) {
@@ -17,11 +17,11 @@ final class Internals {
     }
   }
 
-  static Object get(Object owner, String name) {
+  public static Object get(Object owner, String name) {
     return get(owner, name, Object.class);
   }
 
-  static void set(Object owner, String name, Object value) {
+  public static void set(Object owner, String name, Object value) {
     try {
       field(owner, name).set(owner, value);
     } catch (IllegalAccessException denied) {
@@ -30,7 +30,7 @@ final class Internals {
   }
 
   /** The method must not be overloaded. */
-  static Object call(Object owner, String name, Object... arguments) {
+  public static Object call(Object owner, String name, Object... arguments) {
     try {
       return find(owner, name, Class::getDeclaredMethods).invoke(owner, arguments);
     } catch (ReflectiveOperationException failure) {

@@ -1,5 +1,7 @@
 package offsetlab.kafka;
 
+import java.util.ArrayList;
+import java.util.List;
 import offsetlab.Answers;
 import offsetlab.Scenario;
 import offsetlab.Verbs;
@@ -13,20 +15,29 @@ public final class KafkaScenario implements Scenario {
   private final Consumers consumers;
   private final Producers producers;
   private final Waiting waiting;
+  private final List<Part> parts = new ArrayList<>();
 
   public KafkaScenario(Broker broker, String prefix) {
-    // This also drops the timer for offset expiry, which the model does not have.
+    // Earlier scripts' timers must not ring in this one.
     broker.groups.timer.close();
     transactions = new Transactions(broker, prefix);
     topics = new Topics(broker, transactions, prefix);
     groups = new Groups(broker, topics, prefix);
     consumers = new Consumers(broker, topics, groups, members);
     producers = new Producers(broker, topics, consumers, transactions);
-    waiting = new Waiting(broker, topics, members, transactions);
+    parts.add(new Librdkafka(broker, topics, groups, transactions));
+    parts.add(new Commits(broker, topics, groups, consumers, members));
+    parts.add(new Shares(broker, topics, prefix));
+    parts.add(new OffsetsTopic(broker, topics, groups));
+    if (((Object) producers) instanceof Part part) {
+      parts.add(0, part);
+    }
+    waiting = new Waiting(broker, topics, members, transactions, parts);
   }
 
   @Override
   public void register(Verbs verbs) {
+    parts.forEach(part -> part.register(verbs));
     topics.register(verbs);
     groups.register(verbs);
     consumers.register(verbs);
@@ -36,18 +47,29 @@ public final class KafkaScenario implements Scenario {
 
   @Override
   public void observe(Answers answers) throws Exception {
+    for (Part part : parts) {
+      part.settle();
+    }
     members.settle();
     transactions.settle();
     topics.dateFiles();
     consumers.observe(answers);
     topics.observe(answers);
     groups.observe(answers);
+    for (Part part : parts) {
+      part.observe(answers);
+    }
   }
 
   @Override
   public void end() throws Exception {
+    for (Part part : parts) {
+      part.end();
+    }
     consumers.end();
-    producers.end();
+    if (!parts.contains((Object) producers)) {
+      producers.end();
+    }
     transactions.end();
     topics.end();
   }

@@ -26,11 +26,13 @@ final class Waiting {
   private final Topics topics;
   private final Members members;
   private final Transactions transactions;
+  private final List<Part> parts;
   private final Schedule sweep;
   private final Schedule retention;
   private final Schedule cleaner;
 
-  Waiting(Broker broker, Topics topics, Members members, Transactions transactions) {
+  Waiting(Broker broker, Topics topics, Members members, Transactions transactions, List<Part> parts) {
+    this.parts = parts;
     this.broker = broker;
     this.topics = topics;
     this.members = members;
@@ -60,6 +62,9 @@ final class Waiting {
       long nextSweep = transactions.anyOpen() ? sweep.nextAfter(now) : end;
       long nextCleaning = compacted.isEmpty() ? end : cleaner.nextAfter(now);
       long next = LongStream.of(groupWork, nextSweep, nextCleaning, retention.nextAfter(now)).min().orElseThrow();
+      for (Part part : parts) {
+        next = Math.min(next, part.nextDeadline());
+      }
       Clock.stopAt(Math.max(next, now + 1));
       if (groupWork <= Clock.now()) {
         runGroups();
@@ -73,6 +78,9 @@ final class Waiting {
       }
       if (cleaner.isDue()) {
         compacted.forEach(partition -> Chores.compact(broker.server, partition));
+      }
+      for (Part part : parts) {
+        part.tick();
       }
     }
   }

@@ -1,0 +1,42 @@
+use super::prefill::*;
+use super::*;
+use crate::script::spell_partition;
+use crate::sim::ledger::Item;
+use crate::sim::log::{Log, Record, Topic};
+use crate::sim::{Kind, Offset, TopicPartition};
+
+impl Form {
+    pub(super) fn prefill_reading(&mut self, &Opening { form, subject, world, words }: &Opening) -> Option<()> {
+        if matches!(form, "seek" | "commit") {
+            self.settle_first(subject);
+        }
+        match form {
+            "consumer" | "group" => {
+                self.input("name").label = words.get("field.consumer");
+                self.suggest("name", fresh_names("mail sums audit", &world.names(Kind::CLIENTS)));
+                if form == "group" || world.groups().is_empty() {
+                    self.suggest("group.id", fresh_names("notify billing search", &world.names(Kind::LEDGERS)));
+                }
+                self.input("auto.offset.reset").value = "earliest".into();
+                self.input("enable.auto.commit").value = "false".into();
+            }
+            "seek" => {
+                self.offer_places(assigned(world, subject)?.iter().filter_map(|at| world.log(at)).collect(), "offset")
+            }
+            "commit" => {
+                self.inputs.truncate(1);
+                for log in assigned(world, subject)?.iter().filter_map(|at| world.log(at)) {
+                    let mut input = Input::option(&spell_partition(&log.at), offsets(log));
+                    input.value = world.position(world.client(subject)?, &log.at).unwrap_or_default().to_string();
+                    self.inputs.push(input);
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+fn assigned(world: &World, consumer: &Name) -> Option<Vec<TopicPartition>> {
+    Some(world.consumer(consumer)?.claims.keys().cloned().collect())
+}

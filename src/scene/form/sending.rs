@@ -1,0 +1,84 @@
+use super::prefill::*;
+use super::*;
+use crate::script::spell_partition;
+use crate::sim::ledger::Item;
+use crate::sim::log::{Log, Record, Topic};
+use crate::sim::{Kind, Offset, TopicPartition};
+
+impl Form {
+    pub(super) fn prefill_sending(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
+        let topic = world.topic(subject);
+        if matches!(form, "produce" | "send-offsets") {
+            self.settle_first(subject);
+        }
+        if form == "produce-by" {
+            self.settle("by", quote(subject));
+        }
+        match form {
+            "producer" => {
+                self.suggest("name", fresh_names("shop till app", &world.names(Kind::CLIENTS)));
+                let mut ids: Vec<_> = world
+                    .clients()
+                    .iter()
+                    .filter_map(|client| client.settings.text(Key::TransactionalId).cloned())
+                    .collect();
+                ids.dedup();
+                // An id in use is offered too: that is how one producer fences another.
+                let offers = fresh_names("tx-1", &ids).into_iter().take(1).chain(ids.iter().map(|id| quote(id)));
+                self.suggest("transactional.id", offers.collect());
+            }
+            "produce" | "produce-by" => {
+                self.prefill_produce(topic.filter(|_| form == "produce").or(world.topics().first())?, world)
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn prefill_produce(&mut self, topic: &Topic, world: &World) {
+        let mut values = next_letters(&written_values(world, topic));
+        values.push("null".into());
+        self.suggest("value", values);
+        self.offer("key", recent_keys(world, topic));
+        if topic.compacts() {
+            self.input("key").value = next_key(world, topic);
+        }
+        self.offer("partition", (0..topic.logs.len()).map(|number| number.to_string()).collect());
+        self.offer("header", listed("source=shop trace=t1"));
+    }
+}
+
+/// The latest records of `topic`, deleted or not.
+fn recent<'a>(world: &'a World, topic: &'a Topic) -> Vec<&'a Record> {
+    const SAMPLE: i64 = 50;
+    let written = |log: &'a Log| {
+        (log.end().0 - SAMPLE..log.end().0).filter_map(|offset| world.ledger().written(&log.at, Offset(offset)))
+    };
+    topic.logs.iter().flat_map(|log| written(log)).collect()
+}
+
+fn written_values(world: &World, topic: &Topic) -> Vec<Name> {
+    recent(world, topic).iter().filter_map(|record| record.value.clone()).collect()
+}
+
+/// The keys in use, the one written longest ago first, and then some new ones.
+fn recent_keys(world: &World, topic: &Topic) -> Vec<String> {
+    let mut keys = Vec::new();
+    for key in recent(world, topic).iter().filter_map(|record| record.key.as_deref().map(quote)) {
+        keys.retain(|other| *other != key);
+        keys.push(key);
+    }
+    let new = listed("k1 k2 k3").into_iter().filter(|key| !keys.contains(key)).collect::<Vec<_>>();
+    keys.extend(new);
+    keys
+}
+
+fn next_key(world: &World, topic: &Topic) -> String {
+    recent_keys(world, topic).swap_remove(0)
+}
+
+/// What one click on Produce writes after the topic's name.
+pub fn next_record(world: &World, topic: &Topic) -> String {
+    let value = next_letters(&written_values(world, topic)).swap_remove(0);
+    if topic.compacts() { format!("{value} key={}", next_key(world, topic)) } else { value }
+}

@@ -1,0 +1,110 @@
+//! Where each group's reading will go on from, and what its consumers have in hand.
+
+use super::logs::Written;
+use crate::sim::collections::VecMap;
+use crate::sim::reading::Fetched;
+use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
+use std::sync::Arc;
+
+pub const NEVER: Offset = Offset(i64::MAX);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Readers {
+    /// Oldest first.
+    running: Vec<Reader>,
+    groups: VecMap<Name, Mood>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Mood {
+    /// The settings that a restart would bring back: those of the consumer that started last.
+    habits: Option<Habits>,
+    rebalancing: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Reader {
+    name: Name,
+    group: Name,
+    habits: Habits,
+    positions: VecMap<TopicPartition, Target>,
+    polled: Arc<[Fetched]>,
+    done: usize,
+}
+
+impl Readers {
+    pub fn watch(&mut self, event: &Event) {
+        match event {
+            Event::Subscribed { consumer, group, habits } => {
+                self.groups.entry(group).habits = Some(*habits);
+                let (name, group, positions) = (consumer.clone(), group.clone(), VecMap::default());
+                self.running.push(Reader { name, group, habits: *habits, positions, polled: Arc::default(), done: 0 });
+            }
+            Event::Stopped { client, .. } => self.running.retain(|reader| reader.name != *client),
+            Event::RebalanceStarted { group } => self.groups.entry(group).rebalancing = true,
+            Event::RebalanceEnded { group, .. } => self.groups.entry(group).rebalancing = false,
+            // A session that expires is that of a dead process, whose successor may bear the same name.
+            Event::MemberLeft { consumer, why: Departure::PollExpired, .. } => {
+                self.update(consumer, &|reader| reader.positions = VecMap::default());
+            }
+            Event::Revoked { consumer, partitions } => {
+                self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.positions.remove(at)));
+            }
+            Event::Positioned { consumer, at, offset, .. } => {
+                self.update(consumer, &|reader| reader.positions.insert(at.clone(), Target::Offset(*offset)));
+            }
+            Event::SeekPending { consumer, at, edge } => {
+                self.update(consumer, &|reader| reader.positions.insert(at.clone(), Target::Edge(*edge)));
+            }
+            Event::Polled { consumer, records, .. } => {
+                self.update(consumer, &|reader| (reader.polled, reader.done) = (records.clone(), 0));
+            }
+            Event::Processed { consumer, records, .. } => self.update(consumer, &|reader| reader.done += records.len()),
+            _ => {}
+        }
+    }
+
+    fn update(&mut self, consumer: &Name, change: &dyn Fn(&mut Reader)) {
+        self.running.iter_mut().filter(|reader| reader.name == *consumer).for_each(change);
+    }
+
+    pub fn knows(&self, group: &Name) -> bool {
+        self.groups.get(group).is_some()
+    }
+
+    pub fn group_of(&self, consumer: &Name) -> Option<&Name> {
+        self.running.iter().find(|reader| reader.name == *consumer).map(|reader| &reader.group)
+    }
+
+    pub fn in_hand(&self, group: &Name) -> impl Iterator<Item = &Fetched> {
+        self.running
+            .iter()
+            .filter(move |reader| reader.group == *group)
+            .flat_map(|reader| &reader.polled[reader.done..])
+    }
+
+    /// The first offset that the group will be handed if nobody seeks, resets or crashes.
+    pub fn resumes_at(&self, group: &Name, at: &TopicPartition, committed: Option<Offset>, log: &Written) -> Offset {
+        let owner = self.running.iter().find(|reader| reader.group == *group && reader.positions.get(at).is_some());
+        let book = self.groups.get(group).copied().unwrap_or_default();
+        let habits = owner.map(|reader| reader.habits).or(book.habits);
+        let edge = |edge| match edge {
+            Edge::Earliest => log.start,
+            Edge::Latest if habits.is_some_and(|habits| habits.read_committed) => log.first_undecided(),
+            Edge::Latest => log.end(),
+        };
+        let next = match owner.and_then(|reader| reader.positions.get(at)) {
+            Some(Target::Edge(target)) if !book.rebalancing => Some(edge(*target)),
+            // A rebalance drops positions; only an auto-commit on the way in carries one over.
+            Some(Target::Offset(offset)) if !book.rebalancing || habits.is_some_and(|habits| habits.auto_commit) => {
+                Some(*offset)
+            }
+            _ => committed,
+        };
+        match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
+            (Some(next), _) => next,
+            (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
+            (None, None) => log.start,
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! The settings of topics and brokers. Defaults are those of Kafka 4's LogConfig.
+
+use super::table::*;
+
+/// To Kafka the policy is a list, in any order.
+fn policy(text: &str) -> Option<Value> {
+    let text = if text.eq_ignore_ascii_case("delete,compact") { "compact,delete" } else { text };
+    ["delete", "compact", "compact,delete"].into_iter().find(|policy| policy.eq_ignore_ascii_case(text)).map(Word)
+}
+
+settings! {
+    CleanupPolicy: Topic, "cleanup.policy", Checked(policy), Word("delete"), "delete compact compact,delete";
+    RetentionMs: Topic, "retention.ms", duration(-1, LONG), Number(7 * DAY), "1h 1d 7d -1";
+    RetentionBytes: Topic, "retention.bytes", whole(-1, LONG), Number(-1), "200 500 -1";
+    SegmentMs: Topic, "segment.ms", duration(1, LONG), Number(7 * DAY), "1h 1d 7d";
+    SegmentBytes: Topic, "segment.bytes", whole(1, INT), Number(1 << 30), "140 220 500";
+    DirtyRatio: Topic, "min.cleanable.dirty.ratio", Ratio, Number(500_000), "0.01 0.5";
+    DeleteRetentionMs: Topic, "delete.retention.ms", duration(0, LONG), Number(DAY), "0 1h 1d";
+    MinCompactionLagMs: Topic, "min.compaction.lag.ms", duration(0, LONG), Number(0), "0 1h";
+    MaxCompactionLagMs: Topic, "max.compaction.lag.ms", duration(1, LONG), Number(LONG), "1h 1d";
+    MaxMessageBytes: Topic, "max.message.bytes", whole(0, INT), Number(1_048_588), "80 1000";
+}

@@ -1,0 +1,5 @@
+//! The settings of committed offsets.
+
+use super::table::*;
+
+settings! {}

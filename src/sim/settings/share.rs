@@ -1,0 +1,5 @@
+//! The settings of share groups.
+
+use super::table::*;
+
+settings! {}

@@ -1,0 +1,1 @@
+//! The world as people's own tools print it.
