@@ -5,10 +5,11 @@ cd "$(dirname "$0")/.."
 source scripts/env.sh
 source scripts/setup/sources.sh
 
-GROUP_NAMES="rust wasm node site chromium firefox java actionlint shellcheck"
+GROUP_NAMES="rust wasm node site chromium firefox java librdkafka python_linters actionlint shellcheck"
 MINIMUM_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
+LIBRDKAFKA_PIN=tests/conformance/librdkafka/requirements.txt
 RUST_PROGRAMS="cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver"
 
 rust_fits() {
@@ -113,6 +114,35 @@ setup_java() {
   need "at_least 17 javac -version" "a JDK, 17 or later. Put it on PATH" \
     "from_conda 'java javac' 'openjdk>=17'" "from_apt default-jdk-headless" jdk_from_brew
   need "have mvn" "Maven. Put it on PATH" "from_conda mvn maven" "from_apt maven" "from_brew maven"
+}
+
+# from_pypi NAME ARGUMENT...: into a virtual environment of that name in the tools folder.
+from_pypi() {
+  local home="$OFFSET_LAB_TOOLS/python/$1"
+  shift
+  need "at_least 3.10 python3 --version && python3 -c 'import ensurepip'" "Python 3.10 or later with venv. Put it on PATH" \
+    "from_conda python3 'python>=3.10'" "from_apt python3-venv" "from_brew python"
+  say "running pip install $* in $home"
+  python3 -m venv "$home" && "$home/bin/pip" install --quiet --disable-pip-version-check --only-binary :all: "$@"
+}
+
+# The wheel of confluent-kafka carries the library. The harness finds it through `librdkafka-python`.
+librdkafka_from_pypi() {
+  local home="$OFFSET_LAB_TOOLS/python/librdkafka"
+  from_pypi librdkafka --requirement "$LIBRDKAFKA_PIN" || return 1
+  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$home/bin/python" >"$OFFSET_LAB_TOOLS/bin/librdkafka-python"
+  chmod +x "$OFFSET_LAB_TOOLS/bin/librdkafka-python"
+  cp "$LIBRDKAFKA_PIN" "$home/installed.txt"
+}
+
+setup_librdkafka() {
+  need "have librdkafka-python && cmp -s $LIBRDKAFKA_PIN \"\$OFFSET_LAB_TOOLS/python/librdkafka/installed.txt\"" \
+    "$(cat "$LIBRDKAFKA_PIN") from PyPI. Check that pip can reach it" librdkafka_from_pypi
+}
+
+setup_python_linters() {
+  need "have ruff && have mypy" "Ruff and mypy. Put them on PATH" \
+    "from_pypi linters ruff mypy && expose \"\$OFFSET_LAB_TOOLS/python/linters/bin\" 'ruff mypy'"
 }
 
 setup_actionlint() {
