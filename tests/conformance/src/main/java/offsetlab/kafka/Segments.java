@@ -15,14 +15,14 @@ import org.apache.kafka.storage.internals.log.LogSegment;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 
 /** The segment files, which alone show markers and aborted records. */
-final class Segments {
+public final class Segments {
   record Stored(long offset, String value) {}
 
   record Marker(long offset, String marker) {}
 
   private final Map<TopicPartition, Long> datedUpTo = new HashMap<>();
 
-  static List<Object> read(UnifiedLog log, long from) {
+  public static List<Object> read(UnifiedLog log, long from) {
     List<Object> entries = new ArrayList<>();
     for (LogSegment segment : log.logSegments()) {
       for (RecordBatch batch : segment.log().batches()) {
