@@ -19,7 +19,7 @@ public final class Broker {
   private static final String NEVER_LONG = Long.toString(Long.MAX_VALUE / 4_000_000);
 
   /** What a newly formatted cluster has. The test kit silently leaves all four at 0. */
-  private static final Map<String, Short> FEATURES =
+  public static final Map<String, Short> FEATURES =
       Map.of(
           "group.version", (short) 1,
           "transaction.version", (short) 2,
@@ -43,6 +43,7 @@ public final class Broker {
           Map.entry("auto.create.topics.enable", "false"),
           // The network takes no time.
           Map.entry("group.initial.rebalance.delay.ms", "0"),
+          Map.entry("group.consumer.assignment.interval.ms", "0"),
           Map.entry("group.coordinator.append.linger.ms", "0"),
           Map.entry("controller.quorum.append.linger.ms", "0"),
           // A marker's own timestamp is read from the wall clock. On a stopped one, records' are the same.

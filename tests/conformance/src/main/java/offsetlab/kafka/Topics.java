@@ -3,8 +3,10 @@ package offsetlab.kafka;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import offsetlab.Answers;
@@ -15,17 +17,21 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 
 /** A script's topics: creating, altering and cleaning them, and what their logs hold. */
 final class Topics {
   private record Topic(String realName, int partitions) {}
+
+  private static final int LONGEST_HEX = 160;
 
   private final Broker broker;
   private final Transactions transactions;
@@ -43,13 +49,23 @@ final class Topics {
   void register(Verbs verbs) {
     verbs.on("topic", this::create);
     verbs.on("alter-topic", this::alter);
+    verbs.on("add-partitions", this::addPartitions);
     verbs.on("delete-records", this::deleteRecords);
     verbs.on("clean", this::clean);
   }
 
-  /** Scripts allow any name and Kafka does not, so topics are numbered. */
   String realName(String name) {
     return topics.get(name).realName();
+  }
+
+  String scriptName(String realName) {
+    return scriptNames.get(realName);
+  }
+
+  /** Scripts allow any name and Kafka does not. Hex digits keep the order, by which assignors go. */
+  private String legalName(String name) {
+    String hex = HexFormat.of().formatHex(Utils.utf8(name));
+    return prefix + hex.substring(0, Math.min(hex.length(), LONGEST_HEX)) + "-" + topics.size();
   }
 
   TopicPartition partition(JsonNode at) {
@@ -57,7 +73,7 @@ final class Topics {
   }
 
   Answers.Partition inScript(TopicPartition partition) {
-    return new Answers.Partition(scriptNames.get(partition.topic()), partition.partition());
+    return new Answers.Partition(scriptName(partition.topic()), partition.partition());
   }
 
   List<TopicPartition> partitions(String name) {
@@ -77,13 +93,27 @@ final class Topics {
   }
 
   private void create(Command command) throws Exception {
-    var topic = new Topic(prefix + topics.size(), command.field("partitions").asInt());
-    var request = new NewTopic(topic.realName(), topic.partitions(), (short) 1);
-    Errors.asOutcome(
-        () -> broker.admin.createTopics(List.of(request.configs(settings(command)))).all().get());
-    topics.put(command.name(), topic);
+    var topic = new Topic(legalName(command.name()), command.field("partitions").asInt());
+    Map<String, String> settings = settings(command);
+    var replicas = Optional.ofNullable(settings.remove("replication.factor")).map(Short::valueOf);
+    var request = new NewTopic(topic.realName(), Optional.of(topic.partitions()), replicas).configs(settings);
+    Errors.asOutcome(() -> broker.admin.createTopics(List.of(request)).all().get());
     scriptNames.put(topic.realName(), command.name());
-    for (TopicPartition partition : partitions(command.name())) {
+    open(command.name(), topic, 0);
+  }
+
+  private void addPartitions(Command command) throws Exception {
+    Topic before = topics.get(command.name());
+    var after = new Topic(before.realName(), command.field("total").asInt());
+    var request = Map.of(after.realName(), NewPartitions.increaseTo(after.partitions()));
+    Errors.asOutcome(() -> broker.admin.createPartitions(request).all().get());
+    open(command.name(), after, before.partitions());
+  }
+
+  /** Waits for the partitions from {@code first} on, and takes them out of the broker's own rounds. */
+  private void open(String name, Topic topic, int first) throws Exception {
+    topics.put(name, topic);
+    for (TopicPartition partition : partitions(name).subList(first, topic.partitions())) {
       Await.until(
           () -> broker.server.replicaManager().onlinePartition(partition).exists(p -> p.isLeader()));
       Chores.hold(broker.server, partition);
