@@ -1,14 +1,20 @@
 //! What a log stores, and its size on disk (uncompressed record batch format 2).
 
-use crate::sim::{Epoch, Instant, Name, Offset, ProducerId, TxnId, Verdict};
+pub mod producers;
+
+use crate::sim::{Epoch, Instant, LeaderEpoch, Millis, Name, Offset, ProducerId, TxnId, Verdict};
 use std::sync::Arc;
 
 const BATCH_HEADER_BYTES: i64 = 61;
+/// The most that a record's length, attributes and deltas can take.
+const MOST_RECORD_OVERHEAD: i64 = 21;
 const MARKER_KEY_BYTES: usize = 4;
 const MARKER_VALUE_BYTES: usize = 6;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
+    /// Counts the application's records from 0. Kafka does not store it: two copies of one send share it.
+    pub id: u32,
     pub key: Option<Name>,
     /// `None` is a tombstone.
     pub value: Option<Name>,
@@ -31,9 +37,23 @@ pub struct Writer {
     pub id: ProducerId,
     pub epoch: Epoch,
     pub txn: Option<TxnId>,
+    /// Of the batch's first record, or -1 for a marker.
+    pub sequence: i32,
 }
 
-/// A batch of one record.
+/// A record's place in its batch. The default is a batch of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// How many offsets the batch has before and after this one. Compaction changes neither.
+    pub before: u32,
+    pub after: u32,
+    /// An earlier entry carries the batch's header.
+    pub follows: bool,
+    /// From the batch's first timestamp, or from its delete horizon.
+    pub time_delta: Millis,
+}
+
+/// One offset of a batch. A batch of several records is a run of these.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Batch {
     pub offset: Offset,
@@ -42,9 +62,53 @@ pub struct Batch {
     pub writer: Option<Writer>,
     /// From when the cleaner may remove this tombstone or marker.
     pub delete_horizon: Option<Instant>,
+    pub leader_epoch: LeaderEpoch,
+    pub frame: Frame,
+}
+
+impl Record {
+    fn field_bytes(&self) -> i64 {
+        let text = |text: &Name| field_bytes(Some(text.len()));
+        field_bytes(self.key.as_deref().map(str::len))
+            + field_bytes(self.value.as_deref().map(str::len))
+            + varint_bytes(self.headers.len() as i64)
+            + self.headers.iter().map(|(name, value)| text(name) + text(value)).sum::<i64>()
+    }
+
+    /// The room that a producer sets aside for a batch of it (Kafka's `estimateBatchSizeUpperBound`).
+    pub fn most_bytes(&self) -> i64 {
+        BATCH_HEADER_BYTES + MOST_RECORD_OVERHEAD + self.field_bytes()
+    }
+
+    pub fn bytes(&self, frame: Frame) -> i64 {
+        frame.bytes(self.field_bytes())
+    }
+}
+
+impl Frame {
+    /// Follows Kafka's `DefaultRecord.sizeOfBodyInBytes`.
+    fn bytes(self, fields: i64) -> i64 {
+        let attributes = 1;
+        let body = attributes + varint_bytes(self.time_delta.0) + varint_bytes(self.before.into()) + fields;
+        varint_bytes(body) + body + if self.follows { 0 } else { BATCH_HEADER_BYTES }
+    }
 }
 
 impl Batch {
+    /// A batch of one, which the leader has yet to give its offset and epoch.
+    pub fn new(time: Instant, body: Body, writer: Option<Writer>) -> Batch {
+        let (offset, leader_epoch) = (Offset(0), LeaderEpoch(0));
+        Batch { offset, time, body, writer, delete_horizon: None, leader_epoch, frame: Frame::default() }
+    }
+
+    pub fn base_offset(&self) -> Offset {
+        Offset(self.offset.0 - i64::from(self.frame.before))
+    }
+
+    pub fn last_offset(&self) -> Offset {
+        Offset(self.offset.0 + i64::from(self.frame.after))
+    }
+
     pub fn txn(&self) -> Option<TxnId> {
         self.writer?.txn
     }
@@ -53,24 +117,15 @@ impl Batch {
         matches!(self.body, Body::Marker(_) | Body::Emptied { was_marker: true })
     }
 
-    /// Follows Kafka's `DefaultRecord.sizeOfBodyInBytes`.
+    /// This entry's share of its batch.
     pub fn bytes(&self) -> i64 {
-        let text = |text: &Name| field_bytes(Some(text.len()));
-        let fields = match &self.body {
-            Body::Emptied { .. } => return BATCH_HEADER_BYTES,
-            Body::Marker(_) => field_bytes(Some(MARKER_KEY_BYTES)) + field_bytes(Some(MARKER_VALUE_BYTES)) + 1,
-            Body::Data(record) => {
-                field_bytes(record.key.as_deref().map(str::len))
-                    + field_bytes(record.value.as_deref().map(str::len))
-                    + varint_bytes(record.headers.len() as i64)
-                    + record.headers.iter().map(|(name, value)| text(name) + text(value)).sum::<i64>()
+        match &self.body {
+            Body::Emptied { .. } => BATCH_HEADER_BYTES,
+            Body::Marker(_) => {
+                self.frame.bytes(field_bytes(Some(MARKER_KEY_BYTES)) + field_bytes(Some(MARKER_VALUE_BYTES)) + 1)
             }
-        };
-        // A stamped batch counts its record's time from the horizon, so stamping can make it grow.
-        let time_delta = self.delete_horizon.map_or(0, |horizon| (self.time - horizon).0);
-        let attributes_and_offset_delta = 2;
-        let body = attributes_and_offset_delta + varint_bytes(time_delta) + fields;
-        BATCH_HEADER_BYTES + varint_bytes(body) + body
+            Body::Data(record) => record.bytes(self.frame),
+        }
     }
 }
 
@@ -88,12 +143,12 @@ mod tests {
     use super::*;
 
     fn bytes(body: Body) -> i64 {
-        Batch { offset: Offset(0), time: Instant(0), body, writer: None, delete_horizon: None }.bytes()
+        Batch::new(Instant(0), body, None).bytes()
     }
 
     fn data(key: Option<&str>, value: Option<&str>, headers: &[(&str, &str)]) -> i64 {
         let headers = headers.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        bytes(Body::Data(Arc::new(Record { key: key.map(Name::from), value: value.map(Name::from), headers })))
+        bytes(Body::Data(Arc::new(Record { id: 0, key: key.map(Name::from), value: value.map(Name::from), headers })))
     }
 
     #[test]

@@ -38,11 +38,10 @@ impl Log {
                 bytes_before = segment.bytes;
             }
             if let Some(target) = cleaned.last_mut() {
-                segment
-                    .batches
-                    .iter()
-                    .filter_map(|batch| self.clean_batch(batch, &mut round))
-                    .for_each(|kept| target.push(kept));
+                let entries: Vec<_> = segment.batches.iter().collect();
+                for batch in entries.chunk_by(|_, next| next.frame.follows) {
+                    self.clean_batch(batch, &mut round).into_iter().for_each(|kept| target.push(kept));
+                }
                 if target.batches.is_empty() {
                     target.newest = segment.newest;
                 }
@@ -102,8 +101,9 @@ impl Log {
         latest
     }
 
-    /// What is left of `batch` after this round.
-    fn clean_batch(&self, batch: &Batch, round: &mut Round) -> Option<Batch> {
+    /// What is left of one batch after this round (Kafka's `MemoryRecords.filterTo`).
+    fn clean_batch(&self, entries: &[&Batch], round: &mut Round) -> Vec<Batch> {
+        let batch = entries[0];
         let expired = batch.delete_horizon.is_some_and(|horizon| round.now >= horizon);
         let txn_met = batch.txn().is_some_and(|txn| round.met.contains(&txn));
         match batch.txn() {
@@ -111,32 +111,47 @@ impl Log {
             Some(txn) if !txn_met => round.met.push(txn),
             _ => {}
         }
-        let (keep, starts_to_expire) = match &batch.body {
-            Body::Emptied { .. } => (false, false),
-            Body::Marker(_) => (txn_met || !expired, !txn_met),
-            Body::Data(record) => {
-                let is_latest = |key| round.latest.get(key).is_none_or(|latest| batch.offset >= *latest);
-                let aborted = self.standing(batch) == Standing::Ended(Verdict::Abort);
-                let tombstone = record.value.is_none();
-                (!aborted && record.key.as_ref().is_some_and(is_latest) && !(tombstone && expired), tombstone)
+        let aborted = self.standing(batch) == Standing::Ended(Verdict::Abort);
+        let (mut kept, mut horizon) = (Vec::new(), batch.delete_horizon);
+        for &entry in entries {
+            let (keep, starts_to_expire) = match &entry.body {
+                Body::Emptied { .. } => continue,
+                Body::Marker(_) => (txn_met || !expired, !txn_met),
+                Body::Data(record) => {
+                    let is_latest = |key| round.latest.get(key).is_none_or(|latest| entry.offset >= *latest);
+                    let tombstone = record.value.is_none();
+                    (!aborted && record.key.as_ref().is_some_and(is_latest) && !(tombstone && expired), tombstone)
+                }
+            };
+            if keep {
+                kept.push(entry.clone());
+                horizon = horizon.or(starts_to_expire.then_some(round.horizon));
+            } else if entry.offset >= self.start {
+                round.removed.push(entry.offset);
             }
-        };
-        if keep {
-            let delete_horizon = batch.delete_horizon.or(starts_to_expire.then_some(round.horizon));
-            return Some(Batch { delete_horizon, ..batch.clone() });
         }
-        if batch.offset >= self.start && !matches!(batch.body, Body::Emptied { .. }) {
-            round.removed.push(batch.offset);
+        if kept.len() < entries.len() || horizon != batch.delete_horizon {
+            // A stamped batch counts its records' times from the horizon, so stamping can make it grow.
+            let time_delta = batch.time - horizon.unwrap_or(batch.time);
+            for (index, entry) in kept.iter_mut().enumerate() {
+                (entry.delete_horizon, entry.frame.follows, entry.frame.time_delta) = (horizon, index > 0, time_delta);
+            }
         }
-        let header_needed = batch.offset.next() == round.end || self.is_last_of_its_producer(batch, round.now);
-        header_needed.then(|| Batch { body: Body::Emptied { was_marker: batch.is_control() }, ..batch.clone() })
+        let last = batch.last_offset();
+        if kept.is_empty() && (last.next() == round.end || self.is_last_of_its_producer(batch, round.now)) {
+            let mut header = Batch { offset: last, delete_horizon: None, ..batch.clone() };
+            header.body = Body::Emptied { was_marker: batch.is_control() };
+            (header.frame.before, header.frame.after) = (batch.frame.before + batch.frame.after, 0);
+            kept.push(header);
+        }
+        kept
     }
 
     fn is_last_of_its_producer(&self, batch: &Batch, now: Instant) -> bool {
         let Some(writer) = batch.writer else { return false };
         self.producers.get(&writer.id).filter(|last| now - last.time < PRODUCER_MEMORY).is_some_and(|last| {
             match last.data {
-                Some(offset) => offset == batch.offset,
+                Some(offset) => offset == batch.last_offset(),
                 None => batch.is_control() && last.epoch == writer.epoch,
             }
         })

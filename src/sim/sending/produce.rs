@@ -4,7 +4,7 @@ use super::partitioner::Parcel;
 use crate::sim::cluster::Acks;
 use crate::sim::log::{Batch, Body, Record, Topic, Writer};
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Epoch, Event, Failure, Kind, Name, Offset, Partition, Place, Produce, Refusal, Route};
+use crate::sim::{Epoch, Event, Failure, Kind, Name, Partition, Place, Produce, Refusal, Route};
 use crate::sim::{TopicPartition, Trace, World};
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ impl World {
         let by =
             produce.by.as_ref().map(|by| self.find_running(by, &[Kind::Producer], Place::Option("by"))).transpose()?;
         for value in &produce.values {
-            let record = Record { key: produce.key.clone(), value: value.clone(), headers: produce.headers.clone() };
+            let record = Record { id: 0, key: produce.key.clone(), value: value.clone(), headers: produce.headers.clone() };
             if let Err(failure) = self.send(topic, Arc::new(record), produce.partition, by, out) {
                 out.fail(produce.by.as_ref().unwrap_or(&produce.topic), failure);
                 break;
@@ -35,7 +35,7 @@ impl World {
         out: &mut Trace,
     ) -> Result<(), Failure> {
         let body = Body::Data(record.clone());
-        let mut batch = Batch { offset: Offset(0), time: self.now, body, writer: None, delete_horizon: None };
+        let mut batch = Batch::new(self.now, body, None);
         let (name, partitions) = (self.topics[topic].name.clone(), self.topics[topic].logs.len() as u32);
         let (producer, settings, sender) = match by.map(|index| &mut self.clients[index]) {
             Some(client) => (client.name.clone(), client.settings.clone(), &mut client.producer_mut().sender),
@@ -47,7 +47,7 @@ impl World {
         let at = TopicPartition { topic: self.topics[topic].name.clone(), partition };
         batch.writer = match by {
             Some(producer) => self.sign(producer, &at)?,
-            None => self.plain.sender.id.map(|id| Writer { id, epoch: Epoch(0), txn: None }),
+            None => self.plain.sender.id.map(|id| Writer { id, epoch: Epoch(0), txn: None, sequence: 0 }),
         };
         if let Err(failure) = validate(&self.topics[topic], &record, batch.bytes()) {
             if let Some(producer) = by {

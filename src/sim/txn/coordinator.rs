@@ -1,6 +1,5 @@
 //! The broker's side: epochs, the decision and the markers (Kafka's `TransactionCoordinator`).
 
-use crate::sim::Offset;
 use crate::sim::cluster::Acks;
 use crate::sim::collections::SharedVec;
 use crate::sim::log::{Batch, Body, Writer};
@@ -77,7 +76,7 @@ impl World {
         registration.timed_out = (why == Ending::TimedOut).then_some(registration.epoch);
         registration.epoch.0 += 1;
         let Some(Transaction { id: txn, producer, partitions, groups, .. }) = registration.open.take() else { return };
-        let writer = Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn) };
+        let writer = Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn), sequence: -1 };
         out.emit(Event::TxnDecided {
             producer: producer.clone(),
             verdict,
@@ -87,13 +86,7 @@ impl World {
         let time = self.now;
         for at in partitions {
             out.beat(self);
-            let marker = Batch {
-                offset: Offset(0),
-                time,
-                body: Body::Marker(verdict),
-                writer: Some(writer),
-                delete_horizon: None,
-            };
+            let marker = Batch::new(time, Body::Marker(verdict), Some(writer));
             let Ok(offset) = self.leader_append(&at, vec![marker], Acks::All, out) else { continue };
             out.emit(Event::MarkerWritten { at, offset, txn, verdict, producer: producer.clone() });
         }

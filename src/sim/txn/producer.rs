@@ -112,7 +112,7 @@ impl World {
             txn = Some(open.id);
         }
         let producer = self.clients[client].producer();
-        Ok(producer.sender.id.map(|id| Writer { id, epoch: producer.epoch, txn }))
+        Ok(producer.sender.id.map(|id| Writer { id, epoch: producer.epoch, txn, sequence: 0 }))
     }
 
     pub(in crate::sim) fn doom_transaction(&mut self, client: usize) {
@@ -211,7 +211,7 @@ impl World {
             let txn = open.id;
             allowed.inspect_err(|_| self.doom_transaction(client))?;
             let Registration { producer_id: id, epoch, .. } = self.transactions.ids[registration];
-            self.hold_commits(&group, Writer { id, epoch, txn: Some(txn) }, commits, out);
+            self.hold_commits(&group, Writer { id, epoch, txn: Some(txn), sequence: 0 }, commits, out);
         }
         out.emit(Event::OffsetsSent { producer, group, offsets });
         Ok(())

@@ -5,14 +5,14 @@ import offsetlab.Failure;
 import org.apache.kafka.common.KafkaException;
 
 /** Turns what a Kafka client throws into the outcome of a step. */
-final class Errors {
-  interface Call {
+public final class Errors {
+  public interface Call {
     void run() throws Exception;
   }
 
   private Errors() {}
 
-  static void asOutcome(Call call) throws Exception {
+  public static void asOutcome(Call call) throws Exception {
     try {
       call.run();
     } catch (ExecutionException wrapper) {
