@@ -1,6 +1,6 @@
 // Fails when a page and the files it names weigh more than the budget, each gzipped on its own.
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join, parse } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 const BUDGET = 220_000;
@@ -26,12 +26,13 @@ function report(bytes, label) {
 const page = process.argv[2] ?? "dist/index.html";
 const weigh = (/** @type {string} */ file) => gzipSync(readFileSync(join(dirname(page), file))).length;
 
-// The script fetches one catalogue, so the heaviest counts.
-const languages = readdirSync("locales").map((file) => parse(file).name);
+// The script fetches one language's opening words, so the heaviest count.
 const [catalogue] = readdirSync(join(dirname(page), "assets"))
-  .filter((file) => languages.some((language) => file.startsWith(`${language}-`)))
+  .filter((file) => file.startsWith("opening-"))
   .map((file) => `assets/${file}`)
   .sort((a, b) => weigh(b) - weigh(a));
+
+if (!catalogue) throw new Error("the site was not built in two parts: see scripts/site/split-wasm.js");
 
 let total = 0;
 for (const file of [basename(page), ...filesLoadedBy(readFileSync(page, "utf8")), catalogue]) {

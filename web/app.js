@@ -1,6 +1,6 @@
 // What every part of the page works with: the lab and its language.
 import { Lab } from "offsetlab-wasm";
-import { loadCatalogue } from "./core.js";
+import { loadCatalogue, lookUpIn } from "./catalogue.js";
 import { preferredLanguage } from "./language.js";
 
 /** Fires `change` after the script, the step or playback changed, and `language` after the language did. */
@@ -9,6 +9,8 @@ export class App extends EventTarget {
   /** Whether the lab holds a link or a file, rather than the user's own work. */
   visiting = false;
   #wanted;
+  /** All of it, or the opening words. */
+  #catalogue;
 
   /**
    * @param {string} language
@@ -18,13 +20,14 @@ export class App extends EventTarget {
     super();
     this.language = language;
     this.#wanted = language;
-    this.catalogue = catalogue;
+    this.#catalogue = catalogue;
     this.lab = this.#mount();
   }
 
   #mount() {
     const controls = document.documentElement.classList.contains("presenting") ? "player" : "full";
-    return new Lab(this.host, this.catalogue, controls, () => this.dispatchEvent(new Event("change")));
+    const announce = () => this.dispatchEvent(new Event("change"));
+    return new Lab(this.host, this.#catalogue, controls, announce, lookUpIn(this.language));
   }
 
   /** Starts again with an empty lab, whose Undo cannot reach what was there before. */
@@ -53,7 +56,8 @@ export class App extends EventTarget {
     if (language === this.language) return;
     const catalogue = await loadCatalogue(language).catch(() => this.lab.notify(this.say("page.unloaded")));
     if (!catalogue || language !== this.#wanted) return;
-    Object.assign(this, { language, catalogue });
+    this.language = language;
+    this.#catalogue = catalogue;
     this.lab.setCatalogue(catalogue);
     this.dispatchEvent(new Event("language"));
   }

@@ -1,5 +1,5 @@
 /** @import { App } from "./app.js" */
-import { chooseLanguage } from "./core.js";
+import { chooseLanguage, LANGUAGES } from "./catalogue.js";
 import { read, write } from "./storage.js";
 
 /** @param {string} [linked] the language of the link being opened, which comes before the user's own */

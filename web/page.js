@@ -1,16 +1,22 @@
 // The playground: one lab, with the menus, the theme, links and saved work around it.
 /** @import { Visits } from "./visits.js" */
+import tour from "../scenes/tour.lab";
 import { App } from "./app.js";
-import { loadCatalogue, startWasm } from "./core.js";
+import { loadCatalogue, loadOpeningWords } from "./catalogue.js";
 import { acceptDrops } from "./drop.js";
 import { followTheAction } from "./follow.js";
 import { listenForKeys } from "./keys.js";
 import { preferredLanguage, wireLanguageButton } from "./language.js";
-import { loadWork, saveWork } from "./saved-work.js";
-import { fillScenesMenu, openScene } from "./scenes.js";
+import { once } from "./once.js";
+import { openScene } from "./open-scene.js";
+import { hasWork, loadWork, saveWork } from "./saved-work.js";
 import { applySavedTheme, wireThemeButton } from "./theme.js";
+import { finishWasm, startWasm } from "./wasm.js";
 
-/** Each is downloaded at the first click on the button with that id. */
+/**
+ * Each is downloaded at the first click on the button with that id.
+ * @type {Record<string, () => Promise<{ open: (app: App, visit: typeof withVisits) => unknown }>>}
+ */
 const ON_DEMAND = {
   share: () => import("./share/share.js"),
   embed: () => import("./share/embed.js"),
@@ -30,25 +36,48 @@ const links =
   downloadVisits()
     .then((module) => module.startLinks())
     .catch(() => {});
-const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), links]).catch((error) => {
-  byId("failure").hidden = false;
+const loadAll = once(() => Promise.all([loadCatalogue(language), finishWasm()]));
+// Only the opening scene can start on the first part. A link or saved work may hold anything.
+const needsAll = STANDALONE || isVisit || hasWork();
+const words = needsAll ? loadCatalogue(language) : loadOpeningWords(language);
+const failure = byId("failure");
+
+function showFailure() {
+  failure.hidden = false;
+  document.querySelector("main")?.replaceChildren(failure);
+}
+
+// A call that could not be finished has left the lab in an unknown state.
+addEventListener("offsetlab-incomplete", showFailure);
+const [catalogue] = await Promise.all([words, needsAll ? loadAll() : startWasm(), links]).catch((error) => {
+  showFailure();
   throw error;
 });
 
 const app = new App(language, catalogue);
-if (!loadWork(app.lab)) openScene(app.lab, "tour");
+if (!loadWork(app.lab)) openScene(app.lab, tour);
 app.addEventListener("change", () => app.visiting || saveWork(app.lab));
 
 /** @type {Visits | undefined} */
 let visits;
 const sayUnloaded = () => app.lab.notify(app.say("page.unloaded"));
 
+/**
+ * Runs `task` once a module has come, and the rest of the lab too.
+ * @template T
+ * @param {() => Promise<T>} download
+ * @param {(module: T) => unknown} task
+ */
+function withAll(download, task) {
+  Promise.all([download(), loadAll()]).then(([module]) => task(module), sayUnloaded);
+}
+
 /** @param {(visits: Visits) => unknown} task */
 function withVisits(task) {
-  downloadVisits().then((module) => {
+  withAll(downloadVisits, (module) => {
     visits ??= new module.Visits(app);
     task(visits);
-  }, sayUnloaded);
+  });
 }
 
 const followHistory = () => withVisits((visits) => visits.followHistory());
@@ -57,13 +86,21 @@ addEventListener("popstate", followHistory);
 acceptDrops(withVisits);
 wireLanguageButton(app, byId("language"));
 wireThemeButton(app, byId("theme"));
-app.inEachLanguage(() => fillScenesMenu(app, byId("scenes")));
 listenForKeys(app);
 followTheAction(app);
 
 for (const [id, download] of Object.entries(ON_DEMAND)) {
-  byId(id).addEventListener("click", () => download().then(({ open }) => open(app, withVisits), sayUnloaded));
+  byId(id).addEventListener("click", () => withAll(download, ({ open }) => open(app, withVisits)));
 }
+
+// This also starts the download of the rest.
+const fillMenu = () =>
+  withAll(
+    () => import("./scenes.js"),
+    ({ fillScenesMenu }) => fillScenesMenu(app, byId("scenes")),
+  );
+app.inEachLanguage(fillMenu);
+byId("scenes").addEventListener("toggle", () => byId("scenes").hasChildNodes() || fillMenu());
 
 if (STANDALONE) {
   const { followManualLink } = await import("./share/manual.js");

@@ -12,6 +12,8 @@ function serialise(lab) {
   return JSON.stringify({ version: VERSION, script: lab.draft ?? lab.script, step: lab.step });
 }
 
+export const hasWork = () => read("work") !== null;
+
 /**
  * @param {Lab} lab
  * @returns {boolean} whether there was work to open

@@ -1,23 +1,13 @@
 // The starter scenes. Each is a script in scenes/, with its title and summary in the catalogue.
+import { openScene } from "./open-scene.js";
 import { read, write } from "./storage.js";
 
-/** @typedef {import("offsetlab-wasm").Lab} Lab */
 /** @typedef {import("./app.js").App} App */
 
 const PUT_ASIDE = "replaced-script";
 
 /** @type {Record<string, string>} */
 const SCENES = { ...STARTERS, blank: "" };
-
-/**
- * A scene opens at the step before its first blank line, if it has one: what follows is the story.
- * @param {Lab} lab
- * @param {string} name
- */
-export function openScene(lab, name) {
-  const [setting] = SCENES[name].split("\n\n");
-  lab.load(SCENES[name], setting.split("\n").filter((line) => /^[^#]/.test(line)).length);
-}
 
 /**
  * Opens something in place of the current script. The user's own is put aside first, since Undo ends at a reload.
@@ -54,6 +44,6 @@ export function fillScenesMenu(app, menu) {
     return button;
   };
   const putAside = read(PUT_ASIDE);
-  menu.replaceChildren(...Object.keys(SCENES).map((name) => entry(name, () => openScene(app.lab, name))));
+  menu.replaceChildren(...Object.keys(SCENES).map((name) => entry(name, () => openScene(app.lab, SCENES[name]))));
   if (putAside) menu.append(entry("own", () => app.lab.load(putAside)));
 }

@@ -4,11 +4,14 @@ import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { extname, join, parse } from "node:path";
 
 /** @type {Record<string, string>} */
-const TYPES = { ".svg": "image/svg+xml", ".png": "image/png", ".wasm": "application/wasm" };
+const TYPES = { ".svg": "image/svg+xml", ".png": "image/png", ".wasm": "application/wasm", ".txt": "text/plain" };
 
-/** @param {string} path */
-export function dataUrl(path) {
-  return `data:${TYPES[extname(path)]};base64,${readFileSync(path, "base64")}`;
+/**
+ * @param {string} path
+ * @param {Buffer | string} [content]
+ */
+export function dataUrl(path, content = readFileSync(path)) {
+  return `data:${TYPES[extname(path)]};base64,${Buffer.from(content).toString("base64")}`;
 }
 
 /**
@@ -32,7 +35,9 @@ export async function writeAsset(site, fileName, content) {
  * @returns {Promise<typeof RELEASE>} the files that a browser can use, and a hash of them all
  */
 export async function describeRelease(site) {
-  const files = (await readdir(site, { recursive: true })).filter((file) => /\.(html|css|js|wasm|svg|png)$/.test(file));
+  const files = (await readdir(site, { recursive: true })).filter((file) =>
+    /\.(html|css|js|wasm|svg|png|txt)$/.test(file),
+  );
   const hash = createHash("sha256");
   for (const file of files.sort()) hash.update(file).update(await readFile(join(site, file)));
   return { id: hash.digest("hex").slice(0, 10), files };

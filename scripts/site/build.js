@@ -3,6 +3,7 @@ import { copyFile, cp, mkdir, readFile, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { dataUrl, describeRelease, writeAsset } from "./assets.js";
 import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
+import { LANGUAGES, openingWords, readCatalogue } from "./catalogues.js";
 import { takeCompiled } from "./compiled.js";
 import { article, renderDocs } from "./docs.js";
 import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE } from "./html.js";
@@ -15,33 +16,40 @@ if (!site) throw new Error("this is a Trunk hook; run `make site`");
 const [lab, link, picture] = [await takeCompiled(site), compilePart("link"), compilePart("picture")];
 const alias = { "offsetlab-wasm": lab.glue, "offsetlab-link": link.glue, "offsetlab-picture": picture.glue };
 
-/** @param {(path: string) => Promise<string>} urlOf */
-async function locateWasm(urlOf) {
+/** @param {(name: string, content: Buffer | string) => Promise<string>} urlOf */
+async function locateFiles(urlOf) {
+  const wasm = async (/** @type {string} */ path) => urlOf(basename(path).replace("_bg", ""), await readFile(path));
+  /** @type {typeof CATALOGUES} */
+  const catalogues = {};
+  for (const code of LANGUAGES) {
+    const whole = await urlOf(`${code}.txt`, readCatalogue(code));
+    const opening = lab.keys ? await urlOf(`opening-${code}.txt`, openingWords(code, lab.keys)) : whole;
+    catalogues[code] = { whole, opening };
+  }
   return {
-    WASM_FILE: await urlOf(lab.wasm),
-    LINK_WASM: await urlOf(link.wasm),
-    PICTURE_WASM: await urlOf(picture.wasm),
+    WASM_FILE: await wasm(lab.wasm),
+    WASM_REST: lab.rest ? await wasm(lab.rest) : "",
+    LINK_WASM: await wasm(link.wasm),
+    PICTURE_WASM: await wasm(picture.wasm),
+    CATALOGUES: catalogues,
   };
 }
 
-const wasmFiles = await locateWasm(async (path) => {
-  const url = await writeAsset(site, basename(path).replace("_bg", ""), await readFile(path));
-  return `./${basename(url)}`;
-});
+const files = await locateFiles(async (name, content) => `./${basename(await writeAsset(site, name, content))}`);
 const page = await readFile(join(site, "index.html"), "utf8");
 const pageStyle = await bundleStyle(PAGE_STYLE);
 
 async function writePage() {
   // The Embed dialog previews with the very file that a post would load.
   const external = { "../element/loader.js": "../offset-lab.js" };
-  const scripts = await writeModule(site, PAGE_SCRIPT, { alias, constants: wasmFiles, external });
+  const scripts = await writeModule(site, PAGE_SCRIPT, { alias, constants: files, external });
   const style = await writeAsset(site, "main.css", pageStyle);
-  const wasm = join("assets", wasmFiles.WASM_FILE);
+  const wasm = join("assets", files.WASM_FILE);
   await writeFile(join(site, "index.html"), linkAssets(page, { wasm, scripts, style }));
 }
 
 async function writeElement() {
-  const [figure] = await writeModule(site, "web/element/figure.js", { alias, constants: wasmFiles });
+  const [figure] = await writeModule(site, "web/element/figure.js", { alias, constants: files });
   const loader = await bundleScript("web/element/loader.js", { external: { "./figure.js": `./${figure}` } });
   await writeFile(join(site, "offset-lab.js"), loader);
   await copyFile("web/element/offset-lab.d.ts", join(site, "offset-lab.d.ts"));
@@ -74,7 +82,8 @@ async function writeServiceWorker() {
 async function writeWorkshop() {
   const docs = renderDocs(dataUrl);
   const constants = {
-    ...(await locateWasm(async (path) => dataUrl(path))),
+    // With nothing to download, the workshop file has no use for the opening words.
+    ...(await locateFiles(async (name, content) => (name.startsWith("opening-") ? "" : dataUrl(name, content)))),
     MANUAL: Object.fromEntries(Object.keys(docs).map((name) => [name, article(docs, name)])),
     STANDALONE: true,
     SITE_URL: process.env.SITE_URL ?? "",

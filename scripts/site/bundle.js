@@ -1,18 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join, parse, relative } from "node:path";
+import { join, parse, relative } from "node:path";
 import { build } from "esbuild";
 
 const minify = process.env.TRUNK_PROFILE === "release";
-
-/** English comes first: it stands in for any language that has no catalogue. */
-const LANGUAGES = [...new Set(["en", ...readdirSync("locales")])];
-
-/** @param {string} language */
-function readCatalogue(language) {
-  const folder = join("locales", language);
-  const files = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
-  return files.join("").replace(/^(#.*)?\r?\n/gm, "");
-}
 
 /** @returns {Record<string, string>} each script in scenes/, by its name */
 function readScenes() {
@@ -21,7 +11,7 @@ function readScenes() {
 }
 
 /**
- * A module that imports a style sheet or a catalogue gets its text.
+ * A module that imports a style sheet gets its text.
  * @type {import("esbuild").Plugin}
  */
 const asText = {
@@ -29,14 +19,6 @@ const asText = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.css$/ }, async ({ path }) => ({
       contents: await bundleStyle(path),
-      loader: "text",
-    }));
-    bundler.onResolve({ filter: /^catalogues?(\/|$)/ }, ({ path }) => ({ path, namespace: "catalogue" }));
-    bundler.onLoad({ filter: /^catalogues$/, namespace: "catalogue" }, () => ({
-      contents: `export default {${LANGUAGES.map((code) => `"${code}": () => import("catalogue/${code}")`)}}`,
-    }));
-    bundler.onLoad({ filter: /\//, namespace: "catalogue" }, ({ path }) => ({
-      contents: readCatalogue(basename(path)),
       loader: "text",
     }));
   },
@@ -64,7 +46,7 @@ function scriptOptions(entry, { alias, constants, external = {} }) {
       );
     },
   };
-  const values = Object.entries({ LANGUAGES, STARTERS: readScenes(), STANDALONE: false, ...constants });
+  const values = Object.entries({ STARTERS: readScenes(), STANDALONE: false, ...constants });
   return {
     entryPoints: [entry],
     bundle: true,

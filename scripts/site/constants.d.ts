@@ -4,8 +4,10 @@
 declare const WASM_FILE: string;
 declare const LINK_WASM: string;
 declare const PICTURE_WASM: string;
-/** The codes of the catalogues in locales/, English first. */
-declare const LANGUAGES: string[];
+/** For each language, English first: the URLs of its catalogue, and of the part that the opening scene needs. */
+declare const CATALOGUES: Record<string, { whole: string; opening: string }>;
+/** The second part of the lab's wasm, or nothing if it is in one piece. */
+declare const WASM_REST: string;
 /** Whether this is workshop.html, which has no site around it. */
 declare const STANDALONE: boolean;
 /** For workshop.html: where the site is hosted, if the build was told. */
@@ -27,9 +29,3 @@ declare module "*.lab" {
 
 /** Each script in scenes/, by its name. */
 declare const STARTERS: Record<string, string>;
-
-declare module "catalogues" {
-  /** For each of LANGUAGES, what fetches its text. */
-  const catalogues: Record<string, () => Promise<{ default: string }>>;
-  export default catalogues;
-}

@@ -9,9 +9,9 @@ export const PAGE_STYLE = "style/main.css";
  * @param {string} replacement
  * @returns {string}
  */
-function replaceOnce(html, text, replacement) {
+export function replaceOnce(html, text, replacement) {
   const parts = html.split(text);
-  if (parts.length !== 2) throw new Error(`the page must contain ${text} once, not ${parts.length - 1} times`);
+  if (parts.length !== 2) throw new Error(`the text must contain ${text} once, not ${parts.length - 1} times`);
   return parts.join(replacement);
 }
 

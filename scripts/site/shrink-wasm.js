@@ -7,7 +7,15 @@ const PANICS =
   /^(core|std)(\[\w+\])?::panicking::(panic|assert)(?!_count)|::(unwrap|expect|assert)_failed|::slice_(error|index)_fail|::handle_alloc_error|::capacity_overflow/;
 /** Leptos's server functions export stream adapters, which keep a promise runtime alive. */
 const UNUSED_EXPORTS = /intounderlying/;
-const FEATURES = ["simd", "bulk-memory", "nontrapping-float-to-int", "sign-ext", "reference-types", "multivalue"];
+const FEATURES = [
+  "simd",
+  "bulk-memory",
+  "nontrapping-float-to-int",
+  "sign-ext",
+  "reference-types",
+  "multivalue",
+  "mutable-globals",
+];
 const PASSES = ["-Oz", "--flatten", "--rereloop", "-Oz", "-Oz", "--strip-producers", "--strip-target-features"];
 
 const SECTION = { export: 7, code: 10 };
@@ -112,8 +120,20 @@ function prune(wasm) {
   return Buffer.concat([wasm.subarray(0, 8), ...sections]);
 }
 
-/** @param {string} path a file that wasm-bindgen wrote, which is replaced */
-export function shrinkWasm(path) {
+/**
+ * Runs one of Binaryen's programs.
+ * @param {string} program
+ * @param {string[]} words
+ */
+export function binaryen(program, words) {
+  execFileSync(program, [...FEATURES.map((name) => `--enable-${name}`), ...words]);
+}
+
+/**
+ * @param {string} path a file that wasm-bindgen wrote, which is replaced
+ * @param {string[]} [options] for wasm-opt
+ */
+export function shrinkWasm(path, options = []) {
   writeFileSync(path, prune(readFileSync(path)));
-  execFileSync("wasm-opt", [...FEATURES.map((name) => `--enable-${name}`), ...PASSES, path, "-o", path]);
+  binaryen("wasm-opt", [...options, ...PASSES, path, "-o", path]);
 }

@@ -1,14 +1,19 @@
 //! A language's sentences. The format is described at the top of `locales/en/core.txt`.
 
 use super::particles::choose_particle;
+use std::borrow::Cow;
 use std::fmt::Display;
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Catalogue {
     entries: Vec<Entry>,
+    /// Gives the lines for a key that was left out of the first download, with those of its `.one`, `.why` and `.hint`.
+    rest: Option<Lookup>,
 }
 
-#[derive(Debug, PartialEq)]
+pub type Lookup = Box<dyn Fn(&str) -> String + Send + Sync>;
+
+#[derive(Clone)]
 struct Entry {
     key: String,
     /// The names of the placeholders, in the order in which the code passes their values.
@@ -27,7 +32,11 @@ impl Catalogue {
             let place = entries.partition_point(|entry| entry.key.as_str() < key);
             entries.insert(place, Entry { key: key.into(), parameters: parameters.into(), text: text.trim().into() });
         }
-        Catalogue { entries }
+        Catalogue { entries, rest: None }
+    }
+
+    pub fn with_rest(self, rest: Option<Lookup>) -> Catalogue {
+        Catalogue { rest, ..self }
     }
 
     pub fn of(language: &str) -> Option<Catalogue> {
@@ -38,7 +47,15 @@ impl Catalogue {
         Catalogue::parse(super::LANGUAGES[0].1)
     }
 
-    fn entry(&self, key: &str) -> Option<&Entry> {
+    fn entry(&self, key: &str) -> Option<Cow<'_, Entry>> {
+        self.own(key).map(Cow::Borrowed).or_else(|| {
+            let stem = [".one", ".why", ".hint"].iter().find_map(|suffix| key.strip_suffix(suffix)).unwrap_or(key);
+            let rest = self.rest.as_ref().filter(|_| self.own(stem).is_none())?;
+            Catalogue::parse(&rest(stem)).own(key).cloned().map(Cow::Owned)
+        })
+    }
+
+    fn own(&self, key: &str) -> Option<&Entry> {
         self.entries
             .get(self.entries.partition_point(|entry| entry.key.as_str() < key))
             .filter(|entry| entry.key == key)
@@ -97,5 +114,12 @@ mod tests {
         assert_eq!(catalogue.count("said", 2, &[&"{what}", &"{who}"]), "{who}, said {what}.");
         assert_eq!(catalogue.count("said", 1, &[&"x"]), "x = 1");
         assert!(!catalogue.has("# a"));
+    }
+
+    #[test]
+    fn the_rest_is_asked_only_for_what_the_first_part_cannot_know() {
+        let rest = |stem: &str| if stem == "late" { "late = many\nlate.one = one".into() } else { panic!("{stem}") };
+        let catalogue = Catalogue::parse("early = here").with_rest(Some(Box::new(rest)));
+        assert_eq!([catalogue.count("early", 1, &[]), catalogue.count("late", 1, &[])], ["here", "one"]);
     }
 }

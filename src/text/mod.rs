@@ -11,7 +11,7 @@ mod phrases;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-pub use catalogue::Catalogue;
+pub use catalogue::{Catalogue, Lookup};
 pub use narration::{Narration, Tone};
 pub use phrases::{shorten, show_value};
 

@@ -1,7 +1,7 @@
 //! What JavaScript sees of the lab.
 
 use super::state::{Controls, Look, Playback, State};
-use crate::text::Catalogue;
+use crate::text::{Catalogue, Lookup};
 use crate::timeline::Session;
 use leptos::prelude::*;
 use std::any::Any;
@@ -25,13 +25,28 @@ fn controls_named(name: &str) -> Controls {
     }
 }
 
+fn lookup(function: js_sys::Function) -> Lookup {
+    let function = StoredValue::new_local(function);
+    let lines = move |key: &str| function.try_read_value()?.call1(&JsValue::NULL, &key.into()).ok()?.as_string();
+    Box::new(move |key| lines(key).unwrap_or_default())
+}
+
 #[wasm_bindgen]
 impl Lab {
     /// `catalogue` is the text of a folder in `locales/`. `on_change` is called after the script, the step or playback changed.
+    /// If the catalogue is only a part, `look_up` gives the lines for any other key.
     #[wasm_bindgen(constructor)]
-    pub fn new(host: web_sys::HtmlElement, catalogue: &str, controls: &str, on_change: js_sys::Function) -> Lab {
-        let look = Look { words: Arc::new(Catalogue::parse(catalogue)), controls: controls_named(controls) };
+    pub fn new(
+        host: web_sys::HtmlElement,
+        catalogue: &str,
+        controls: &str,
+        on_change: js_sys::Function,
+        look_up: Option<js_sys::Function>,
+    ) -> Lab {
         let owner = Owner::new();
+        let rest = look_up.map(|function| owner.with(|| lookup(function)));
+        let look =
+            Look { words: Arc::new(Catalogue::parse(catalogue).with_rest(rest)), controls: controls_named(controls) };
         let state = owner.with(|| State::new(host.clone(), look));
         let mounted = leptos::mount::mount_to(host, move || {
             super::widgets::watch(move || {

@@ -67,7 +67,8 @@ postTest(
     expect(await figures.evaluateAll((labs) => labs.map((lab) => lab.state.step))).toEqual([
       3, 3, 3, 2, 3, 3, 3, 3, 3, 3,
     ]);
-    expect(wasmDownloads(site)).toHaveLength(1);
+    // Its two parts, once each.
+    expect(wasmDownloads(site)).toHaveLength(2);
     expect(await page.evaluate(() => [window.touched, document.cookie, location.href])).toEqual([[], "", address]);
   },
 );

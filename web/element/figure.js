@@ -1,7 +1,8 @@
 // The inside of <offset-lab>: a lab in a shadow root, driven by the element's attributes.
 import { Lab } from "offsetlab-wasm";
 import style from "../../style/element.css";
-import { chooseLanguage, loadCatalogue, startWasm } from "../core.js";
+import { chooseLanguage, loadCatalogue } from "../catalogue.js";
+import { finishWasm } from "../wasm.js";
 import { Room } from "./room.js";
 import { documentParsed, scriptInside } from "./text.js";
 
@@ -46,7 +47,7 @@ export class Figure {
 
   async open() {
     const language = this.#language(this.#kept);
-    const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), documentParsed()]);
+    const [catalogue] = await Promise.all([loadCatalogue(language), finishWasm(), documentParsed()]);
     if (this.#lab || !this.#host.isConnected) return;
     this.#catalogue = catalogue;
     this.#frame.lang = language;

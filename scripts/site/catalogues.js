@@ -1,0 +1,23 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { linesOf } from "../../web/lines.js";
+
+/** English comes first: it stands in for any language that has no catalogue. */
+export const LANGUAGES = [...new Set(["en", ...readdirSync("locales")])];
+
+/** @param {string} language */
+export function readCatalogue(language) {
+  const folder = join("locales", language);
+  const files = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
+  return files.join("\n").replace(/^(#.*)?\r?\n/gm, "");
+}
+
+/**
+ * @param {string} language
+ * @param {string[]} rehearsed the keys that the lab asked for in the rehearsal
+ * @returns {string} those, and the words of the page around the lab
+ */
+export function openingWords(language, rehearsed) {
+  const catalogue = readCatalogue(language);
+  return linesOf(catalogue, [...rehearsed, ...(catalogue.match(/^page\.[^ (]+/gm) ?? [])]);
+}
