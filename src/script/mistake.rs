@@ -82,7 +82,9 @@ fn locate(text: &str, place: Place) -> Word<'_> {
     let arguments = words.iter().skip(1).map(|word| (*word, word.split_first('=')));
     let found = match place {
         Place::Word(index) => arguments.filter(|(_, pair)| pair.is_none()).nth(index).map(|(word, _)| word),
-        Place::Pair(index) => arguments.filter_map(|(_, pair)| pair).nth(index).map(|(name, _)| name),
+        Place::Pair(index) => {
+            arguments.filter_map(|(_, pair)| Some(pair?.0)).filter(|name| name.raw.contains('/')).nth(index)
+        }
         Place::Option(option) => {
             arguments.filter_map(|(_, pair)| pair).find(|(name, _)| name.is(option)).map(|(_, value)| value)
         }

@@ -30,7 +30,7 @@ public final class KafkaScenario implements Scenario {
     parts.add(new Shares(broker, topics, prefix));
     parts.add(new OffsetsTopic(broker, topics, groups));
     if (((Object) producers) instanceof Part part) {
-      parts.add(0, part);
+      parts.add(part);
     }
     waiting = new Waiting(broker, topics, members, transactions, parts);
   }
