@@ -115,7 +115,7 @@ postTest("removal frees a figure, and one that is put back resumes", async ({ pa
     const { instantiate } = WebAssembly;
     WebAssembly.instantiate = async (...values) => {
       const result = await instantiate(...values);
-      window.memory = result.instance.exports.memory;
+      window.memory ??= result.instance.exports.memory;
       return result;
     };
   });
