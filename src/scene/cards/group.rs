@@ -1,45 +1,129 @@
 //! A group's state, and what it adds to its members' cards.
 
-use crate::scene::{Note, Panel, Stage};
-use crate::sim::Name;
+mod rows;
+
+use crate::scene::{Action, Deed, Emphasis, Note, Panel, Stage};
+use crate::script::words::quote;
+use crate::sim::groups::{Group, Member, Silence};
 use crate::sim::reading::Consumer;
 use crate::sim::timers::Timer;
+use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
+const MOST_BUTTONS: usize = 3;
+
 impl Stage<'_> {
-    pub(super) fn group_cards(&self, _width: i32) -> Vec<Panel> {
-        Vec::new()
+    pub(super) fn group_cards(&self, width: i32) -> Vec<Panel> {
+        let groups = self.world.names(&[Kind::Group]);
+        let shown = groups.iter().filter_map(|name| self.world.group(name)).filter(|group| self.tells_something(group));
+        shown.map(|group| self.group_card(group, width)).collect()
+    }
+
+    /// One plain member in a stable group needs no card.
+    fn tells_something(&self, group: &Group) -> bool {
+        match &group.members[..] {
+            [] => false,
+            [only] if only.is_classic() && only.instance.is_none() && !group.is_rebalancing() => {
+                group.unaware_leader().is_some() || self.world.consumers_of(&group.name).count() > 1
+            }
+            _ => true,
+        }
+    }
+
+    fn group_card(&self, group: &Group, width: i32) -> Panel {
+        let count = if group.has_targets() { "fact.group-epoch" } else { "fact.generation" };
+        let mut facts: Vec<String> = group.assignor().map(|assignor| assignor.name().into()).into_iter().collect();
+        facts.push(self.words.say(count, &[&group.generation.0]));
+        let mut card = self.panel(Kind::Group, &group.name, &facts, self.member_rows(group, width));
+        let tone = if group.state() == "Stable" { Tone::Good } else { Tone::Warning };
+        card.badge = Some(Note::new(group.state().into(), tone));
+        card.caption = Some(self.group_caption(group));
+        // A rebalance's own deadline matters only if it comes before its absent members time out.
+        let outlasts = |member: &Member| member.silent_since.is_some() && member.expiry() > group.rebalance_deadline;
+        if group.is_rebalancing() && group.awaited().any(outlasts) {
+            card.notes =
+                self.timer_notes(&|timer| matches!(timer, Timer::Rebalance { group: of } if *of == group.name));
+        }
+        let polls = group.members.iter().filter(|member| self.must_poll(group, member)).map(|member| Action {
+            label: self.words.say("do.poll-member", &[&member.consumer]),
+            deed: Deed::Run(format!("poll {}", quote(&member.consumer))),
+            emphasis: Emphasis::Plain,
+        });
+        card.actions = polls.take(MOST_BUTTONS).collect();
+        card
+    }
+
+    /// Whether the member is alive, and something waits for its next poll.
+    fn must_poll(&self, group: &Group, member: &Member) -> bool {
+        let is_it = |other: &Member| other.id == member.id;
+        let process = self.world.consumer(&member.consumer);
+        let process = process.filter(|consumer| self.world.membership(consumer).is_some_and(is_it));
+        let is_awaited = group.awaited().chain(group.unaware_leader()).any(is_it);
+        process.is_some_and(|consumer| is_awaited || self.world.has_news(consumer))
+    }
+
+    fn group_caption(&self, group: &Group) -> Note {
+        let those = |wanted: &dyn Fn(&Member) -> bool| group.members.iter().filter(|member| wanted(member)).collect();
+        let waits: [(&str, Vec<&Member>); 4] = [
+            match group.state() {
+                "PreparingRebalance" => ("caption.group.join", group.awaited().collect()),
+                "CompletingRebalance" => ("caption.group.leader", group.awaited().collect()),
+                "Assigning" => return Note::new(self.words.get("caption.group.assigning"), Tone::Warning),
+                _ => ("caption.group.release", group.awaited().collect()),
+            },
+            ("caption.group.silent", those(&|member| member.silent_since.is_some() && !member.assignment.is_empty())),
+            ("caption.group.outgrown", group.unaware_leader().into_iter().collect()),
+            ("caption.group.news", those(&|member| self.must_poll(group, member))),
+        ];
+        let Some((key, members)) = waits.iter().find(|(_, members)| !members.is_empty()) else {
+            return Note::new(self.words.get("caption.group.settled"), Tone::Plain);
+        };
+        let names = self.words.list(&mut members.iter().map(|member| member.consumer.to_string()));
+        Note::new(self.words.count(key, members.len(), &[&names]), Tone::Warning)
     }
 
     pub(super) fn membership_badge(&self, consumer: &Consumer) -> Option<Note> {
+        let group = self.world.group(&consumer.group)?;
         let (key, tone) = match self.world.membership(consumer) {
+            None if consumer.seat.fatal => ("state.fatal", Tone::Bad),
+            None if consumer.seat.is_fenced() => ("state.fenced-member", Tone::Bad),
             None if consumer.seat.generation.is_some() => ("state.thrown-out", Tone::Bad),
             None => ("state.not-joined", Tone::Plain),
             Some(_) if consumer.is_joining() => ("state.joining", Tone::Warning),
-            Some(_) if self.world.group(&consumer.group)?.is_rebalancing() => ("state.must-rejoin", Tone::Warning),
+            Some(member) if self.must_poll(group, member) => match () {
+                _ if member.is_classic() => ("state.must-rejoin", Tone::Warning),
+                _ if member.revoking.is_empty() => ("state.must-take", Tone::Warning),
+                _ => ("state.must-release", Tone::Warning),
+            },
             Some(_) if consumer.claims.is_empty() => ("state.idle", Tone::Plain),
             Some(_) => return None,
         };
         Some(Note::new(self.words.get(key), tone))
     }
 
-    /// Who the group is waiting for, and on one of its cards what it has repeated and lost.
+    /// The timers that this consumer makes its group wait for, and on one card what the group has repeated and lost.
     pub(super) fn group_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
         let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
-        let holds_up = group.absent().any(|member| Some(member.id) == consumer.seat.member);
-        let mut notes = self.timer_notes(&|timer| match timer {
-            Timer::Session { consumer, .. } => consumer == name && self.is_of_crashed_member(timer),
-            Timer::PollInterval { consumer } => consumer == name && holds_up,
-            _ => false,
-        });
+        let holds_up = group.awaited().any(|member| Some(member.id) == consumer.seat.member);
+        let silent = group.members.iter().filter(|member| member.consumer == *name && member.silent_since.is_some());
+        let mut notes: Vec<_> = silent.filter_map(|member| self.expiry_note(member)).collect();
+        notes.extend(self.timer_notes(&|timer| holds_up && *timer == Timer::PollInterval { consumer: name.clone() }));
         let repeater = self.world.ledger().effects(&group.name).find(|effect| effect.time > 1).map(|effect| &effect.by);
         if repeater.or(self.world.consumers_of(&group.name).next().map(|(client, _)| &client.name)) == Some(name) {
             notes.extend(self.damage_notes(&group.name));
         }
-        if group.members.len() > 1 && !consumer.claims.is_empty() {
-            let partitions = self.words.list(&mut consumer.claims.keys().map(ToString::to_string));
-            notes.push(Note::new(self.words.say("note.assigned", &[&partitions]), Tone::Plain));
-        }
         notes
+    }
+
+    fn expiry_note(&self, silent: &Member) -> Option<Note> {
+        let note =
+            self.timer_notes(&|timer| matches!(timer, Timer::Session { member, .. } if *member == silent.id)).pop()?;
+        let key = match silent.silence {
+            _ if silent.expiry() != silent.session_expiry() => "timer.hold",
+            Silence::Crashed => return Some(note),
+            _ => "timer.silent",
+        };
+        let left = self.words.duration(silent.expiry()? - self.world.now());
+        Some(Note { text: self.words.say(key, &[&silent.consumer, &left]), ..note })
     }
 }

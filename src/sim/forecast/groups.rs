@@ -1,7 +1,9 @@
 //! How a group catches up.
 
+use crate::sim::groups::Group;
+use crate::sim::settings::Settings;
 use crate::sim::timers::Timer;
-use crate::sim::{Command, Event, Name, World};
+use crate::sim::{Command, Event, Failure, Name, World};
 
 impl World {
     /// Runs every member's loop, waiting when the group is stuck, until all that `before` had processed is passed.
@@ -19,11 +21,20 @@ impl World {
                             moved |= offset < before.ledger().processed_to(group, &at)
                         }
                         Event::Polled { passed, .. } => moved |= passed.full && self.is_behind(consumer, before),
+                        // The new protocol refuses a restart while the crashed process holds its instance id.
+                        Event::Failed { failure, .. } if failure == Failure::UNRELEASED_INSTANCE => {
+                            self.act(Command::Crash { client: consumer.clone() });
+                            self.act(Command::Restart { client: consumer.clone(), settings: Settings::default() });
+                        }
                         Event::JoinWaits { .. } | Event::OffsetsUnstable { .. } => stuck = true,
                         _ => {}
                     }
                 }
             }
+            // A handover takes a poll by the old owner and then one by the new.
+            let is_moving = |group: &Group| group.state() != "Stable" || group.awaited().next().is_some();
+            stuck |= self.group(group).is_some_and(|group| is_moving(group) || group.unaware_leader().is_some());
+            stuck |= members.iter().any(|name| self.consumer(name).is_some_and(|each| self.has_news(each)));
             // A member that crashed while it was joining is still given partitions, and holds them until it times out.
             let has_ghost =
                 self.group(group).is_some_and(|group| group.members.iter().any(|member| member.silent_since.is_some()));
@@ -48,7 +59,7 @@ impl World {
     /// Waits for what holds the group up: a dead member's session, or else offsets in an open transaction.
     fn wait_out(&mut self, name: &Name) {
         let Some(group) = self.group(name) else { return };
-        if group.absent().any(|member| member.silent_since.is_none()) {
+        if group.awaited().any(|member| member.silent_since.is_none()) {
             return;
         }
         let all_synced = self.consumers_of(name).all(|(_, consumer)| !consumer.is_joining());

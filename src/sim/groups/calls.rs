@@ -1,16 +1,78 @@
 //! What can be asked of a group, and what happens in one.
 
+use super::{Member, Protocol, Silence};
 use crate::sim::timers::Alarms;
-use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, World, failures};
-use serde::Serialize;
+use crate::sim::{Answer, Generation, Kind, Name, Place, Refusal, TopicPartition, World, failures};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum GroupQuery {
     Assigned { consumer: Name },
+    State { group: Name },
+    Generation { group: Name },
+    Members { group: Name },
+    WaitingFor { group: Name },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum GroupEvent {}
+pub enum GroupEvent {
+    /// It still has these partitions, and will be without them after its next poll.
+    Recalled {
+        consumer: Name,
+        partitions: Vec<TopicPartition>,
+        how: Recall,
+    },
+    /// A cooperative member's join waits, and it keeps its partitions meanwhile.
+    ReadsOn {
+        consumer: Name,
+        for_member: Name,
+    },
+    AwaitsRelease {
+        consumer: Name,
+        partitions: Vec<TopicPartition>,
+        owner: Name,
+        silent: bool,
+    },
+    Retargeted {
+        group: Name,
+        epoch: Generation,
+    },
+    /// It stops its heartbeats without leaving.
+    KeepsPlace {
+        consumer: Name,
+        group: Name,
+        why: Silence,
+    },
+    /// It takes over a static member's place, with no rebalance.
+    Returned {
+        consumer: Name,
+        group: Name,
+    },
+    Fenced {
+        consumer: Name,
+        by: Name,
+    },
+    /// A poll after a fatal error.
+    Defunct {
+        consumer: Name,
+    },
+    Migrated {
+        group: Name,
+        to: Protocol,
+    },
+    /// A classic group has partitions that nobody is assigned until its leader rejoins.
+    Outgrown {
+        group: Name,
+        leader: Name,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Recall {
+    Eager,
+    Cooperative,
+    Target,
+    Lost,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Departure {
@@ -20,6 +82,10 @@ pub enum Departure {
     MissedRebalance,
     /// It was new, and its first join did not end in time.
     WaitedTooLong,
+    /// The session of a member that was silent for another reason than a crash ran out.
+    StayedAway,
+    /// It did not give up its partitions within its `max.poll.interval.ms`.
+    HeldOn,
 }
 
 failures! {
@@ -27,15 +93,28 @@ failures! {
     REBALANCING = "RebalanceInProgressException", "failure.rebalancing";
     SESSION_TIMEOUT = "InvalidSessionTimeoutException", "failure.session-timeout";
     HEARTBEAT_TOO_SLOW = "KafkaException", "failure.heartbeat-too-slow";
+    NO_COMMON_ASSIGNOR = "InconsistentGroupProtocolException", "failure.no-common-assignor";
+    CLASSIC_ONLY = "ConfigException", "failure.classic-only";
+    CONSUMER_ONLY = "ConfigException", "failure.consumer-only";
+    ILLEGAL_INSTANCE = "InvalidConfigurationException", "failure.illegal-instance";
+    FENCED_INSTANCE = "FencedInstanceIdException", "failure.fenced-instance";
+    FENCED_COMMIT = "KafkaException", "failure.fenced-instance";
+    UNRELEASED_INSTANCE = "UnreleasedInstanceIdException", "failure.unreleased-instance";
 }
 
 impl World {
     pub(in crate::sim) fn ask_groups(&self, query: &GroupQuery) -> Result<Vec<Answer>, Refusal> {
+        let find = |group| self.find_group(group, Place::Word(0));
+        let name = |member: &Member| Answer::word(&member.consumer);
         Ok(match query {
             GroupQuery::Assigned { consumer } => {
                 let client = &self.clients[self.find_client(consumer, &[Kind::Consumer], Place::Word(0))?];
                 client.consumer().claims.keys().cloned().map(Answer::Partition).collect()
             }
+            GroupQuery::State { group } => vec![Answer::word(find(group)?.state())],
+            GroupQuery::Generation { group } => Answer::number(Some(find(group)?.generation.0.into())),
+            GroupQuery::Members { group } => find(group)?.members.iter().map(name).collect(),
+            GroupQuery::WaitingFor { group } => find(group)?.awaited().map(name).collect(),
         })
     }
 

@@ -1,154 +1,139 @@
-//! The consumer's side of a rebalance (Kafka's `ConsumerCoordinator`). It happens only inside `poll()`.
+//! Taking a place in a group and giving it up, under either protocol.
 
-use crate::sim::client::Client;
-use crate::sim::collections::VecMap;
-use crate::sim::groups::Member;
-use crate::sim::offsets::Commit;
-use crate::sim::reading::{Claim, Consumer};
-use crate::sim::settings::Key;
-use crate::sim::{Departure, Event, Failure, Instant, MemberId, Trace, World};
-use crate::sim::{Generation, Name};
-
-/// The broker's `group.min.session.timeout.ms` and `group.max.session.timeout.ms`.
-const SESSION_TIMEOUTS: std::ops::RangeInclusive<i64> = 6000..=1_800_000;
-
-/// A consumer's own idea of its place in the group.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Seat {
-    pub member: Option<MemberId>,
-    /// The generation that its claims come from, or `None` while it is joining.
-    pub generation: Option<Generation>,
-    /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
-    pub(super) join_refused: bool,
-}
-
-impl Consumer {
-    pub fn is_joining(&self) -> bool {
-        self.seat.member.is_some() && self.seat.generation.is_none()
-    }
-}
-
-impl Client {
-    pub(in crate::sim) fn check_group_settings(&self) -> Result<(), Failure> {
-        if self.settings.number(Key::HeartbeatIntervalMs) >= self.settings.number(Key::SessionTimeoutMs) {
-            return Err(Failure::HEARTBEAT_TOO_SLOW);
-        }
-        Ok(())
-    }
-}
+use super::{Departure, GroupEvent, Member, Seat, Silence};
+use crate::sim::reading::Consumer;
+use crate::sim::{Event, Failure, Generation, Name, Trace, World};
 
 impl World {
-    /// Whether this consumer may commit now.
-    pub(in crate::sim) fn check_commit(&self, client: usize, _commits: &[Commit]) -> Result<(), Failure> {
-        let consumer = self.clients[client].consumer();
-        if consumer.seat.join_refused || !self.membership(consumer).ok_or(Failure::NOT_A_MEMBER)?.synced {
-            return Err(Failure::REBALANCING);
-        }
-        Ok(())
+    /// The coordinator's entry for this consumer, unless it never joined, has left or has been removed.
+    pub fn membership(&self, consumer: &Consumer) -> Option<&Member> {
+        self.group(&consumer.group)?.member(consumer.seat.member.filter(|_| !consumer.seat.left)?)
     }
 
-    /// Whether this consumer's offsets may be sent to a transaction.
-    pub(in crate::sim) fn check_transactional_commit(&self, client: usize) -> Result<(), Failure> {
-        self.membership(self.clients[client].consumer()).map(|_| ()).ok_or(Failure::NOT_A_MEMBER)
+    /// Whether the coordinator has something for this consumer that only a poll takes in.
+    pub fn has_news(&self, consumer: &Consumer) -> bool {
+        self.membership(consumer).is_some_and(|member| match member.is_classic() {
+            true => !member.rejoined && (consumer.is_joining() || member.summoned || member.silent_since.is_some()),
+            false => !member.is_up_to_date(),
+        })
+    }
+
+    pub(super) fn group_of(&mut self, client: usize) -> usize {
+        self.open_group(&self.clients[client].consumer().group.clone())
+    }
+
+    /// The indices of this consumer's group, and of its entry there.
+    pub(super) fn entry_of(&mut self, client: usize) -> Option<(usize, usize)> {
+        let (id, group) = (self.membership(self.clients[client].consumer())?.id, self.group_of(client));
+        Some((group, self.groups[group].place_of(id)?))
+    }
+
+    /// Joins, rejoins or catches up with its assignment if need be. False while its join waits for others.
+    pub(in crate::sim) fn ensure_active(&mut self, client: usize, out: &mut Trace) -> Result<bool, Failure> {
+        let seat = &mut self.clients[client].consumer_mut().seat;
+        if seat.fenced_polls > 0 {
+            seat.fenced_polls -= 1;
+            return Err(Failure::FENCED_INSTANCE);
+        }
+        let before = seat.generation;
+        if self.clients[client].uses_consumer_protocol() {
+            self.catch_up(client, out)?;
+        } else {
+            self.rejoin_if_needed(client, out)?;
+        }
+        let client = &self.clients[client];
+        let (consumer, name) = (client.consumer(), client.name.clone());
+        let (Some(group), Some(member)) = (self.group(&consumer.group), self.membership(consumer)) else {
+            out.emit(GroupEvent::Defunct { consumer: name });
+            return Ok(false);
+        };
+        let shortfall = member.shortfall();
+        let holds_up = |other: &&Member| member.rejoined || group.surplus(other).any(|at| shortfall.contains(at));
+        match group.awaited().find(holds_up) {
+            Some(other) if member.rejoined && consumer.claims.is_empty() => out.emit(Event::JoinWaits {
+                consumer: name,
+                group: group.name.clone(),
+                for_member: other.consumer.clone(),
+                dead: other.silence() == Some(Silence::Crashed),
+            }),
+            Some(other) if member.rejoined => {
+                out.emit(GroupEvent::ReadsOn { consumer: name, for_member: other.consumer.clone() });
+            }
+            Some(other) => out.emit(GroupEvent::AwaitsRelease {
+                consumer: name,
+                partitions: group.surplus(other).filter(|at| shortfall.contains(at)).cloned().collect(),
+                owner: other.consumer.clone(),
+                silent: other.silent_since.is_some(),
+            }),
+            None if consumer.claims.is_empty() && consumer.seat.generation != before => {
+                out.emit(Event::Assigned { consumer: name, partitions: Vec::new() });
+            }
+            None => {}
+        }
+        Ok(!member.rejoined)
+    }
+
+    /// Hands the coordinator a join that it will not refuse.
+    pub(super) fn take_seat(&mut self, client: usize, member: Member, out: &mut Trace) {
+        let group = self.group_of(client);
+        let seat = &mut self.clients[client].consumer_mut().seat;
+        *seat = Seat { member: Some(member.id), generation: seat.generation, joining: true, ..Seat::default() };
+        self.groups[group].prepare_for(member.protocol, self.now, out);
+        self.strand_unseated(group);
+        self.fence_holder(group, &member, out);
+        let group = &mut self.groups[group];
+        if group.has_targets() {
+            group.admit(member, &self.topics, self.now, out);
+        } else {
+            group.join(member, &self.topics, self.now, out);
+        }
     }
 
     pub(in crate::sim) fn stop_member(&mut self, client: usize, crashed: bool, out: &mut Trace) {
         if !crashed {
-            return self.leave(client, Departure::Closed, out);
+            self.leave(client, Silence::Closed, out);
+        } else if let Some((group, index)) = self.entry_of(client) {
+            self.groups[group].members[index].fall_silent(Silence::Crashed, self.now);
         }
-        let consumer = self.clients[client].consumer();
-        let (member, group) = (consumer.seat.member, self.open_group(&consumer.group.clone()));
-        member.into_iter().for_each(|id| self.groups[group].fall_silent(id, self.now));
     }
 
-    pub(in crate::sim) fn partitions_added(&mut self, _topic: &Name, _out: &mut Trace) {}
-
-    /// The coordinator's entry for this consumer, unless it never joined or has been removed.
-    pub fn membership(&self, consumer: &Consumer) -> Option<&Member> {
-        self.group(&consumer.group)?.member(consumer.seat.member?)
+    /// A dynamic member leaves, and a static one only stops its heartbeats.
+    /// A classic consumer keeps its claims until its next poll tells it that they are lost.
+    pub(super) fn leave(&mut self, client: usize, why: Silence, out: &mut Trace) {
+        let Some((index, place)) = self.entry_of(client) else { return };
+        let seat = &mut self.clients[client].consumer_mut().seat;
+        (seat.left, seat.joining) = (true, false);
+        let group = &mut self.groups[index];
+        let member = &mut group.members[place];
+        // A client that has lost its generation has nothing to leave with.
+        let is_disowned = member.synced && member.silent_since.is_some();
+        if member.instance.is_some() || is_disowned {
+            member.fall_silent(why, self.now);
+            out.emit(GroupEvent::KeepsPlace { consumer: member.consumer.clone(), group: group.name.clone(), why });
+            if member.is_away() {
+                (member.epoch, member.revoking, member.deadline) = (Generation::default(), Vec::new(), None);
+            }
+            group.hear_heartbeats(&self.topics, self.now, out);
+        } else {
+            let (id, why) =
+                (member.id, if why == Silence::Closed { Departure::Closed } else { Departure::PollExpired });
+            group.remove(id, why, &self.topics, self.now, out);
+        }
+        if why == Silence::Stuck && self.clients[client].uses_consumer_protocol() {
+            self.clients[client].hold_only(&[], out);
+        }
     }
 
-    /// When a member that does not poll will leave its group. The timer rests while it waits in a join.
-    pub(in crate::sim) fn poll_expiry(&self, client: &Client) -> Option<Instant> {
-        let consumer = client.consumer();
-        let member = self.membership(consumer)?;
-        let since = consumer.last_poll.max(self.group(&consumer.group)?.joined_at);
-        (!member.rejoined).then(|| since + client.settings.millis(Key::MaxPollIntervalMs))
-    }
-
-    /// Joins or rejoins if need be, and says whether the consumer now has its assignment.
-    pub(in crate::sim) fn ensure_active(&mut self, client: usize, out: &mut Trace) -> Result<bool, Failure> {
-        let group = self.open_group(&self.clients[client].consumer().group.clone());
-        let needs_join = match self.membership(self.clients[client].consumer()) {
-            Some(member) => self.groups[group].is_rebalancing() && !member.rejoined,
-            None => true,
-        };
-        if needs_join {
-            self.auto_commit(client, out);
-            self.revoke(client, out);
-            self.join(client, group, out)?;
-        }
-        let (group, client) = (&self.groups[group], &mut self.clients[client]);
-        if let Some(absent) = group.absent().next() {
-            let (for_member, dead) = (absent.consumer.clone(), absent.silent_since.is_some());
-            out.emit(Event::JoinWaits { consumer: client.name.clone(), group: group.name.clone(), for_member, dead });
-            return Ok(false);
-        }
-        let next_auto_commit = self.now + client.settings.millis(Key::AutoCommitIntervalMs);
-        let name = client.name.clone();
-        let consumer = client.consumer_mut();
-        if let Some(member) = consumer.seat.member.and_then(|id| group.member(id)).filter(|_| consumer.is_joining()) {
-            consumer.seat.generation = Some(group.generation);
-            consumer.next_auto_commit = next_auto_commit;
-            member.assignment.iter().for_each(|at| consumer.claims.insert(at.clone(), Claim::default()));
-            out.emit(Event::Assigned { consumer: name, partitions: consumer.claims.keys().cloned().collect() });
-        }
-        Ok(true)
-    }
-
-    /// An eager member gives up everything before it joins, positions included.
-    fn revoke(&mut self, client: usize, out: &mut Trace) {
-        let client = &mut self.clients[client];
-        if !client.consumer().claims.is_empty() {
-            out.emit(Event::Revoked {
-                consumer: client.name.clone(),
-                partitions: client.consumer().claims.keys().cloned().collect(),
-            });
-        }
-        let consumer = client.consumer_mut();
-        consumer.claims = VecMap::default();
-        consumer.seat.generation = None;
-    }
-
-    fn join(&mut self, client: usize, group: usize, out: &mut Trace) -> Result<(), Failure> {
-        let known = self.membership(self.clients[client].consumer()).map(|member| member.id);
-        let client = &mut self.clients[client];
-        if !SESSION_TIMEOUTS.contains(&client.settings.number(Key::SessionTimeoutMs)) {
-            client.consumer_mut().seat.join_refused = true;
-            return Err(Failure::SESSION_TIMEOUT);
-        }
-        let member = Member {
-            id: known.unwrap_or_else(|| MemberId(self.serial.next())),
-            consumer: client.name.clone(),
-            topics: client.consumer().topics.clone(),
-            session_timeout: client.settings.millis(Key::SessionTimeoutMs),
-            rebalance_timeout: client.settings.millis(Key::MaxPollIntervalMs),
-            assignment: Vec::new(),
-            rejoined: true,
-            synced: false,
-            new_since: Some(self.now),
-            silent_since: None,
-        };
-        client.consumer_mut().seat.member = Some(member.id);
-        self.groups[group].join(member, &self.topics, self.now, out);
-        Ok(())
-    }
-
-    /// Sends LeaveGroup. The consumer keeps its claims until its next poll tells it that they are lost.
-    pub(in crate::sim) fn leave(&mut self, client: usize, why: Departure, out: &mut Trace) {
-        let group = self.open_group(&self.clients[client].consumer().group.clone());
-        if let Some(id) = self.clients[client].consumer_mut().seat.member.take() {
-            self.groups[group].remove(&|member| member.id == id, why, &self.topics, self.now, out);
+    /// A classic group learns of them in its leader's next poll, and one with targets in the next heartbeat.
+    pub(in crate::sim) fn partitions_added(&mut self, topic: &Name, out: &mut Trace) {
+        for group in &mut self.groups {
+            if group.members.iter().any(|member| member.topics.contains(topic)) {
+                group.outgrown = true;
+                if let Some(leader) = group.unaware_leader() {
+                    out.emit(GroupEvent::Outgrown { group: group.name.clone(), leader: leader.consumer.clone() });
+                }
+                group.hear_heartbeats(&self.topics, self.now, out);
+            }
         }
     }
 }

@@ -1,49 +1,56 @@
-//! The group coordinator: who is in a group, what each member reads, and the committed offsets.
+//! The group coordinator: who is in a group and what each member reads, under both protocols.
 
+mod assign;
 mod calls;
+mod fencing;
+mod joining;
+mod member;
 mod membership;
-mod range;
+mod migration;
 mod rebalance;
+mod seat;
+mod target;
 mod timers;
 
-pub use calls::{Departure, GroupEvent, GroupQuery};
-pub use membership::Seat;
+pub use assign::Assignor;
+pub use calls::{Departure, GroupEvent, GroupQuery, Recall};
+pub use member::{Member, Silence};
+pub use seat::Seat;
 
 use super::offsets::Store;
-use super::{Generation, Instant, MemberId, Millis, Name, Offset, TopicPartition, TxnId, World};
-use super::{Kind, Place, Refusal};
+use super::{Generation, Instant, Kind, MemberId, Name, Place, Refusal, TopicPartition, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// A leader among the members assigns, in a rebalance that all take part in.
+    Classic,
+    /// The coordinator assigns, and each member catches up by itself.
+    Consumer,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
     pub name: Name,
+    /// `None` until somebody joins. A group with members of both protocols runs the consumer protocol.
+    pub protocol: Option<Protocol>,
+    /// The consumer protocol calls it the group epoch.
     pub generation: Generation,
-    /// In order of name, which is the order that the assignor uses.
+    /// The group epoch for which the members' targets were computed.
+    pub target_epoch: Generation,
+    /// In the order that the assignors use: static members by instance id, then the others by name.
     pub members: Vec<Member>,
+    /// What the members of a classic group last voted for.
+    elected: Option<Assignor>,
+    leader: Option<MemberId>,
+    /// A topic has gained partitions since the last assignment.
+    outgrown: bool,
     /// While a rebalance is under way: when it stops waiting for absent members.
     pub rebalance_deadline: Option<Instant>,
     /// When the last join ended, which restarts every member's poll timer.
     pub joined_at: Instant,
-    /// After a join that had a crashed member: when the group drops those who have not asked for their assignment.
+    /// After a join that had a silent member: when the group drops those who have not asked for their assignment.
     sync_deadline: Option<Instant>,
     pub(super) store: Store,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    pub id: MemberId,
-    pub consumer: Name,
-    pub topics: Vec<Name>,
-    pub session_timeout: Millis,
-    pub rebalance_timeout: Millis,
-    pub assignment: Vec<TopicPartition>,
-    /// It has asked to join the rebalance under way.
-    pub rejoined: bool,
-    /// It has been sent its assignment, and has not asked to join since.
-    pub synced: bool,
-    /// When a member that has never been through a join first asked for one.
-    pub new_since: Option<Instant>,
-    /// When the heartbeats of a crashed member stopped.
-    pub silent_since: Option<Instant>,
 }
 
 impl Group {
@@ -51,19 +58,79 @@ impl Group {
         self.members.iter().find(|member| member.id == id)
     }
 
+    /// Whether the coordinator assigns the partitions, as it does under the consumer protocol.
+    pub fn has_targets(&self) -> bool {
+        self.protocol == Some(Protocol::Consumer)
+    }
+
     /// As `kafka-consumer-groups --describe --state` spells it.
     pub fn state(&self) -> &'static str {
         match () {
             _ if self.members.is_empty() => "Empty",
-            _ if self.sync_deadline.is_some() && self.is_rebalancing() => "CompletingRebalance",
+            _ if self.is_completing() => "CompletingRebalance",
             _ if self.is_rebalancing() => "PreparingRebalance",
+            _ if !self.has_targets() => "Stable",
+            _ if self.generation > self.target_epoch => "Assigning",
+            _ if self.members.iter().any(|member| !member.has_reached(self.target_epoch)) => "Reconciling",
             _ => "Stable",
         }
     }
 
+    /// Only a classic group ever is.
     pub fn is_rebalancing(&self) -> bool {
         self.rebalance_deadline.is_some()
     }
+
+    /// All have joined, and wait for a leader that will never send the assignment.
+    fn is_completing(&self) -> bool {
+        self.is_rebalancing() && self.sync_deadline.is_some()
+    }
+
+    /// `None` for a classic group without members.
+    pub fn assignor(&self) -> Option<Assignor> {
+        if self.has_targets() { Some(self.preferred_assignor()) } else { self.elected }
+    }
+
+    /// The members that must act, or time out, before the group can go on.
+    pub fn awaited(&self) -> impl Iterator<Item = &Member> {
+        self.members.iter().filter(|member| match () {
+            _ if self.is_completing() => self.leader == Some(member.id),
+            _ if self.is_rebalancing() => !member.rejoined,
+            _ => self.surplus(member).next().is_some(),
+        })
+    }
+
+    /// What `member` still holds although it is meant for another.
+    pub fn surplus<'a>(&self, member: &'a Member) -> impl Iterator<Item = &'a TopicPartition> + use<'a> {
+        let (held, revoking, due) = match self.has_targets() {
+            true => (&member.assignment, &member.revoking[..], &member.target),
+            false => (&member.owned, &[][..], &member.assignment),
+        };
+        held.iter().chain(revoking).filter(move |at| !has(due, at))
+    }
+
+    /// The leader of a classic group, if it has yet to act on partitions that were added.
+    pub fn unaware_leader(&self) -> Option<&Member> {
+        self.member(self.leader?).filter(|_| self.outgrown && !self.is_rebalancing())
+    }
+
+    /// The broker deletes the group, which has no members.
+    pub(super) fn forget(&mut self) {
+        *self = Group { name: self.name.clone(), store: std::mem::take(&mut self.store), ..Group::default() };
+    }
+}
+
+/// Lists of partitions are kept in order.
+fn has(partitions: &[TopicPartition], at: &TopicPartition) -> bool {
+    partitions.binary_search(at).is_ok()
+}
+
+fn those(partitions: &[TopicPartition], wanted: &dyn Fn(&TopicPartition) -> bool) -> Vec<TopicPartition> {
+    partitions.iter().filter(|at| wanted(at)).cloned().collect()
+}
+
+fn without(partitions: &[TopicPartition], others: &[TopicPartition]) -> Vec<TopicPartition> {
+    those(partitions, &|at| !has(others, at))
 }
 
 impl World {

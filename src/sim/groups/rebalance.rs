@@ -1,124 +1,127 @@
-//! Joining and leaving under the classic, eager protocol (Kafka's `GroupMetadataManager`).
+//! Joining and leaving under the classic protocol (Kafka's `GroupMetadataManager` and `ClassicGroup`).
 
-use super::{Group, Member, range};
+use super::{Assignor, Group, GroupEvent, Member, Recall};
 use crate::sim::log::Topic;
-use crate::sim::{Departure, Event, Generation, Instant, MemberId, Millis, Trace};
-
-/// How long the coordinator lets a newcomer wait in its first join.
-const NEW_MEMBER_JOIN_TIMEOUT: Millis = Millis(300_000);
-
-impl Member {
-    /// When the coordinator gives up on a newcomer or a crashed member. Any other is kept while it waits in a join.
-    pub fn session_expiry(&self) -> Option<Instant> {
-        let silence = self.silent_since.filter(|_| !self.rejoined).map(|since| since + self.session_timeout);
-        self.new_since.map(|since| since + NEW_MEMBER_JOIN_TIMEOUT).or(silence)
-    }
-
-    /// The coordinator answers the request that this member waited in, which counts as a heartbeat.
-    fn release(&mut self, now: Instant) {
-        self.rejoined = false;
-        self.silent_since = self.silent_since.and(Some(now));
-    }
-}
+use crate::sim::{Departure, Event, Generation, Instant, Trace};
 
 impl Group {
-    /// A JoinGroup request, from a newcomer or a known member.
-    pub(in crate::sim) fn join(&mut self, member: Member, topics: &[Topic], now: Instant, out: &mut Trace) {
-        self.abandon_sync(now);
-        match self.members.iter_mut().find(|known| known.id == member.id) {
-            Some(known) => (known.rejoined, known.synced) = (true, false),
-            None => {
-                let place = self.members.partition_point(|other| other.consumer <= member.consumer);
-                self.members.insert(place, member);
-            }
+    /// A JoinGroup request, from a newcomer, a known member or a static member's successor.
+    pub(super) fn join(&mut self, member: Member, topics: &[Topic], now: Instant, out: &mut Trace) {
+        self.abandon_sync_if_completing(now);
+        let id = member.id;
+        self.leader.get_or_insert(id);
+        let (index, old) = self.enter(member);
+        if old.is_none_or(|old| old.id == id) || self.is_rebalancing() || self.vote() != self.elected {
+            return self.rebalance(topics, now, out);
         }
-        self.rebalance(topics, now, out);
+        let member = &mut self.members[index];
+        (member.rejoined, member.synced, member.epoch) = (false, true, self.generation);
+        // A leader that returns assigns nothing, and takes the topics as it finds them.
+        self.outgrown &= self.leader != Some(id);
+        out.emit(GroupEvent::Returned { consumer: member.consumer.clone(), group: self.name.clone() });
     }
 
-    pub(in crate::sim) fn remove(
-        &mut self,
-        leaves: &dyn Fn(&Member) -> bool,
-        why: Departure,
-        topics: &[Topic],
-        now: Instant,
-        out: &mut Trace,
-    ) {
-        let before = self.members.len();
-        for member in self.members.extract_if(.., |member| leaves(member)) {
-            let is_live_newcomer = why == Departure::SessionExpired && member.silent_since.is_none();
-            let why = if is_live_newcomer { Departure::WaitedTooLong } else { why };
-            out.emit(Event::MemberLeft { group: self.name.clone(), consumer: member.consumer, why });
-        }
-        if self.members.len() < before {
-            self.abandon_sync(now);
-            self.rebalance(topics, now, out);
-        }
+    /// Whether every classic member lists `assignor`.
+    pub(super) fn supports(&self, assignor: &Assignor) -> bool {
+        self.members.iter().all(|member| !member.is_classic() || member.assignors.contains(assignor))
+    }
+
+    /// Each member votes for its first choice of those that all support (`ClassicGroup.selectProtocol`).
+    pub(super) fn vote(&self) -> Option<Assignor> {
+        let choice = |member: &Member| member.assignors.iter().copied().find(|assignor| self.supports(assignor));
+        let votes =
+            |assignor: &Assignor| self.members.iter().filter(|member| choice(member) == Some(*assignor)).count();
+        // A tie goes to the last of these, by the hashes of their names.
+        let candidates = [Assignor::CooperativeSticky, Assignor::RoundRobin, Assignor::Range];
+        candidates.into_iter().max_by_key(votes).filter(|_| !self.members.is_empty())
     }
 
     /// When the group stops waiting for members to rejoin, or to ask for their assignment.
-    pub(in crate::sim) fn deadline(&self) -> Option<Instant> {
+    pub(super) fn deadline(&self) -> Option<Instant> {
         self.rebalance_deadline.or(self.sync_deadline)
     }
 
-    pub(in crate::sim) fn pass_deadline(&mut self, topics: &[Topic], now: Instant, out: &mut Trace) {
-        let in_join = self.sync_deadline.is_none();
-        self.remove(
-            &|member| !member.rejoined && (in_join || !member.synced),
-            Departure::MissedRebalance,
-            topics,
-            now,
-            out,
-        );
-    }
-
-    pub(in crate::sim) fn fall_silent(&mut self, id: MemberId, now: Instant) {
-        if let Some(member) = self.members.iter_mut().find(|member| member.id == id) {
-            member.silent_since = Some(now);
+    pub(super) fn pass_deadline(&mut self, topics: &[Topic], now: Instant, out: &mut Trace) {
+        if self.sync_deadline.is_some() {
+            self.strike(&|member| !member.rejoined && !member.synced, Departure::MissedRebalance, now, out);
+            return self.rebalance(topics, now, out);
+        }
+        // An absent static member stays, and is even given partitions.
+        self.strike(&|member| !member.rejoined && member.instance.is_none(), Departure::MissedRebalance, now, out);
+        if self.members.is_empty() || self.members.iter().any(|member| member.rejoined) {
+            self.complete_join(topics, now, out);
+        } else {
+            self.rebalance_deadline = Some(self.patience(now));
         }
     }
 
-    /// The members for which the rebalance under way is waiting.
+    /// The members that have yet to rejoin the rebalance under way.
     pub fn absent(&self) -> impl Iterator<Item = &Member> {
         self.members.iter().filter(|member| self.is_rebalancing() && !member.rejoined)
     }
 
-    /// A change of members sends those who wait for a crashed leader's assignment back to join again.
-    fn abandon_sync(&mut self, now: Instant) {
-        if self.sync_deadline.take().is_some() && self.rebalance_deadline.take().is_some() {
-            self.joined_at = now;
-            self.members.iter_mut().filter(|member| member.rejoined).for_each(|member| member.release(now));
+    fn patience(&self, now: Instant) -> Instant {
+        now + self.members.iter().map(|member| member.rebalance_timeout).max().unwrap_or_default()
+    }
+
+    /// Sends those who wait for a silent leader's assignment back to join again.
+    pub(super) fn release_from_sync(&mut self, now: Instant) {
+        self.joined_at = now;
+        self.members.iter_mut().filter(|member| member.rejoined).for_each(|member| member.release(now));
+    }
+
+    fn abandon_sync_if_completing(&mut self, now: Instant) {
+        if self.is_completing() {
+            self.release_from_sync(now);
+            self.members.iter_mut().for_each(|member| member.assignment.clear());
+            // The next rebalance starts whoever joins, and its clock with it.
+            (self.rebalance_deadline, self.sync_deadline, self.elected) = (None, None, None);
         }
     }
 
     /// Starts a rebalance unless one is under way, and ends it once every member has rejoined.
-    fn rebalance(&mut self, topics: &[Topic], now: Instant, out: &mut Trace) {
-        let deadline = now + self.members.iter().map(|member| member.rebalance_timeout).max().unwrap_or_default();
+    pub(super) fn rebalance(&mut self, topics: &[Topic], now: Instant, out: &mut Trace) {
+        self.abandon_sync_if_completing(now);
         if !self.is_rebalancing() {
-            self.rebalance_deadline = Some(deadline);
+            (self.rebalance_deadline, self.sync_deadline) = (Some(self.patience(now)), None);
             out.emit(Event::RebalanceStarted { group: self.name.clone() });
+            for member in self.members.iter().filter(|member| member.is_eager() && !member.rejoined) {
+                member.recall(member.assignment.clone(), Recall::Eager, out);
+            }
         }
-        if self.absent().next().is_some() {
-            return;
+        if self.absent().next().is_none() {
+            self.complete_join(topics, now, out);
         }
+    }
+
+    fn complete_join(&mut self, topics: &[Topic], now: Instant, out: &mut Trace) {
         self.generation = Generation(self.generation.0 + 1);
-        self.joined_at = now;
-        // The oldest member leads, and computes the assignment. If it crashed in the join, the others wait for it.
-        let leader = self.members.iter().min_by_key(|member| member.id);
+        (self.joined_at, self.elected) = (now, self.vote());
+        // The leader computes the assignment. If it crashed in the join, the others wait for it.
+        let joined = self.members.iter().filter(|member| member.rejoined);
+        let leader = joined.min_by_key(|member| (self.leader != Some(member.id), member.id));
         let stalled = leader.is_some_and(|leader| leader.silent_since.is_some());
+        self.leader = leader.map(|leader| leader.id);
+        let deadline = self.patience(now);
         self.rebalance_deadline = stalled.then_some(deadline);
         for member in &mut self.members {
-            let crashed = member.silent_since.is_some();
-            (member.new_since, member.synced) = (None, !crashed && !stalled);
-            if crashed {
+            let silent = member.silent_since.is_some();
+            (member.new_since, member.synced, member.epoch) = (None, !silent && !stalled, self.generation);
+            if silent {
                 self.sync_deadline = Some(deadline);
             }
-            if crashed || !stalled {
+            if silent || !stalled {
                 member.release(now);
             }
         }
-        if !stalled {
-            range::assign(&mut self.members, topics);
-            out.emit(Event::RebalanceEnded { group: self.name.clone(), generation: self.generation });
+        if stalled {
+            return;
+        }
+        self.outgrown = false;
+        self.elected.inspect(|assignor| assignor.assign(&mut self.members, topics));
+        out.emit(Event::RebalanceEnded { group: self.name.clone(), generation: self.generation });
+        for member in &self.members {
+            member.recall(self.surplus(member).cloned().collect(), Recall::Cooperative, out);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The time-outs of members and of rebalances.
 
-use super::Member;
-use crate::sim::client::Role;
+use super::Silence;
+use crate::sim::client::{Client, Role};
+use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::{Departure, Instant, Trace, World};
 
@@ -14,7 +15,7 @@ impl World {
             for member in &group.members {
                 let timer =
                     Timer::Session { group: group.name.clone(), consumer: member.consumer.clone(), member: member.id };
-                add(member.session_expiry(), timer);
+                add(member.expiry(), timer);
             }
         }
         for group in &self.groups {
@@ -22,16 +23,31 @@ impl World {
         }
     }
 
+    /// When a member that does not poll will leave its group. The timer rests while it sends no heartbeats.
+    pub(in crate::sim) fn poll_expiry(&self, client: &Client) -> Option<Instant> {
+        let consumer = client.consumer();
+        let member = self.membership(consumer)?;
+        let since = consumer.last_poll.max(self.group(&consumer.group)?.joined_at);
+        let is_beating = !member.rejoined && member.silent_since.is_none();
+        is_beating.then(|| since + client.settings.millis(Key::MaxPollIntervalMs))
+    }
+
     pub(in crate::sim) fn fire_group_timer(&mut self, timer: &Timer, out: &mut Trace) {
         match timer {
-            Timer::Session { group, member, .. } => {
+            Timer::Session { group, member: id, .. } => {
                 let group = self.open_group(group);
-                let is_it = |known: &Member| known.id == *member;
-                self.groups[group].remove(&is_it, Departure::SessionExpired, &self.topics, self.now, out);
+                let Some(member) = self.groups[group].member(*id) else { return };
+                let why = match member.silence() {
+                    _ if member.session_expiry() != member.expiry() => Departure::HeldOn,
+                    None => Departure::WaitedTooLong,
+                    Some(Silence::Crashed) => Departure::SessionExpired,
+                    Some(_) => Departure::StayedAway,
+                };
+                self.groups[group].remove(*id, why, &self.topics, self.now, out);
             }
             Timer::PollInterval { consumer } => {
                 if let Some(client) = self.clients.iter().position(|client| client.name == *consumer) {
-                    self.leave(client, Departure::PollExpired, out);
+                    self.leave(client, Silence::Stuck, out);
                 }
             }
             Timer::Rebalance { group } => {

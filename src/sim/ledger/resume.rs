@@ -2,6 +2,7 @@
 
 use super::logs::Written;
 use crate::sim::collections::VecMap;
+use crate::sim::groups::{GroupEvent, Recall, Silence};
 use crate::sim::reading::Fetched;
 use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
 use std::sync::Arc;
@@ -12,14 +13,8 @@ pub const NEVER: Offset = Offset(i64::MAX);
 pub struct Readers {
     /// Oldest first.
     running: Vec<Reader>,
-    groups: VecMap<Name, Mood>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Mood {
-    /// The settings that a restart would bring back: those of the consumer that started last.
-    habits: Option<Habits>,
-    rebalancing: bool,
+    /// For each group, the settings that a restart would bring back: those of the consumer that started last.
+    groups: VecMap<Name, Habits>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +23,8 @@ struct Reader {
     group: Name,
     habits: Habits,
     positions: VecMap<TopicPartition, Target>,
+    /// The partitions that its next poll takes away, and whether it auto-commits before that.
+    recalled: VecMap<TopicPartition, bool>,
     polled: Arc<[Fetched]>,
     done: usize,
 }
@@ -36,15 +33,24 @@ impl Readers {
     pub fn watch(&mut self, event: &Event) {
         match event {
             Event::Subscribed { consumer, group, habits } => {
-                self.groups.entry(group).habits = Some(*habits);
-                let (name, group, positions) = (consumer.clone(), group.clone(), VecMap::default());
-                self.running.push(Reader { name, group, habits: *habits, positions, polled: Arc::default(), done: 0 });
+                self.groups.insert(group.clone(), *habits);
+                let (name, group, habits) = (consumer.clone(), group.clone(), *habits);
+                let (positions, recalled, polled) = Default::default();
+                self.running.push(Reader { name, group, habits, positions, recalled, polled, done: 0 });
             }
             Event::Stopped { client, .. } => self.running.retain(|reader| reader.name != *client),
-            Event::RebalanceStarted { group } => self.groups.entry(group).rebalancing = true,
-            Event::RebalanceEnded { group, .. } => self.groups.entry(group).rebalancing = false,
+            Event::Group(GroupEvent::Recalled { consumer, partitions, how }) => self.update(consumer, &|reader| {
+                let commits = reader.habits.auto_commit && matches!(how, Recall::Eager | Recall::Target);
+                partitions.iter().for_each(|at| reader.recalled.insert(at.clone(), commits));
+            }),
+            Event::Assigned { consumer, partitions } => {
+                self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.recalled.remove(at)));
+            }
             // A session that expires is that of a dead process, whose successor may bear the same name.
-            Event::MemberLeft { consumer, why: Departure::PollExpired, .. } => {
+            Event::MemberLeft { consumer, why: Departure::PollExpired, .. }
+            | Event::Group(
+                GroupEvent::KeepsPlace { consumer, why: Silence::Stuck, .. } | GroupEvent::Fenced { consumer, .. },
+            ) => {
                 self.update(consumer, &|reader| reader.positions = VecMap::default());
             }
             Event::Revoked { consumer, partitions } => {
@@ -86,19 +92,17 @@ impl Readers {
     /// The first offset that the group will be handed if nobody seeks, resets or crashes.
     pub fn resumes_at(&self, group: &Name, at: &TopicPartition, committed: Option<Offset>, log: &Written) -> Offset {
         let owner = self.running.iter().find(|reader| reader.group == *group && reader.positions.get(at).is_some());
-        let book = self.groups.get(group).copied().unwrap_or_default();
-        let habits = owner.map(|reader| reader.habits).or(book.habits);
+        let habits = owner.map(|reader| reader.habits).or(self.groups.get(group).copied());
+        let recalled = owner.and_then(|reader| reader.recalled.get(at).copied());
         let edge = |edge| match edge {
             Edge::Earliest => log.start,
             Edge::Latest if habits.is_some_and(|habits| habits.read_committed) => log.first_undecided(),
             Edge::Latest => log.end(),
         };
         let next = match owner.and_then(|reader| reader.positions.get(at)) {
-            Some(Target::Edge(target)) if !book.rebalancing => Some(edge(*target)),
+            Some(Target::Edge(target)) if recalled.is_none() => Some(edge(*target)),
             // A rebalance drops positions; only an auto-commit on the way in carries one over.
-            Some(Target::Offset(offset)) if !book.rebalancing || habits.is_some_and(|habits| habits.auto_commit) => {
-                Some(*offset)
-            }
+            Some(Target::Offset(offset)) if recalled != Some(false) => Some(*offset),
             _ => committed,
         };
         match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {

@@ -1,9 +1,27 @@
 //! The settings of group membership. Defaults are those of Kafka 4's ConsumerConfig.
 
 use super::table::*;
+use crate::sim::groups::Assignor;
+
+/// A list of a client's assignors, by their names or those of their Java classes.
+fn strategies(text: &str) -> Option<Value> {
+    let mut names = Vec::new();
+    for item in text.split(',') {
+        let name = Assignor::named(item.trim()).filter(|assignor| *assignor != Assignor::Uniform)?.name();
+        if !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Some(Value::Text(names.join(",").into()))
+}
 
 settings! {
-    MaxPollIntervalMs: Consumer, "max.poll.interval.ms", duration(1, INT), Number(300_000), "15s 1m 5m";
+    MaxPollIntervalMs: Consumer | ShareConsumer, "max.poll.interval.ms", duration(1, INT), Number(300_000), "15s 1m 5m";
     SessionTimeoutMs: Consumer, "session.timeout.ms", duration(1, INT), Number(45_000), "10s 45s";
     HeartbeatIntervalMs: Consumer, "heartbeat.interval.ms", duration(1, INT), Number(3000), "1s 3s";
+    PartitionAssignmentStrategy: Consumer, "partition.assignment.strategy", Checked(strategies),
+        Word("range,cooperative-sticky"), "range roundrobin cooperative-sticky";
+    GroupProtocol: Consumer, "group.protocol", Choice(&["classic", "consumer"]), Word("classic"), "";
+    GroupRemoteAssignor: Consumer, "group.remote.assignor", Choice(&["uniform", "range"]), Unset, "";
+    GroupInstanceId: Consumer, "group.instance.id", Text, Unset, "pod-0 pod-1 pod-2";
 }

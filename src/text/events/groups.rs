@@ -1,9 +1,11 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
-use crate::sim::groups::GroupEvent;
+use crate::sim::TopicPartition;
+use crate::sim::groups::{GroupEvent, Protocol, Recall, Silence};
 
 impl Catalogue {
-    pub(super) fn on_groups(&self, event: &Event, _moment: &Moment) -> Option<Remark> {
+    pub(super) fn on_groups(&self, event: &Event, moment: &Moment) -> Option<Remark> {
+        let is_classic = |name| moment.world.client(name).is_none_or(|client| !client.uses_consumer_protocol());
         Some(match event {
             Event::RebalanceStarted { group } => self.remark("event.rebalancing", &[group]).weigh(Minor),
             Event::RebalanceEnded { group, generation } => {
@@ -12,24 +14,87 @@ impl Catalogue {
             Event::MemberLeft { group, consumer, why } => match why {
                 Departure::Closed => self.remark("event.left", &[consumer, group]).weigh(Minor),
                 Departure::SessionExpired => self.remark("event.session-expired", &[consumer, group]),
-                Departure::PollExpired => self.remark("event.poll-expired", &[consumer, group]).tone(Tone::Warning),
+                Departure::StayedAway => self.remark("event.stayed-away", &[consumer, group]),
+                Departure::HeldOn => self.remark("event.held-on", &[consumer, group]),
+                Departure::PollExpired => {
+                    let remark = self.remark("event.poll-expired", &[consumer, group]).tone(Tone::Warning);
+                    if is_classic(consumer) { remark } else { self.because(remark, "event.poll-expired.silently") }
+                }
                 Departure::WaitedTooLong => self.remark("event.waited-too-long", &[consumer, group]),
                 Departure::MissedRebalance => {
                     self.remark("event.missed-rebalance", &[consumer, group]).tone(Tone::Warning)
                 }
             },
             Event::JoinWaits { consumer, group, for_member, dead } => {
-                let key = if *dead { "event.waits-for-dead" } else { "event.waits-for-live" };
+                let mut awaited = moment.world.group(group)?.awaited();
+                let key = match awaited.next().and_then(|member| member.silent_since) {
+                    _ if *dead => "event.waits-for-dead",
+                    Some(_) => "event.waits-for-silent",
+                    None => "event.waits-for-live",
+                };
                 self.remark(key, &[consumer, group, for_member]).weigh(Overriding)
             }
-            Event::Revoked { consumer, .. } => self.remark("event.revoked", &[consumer]).weigh(Minor),
+            Event::Revoked { consumer, partitions } => {
+                let member = moment.world.consumer(consumer).and_then(|consumer| moment.world.membership(consumer));
+                match member.filter(|member| !member.is_eager()) {
+                    Some(_) => self.on_partitions("event.gave-up", consumer, partitions).weigh(Notable),
+                    None => self.remark("event.revoked", &[consumer]).weigh(Minor),
+                }
+            }
             Event::Assigned { consumer, partitions } if partitions.is_empty() => {
                 self.remark("event.idle-member", &[consumer]).weigh(Notable)
             }
-            Event::Assigned { consumer, partitions } => self
-                .remark("event.assigned", &[consumer, &self.list(&mut partitions.iter().map(ToString::to_string))])
-                .weigh(Minor),
+            Event::Assigned { consumer, partitions } => {
+                self.on_partitions("event.assigned", consumer, partitions).weigh(Minor)
+            }
+            Event::Group(event) => self.on_membership(event, moment)?,
             _ => return None,
         })
+    }
+
+    fn on_membership(&self, event: &GroupEvent, moment: &Moment) -> Option<Remark> {
+        Some(match event {
+            GroupEvent::Recalled { consumer, partitions, how: Recall::Target | Recall::Cooperative } => {
+                self.on_partitions("event.recalled", consumer, partitions).weigh(Minor)
+            }
+            GroupEvent::Recalled { .. } => return None,
+            GroupEvent::ReadsOn { consumer, for_member } => {
+                self.remark("event.reads-on", &[consumer, for_member]).weigh(Notable)
+            }
+            GroupEvent::AwaitsRelease { consumer, partitions, owner, silent } => {
+                let remark = self.about("event.awaits", partitions.len(), &[consumer, &self.places(partitions), owner]);
+                let remark = if *silent { self.because(remark, "event.awaits.silent") } else { remark };
+                remark.weigh(if moment.world.consumer(consumer)?.claims.is_empty() { Overriding } else { Notable })
+            }
+            GroupEvent::Retargeted { group, epoch } => self.remark("event.retargeted", &[group, &epoch.0]).weigh(Minor),
+            GroupEvent::KeepsPlace { consumer, group, why: Silence::Stuck } => {
+                self.remark("event.stuck", &[consumer, group]).tone(Tone::Warning)
+            }
+            GroupEvent::KeepsPlace { consumer, group, .. } => {
+                self.remark("event.keeps-place", &[consumer, group]).weigh(Notable)
+            }
+            GroupEvent::Returned { consumer, group } => {
+                self.remark("event.returned", &[consumer, group]).weigh(Notable)
+            }
+            GroupEvent::Fenced { consumer, by } => {
+                self.remark("event.instance-taken", &[by, consumer]).weigh(Overriding).tone(Tone::Warning)
+            }
+            GroupEvent::Defunct { consumer } => {
+                self.remark("event.defunct", &[consumer]).weigh(Overriding).tone(Tone::Bad)
+            }
+            GroupEvent::Migrated { group, to } => {
+                let key = if *to == Protocol::Consumer { "event.upgraded" } else { "event.downgraded" };
+                self.remark(key, &[group]).weigh(Notable)
+            }
+            GroupEvent::Outgrown { group, leader } => self.remark("event.outgrown", &[group, leader]).weigh(Notable),
+        })
+    }
+
+    fn on_partitions(&self, key: &str, consumer: &Name, partitions: &[TopicPartition]) -> Remark {
+        self.remark(key, &[consumer, &self.places(partitions)])
+    }
+
+    fn places(&self, partitions: &[TopicPartition]) -> String {
+        self.list(&mut partitions.iter().map(ToString::to_string))
     }
 }

@@ -42,9 +42,9 @@ const SETTINGS: &[(u32, &str, &str)] = &[
 ];
 
 pub struct Consumer {
-    name: String,
-    topics: Vec<&'static str>,
-    running: bool,
+    pub name: String,
+    pub topics: Vec<&'static str>,
+    pub running: bool,
 }
 
 impl Draft {
@@ -76,7 +76,7 @@ impl Draft {
         if self.theme == Theme::Rebalances { "g" } else { self.word("g g g h") }
     }
 
-    fn consumer(&mut self, running: bool) -> Option<usize> {
+    pub(super) fn consumer(&mut self, running: bool) -> Option<usize> {
         self.pick_index(self.consumers.iter().map(|consumer| consumer.running == running).collect())
     }
 
@@ -84,26 +84,26 @@ impl Draft {
         self.consumer(true).map(|index| self.consumers[index].name.clone())
     }
 
-    fn with_consumer(&mut self, verb: &str, rest: &str) {
+    pub(super) fn with_consumer(&mut self, verb: &str, rest: &str) {
         if let Some(name) = self.running_consumer() {
             self.say(format!("{verb} {name}{rest}"));
         }
     }
 
     /// A rebalance ends only when every member has polled.
-    fn poll_all(&mut self) {
+    pub(super) fn poll_all(&mut self) {
         let running = self.consumers.iter().filter(|consumer| consumer.running);
         let mut polls: Vec<_> = running.map(|consumer| format!("poll {}", consumer.name)).collect();
         self.rng.shuffle(&mut polls);
         self.lines.extend(polls);
     }
 
-    fn process(&mut self) {
+    pub(super) fn process(&mut self) {
         let count = self.pick(&["", "", " 1", " 2"]);
         self.with_consumer("process", count);
     }
 
-    fn commit_any_offset(&mut self) {
+    pub(super) fn commit_any_offset(&mut self) {
         let topic = self.topic();
         let pair = format!(" {}={}", self.partition(&topic), self.offset(&topic));
         self.with_consumer("commit", &pair);
@@ -113,7 +113,7 @@ impl Draft {
         if self.percent(40) { self.word(edges).into() } else { self.offset(topic).to_string() }
     }
 
-    fn seek(&mut self) {
+    pub(super) fn seek(&mut self) {
         let Some(index) = self.consumer(true) else { return };
         let topic = self.topic();
         if self.consumers[index].topics.contains(&topic.name) || self.percent(10) {
@@ -122,13 +122,13 @@ impl Draft {
         }
     }
 
-    fn reset(&mut self) {
+    pub(super) fn reset(&mut self) {
         let (group, topic) = (self.group(), self.topic());
         let target = self.target(&topic, "earliest latest");
         self.say(format!("reset {group} {} to={target}", topic.name));
     }
 
-    fn stop_consumer(&mut self) {
+    pub(super) fn stop_consumer(&mut self) {
         let Some(index) = self.consumer(true) else { return };
         self.consumers[index].running = false;
         let verb = self.word("crash close");

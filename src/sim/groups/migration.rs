@@ -1,0 +1,76 @@
+//! A group changes its protocol with its members (Kafka's `ConsumerGroup.fromClassicGroup` and
+//! `ClassicGroup.fromConsumerGroup`, under the default `group.consumer.migration.policy`).
+
+use super::{Group, GroupEvent, Member, Protocol, Recall, Silence};
+use crate::sim::log::Topic;
+use crate::sim::{Generation, Instant, Trace};
+
+/// The epoch of a group that has just been made for the consumer protocol.
+const FIRST_EPOCH: Generation = Generation(1);
+
+impl Group {
+    /// A group without members is made afresh for a newcomer of the other protocol.
+    pub(super) fn prepare_for(&mut self, protocol: Protocol, now: Instant, out: &mut Trace) {
+        if self.members.is_empty() && self.protocol != Some(protocol) {
+            self.forget();
+            self.protocol = Some(protocol);
+            if self.has_targets() {
+                (self.generation, self.target_epoch) = (FIRST_EPOCH, FIRST_EPOCH);
+            }
+        } else if protocol == Protocol::Consumer && !self.has_targets() {
+            self.upgrade(now, out);
+        }
+    }
+
+    pub(super) fn is_all_classic(&self) -> bool {
+        !self.members.is_empty() && self.members.iter().all(Member::is_classic)
+    }
+
+    fn upgrade(&mut self, now: Instant, out: &mut Trace) {
+        if self.is_completing() {
+            self.release_from_sync(now);
+        }
+        for member in &mut self.members {
+            // Its join is turned away, and a client that is joining sends no heartbeats.
+            if member.rejoined && member.silent_since.is_none() {
+                member.fall_silent(Silence::Unseated, now);
+            }
+            member.release(now);
+            member.summoned = self.rebalance_deadline.is_some();
+            (member.target, member.epoch, member.new_since) = (member.assignment.clone(), self.generation, None);
+        }
+        (self.rebalance_deadline, self.sync_deadline, self.leader, self.outgrown) = (None, None, None, false);
+        self.target_epoch = self.generation;
+        self.switch_to(Protocol::Consumer, out);
+    }
+
+    /// Each member is given its target, whatever it holds.
+    pub(super) fn downgrade(&mut self, now: Instant, out: &mut Trace) {
+        self.switch_to(Protocol::Classic, out);
+        for member in &mut self.members {
+            member.release(now);
+            // Its next heartbeat fails with ILLEGAL_GENERATION.
+            if member.epoch != self.generation && member.silent_since.is_none() {
+                member.recall(member.assignment.clone(), Recall::Lost, out);
+                member.fall_silent(Silence::Unseated, now);
+            }
+            (member.assignment, member.revoking, member.deadline) = (member.target.clone(), Vec::new(), None);
+        }
+        (self.leader, self.elected, self.outgrown) = (self.oldest(), self.vote(), false);
+    }
+
+    /// A classic process has taken the instance id of the last member of the consumer protocol.
+    pub(super) fn downgrade_by_takeover(&mut self, index: usize, topics: &[Topic], now: Instant, out: &mut Trace) {
+        let is_stale = self.target_epoch < self.generation;
+        (self.members[index].epoch, self.members[index].synced) = (self.generation, !is_stale);
+        self.downgrade(now, out);
+        if is_stale {
+            self.rebalance(topics, now, out);
+        }
+    }
+
+    fn switch_to(&mut self, protocol: Protocol, out: &mut Trace) {
+        self.protocol = Some(protocol);
+        out.emit(GroupEvent::Migrated { group: self.name.clone(), to: protocol });
+    }
+}

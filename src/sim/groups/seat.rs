@@ -1,0 +1,135 @@
+//! A consumer's own view of its place in the group, and the settings that shape it.
+
+use super::{Assignor, Member, Protocol, Silence, without};
+use crate::sim::client::Client;
+use crate::sim::reading::{Claim, Consumer};
+use crate::sim::settings::Key;
+use crate::sim::{Event, Failure, Generation, Instant, MemberId, Millis, Name, TopicPartition, Trace};
+
+/// The broker's `group.consumer.session.timeout.ms`.
+const BROKER_SESSION_TIMEOUT: Millis = Millis(45_000);
+
+/// A consumer's own idea of its place in the group.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Seat {
+    pub member: Option<MemberId>,
+    /// The generation that its claims come from.
+    pub generation: Option<Generation>,
+    /// It has asked to join, and has not yet taken in the answer.
+    pub(super) joining: bool,
+    /// It passed `max.poll.interval.ms`. The coordinator may still list a static member.
+    pub(super) left: bool,
+    /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
+    pub(super) join_refused: bool,
+    /// How many polls will fail because another process took its instance id.
+    pub(super) fenced_polls: u8,
+    /// A client of the consumer protocol never joins again after a fatal error.
+    pub fatal: bool,
+}
+
+impl Seat {
+    pub fn is_fenced(&self) -> bool {
+        self.fenced_polls > 0
+    }
+}
+
+impl Consumer {
+    pub fn is_joining(&self) -> bool {
+        self.seat.joining
+    }
+
+    pub(super) fn partitions(&self) -> Vec<TopicPartition> {
+        self.claims.keys().cloned().collect()
+    }
+}
+
+impl Client {
+    pub fn uses_consumer_protocol(&self) -> bool {
+        self.settings.word(Key::GroupProtocol) == "consumer"
+    }
+
+    pub fn instance(&self) -> Option<&Name> {
+        self.settings.text(Key::GroupInstanceId)
+    }
+
+    /// Kafka's `ConsumerConfig.postProcessParsedConfig` and `Heartbeat`.
+    pub(in crate::sim) fn check_group_settings(&self) -> Result<(), Failure> {
+        let given = |key: &Key| self.settings.is_given(*key);
+        let classic_only = [Key::PartitionAssignmentStrategy, Key::SessionTimeoutMs, Key::HeartbeatIntervalMs];
+        let is_legal = |id: &str| {
+            let legal_letters = id.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"._-".contains(&letter));
+            legal_letters && id.len() < 250 && !["", ".", ".."].contains(&id)
+        };
+        Err(match self.uses_consumer_protocol() {
+            _ if self.instance().is_some_and(|id| !is_legal(id)) => Failure::ILLEGAL_INSTANCE,
+            true if classic_only.iter().any(given) => Failure::CLASSIC_ONLY,
+            false if given(&Key::GroupRemoteAssignor) => Failure::CONSUMER_ONLY,
+            _ if self.settings.number(Key::HeartbeatIntervalMs) >= self.settings.number(Key::SessionTimeoutMs) => {
+                Failure::HEARTBEAT_TOO_SLOW
+            }
+            _ => return Ok(()),
+        })
+    }
+
+    /// What it tells the coordinator when it joins.
+    pub(super) fn as_member(&self, id: MemberId, now: Instant) -> Member {
+        let (consumer, settings) = (self.consumer(), &self.settings);
+        let (protocol, assignors, session_timeout) = match self.uses_consumer_protocol() {
+            true => (Protocol::Consumer, Key::GroupRemoteAssignor, BROKER_SESSION_TIMEOUT),
+            false => (Protocol::Classic, Key::PartitionAssignmentStrategy, settings.millis(Key::SessionTimeoutMs)),
+        };
+        let assignors = settings.text(assignors).map_or(settings.word(assignors), |list| list);
+        Member {
+            id,
+            consumer: self.name.clone(),
+            instance: self.instance().cloned(),
+            protocol,
+            topics: consumer.topics.clone(),
+            assignors: assignors.split(',').filter_map(Assignor::named).collect(),
+            session_timeout,
+            rebalance_timeout: settings.millis(Key::MaxPollIntervalMs),
+            assignment: Vec::new(),
+            target: Vec::new(),
+            revoking: Vec::new(),
+            owned: consumer.partitions(),
+            owned_since: consumer.seat.generation.unwrap_or_default(),
+            epoch: Generation::default(),
+            rejoined: true,
+            synced: false,
+            summoned: false,
+            new_since: Some(now),
+            silent_since: None,
+            silence: Silence::Crashed,
+            deadline: None,
+            auto_commits: settings.flag(Key::EnableAutoCommit),
+            applying: false,
+        }
+    }
+
+    /// Keeps its positions in the partitions that it has already. Says whether it gave any up.
+    pub(super) fn hold_only(&mut self, partitions: &[TopicPartition], out: &mut Trace) -> bool {
+        let name = self.name.clone();
+        let consumer = self.consumer_mut();
+        let held = consumer.partitions();
+        let (gone, gained) = (without(&held, partitions), without(partitions, &held));
+        gone.iter().for_each(|at| _ = consumer.claims.remove(at));
+        gained.iter().for_each(|at| consumer.claims.insert(at.clone(), Claim::default()));
+        let gave_up = !gone.is_empty();
+        if gave_up {
+            out.emit(Event::Revoked { consumer: name.clone(), partitions: gone });
+        }
+        if !gained.is_empty() {
+            out.emit(Event::Assigned { consumer: name, partitions: gained });
+        }
+        gave_up
+    }
+
+    /// Every new assignment restarts the auto-commit timer.
+    pub(super) fn take_on(&mut self, member: &Member, now: Instant, out: &mut Trace) -> bool {
+        let next_auto_commit = now + self.settings.millis(Key::AutoCommitIntervalMs);
+        let consumer = self.consumer_mut();
+        consumer.next_auto_commit = next_auto_commit;
+        (consumer.seat.generation, consumer.seat.joining) = (Some(member.epoch), false);
+        self.hold_only(&member.assignment, out)
+    }
+}
