@@ -3,8 +3,8 @@
 use super::events::{Remark, Weight};
 use super::{Catalogue, Tone};
 use crate::sim::ledger::{Item, Source};
-use crate::sim::reading::{Consumer, Fetched};
-use crate::sim::{Event, Kind, Move, Name, Offsets, World};
+use crate::sim::reading::{Consumer, Fetched, ReadingEvent};
+use crate::sim::{CommitHow, Event, Kind, Move, Name, Offsets, World};
 use crate::timeline::Moment;
 
 fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
@@ -15,6 +15,8 @@ fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
 fn may_lose(event: &Event, before: &World) -> bool {
     match event {
         Event::Polled { consumer, .. } => !in_hand(before, consumer).is_empty(),
+        Event::Committed { how, .. } => *how == CommitHow::Late,
+        Event::Reading(ReadingEvent::ResetPending { .. }) => true,
         Event::Positioned { why, .. } => *why != Move::Fetch,
         Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } => true,
         Event::SeekPending { .. } | Event::MemberLeft { .. } | Event::OffsetsDropped { .. } => true,
@@ -62,6 +64,17 @@ impl Catalogue {
             Some(Remark { text, why: String::new(), weight: Weight::Notable, tone: Tone::Bad })
         };
         after.names(Kind::LEDGERS).iter().filter_map(remark).collect()
+    }
+
+    /// Warns of a commit that is lower than the one it replaces.
+    pub(super) fn judge_direction(&self, remark: Remark, group: &Name, offsets: &Offsets, moment: &Moment) -> Remark {
+        let step_back = |(at, offset): &(_, _)| {
+            Some((moment.before.group(group)?.committed(at).filter(|earlier| earlier > offset)?, *offset))
+        };
+        match offsets.iter().find_map(step_back) {
+            Some((from, to)) => Remark { why: self.say("commit.backwards", &[&from, &to]), tone: Tone::Warning, ..remark },
+            None => remark,
+        }
     }
 
     /// Replaces the usual reason of a commit where this one teaches something sharper.

@@ -1,8 +1,9 @@
 use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
-use crate::scene::{Action, Drawing, Note, Panel, Stage};
+use crate::scene::{Action, Drawing, Emphasis, Id, Note, Panel, Stage};
 use crate::sim::client::Client;
-use crate::sim::reading::Consumer;
+use crate::sim::reading::{COMMIT_ALARMS, Consumer, Position};
+use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
@@ -19,18 +20,75 @@ impl Stage<'_> {
         });
         self.tray(&mut drawing, name, "tray.in-hand", in_hand.collect(), consumer.in_hand().len(), false);
         self.work_tray(&mut drawing, name, std::slice::from_ref(group));
+        self.commit_tray(&mut drawing, name, consumer);
 
-        let commits = words.get(if habits.auto_commit { "fact.auto-commit" } else { "fact.manual-commit" });
-        let mut facts = vec![words.say("fact.consumer-in", &[group]), commits];
+        let librdkafka = client.settings.is_librdkafka();
+        let commits = match (client.settings.flag(Key::EnableAutoCommit), habits.auto_commit) {
+            (false, _) => "fact.manual-commit",
+            (true, false) => "fact.manual-store",
+            (true, true) => "fact.auto-commit",
+        };
+        let mut facts = vec![words.say("fact.consumer-in", &[group]), words.get(commits)];
+        facts.extend(librdkafka.then(|| "librdkafka".into()));
         facts.extend(habits.read_committed.then(|| "read_committed".into()));
         let mut card = self.panel(Kind::Consumer, name, &facts, drawing);
         card.badge = self.membership_badge(consumer);
         if client.is_running() {
             card.caption = Some(self.forecast_note(&self.forecast(group, vec![name.clone()])));
         }
-        card.notes = self.group_notes(name, consumer);
+        card.notes = self.commit_notes(name, consumer);
+        card.notes.extend(self.group_notes(name, consumer));
         card.actions = self.consumer_actions(client, consumer);
+        if consumer.blocked.is_some() {
+            card.badge = Some(Note::new(words.get("state.in-commit-sync"), Tone::Warning));
+            let block = |action: Action| {
+                let emphasis = if action.emphasis == Emphasis::Suggested { Emphasis::Plain } else { action.emphasis };
+                self.only_if(false, "blocked.in-commit-sync", action.with(emphasis))
+            };
+            card.actions = card.actions.into_iter().map(block).collect();
+        }
+        card.actions.extend(self.fault_actions(client));
         card
+    }
+
+    /// The commits that have left the consumer and not arrived, each by its offsets.
+    fn commit_tray(&self, drawing: &mut Drawing, name: &Name, consumer: &Consumer) {
+        let flights = &consumer.line.flights;
+        let items = flights.iter().take(MOST_ITEMS).map(|flight| {
+            let offsets: Vec<_> = flight.commits.iter().map(|commit| commit.offset.to_string()).collect();
+            let (class, sign) = if flight.fails { ("in-flight failing", "✕ ") } else { ("in-flight", "→ ") };
+            Item { id: Id::of("flight", &[&flight.id]), class, value: format!("{sign}{}", offsets.join(",")), origin: None }
+        });
+        if !flights.is_empty() {
+            self.tray(drawing, name, "tray.in-flight", items.collect(), flights.len(), false);
+        }
+    }
+
+    /// What the consumer's commits wait for, and the faults that lie in wait for them.
+    fn commit_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
+        let (words, line) = (self.words, &consumer.line);
+        let mut notes = self.timer_notes(&|timer| {
+            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && COMMIT_ALARMS.contains(&alarm.about))
+        });
+        let mut note = |wanted: bool, text, tone| notes.extend(wanted.then(|| Note::new(text, tone)));
+        let (answers, failures) = (consumer.answers.len(), line.failures as usize);
+        note(answers > 0, words.count("note.callbacks", answers, &[&answers]), Tone::Plain);
+        note(line.delay.0 > 0, words.say("note.delay-armed", &[&words.duration(line.delay)]), Tone::Plain);
+        note(failures > 0, words.count("note.failures-armed", failures, &[&failures]), Tone::Plain);
+        for (at, claim) in consumer.claims.iter() {
+            note(claim.position == Position::Resetting, words.say("note.reset-pending", &[at]), Tone::Warning);
+            note(claim.position == Position::Halted, words.say("note.halted", &[at]), Tone::Bad);
+        }
+        notes
+    }
+
+    /// These act on the network, and so work while the consumer is blocked.
+    fn fault_actions(&self, client: &Client) -> Vec<Action> {
+        if client.settings.is_librdkafka() {
+            return Vec::new();
+        }
+        let subject = Some(&client.name);
+        vec![self.ask("do.delay-commit", "delay-commit", subject).tucked(), self.ask("do.fail-commit", "fail-commit", subject).tucked()]
     }
 
     fn consumer_actions(&self, client: &Client, consumer: &Consumer) -> Vec<Action> {
@@ -41,18 +99,39 @@ impl Stage<'_> {
             let position = self.world.position(client, at).filter(|position| position.0 > 0);
             position.is_some() && position != group.and_then(|group| group.committed(at))
         });
-        let should_commit =
-            !has_work && is_ahead && !client.habits().auto_commit && self.world.membership(consumer).is_some();
+        let (settings, is_member) = (&client.settings, self.world.membership(consumer).is_some());
+        let stores_by_hand = settings.is_librdkafka() && !settings.flag(Key::EnableAutoOffsetStore);
+        let should_store =
+            stores_by_hand && !has_work && consumer.claims.iter().any(|(_, claim)| claim.processed > claim.store.stored);
+        let should_commit = !has_work
+            && !should_store
+            && is_ahead
+            && is_member
+            && !settings.flag(Key::EnableAutoCommit)
+            && consumer.line.flights.is_empty();
+        let can_retry = consumer.failed_commit.is_some();
+        let shown_if = |shown: bool, action: Action| if shown { action } else { action.tucked() };
         let in_hand = |action| self.only_if(has_work, "blocked.empty-hand", action);
         let assigned = |action| self.only_if(has_partitions, "blocked.no-partitions", action);
-        vec![
-            self.run("do.poll", "poll", name, "").suggested_if(!has_work && !should_commit),
+        let mut actions = vec![
+            self.run("do.poll", "poll", name, "").suggested_if(!has_work && !should_commit && !should_store),
             in_hand(self.run("do.process", "process", name, "")).suggested_if(has_work),
             self.run("do.commit", "commit", name, "").suggested_if(should_commit),
             in_hand(self.run("do.process-one", "process", name, "1")).tucked(),
             self.run("do.commit-processed", "commit", name, "processed").tucked(),
             assigned(self.ask("do.commit-offsets", "commit", subject)).tucked(),
+            self.run("do.commit-async", "commit-async", name, "").tucked(),
+            self.ask("do.commit-async-offsets", "commit-async", subject).tucked(),
+            shown_if(can_retry, self.only_if(can_retry, "blocked.nothing-to-retry", self.run("do.retry-commit", "retry-commit", name, ""))),
             assigned(self.ask("do.seek", "seek", subject)).tucked(),
-        ]
+        ];
+        if settings.is_librdkafka() {
+            let store = self.run("do.store-offsets", "store-offsets", name, "").suggested_if(should_store);
+            actions.insert(2, shown_if(stores_by_hand, store));
+            actions.push(self.ask("do.consume", "consume", subject).tucked());
+        } else {
+            actions.insert(5, self.run("do.commit-next-offsets", "commit", name, "next-offsets").tucked());
+        }
+        actions
     }
 }

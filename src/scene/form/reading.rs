@@ -1,13 +1,11 @@
 use super::prefill::*;
 use super::*;
 use crate::script::spell_partition;
-use crate::sim::ledger::Item;
-use crate::sim::log::{Log, Record, Topic};
 use crate::sim::{Kind, Offset, TopicPartition};
 
 impl Form {
     pub(super) fn prefill_reading(&mut self, &Opening { form, subject, world, words }: &Opening) -> Option<()> {
-        if matches!(form, "seek" | "commit") {
+        if matches!(form, "seek" | "commit" | "commit-async" | "delay-commit" | "fail-commit" | "consume") {
             self.settle_first(subject);
         }
         match form {
@@ -19,6 +17,16 @@ impl Form {
                 }
                 self.input("auto.offset.reset").value = "earliest".into();
                 self.input("enable.auto.commit").value = "false".into();
+                self.input("client").prominence = Prominence::Shown;
+                self.input("auto.offset.reset").offers.push("error".into());
+            }
+            "delay-commit" => self.suggest("duration", listed("2s 100ms 10s 20s 0")),
+            "fail-commit" => self.suggest("attempts", listed("1 3 100 0")),
+            "consume" => self.suggest("messages", listed("3 2 5 100")),
+            "commit-async" => {
+                self.inputs.truncate(2);
+                let is_java = !world.client(subject)?.settings.is_librdkafka();
+                self.suggest("processed", listed(if is_java { "processed next-offsets" } else { "processed" }));
             }
             "seek" => {
                 self.offer_places(assigned(world, subject)?.iter().filter_map(|at| world.log(at)).collect(), "offset")

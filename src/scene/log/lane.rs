@@ -10,6 +10,7 @@ use crate::sim::log::Log;
 use crate::sim::{Name, Offset};
 
 const LINE_HEIGHT: i32 = 14;
+const ENVELOPE: &str = "M-8 1h16v11h-16zM-8 1l8 6 8-6z";
 
 struct Lane<'a> {
     group: &'a Group,
@@ -76,6 +77,7 @@ impl Stage<'_> {
         if let Some(offset) = group.pending(&log.at) {
             lane.cursor("cursor pending", "M0 -7l6 7-6 7-6-7z", offset, self.words.say("lane.pending", &[&offset]));
         }
+        self.commits_to_come(&mut lane, committed, reader.map(|(_, position)| position));
         if let Some((_, offset)) = reader {
             lane.cursor("cursor position", "M0 -13l7 12h-14z", offset, self.words.say("lane.position", &[&offset]));
         }
@@ -84,6 +86,37 @@ impl Stage<'_> {
             if window.narrow { (0, window.width) } else { (window.gutter - 36, window.width - MARGIN + 16) };
         lane.shapes.extend(lane.labels.place(y + 24, left, right));
         drawing.height += (above + 46).max(below);
+    }
+
+    /// Commits on their way, and an offset in librdkafka's store that is still to be committed.
+    fn commits_to_come(&self, lane: &mut Lane, committed: Option<Offset>, position: Option<Offset>) {
+        let (at, mut last_sent) = (&lane.log.at, None);
+        for (_, consumer) in self.world.consumers_of(&lane.group.name) {
+            for flight in &consumer.line.flights {
+                let Some(commit) = flight.commits.iter().find(|commit| commit.at == *at) else { continue };
+                last_sent = Some(commit.offset);
+                if lane.window.has_boundary(commit.offset) {
+                    let (id, x) = (Id::of("flight", &[&flight.id, at]), lane.window.boundary(commit.offset));
+                    let shape = Shape::new(id, "cursor in-flight", x, lane.y).outline(ENVELOPE);
+                    lane.shapes.push(shape.from(Some(Id::of("flight", &[&flight.id]))));
+                }
+            }
+            let stored = consumer.claims.get(at).and_then(|claim| claim.store.stored);
+            if let Some(stored) = stored.filter(|_| stored > committed && self.world.membership(consumer).is_some()) {
+                let (x, class) = (lane.window.boundary(stored), "cursor stored");
+                if lane.window.has_boundary(stored) {
+                    lane.shapes.push(Shape::new(lane.id(class), class, x, lane.y).outline("M-5 1h10v10h-10z"));
+                }
+                // A narrow lane has no room to give the same number twice.
+                if !lane.window.narrow || position != Some(stored) {
+                    lane.label(class, x, lane.window.pointing(stored, self.words.say("lane.stored", &[&stored])));
+                }
+            }
+        }
+        if let Some(offset) = last_sent {
+            let text = lane.window.pointing(offset, self.words.say("lane.in-flight", &[&offset]));
+            lane.label("cursor in-flight", lane.window.boundary(offset), text);
+        }
     }
 
     /// Draws the group's name and lag. Gives the height that they take above the lane, and beside it.

@@ -1,8 +1,8 @@
 //! The verbs and queries of `sim::reading`.
 
 use super::*;
-use crate::sim::CommitWhat;
 use crate::sim::reading::{ReadingCommand as C, ReadingQuery as Q};
+use crate::sim::{CommitWhat, Millis};
 
 fn act(command: C) -> Statement {
     Do(Command::Reading(command))
@@ -12,27 +12,52 @@ fn ask(query: Q) -> Statement {
     Show(Query::Reading(query))
 }
 
+const WHICH: Field = optional(word("processed", Shape::Choice(&["processed", "next-offsets"])));
+const OFFSETS: Field = Field { form: Form::Offsets, ..option("offsets", OFFSET) };
+
+fn what(a: &Arguments) -> CommitWhat {
+    match a.text(1).as_deref() {
+        Some("processed") => CommitWhat::Processed,
+        Some(_) => CommitWhat::NextOffsets,
+        None if a.offsets.is_empty() => CommitWhat::All,
+        None => CommitWhat::Offsets(a.offsets.clone()),
+    }
+}
+
+fn one_choice(a: &Arguments) -> Option<&'static str> {
+    (!a.offsets.is_empty() && a.values.len() > 1).then_some("mistake.two-commits")
+}
+
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
     verb("consumer", &[
         new(Kind::Consumer), required(option("topic", Shape::Topics)), required(option("group.id", Shape::Group)),
     ], |a| act(C::Consumer { name: a.name(0), topics: a.names(1), group: a.name(2), settings: a.settings() }))
         .with(&[Owner::Consumer]),
-    verb("commit", &[
-        CLIENT, optional(word("processed", Shape::Choice(&["processed"]))),
-        Field { form: Form::Offsets, ..option("offsets", OFFSET) },
-    ], |a| Do(Command::Commit {
-        client: a.name(0),
-        what: match a.text(1) {
-            Some(_) => CommitWhat::Processed,
-            None if a.offsets.is_empty() => CommitWhat::All,
-            None => CommitWhat::Offsets(a.offsets.clone()),
-        },
-    })).checked(|a| (!a.offsets.is_empty() && a.values.len() > 1).then_some("mistake.two-commits")),
+    verb("commit", &[CLIENT, WHICH, OFFSETS], |a| Do(Command::Commit { client: a.name(0), what: what(a) }))
+        .checked(one_choice),
+    verb("commit-async", &[CONSUMER, WHICH, OFFSETS], |a| act(C::CommitAsync { consumer: a.name(0), what: what(a) }))
+        .checked(one_choice),
+    verb("retry-commit", &[CONSUMER], |a| act(C::RetryCommit { consumer: a.name(0) })),
+    verb("delay-commit", &[CONSUMER, word("duration", Shape::Duration)], |a| {
+        act(C::DelayCommit { consumer: a.name(0), duration: Millis(a.number(1)) })
+    }),
+    verb("fail-commit", &[CONSUMER, optional(word("attempts", Shape::Whole { min: 0, max: 1000 }))], |a| {
+        act(C::FailCommit { consumer: a.name(0), count: a.count(1).unwrap_or(1) })
+    }),
+    verb("consume", &[CONSUMER, word("messages", COUNT)], |a| {
+        act(C::Consume { consumer: a.name(0), count: a.number(1) as u32 })
+    }),
+    verb("store-offsets", &[CONSUMER], |a| act(C::StoreOffsets { consumer: a.name(0) })),
     verb("seek", &[CONSUMER, AT, word("offset", Shape::Target(["beginning", "end"]))], |a| {
         act(C::Seek { consumer: a.name(0), at: a.at(1), to: a.target(2) })
     }),
 ];
 
-pub const QUERIES: &[Verb] =
-    &[verb("position", &[CONSUMER, AT], |a| ask(Q::Position { consumer: a.name(0), at: a.at(1) }))];
+pub const QUERIES: &[Verb] = &[
+    verb("position", &[CONSUMER, AT], |a| ask(Q::Position { consumer: a.name(0), at: a.at(1) })),
+    verb("next-offsets", &[CONSUMER, AT], |a| ask(Q::NextOffsets { consumer: a.name(0), at: a.at(1) })),
+    verb("stored", &[CONSUMER, AT], |a| ask(Q::Stored { consumer: a.name(0), at: a.at(1) })),
+    verb("in-flight", &[CONSUMER], |a| ask(Q::InFlight { consumer: a.name(0) })),
+    verb("callbacks", &[CONSUMER], |a| ask(Q::Callbacks { consumer: a.name(0) })),
+];

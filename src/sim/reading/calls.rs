@@ -1,9 +1,8 @@
 //! What a consumer can do, and be asked.
 
 use crate::sim::settings::Settings;
-use crate::sim::timers::Alarms;
 use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, World, failures};
-use crate::sim::{Edge, Offsets, Target, TopicPartition};
+use crate::sim::{Edge, Failure, Millis, Offsets, Target, TopicPartition};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -11,15 +10,44 @@ use serde::Serialize;
 pub enum ReadingCommand {
     Consumer { name: Name, topics: Vec<Name>, group: Name, settings: Settings },
     Seek { consumer: Name, at: TopicPartition, to: Target },
+    CommitAsync { consumer: Name, what: CommitWhat },
+    RetryCommit { consumer: Name },
+    DelayCommit { consumer: Name, duration: Millis },
+    FailCommit { consumer: Name, count: u32 },
+    Consume { consumer: Name, count: u32 },
+    StoreOffsets { consumer: Name },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ReadingQuery {
     Position { consumer: Name, at: TopicPartition },
+    NextOffsets { consumer: Name, at: TopicPartition },
+    Stored { consumer: Name, at: TopicPartition },
+    InFlight { consumer: Name },
+    Callbacks { consumer: Name },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum ReadingEvent {}
+#[rustfmt::skip]
+pub enum ReadingEvent {
+    DelayArmed { consumer: Name, duration: Millis },
+    FailuresArmed { consumer: Name, count: u32 },
+    /// A commit has left the client and has not arrived.
+    CommitSent { consumer: Name, offsets: Offsets },
+    /// `commitSync` has not returned.
+    Blocked { consumer: Name },
+    /// A commit that no call waits for has failed.
+    CommitRejected { consumer: Name, offsets: Offsets, failure: Failure },
+    /// `commitSync` will try again `after` this long.
+    BackingOff { consumer: Name, after: Millis },
+    CalledBack { consumer: Name, failure: Option<Failure> },
+    NothingToRetry { consumer: Name },
+    OffsetsStored { consumer: Name, offsets: Offsets },
+    /// `by_duration` found no record that is recent enough.
+    ResetPending { consumer: Name, at: TopicPartition },
+    /// The client takes this setting and does nothing with it.
+    SettingUnused { client: Name, setting: &'static str },
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,6 +55,7 @@ pub enum CommitWhat {
     /// A consumer's positions, a producer's transaction or a connection's unit of work.
     All,
     Processed,
+    NextOffsets,
     Offsets(Offsets),
 }
 
@@ -35,7 +64,10 @@ pub enum CommitWhat {
 pub struct Habits {
     /// `None` is `auto.offset.reset=none`.
     pub reset: Option<Edge>,
+    /// With `by_duration`, a reset starts from the earliest record that is at most this old.
+    pub look_back: Option<Millis>,
     pub read_committed: bool,
+    /// It commits its positions before it gives partitions up.
     pub auto_commit: bool,
 }
 
@@ -44,6 +76,8 @@ pub enum Move {
     FromCommit,
     NoCommit(Edge),
     OutOfRange(Edge),
+    /// A reset that had to wait, or one by `by_duration`.
+    Reset,
     Seek,
     Fetch,
 }
@@ -63,8 +97,17 @@ pub struct Passed {
 pub enum CommitHow {
     Position,
     Processed,
+    NextOffsets,
     Explicit,
+    Async,
+    /// The application sent the offsets of a failed commit again.
+    Retry,
+    /// It arrived after the command that sent it.
+    Late,
     Auto,
+    /// What librdkafka's offset store holds, when asked for and on its timer.
+    Stored,
+    Background,
     Transaction,
     Reset,
 }
@@ -73,34 +116,89 @@ failures! {
     NO_OFFSET = "NoOffsetForPartitionException", "failure.no-offset";
     OUT_OF_RANGE = "OffsetOutOfRangeException", "failure.out-of-range";
     NOT_ASSIGNED = "IllegalStateException", "failure.not-assigned";
+    COMMIT_RETRIABLE = "RetriableCommitFailedException", "failure.commit-retriable";
+    COMMIT_TIMED_OUT = "TimeoutException", "failure.commit-timed-out";
+    RESET_SPELLING = "ConfigException", "failure.reset-spelling";
+
+    JAVA_ONLY = "_INVALID_ARG", "failure.java-only";
+    POLL_BELOW_SESSION = "_INVALID_ARG", "failure.poll-below-session";
+    STORE_IS_AUTOMATIC = "_INVALID_ARG", "failure.store-is-automatic";
+    NOTHING_STORED = "_NO_OFFSET", "failure.nothing-stored";
+    ASSIGNMENT_LOST = "_ASSIGNMENT_LOST", "failure.assignment-lost";
+    POLLED_TOO_LATE = "_MAX_POLL_EXCEEDED", "failure.polled-too-late";
+    RESET_FORBIDDEN = "_AUTO_OFFSET_RESET", "failure.reset-forbidden";
+    NOT_FETCHING = "_STATE", "failure.not-fetching";
 }
 
 impl ReadingCommand {
-    pub fn actor(&self) -> Actor<'_> {
+    fn consumer(&self) -> &Name {
         match self {
-            Self::Consumer { name: consumer, .. } | Self::Seek { consumer, .. } => Some((Kind::CLIENTS, consumer)),
+            Self::Consumer { name: consumer, .. }
+            | Self::Seek { consumer, .. }
+            | Self::CommitAsync { consumer, .. }
+            | Self::RetryCommit { consumer }
+            | Self::DelayCommit { consumer, .. }
+            | Self::FailCommit { consumer, .. }
+            | Self::Consume { consumer, .. }
+            | Self::StoreOffsets { consumer } => consumer,
         }
+    }
+
+    pub fn actor(&self) -> Actor<'_> {
+        Some((Kind::CLIENTS, self.consumer()))
     }
 }
 
 impl World {
     pub(in crate::sim) fn apply_reading(&mut self, command: &ReadingCommand, out: &mut Trace) -> Result<(), Refusal> {
-        match command {
-            ReadingCommand::Consumer { name, topics, group, settings } => {
-                self.create_consumer(name, topics, group, settings, out)
-            }
-            ReadingCommand::Seek { consumer, at, to } => self.seek(consumer, at, *to, out),
+        use ReadingCommand::*;
+        if let Consumer { name, topics, group, settings } = command {
+            return self.create_consumer(name, topics, group, settings, out);
         }
+        let client = self.find_running(command.consumer(), &[Kind::Consumer], Place::Word(0))?;
+        match command {
+            DelayCommit { .. } | FailCommit { .. } => self.require_client(client, false)?,
+            Consume { .. } | StoreOffsets { .. } => self.require_client(client, true)?,
+            _ => self.require_unblocked(client)?,
+        }
+        match command {
+            Consumer { .. } => {}
+            Seek { at, to, .. } => self.seek(client, at, *to, out)?,
+            CommitAsync { what, .. } => self.commit_async(client, what, out)?,
+            RetryCommit { .. } => self.retry_commit(client, out),
+            DelayCommit { duration, .. } => self.delay_commit(client, *duration, out)?,
+            FailCommit { count, .. } => self.fail_commits(client, *count, out),
+            Consume { count, .. } => self.poll_up_to(client, *count as usize, out),
+            StoreOffsets { .. } => self.store_offsets(client, out),
+        }
+        Ok(())
     }
 
     pub(in crate::sim) fn ask_reading(&self, query: &ReadingQuery) -> Result<Vec<Answer>, Refusal> {
+        use ReadingQuery::*;
+        let (Position { consumer, .. }
+        | NextOffsets { consumer, .. }
+        | Stored { consumer, .. }
+        | InFlight { consumer }
+        | Callbacks { consumer }) = query;
+        let client = &self.clients[self.find_client(consumer, &[Kind::Consumer], Place::Word(0))?];
+        let consumer = client.consumer();
+        if let Position { at, .. } | NextOffsets { at, .. } | Stored { at, .. } = query {
+            self.find_log(at, Place::Word(1))?;
+        }
+        let store = |at| consumer.claims.get(at).map(|claim| claim.store).unwrap_or_default();
         Ok(match query {
-            ReadingQuery::Position { consumer, at } => {
-                let client = &self.clients[self.find_client(consumer, &[Kind::Consumer], Place::Word(0))?];
-                Answer::offset(self.position(client, &self.find_log(at, Place::Word(1))?.at))
+            Position { at, .. } if client.settings.is_librdkafka() => Answer::offset(store(at).handed_to),
+            Position { at, .. } => Answer::offset(self.position(client, at)),
+            NextOffsets { at, .. } => {
+                Answer::offset(consumer.next_offsets.iter().find(|next| next.at == *at).map(|next| next.offset))
             }
+            Stored { at, .. } => Answer::offset(store(at).stored),
+            InFlight { .. } => {
+                let commits = consumer.line.flights.iter().flat_map(|flight| &flight.commits);
+                commits.map(|commit| Answer::Number(commit.offset.0)).collect()
+            }
+            Callbacks { .. } => consumer.line.callbacks.iter_from(0).map(|result| Answer::word(result)).collect(),
         })
     }
-
-    pub(in crate::sim) fn reading_alarms(&self, _add: Alarms) {}
 }

@@ -1,12 +1,15 @@
-//! A Java consumer's memory: its partitions, its positions and the records in hand.
+//! A consumer's memory: its partitions, its positions and the records in hand.
 
-use crate::sim::LeaderEpoch;
+use super::blocking::Blocked;
+use super::commit::Callback;
+use super::{Line, Store};
 use crate::sim::client::Client;
 use crate::sim::collections::VecMap;
 use crate::sim::groups::Seat;
 use crate::sim::log::Record;
+use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
-use crate::sim::{Edge, Event, Failure, Generation, Habits, Instant, Kind, MemberId, Move, Name, Offset};
+use crate::sim::{Edge, Event, Failure, Habits, Instant, LeaderEpoch, Move, Name, Offset};
 use crate::sim::{Place, Refusal, Target, TopicPartition, Trace, World};
 use std::sync::Arc;
 
@@ -22,6 +25,19 @@ pub struct Consumer {
     pub done: usize,
     pub last_poll: Instant,
     pub next_auto_commit: Instant,
+    /// `ConsumerRecords.nextOffsets()` of the last poll: the positions that it moved.
+    pub next_offsets: Vec<Commit>,
+    /// Answers to `commitAsync` whose callbacks have not run.
+    pub answers: Vec<Callback>,
+    /// What the last callback to be told of an error had tried to commit.
+    pub failed_commit: Option<Vec<Commit>>,
+    pub blocked: Option<Blocked>,
+    /// librdkafka's auto-commit timer runs from the start of the process.
+    pub(super) started: Instant,
+    /// The last moment at which that timer ran, or could have been given work.
+    pub(super) store_touched: Instant,
+    /// The only part that outlives the process.
+    pub line: Line,
 }
 
 /// An assigned partition.
@@ -32,6 +48,7 @@ pub struct Claim {
     pub epoch: Option<LeaderEpoch>,
     /// The offset after the last record processed.
     pub processed: Option<Offset>,
+    pub store: Store,
 }
 
 impl Claim {
@@ -50,6 +67,10 @@ pub enum Position {
     Unknown,
     /// `seekToBeginning` and `seekToEnd` look the offset up only when it is next needed.
     Toward(Edge),
+    /// `auto.offset.reset` applies, and has not found its offset yet.
+    Resetting,
+    /// librdkafka has stopped fetching, because `auto.offset.reset=error` forbids a reset.
+    Halted,
     At(Offset),
 }
 
@@ -88,15 +109,23 @@ impl Consumer {
 }
 
 impl Client {
+    pub(super) fn is_new_client(&self) -> bool {
+        let mut given = self.settings.given.iter().map(|(key, _)| *key);
+        given.any(|key| key.spec().name == "group.protocol" && self.settings.word(key) == "consumer")
+    }
+
     pub fn habits(&self) -> Habits {
+        let settings = &self.settings;
+        let stores_positions = !settings.is_librdkafka() || settings.flag(Key::EnableAutoOffsetStore);
         Habits {
-            reset: match self.settings.word(Key::AutoOffsetReset) {
-                "earliest" => Some(Edge::Earliest),
+            reset: match settings.word(Key::AutoOffsetReset) {
                 "latest" => Some(Edge::Latest),
-                _ => None,
+                "none" | "error" => None,
+                _ => Some(Edge::Earliest),
             },
-            read_committed: self.settings.word(Key::IsolationLevel) == "read_committed",
-            auto_commit: self.settings.flag(Key::EnableAutoCommit),
+            look_back: settings.look_back(),
+            read_committed: settings.word(Key::IsolationLevel) == "read_committed",
+            auto_commit: settings.flag(Key::EnableAutoCommit) && stores_positions,
         }
     }
 
@@ -107,35 +136,48 @@ impl Client {
 }
 
 impl World {
-    /// What `position()` would answer now.
+    /// The next offset that the consumer will fetch, which is what Java's `position()` would answer now.
     pub fn position(&self, client: &Client, at: &TopicPartition) -> Option<Offset> {
-        match client.consumer().claims.get(at)?.position {
-            Position::Unknown => None,
-            Position::Toward(edge) => Some(self.log(at)?.edge(edge, client.habits().read_committed)),
-            Position::At(offset) => Some(offset),
-        }
+        let habits = client.habits();
+        let edge = match client.consumer().claims.get(at)?.position {
+            Position::At(offset) => return Some(offset),
+            Position::Toward(edge) => edge,
+            Position::Resetting if habits.look_back.is_none() => habits.reset?,
+            _ => return None,
+        };
+        Some(self.log(at)?.edge(edge, habits.read_committed))
     }
 
     /// Moves the position and nothing else. Its range is checked only by the next fetch.
-    pub(in crate::sim) fn seek(
+    pub(super) fn seek(
         &mut self,
-        name: &Name,
+        client: usize,
         at: &TopicPartition,
         to: Target,
         out: &mut Trace,
     ) -> Result<(), Refusal> {
-        let client = self.find_running(name, &[Kind::Consumer], Place::Word(0))?;
-        self.find_log(at, Place::Word(1))?;
-        let client = &mut self.clients[client];
-        match (client.consumer_mut().claims.get_mut(at), to) {
-            (None, _) => out.fail(name, Failure::NOT_ASSIGNED),
-            (Some(claim), Target::Offset(offset)) => {
-                claim.epoch = None;
-                client.move_to(at, offset, Move::Seek, out);
+        let log = self.find_log(at, Place::Word(1))?;
+        let librdkafka = self.clients[client].settings.is_librdkafka();
+        let to = match to {
+            Target::Edge(edge) if librdkafka => {
+                Target::Offset(log.edge(edge, self.clients[client].habits().read_committed))
             }
-            (Some(claim), Target::Edge(edge)) => {
-                (claim.position, claim.epoch) = (Position::Toward(edge), None);
-                out.emit(Event::SeekPending { consumer: name.clone(), at: at.clone(), edge });
+            _ => to,
+        };
+        let client = &mut self.clients[client];
+        let name = client.name.clone();
+        match client.consumer_mut().claims.get_mut(at) {
+            None if !librdkafka => out.fail(&name, Failure::NOT_ASSIGNED),
+            None | Some(Claim { position: Position::Halted, .. }) => out.fail(&name, Failure::NOT_FETCHING),
+            Some(claim) => {
+                (claim.epoch, claim.store.handed_to) = (None, None);
+                match to {
+                    Target::Offset(offset) => client.move_to(at, offset, Move::Seek, out),
+                    Target::Edge(edge) => {
+                        claim.position = Position::Toward(edge);
+                        out.emit(Event::SeekPending { consumer: name, at: at.clone(), edge });
+                    }
+                }
             }
         }
         Ok(())

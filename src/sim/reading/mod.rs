@@ -1,16 +1,30 @@
 //! The consumer: fetching, positions and commits.
 
+mod blocking;
 mod calls;
 mod commit;
 mod consumer;
 mod fetch;
+mod librdkafka;
+mod line;
+mod positions;
 
 pub use calls::{CommitHow, CommitWhat, Habits, Move, Passed, ReadingCommand, ReadingEvent, ReadingQuery};
 pub use consumer::{Claim, Consumer, Fetched, Position};
+pub use librdkafka::Store;
+pub use line::Line;
 
 use super::client::Role;
 use super::settings::Settings;
-use super::{Event, Failure, Kind, Name, Place, Refusal, Trace, World};
+use super::timers::{Alarm, Alarms};
+use super::{Event, Failure, Instant, Kind, Name, Place, Refusal, Trace, World};
+
+/// What a consumer's alarms are about.
+pub const COMMIT_ALARMS: [&str; 4] =
+    ["timer.commit-timeout", "timer.commit-arrives", "timer.commit-retry", "timer.background-commit"];
+
+/// The id of a consumer's alarm is its index among the clients.
+type Ring = fn(&mut World, &Alarm, &mut Trace);
 
 impl World {
     fn create_consumer(
@@ -32,10 +46,28 @@ impl World {
 
     /// An error keeps the process down.
     pub(super) fn start_consumer(&mut self, client: usize, out: &mut Trace) -> Result<(), Failure> {
-        let client = &self.clients[client];
-        client.check_group_settings()?;
+        let client = &mut self.clients[client];
+        match client.check_group_settings() {
+            Err(Failure::HEARTBEAT_TOO_SLOW) if client.settings.is_librdkafka() => {}
+            checked => checked?,
+        }
+        client.consumer_mut().started = self.now;
         let group = client.consumer().group.clone();
         out.emit(Event::Subscribed { consumer: client.name.clone(), group, habits: client.habits() });
+        Ok(())
+    }
+
+    pub(super) fn stop_consumer(&mut self, client: usize, crashed: bool, out: &mut Trace) -> Result<(), Refusal> {
+        if crashed {
+            self.orphan_commits(client);
+        } else {
+            self.require_unblocked(client)?;
+            self.commit_at_close(client, out);
+        }
+        self.stop_member(client, crashed, out);
+        let consumer = self.clients[client].consumer_mut();
+        let line = std::mem::take(&mut consumer.line);
+        *consumer = Consumer { line, ..Consumer::new(consumer.group.clone(), consumer.topics.clone()) };
         Ok(())
     }
 
@@ -43,14 +75,21 @@ impl World {
         true
     }
 
-    pub(super) fn stop_consumer(&mut self, client: usize, crashed: bool, out: &mut Trace) -> Result<(), Refusal> {
-        if !crashed {
-            self.auto_commit(client, out);
+    pub(super) fn reading_alarms(&self, add: Alarms) {
+        for (index, client) in self.clients.iter().enumerate().filter(|(_, client)| client.kind() == Kind::Consumer) {
+            let (blocked, flights) = (client.consumer().blocked.as_ref(), &client.consumer().line.flights);
+            let alarms: [(Option<Instant>, Ring); 4] = [
+                (blocked.map(|blocked| blocked.deadline), World::time_out_commit),
+                (flights.iter().map(|flight| flight.arrives).min(), World::land_due_commits),
+                (blocked.and_then(|blocked| blocked.retry_at), World::attempt_again),
+                (self.next_background_commit(client), World::commit_in_background),
+            ];
+            for ((due, ring), about) in alarms.into_iter().zip(COMMIT_ALARMS) {
+                if let Some(due) = due {
+                    add(due, Alarm { about, name: client.name.clone(), id: index as u32, ring });
+                }
+            }
         }
-        self.stop_member(client, crashed, out);
-        let consumer = self.clients[client].consumer_mut();
-        *consumer = Consumer::new(consumer.group.clone(), consumer.topics.clone());
-        Ok(())
     }
 
     pub(super) fn process_records(
@@ -59,6 +98,7 @@ impl World {
         count: Option<u32>,
         out: &mut Trace,
     ) -> Result<(), Refusal> {
+        self.require_unblocked(client)?;
         let name = self.clients[client].name.clone();
         self.clients[client].consumer_mut().process(&name, count, out);
         Ok(())

@@ -1,4 +1,4 @@
-//! Which partition a record goes to (Kafka's `BuiltInPartitioner`).
+//! Which partition a key goes to (Kafka's `BuiltInPartitioner`, and the partitioners of librdkafka).
 
 use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
@@ -35,10 +35,10 @@ impl Sender {
 
     pub(super) fn route(&mut self, producer: &str, settings: &Settings, parcel: &Parcel) -> (Partition, Route) {
         let Parcel { topic, partitions, explicit, key, bytes } = *parcel;
-        match (explicit, key) {
+        match (explicit, hashed(settings, key, partitions)) {
             _ if partitions == 1 => (Partition(0), Route::Only),
             (Some(partition), _) => (partition, Route::Explicit),
-            (None, Some(key)) => (partition_for_key(key, partitions), Route::Key),
+            (None, Some(partition)) => (partition, Route::Key),
             (None, None) => {
                 (self.stick(producer, topic, partitions, bytes, settings.number(Key::BatchSize)), Route::Sticky)
             }
@@ -62,6 +62,32 @@ impl Sender {
         *sent += bytes;
         partition_for_key(&format!("{producer} {topic} {draws}"), partitions)
     }
+}
+
+/// Where the client's hash sends a record, or `None` if it draws a partition at random.
+pub(super) fn hashed(settings: &Settings, key: Option<&Name>, partitions: u32) -> Option<Partition> {
+    let partitioner = if settings.is_librdkafka() { settings.word(Key::Partitioner) } else { "murmur2_random" };
+    let text = key.map_or("", |key| key);
+    let hash = match partitioner {
+        "random" => return None,
+        "consistent_random" if text.is_empty() => return None,
+        "murmur2_random" | "fnv1a_random" if key.is_none() => return None,
+        "consistent" | "consistent_random" => crc32(text.as_bytes()),
+        "fnv1a" | "fnv1a_random" => fnv1a(text.as_bytes()),
+        _ => return Some(partition_for_key(text, partitions)),
+    };
+    Some(Partition(hash % partitions))
+}
+
+fn crc32(bytes: &[u8]) -> u32 {
+    let shift = |crc: u32, _| crc >> 1 ^ (0xedb8_8320 * (crc & 1));
+    !bytes.iter().fold(!0, |crc, &byte| (0..8).fold(crc ^ u32::from(byte), shift))
+}
+
+/// librdkafka takes the absolute value, to agree with the Go client Sarama.
+fn fnv1a(bytes: &[u8]) -> u32 {
+    let hash = bytes.iter().fold(0x811c_9dc5_u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (hash as i32).unsigned_abs()
 }
 
 pub(super) fn partition_for_key(key: &str, partitions: u32) -> Partition {

@@ -1,5 +1,6 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
+use crate::sim::Millis;
 use crate::sim::reading::ReadingEvent;
 
 pub(super) fn explains_empty_poll(event: &Event) -> bool {
@@ -9,9 +10,15 @@ pub(super) fn explains_empty_poll(event: &Event) -> bool {
 impl Catalogue {
     pub(super) fn on_reading(&self, event: &Event, moment: &Moment) -> Option<Remark> {
         let after = &moment.world;
+        let is_librdkafka = |name| after.client(name).is_some_and(|client| client.settings.is_librdkafka());
+        let has_flights = |name| after.consumer(name).is_some_and(|consumer| !consumer.line.flights.is_empty());
         Some(match event {
-            Event::Started { client, again, .. } => {
-                self.remark(if *again { "event.consumer-again" } else { "event.consumer" }, &[client])
+            Event::Reading(event) => self.on_own_reading(event),
+            Event::Started { client, again: true, .. } => self.remark("event.consumer-again", &[client]),
+            Event::Started { client, .. } if is_librdkafka(client) => self.remark("event.librdkafka", &[client]),
+            Event::Started { client, .. } => self.remark("event.consumer", &[client]),
+            Event::Stopped { client, crashed: true, .. } if has_flights(client) => {
+                self.on_stop(client, true, ["stop.commit-on-its-way"; 2])
             }
             Event::Stopped { client, crashed, .. } => {
                 self.on_stop(client, *crashed, ["stop.consumer-crash", "stop.consumer-close"])
@@ -22,6 +29,10 @@ impl Catalogue {
                     Move::NoCommit(Edge::Earliest) => ("event.no-commit-earliest", Minor),
                     Move::NoCommit(Edge::Latest) => ("event.no-commit-latest", Notable),
                     Move::OutOfRange(_) => ("event.out-of-range", Notable),
+                    Move::Reset if after.client(consumer)?.habits().look_back.is_some() => {
+                        ("event.by-duration", Notable)
+                    }
+                    Move::Reset => ("event.reset-found", Notable),
                     Move::Seek => ("event.sought", Notable),
                     Move::Fetch => ("event.fetched-to", Minor),
                 };
@@ -44,21 +55,54 @@ impl Catalogue {
                     CommitHow::Position => ("event.commit-position", Weight::Main),
                     CommitHow::Processed => ("event.commit-processed", Weight::Main),
                     CommitHow::Explicit => ("event.commit-explicit", Weight::Main),
+                    CommitHow::NextOffsets => ("event.commit-next-offsets", Weight::Main),
+                    CommitHow::Async => ("event.commit-async", Weight::Main),
+                    CommitHow::Retry => ("event.commit-retry", Weight::Main),
+                    CommitHow::Late => ("event.commit-late", Weight::Main),
+                    CommitHow::Stored => ("event.commit-stored", Weight::Main),
+                    CommitHow::Background => ("event.commit-background", Weight::Main),
+                    CommitHow::Auto if is_librdkafka(by) => ("event.commit-stored-last", Notable),
                     CommitHow::Auto => ("event.commit-auto", Notable),
                     CommitHow::Transaction => ("event.commit-transaction", Notable),
                     CommitHow::Reset => ("event.reset", Weight::Main),
                 };
-                self.judge_commit(
-                    self.remark(key, &[by, group, &self.offsets(offsets)]).weigh(weight),
-                    by,
-                    group,
-                    offsets,
-                    moment,
-                )
+                let remark = self.remark(key, &[by, group, &self.offsets(offsets)]).weigh(weight);
+                let remark = if *how == CommitHow::Reset { remark } else { self.judge_direction(remark, group, offsets, moment) };
+                self.judge_commit(remark, by, group, offsets, moment)
             }
 
             _ => return None,
         })
+    }
+
+    fn on_own_reading(&self, event: &ReadingEvent) -> Remark {
+        use ReadingEvent::*;
+        match event {
+            DelayArmed { consumer, duration: Millis(0) } => self.remark("event.delay-off", &[consumer]),
+            DelayArmed { consumer, duration } => self.remark("event.delay-armed", &[consumer, &self.duration(*duration)]),
+            FailuresArmed { consumer, count: 0 } => self.remark("event.failures-off", &[consumer]),
+            FailuresArmed { consumer, count } => self.about("event.failures-armed", *count as usize, &[consumer, count]),
+            CommitSent { consumer, offsets } => self.remark("event.commit-sent", &[consumer, &self.offsets(offsets)]),
+            Blocked { consumer } => self.remark("event.commit-blocks", &[consumer]).weigh(Overriding).tone(Tone::Warning),
+            CommitRejected { consumer, offsets, failure } => {
+                let key = if offsets.is_empty() { "event.empty-commit-rejected" } else { "event.commit-rejected" };
+                let remark = self.remark(key, &[consumer, &self.offsets(offsets), &failure.name]);
+                self.because(remark, failure.why).tone(Tone::Warning)
+            }
+            BackingOff { consumer, after } => self.remark("event.backing-off", &[consumer, &self.duration(*after)]),
+            CalledBack { consumer, failure: None } => self.remark("event.called-back", &[consumer]).weigh(Minor),
+            CalledBack { consumer, failure: Some(failure) } => {
+                self.remark("event.called-back-failed", &[consumer, &failure.name]).weigh(Notable)
+            }
+            NothingToRetry { consumer } => self.remark("event.nothing-to-retry", &[consumer]),
+            OffsetsStored { consumer, offsets } if offsets.is_empty() => self.remark("event.nothing-to-store", &[consumer]),
+            OffsetsStored { consumer, offsets } => self.remark("event.offsets-stored", &[consumer, &self.offsets(offsets)]),
+            ResetPending { consumer, at } => self.remark("event.reset-pending", &[consumer, at]).weigh(Notable),
+            SettingUnused { client, setting } => {
+                let key = if *setting == Key::MaxPollRecords.spec().name { "event.share-only" } else { "event.not-java" };
+                self.remark(key, &[client, setting]).weigh(Notable)
+            }
+        }
     }
 
     fn on_poll(&self, consumer: &Name, records: &[Fetched], passed: Passed, after: &World) -> Remark {
@@ -70,7 +114,11 @@ impl Catalogue {
                 .because(self.remark("event.polled", &[consumer, &self.records(records)]), "poll.again")
                 .tone(Tone::Warning);
         }
+        let settings = after.client(consumer).map(|client| &client.settings).filter(|settings| settings.is_librdkafka());
+        let stores = settings.filter(|_| !records.is_empty()).map(|settings| settings.flag(Key::EnableAutoOffsetStore));
         let why = match passed {
+            _ if stores == Some(true) => "poll.stored",
+            _ if stores == Some(false) => "poll.not-stored",
             Passed { held_back: true, .. } => "poll.held-back",
             Passed { aborted: 1.., .. } => "poll.aborted",
             Passed { full: true, .. } => "poll.full",

@@ -1,0 +1,163 @@
+//! What librdkafka does differently: an offset store, a timer that commits it, and errors of its own.
+
+use super::commit::offsets_of;
+use super::{Consumer, ReadingEvent};
+use crate::sim::client::Client;
+use crate::sim::offsets::Commit;
+use crate::sim::settings::Key;
+use crate::sim::timers::Alarm;
+use crate::sim::{Cause, CommitHow, Failure, Instant, Kind, Millis, Name, Offset, Place, Refusal, Trace, World};
+
+/// What librdkafka keeps about a partition beside the place where it fetches.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Store {
+    /// After the last message or marker that a poll took. This is its `position()`, and a seek clears it.
+    pub handed_to: Option<Offset>,
+    pub stored: Option<Offset>,
+    /// The committed offset, as far as this process knows.
+    pub(super) committed: Option<Offset>,
+}
+
+/// The Java client's exceptions, and librdkafka's errors for the same cause.
+const ERROR_NAMES: &[(&str, &str)] = &[
+    ("CommitFailedException", "UNKNOWN_MEMBER_ID"),
+    ("RebalanceInProgressException", "REBALANCE_IN_PROGRESS"),
+    ("InvalidSessionTimeoutException", "INVALID_SESSION_TIMEOUT"),
+    ("InconsistentGroupProtocolException", "INCONSISTENT_GROUP_PROTOCOL"),
+    ("FencedInstanceIdException", "_FATAL"),
+    ("UnreleasedInstanceIdException", "_FATAL"),
+    ("ConfigException", "_INVALID_ARG"),
+    ("IllegalArgumentException", "_INVALID_ARG"),
+    ("IllegalStateException", "_STATE"),
+    ("KafkaException", "_STATE"),
+    ("TimeoutException", "_MSG_TIMED_OUT"),
+    ("InvalidRecordException", "INVALID_RECORD"),
+    ("RecordTooLargeException", "MSG_SIZE_TOO_LARGE"),
+    ("RecordBatchTooLargeException", "RECORD_LIST_TOO_LARGE"),
+    ("NotEnoughReplicasException", "NOT_ENOUGH_REPLICAS"),
+    ("NotEnoughReplicasAfterAppendException", "NOT_ENOUGH_REPLICAS_AFTER_APPEND"),
+    ("ProducerFencedException", "_FENCED"),
+    ("InvalidProducerEpochException", "_FENCED"),
+];
+
+impl Consumer {
+    /// A stored offset is committed only if it is ahead, so a seek backwards does not move the commit back.
+    pub(super) fn unsent(&self) -> Vec<Commit> {
+        self.pick(|claim| claim.store.stored.filter(|_| claim.store.stored > claim.store.committed), true)
+    }
+}
+
+impl World {
+    /// Refuses a verb that is for the other client.
+    pub(super) fn require_client(&self, client: usize, librdkafka: bool) -> Result<(), Refusal> {
+        let client = &self.clients[client];
+        let why = if librdkafka { "refusal.librdkafka-only" } else { "refusal.java-only" };
+        if client.settings.is_librdkafka() == librdkafka {
+            return Ok(());
+        }
+        Err(Cause::other(why, &client.name, &"").at(Place::Word(0)))
+    }
+
+    /// How each client takes the other's settings. An error keeps the process down.
+    pub(in crate::sim) fn check_client_choice(&self, client: usize, out: &mut Trace) -> Result<(), Failure> {
+        let client = &self.clients[client];
+        let settings = &client.settings;
+        let reset = settings.word(Key::AutoOffsetReset);
+        let mut unused: &[Key] = &[Key::EnableAutoOffsetStore, Key::Partitioner];
+        if settings.is_librdkafka() {
+            unused = &[Key::MaxPollRecords];
+            if settings.has_java_only() || settings.look_back().is_some() {
+                return Err(Failure::JAVA_ONLY);
+            } else if reset == "none" {
+                return Err(Failure::RESET_SPELLING);
+            } else if client.kind() == Kind::Consumer
+                && !client.is_new_client()
+                && settings.number(Key::MaxPollIntervalMs) < settings.number(Key::SessionTimeoutMs)
+            {
+                return Err(Failure::POLL_BELOW_SESSION);
+            }
+        } else if reset == "error" {
+            return Err(Failure::RESET_SPELLING);
+        }
+        for key in unused.iter().filter(|key| settings.is_given(**key)) {
+            out.emit(ReadingEvent::SettingUnused { client: client.name.clone(), setting: key.spec().name });
+        }
+        Ok(())
+    }
+
+    /// The failure under the name that the client `who` gives it.
+    pub(in crate::sim) fn in_own_words(&self, who: &Name, failure: Failure) -> Failure {
+        if !self.client(who).is_some_and(|client| client.settings.is_librdkafka()) {
+            return failure;
+        }
+        let name = match failure {
+            Failure::NOT_TRANSACTIONAL => "_NOT_CONFIGURED",
+            Failure::TRANSACTION_TIMEOUT => "INVALID_TRANSACTION_TIMEOUT",
+            _ => ERROR_NAMES.iter().find(|(java, _)| *java == failure.name).map_or(failure.name, |(_, own)| own),
+        };
+        Failure { name, ..failure }
+    }
+
+    /// It was a member, and left because it did not poll in time.
+    pub(super) fn has_overstayed(&self, client: usize) -> bool {
+        let consumer = self.clients[client].consumer();
+        consumer.seat.generation.is_some() && self.membership(consumer).is_none()
+    }
+
+    /// Before its first join librdkafka commits as no member, which a group without members accepts.
+    pub(super) fn commits_from_outside(&self, client: usize) -> bool {
+        let (client, seat) = (&self.clients[client], &self.clients[client].consumer().seat);
+        let is_empty = self.group(&client.consumer().group).is_none_or(|group| group.members.is_empty());
+        client.settings.is_librdkafka() && seat.member.is_none() && seat.generation.is_none() && is_empty
+    }
+
+    pub(super) fn check_librdkafka_commit(
+        &mut self,
+        client: usize,
+        commits: &[Commit],
+        how: CommitHow,
+    ) -> Result<(), Failure> {
+        let consumer = self.clients[client].consumer_mut();
+        consumer.store_touched = self.now;
+        if how == CommitHow::Stored && !consumer.claims.is_empty() && self.has_overstayed(client) {
+            Err(Failure::ASSIGNMENT_LOST)
+        } else if commits.is_empty() {
+            Err(Failure::NOTHING_STORED)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `rd_kafka_offsets_store` with the offset after the last record processed in each partition.
+    pub(super) fn store_offsets(&mut self, client: usize, out: &mut Trace) {
+        let client = &mut self.clients[client];
+        if client.settings.flag(Key::EnableAutoOffsetStore) {
+            return out.fail(&client.name, Failure::STORE_IS_AUTOMATIC);
+        }
+        let consumer = client.consumer_mut();
+        consumer.store_touched = self.now;
+        let offsets = offsets_of(&consumer.pick(|claim| claim.processed, false));
+        offsets.iter().for_each(|(at, offset)| consumer.claims.entry(at).store.stored = Some(*offset));
+        out.emit(ReadingEvent::OffsetsStored { consumer: client.name.clone(), offsets });
+    }
+
+    /// The next tick of the timer, if it has work. It does nothing during a rebalance.
+    pub(super) fn next_background_commit(&self, client: &Client) -> Option<Instant> {
+        let (settings, consumer) = (&client.settings, client.consumer());
+        let interval = settings.number(Key::AutoCommitIntervalMs);
+        let runs = settings.is_librdkafka() && settings.flag(Key::EnableAutoCommit) && interval > 0;
+        if !runs || consumer.unsent().is_empty() || consumer.is_joining() {
+            return None;
+        }
+        self.membership(consumer)?;
+        let ticks = (consumer.store_touched - consumer.started).0 / interval + 1;
+        (!self.group(&consumer.group)?.is_rebalancing()).then_some(consumer.started + Millis(ticks * interval))
+    }
+
+    pub(super) fn commit_in_background(&mut self, alarm: &Alarm, out: &mut Trace) {
+        let consumer = self.clients[alarm.id as usize].consumer_mut();
+        consumer.store_touched = self.now;
+        let commits = consumer.unsent();
+        let _ = self.accept_commit(alarm.id as usize, commits, CommitHow::Background, out);
+    }
+}

@@ -1,0 +1,191 @@
+//! The way from a consumer to its coordinator. Commits keep their order on it, and can be delayed or made to fail.
+
+use super::ReadingEvent;
+use super::commit::{Callback, offsets_of};
+use crate::sim::collections::SharedVec;
+use crate::sim::groups::Seat;
+use crate::sim::offsets::Commit;
+use crate::sim::timers::Alarm;
+use crate::sim::{Cause, CommitHow, Failure, Instant, Millis, Place, Refusal, Trace, World};
+
+/// At `request.timeout.ms` the client would drop the connection instead.
+const REQUEST_TIMEOUT: Millis = Millis(30_000);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Line {
+    /// In the order of sending.
+    pub flights: Vec<Flight>,
+    /// How long the application's next commit will take.
+    pub delay: Millis,
+    /// How many of its next commits the coordinator will answer with COORDINATOR_LOAD_IN_PROGRESS.
+    pub failures: u32,
+    /// The application's log: what each callback was told.
+    pub callbacks: SharedVec<&'static str>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Flight {
+    pub id: u32,
+    pub commits: Vec<Commit>,
+    pub arrives: Instant,
+    pub fails: bool,
+    pub(super) caller: Caller,
+}
+
+/// Who gets a commit's answer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Caller {
+    Callback,
+    Blocked,
+    /// `commitSync` has timed out.
+    GaveUp,
+    /// The request still bears the membership of the process that sent it.
+    Crashed(Seat),
+}
+
+impl Flight {
+    fn is_orphan(&self) -> bool {
+        matches!(self.caller, Caller::Crashed(_))
+    }
+}
+
+impl World {
+    pub(super) fn delay_commit(&mut self, client: usize, duration: Millis, out: &mut Trace) -> Result<(), Refusal> {
+        let client = &mut self.clients[client];
+        if duration >= REQUEST_TIMEOUT {
+            return Err(Cause::other("refusal.delay-too-long", &client.name, &"").at(Place::Word(1)));
+        }
+        client.consumer_mut().line.delay = duration;
+        out.emit(ReadingEvent::DelayArmed { consumer: client.name.clone(), duration });
+        Ok(())
+    }
+
+    pub(super) fn fail_commits(&mut self, client: usize, count: u32, out: &mut Trace) {
+        let client = &mut self.clients[client];
+        client.consumer_mut().line.failures = count;
+        out.emit(ReadingEvent::FailuresArmed { consumer: client.name.clone(), count });
+    }
+
+    /// The classic client knows when it may not commit. The new one leaves that to the coordinator.
+    pub(super) fn check_before_sending(&self, client: usize, commits: &[Commit]) -> Result<(), Failure> {
+        let process = &self.clients[client];
+        if commits.is_empty() || process.is_new_client() || process.settings.is_librdkafka() {
+            return Ok(());
+        }
+        self.check_commit(client, commits)
+    }
+
+    /// One OffsetCommit request of the application's.
+    pub(super) fn send_commit(
+        &mut self,
+        client: usize,
+        commits: Vec<Commit>,
+        how: CommitHow,
+        caller: Caller,
+        out: &mut Trace,
+    ) {
+        if let Err(failure) = self.check_before_sending(client, &commits) {
+            return self.answer(client, &caller, commits, Some(failure), out);
+        }
+        let mut flight = Flight { id: 0, commits, arrives: self.now, fails: false, caller };
+        let (name, librdkafka) = (self.clients[client].name.clone(), self.clients[client].settings.is_librdkafka());
+        let line = &mut self.clients[client].consumer_mut().line;
+        // An empty commit never leaves the client.
+        if !flight.commits.is_empty() && !librdkafka {
+            let ahead = line.flights.iter().rfind(|ahead| !ahead.is_orphan()).map(|ahead| ahead.arrives);
+            flight.arrives = (self.now + std::mem::take(&mut line.delay)).max(ahead.unwrap_or_default());
+            flight.fails = line.failures > 0;
+            line.failures -= u32::from(flight.fails);
+        }
+        if flight.arrives == self.now {
+            return self.land(client, flight, how, out);
+        }
+        out.emit(ReadingEvent::CommitSent { consumer: name, offsets: offsets_of(&flight.commits) });
+        line.flights.push(Flight { id: self.serial.next(), ..flight });
+    }
+
+    /// A request that would queue behind the commits on their way, such as a join, makes them arrive at once.
+    pub(in crate::sim) fn flush_commits(&mut self, client: usize, out: &mut Trace) {
+        self.land_all(client, &|flight| !flight.is_orphan(), out);
+    }
+
+    pub(super) fn land_due_commits(&mut self, alarm: &Alarm, out: &mut Trace) {
+        let now = self.now;
+        self.land_all(alarm.id as usize, &|flight| flight.arrives <= now, out);
+    }
+
+    /// A request that has left the process arrives whatever becomes of its sender.
+    pub(super) fn orphan_commits(&mut self, client: usize) {
+        let consumer = self.clients[client].consumer_mut();
+        for flight in consumer.line.flights.iter_mut().filter(|flight| !flight.is_orphan()) {
+            flight.caller = Caller::Crashed(consumer.seat.clone());
+        }
+    }
+
+    fn land_all(&mut self, client: usize, wanted: &dyn Fn(&Flight) -> bool, out: &mut Trace) {
+        while let Some(index) = self.clients[client].consumer().line.flights.iter().position(wanted) {
+            let flight = self.clients[client].consumer_mut().line.flights.remove(index);
+            self.land(client, flight, CommitHow::Late, out);
+        }
+    }
+
+    fn land(&mut self, client: usize, mut flight: Flight, how: CommitHow, out: &mut Trace) {
+        let mut swap_seat = |world: &mut World| {
+            if let Caller::Crashed(seat) = &mut flight.caller {
+                std::mem::swap(seat, &mut world.clients[client].consumer_mut().seat);
+            }
+        };
+        let mut failure = Some(Failure::COMMIT_RETRIABLE);
+        if !flight.fails {
+            swap_seat(self);
+            failure = self.accept_commit(client, flight.commits.clone(), how, out).err();
+            swap_seat(self);
+        }
+        self.answer(client, &flight.caller, flight.commits, failure, out);
+    }
+
+    /// The coordinator's side.
+    pub(super) fn accept_commit(
+        &mut self,
+        client: usize,
+        commits: Vec<Commit>,
+        how: CommitHow,
+        out: &mut Trace,
+    ) -> Result<(), Failure> {
+        if !commits.is_empty() && !self.commits_from_outside(client) {
+            self.check_commit(client, &commits)?;
+        }
+        let by = self.clients[client].name.clone();
+        let consumer = self.clients[client].consumer_mut();
+        for commit in &commits {
+            if let Some(claim) = consumer.claims.get_mut(&commit.at) {
+                claim.store.committed = Some(commit.offset);
+            }
+        }
+        let group = consumer.group.clone();
+        self.store_commits(&group, commits, &by, how, out);
+        Ok(())
+    }
+
+    pub(super) fn answer(
+        &mut self,
+        client: usize,
+        caller: &Caller,
+        commits: Vec<Commit>,
+        failure: Option<Failure>,
+        out: &mut Trace,
+    ) {
+        if *caller == Caller::Blocked {
+            return self.resume_commit(client, failure, out);
+        }
+        let consumer = self.clients[client].name.clone();
+        let failure = failure.map(|failure| self.in_own_words(&consumer, failure));
+        if let Some(failure) = failure {
+            out.emit(ReadingEvent::CommitRejected { consumer, offsets: offsets_of(&commits), failure });
+        }
+        if *caller == Caller::Callback {
+            self.clients[client].consumer_mut().answers.push(Callback { commits, failure });
+            self.notice_callback(client, out);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Where reading starts: the committed offset, or else `auto.offset.reset` (Kafka's `OffsetFetcher`).
+
+use super::{Position, ReadingEvent};
+use crate::sim::log::{Body, Log};
+use crate::sim::{Edge, Event, Failure, Habits, Move, Offset, TopicPartition, Trace, World};
+
+impl World {
+    fn position_of(&mut self, client: usize, at: &TopicPartition) -> &mut Position {
+        &mut self.clients[client].consumer_mut().claims.entry(at).position
+    }
+
+    /// The committed offset is read only here, for a partition that has no position.
+    /// False if an open transaction holds one of those that are needed.
+    pub(super) fn find_positions(
+        &mut self,
+        client: usize,
+        claims: &[TopicPartition],
+        out: &mut Trace,
+    ) -> Result<bool, Failure> {
+        let group = self.open_group(&self.clients[client].consumer().group.clone());
+        let (habits, librdkafka) = (self.clients[client].habits(), self.clients[client].settings.is_librdkafka());
+        let mut unknown = claims.to_vec();
+        unknown.retain(|at| *self.position_of(client, at) == Position::Unknown);
+        // One offset waiting in a transaction makes the client retry its whole OffsetFetch.
+        let wants_stable = !librdkafka || habits.read_committed;
+        if wants_stable && unknown.iter().any(|at| self.groups[group].pending(at).is_some()) {
+            out.emit(Event::OffsetsUnstable { consumer: self.clients[client].name.clone() });
+            return Ok(false);
+        }
+        unknown.retain(|at| {
+            let Some(committed) = self.groups[group].committed(at) else { return true };
+            let claim = self.clients[client].consumer_mut().claims.entry(at);
+            (claim.epoch, claim.store.committed) = (self.groups[group].committed_epoch(at), Some(committed));
+            self.clients[client].move_to(at, committed, Move::FromCommit, out);
+            false
+        });
+        if habits.reset.is_none() && !unknown.is_empty() && !librdkafka {
+            return Err(Failure::NO_OFFSET);
+        }
+        for at in claims {
+            match (*self.position_of(client, at), habits.reset) {
+                (Position::Toward(edge), _) => self.look_up(client, at, edge, Move::Seek, out),
+                (Position::Unknown, Some(edge)) => self.look_up(client, at, edge, Move::NoCommit(edge), out),
+                (Position::Unknown, None) => self.halt(client, at, out),
+                (Position::Resetting, Some(edge)) => self.look_up(client, at, edge, Move::Reset, out),
+                _ => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// Resets a position that lies outside the log. False if `auto.offset.reset=none` forbids that.
+    /// A member that is waiting in a join looks the new offset up only afterwards.
+    pub(super) fn bring_into_range(&mut self, client: usize, at: &TopicPartition, joined: bool, out: &mut Trace) -> bool {
+        let (Some(position), Some(log)) = (self.clients[client].consumer().offset(at), self.log(at)) else {
+            return true;
+        };
+        if (log.start()..=log.log_end()).contains(&position) {
+            return true;
+        }
+        match self.clients[client].habits().reset {
+            Some(edge) if joined => self.look_up(client, at, edge, Move::OutOfRange(edge), out),
+            Some(_) => *self.position_of(client, at) = Position::Resetting,
+            None if self.clients[client].settings.is_librdkafka() => self.halt(client, at, out),
+            None => return false,
+        }
+        true
+    }
+
+    /// librdkafka reports the error once, and goes on with its other partitions.
+    fn halt(&mut self, client: usize, at: &TopicPartition, out: &mut Trace) {
+        *self.position_of(client, at) = Position::Halted;
+        out.fail(&self.clients[client].name, Failure::RESET_FORBIDDEN);
+    }
+
+    /// A ListOffsets request. If it gives no offset, the next poll asks again.
+    fn look_up(&mut self, client: usize, at: &TopicPartition, edge: Edge, why: Move, out: &mut Trace) {
+        let habits = self.clients[client].habits();
+        let by_duration = why != Move::Seek && habits.look_back.is_some();
+        self.clients[client].consumer_mut().claims.entry(at).epoch = None;
+        if why != Move::Seek {
+            *self.position_of(client, at) = Position::Resetting;
+        }
+        let Some(log) = self.log(at).filter(|_| self.is_online(at)) else { return };
+        let (found, why) = match by_duration {
+            true => (self.first_recent(log, habits), Move::Reset),
+            false => (Some(log.edge(edge, habits.read_committed)), why),
+        };
+        match found {
+            Some(offset) => self.clients[client].move_to(at, offset, why, out),
+            None => out.emit(ReadingEvent::ResetPending { consumer: self.clients[client].name.clone(), at: at.clone() }),
+        }
+    }
+
+    /// A marker counts too, but nothing that this consumer may not read yet.
+    fn first_recent(&self, log: &Log, habits: Habits) -> Option<Offset> {
+        let mut batches = log.read_from(log.start()).filter(|batch| !matches!(batch.body, Body::Emptied { .. }));
+        let first = batches.find(|batch| Some(self.now - batch.time) <= habits.look_back)?;
+        Some(first.offset).filter(|offset| *offset < log.edge(Edge::Latest, habits.read_committed))
+    }
+}
