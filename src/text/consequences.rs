@@ -52,7 +52,7 @@ impl Catalogue {
                         }
                         _ => false,
                     };
-                    match after.group(name)?.committed(at) {
+                    match after.group(name).and_then(|group| group.committed(at)) {
                         Some(committed) if *offset < committed => "event.lost-committed",
                         _ if events.iter().any(dropped) => "event.lost-dropped",
                         _ => "event.lost",
@@ -72,7 +72,9 @@ impl Catalogue {
             Some((moment.before.group(group)?.committed(at).filter(|earlier| earlier > offset)?, *offset))
         };
         match offsets.iter().find_map(step_back) {
-            Some((from, to)) => Remark { why: self.say("commit.backwards", &[&from, &to]), tone: Tone::Warning, ..remark },
+            Some((from, to)) => {
+                Remark { why: self.say("commit.backwards", &[&from, &to]), tone: Tone::Warning, ..remark }
+            }
             None => remark,
         }
     }

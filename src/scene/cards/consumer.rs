@@ -57,7 +57,12 @@ impl Stage<'_> {
         let items = flights.iter().take(MOST_ITEMS).map(|flight| {
             let offsets: Vec<_> = flight.commits.iter().map(|commit| commit.offset.to_string()).collect();
             let (class, sign) = if flight.fails { ("in-flight failing", "✕ ") } else { ("in-flight", "→ ") };
-            Item { id: Id::of("flight", &[&flight.id]), class, value: format!("{sign}{}", offsets.join(",")), origin: None }
+            Item {
+                id: Id::of("flight", &[&flight.id]),
+                class,
+                value: format!("{sign}{}", offsets.join(",")),
+                origin: None,
+            }
         });
         if !flights.is_empty() {
             self.tray(drawing, name, "tray.in-flight", items.collect(), flights.len(), false);
@@ -88,7 +93,10 @@ impl Stage<'_> {
             return Vec::new();
         }
         let subject = Some(&client.name);
-        vec![self.ask("do.delay-commit", "delay-commit", subject).tucked(), self.ask("do.fail-commit", "fail-commit", subject).tucked()]
+        vec![
+            self.ask("do.delay-commit", "delay-commit", subject).tucked(),
+            self.ask("do.fail-commit", "fail-commit", subject).tucked(),
+        ]
     }
 
     fn consumer_actions(&self, client: &Client, consumer: &Consumer) -> Vec<Action> {
@@ -101,8 +109,9 @@ impl Stage<'_> {
         });
         let (settings, is_member) = (&client.settings, self.world.membership(consumer).is_some());
         let stores_by_hand = settings.is_librdkafka() && !settings.flag(Key::EnableAutoOffsetStore);
-        let should_store =
-            stores_by_hand && !has_work && consumer.claims.iter().any(|(_, claim)| claim.processed > claim.store.stored);
+        let should_store = stores_by_hand
+            && !has_work
+            && consumer.claims.iter().any(|(_, claim)| claim.processed > claim.store.stored);
         let should_commit = !has_work
             && !should_store
             && is_ahead
@@ -122,7 +131,14 @@ impl Stage<'_> {
             assigned(self.ask("do.commit-offsets", "commit", subject)).tucked(),
             self.run("do.commit-async", "commit-async", name, "").tucked(),
             self.ask("do.commit-async-offsets", "commit-async", subject).tucked(),
-            shown_if(can_retry, self.only_if(can_retry, "blocked.nothing-to-retry", self.run("do.retry-commit", "retry-commit", name, ""))),
+            shown_if(
+                can_retry,
+                self.only_if(
+                    can_retry,
+                    "blocked.nothing-to-retry",
+                    self.run("do.retry-commit", "retry-commit", name, ""),
+                ),
+            ),
             assigned(self.ask("do.seek", "seek", subject)).tucked(),
         ];
         if settings.is_librdkafka() {

@@ -51,7 +51,13 @@ impl World {
 
     /// Resets a position that lies outside the log. False if `auto.offset.reset=none` forbids that.
     /// A member that is waiting in a join looks the new offset up only afterwards.
-    pub(super) fn bring_into_range(&mut self, client: usize, at: &TopicPartition, joined: bool, out: &mut Trace) -> bool {
+    pub(super) fn bring_into_range(
+        &mut self,
+        client: usize,
+        at: &TopicPartition,
+        joined: bool,
+        out: &mut Trace,
+    ) -> bool {
         let (Some(position), Some(log)) = (self.clients[client].consumer().offset(at), self.log(at)) else {
             return true;
         };
@@ -88,7 +94,9 @@ impl World {
         };
         match found {
             Some(offset) => self.clients[client].move_to(at, offset, why, out),
-            None => out.emit(ReadingEvent::ResetPending { consumer: self.clients[client].name.clone(), at: at.clone() }),
+            None => {
+                out.emit(ReadingEvent::ResetPending { consumer: self.clients[client].name.clone(), at: at.clone() })
+            }
         }
     }
 

@@ -6,10 +6,10 @@ use crate::sim::Millis;
 
 settings! {
     Client: Consumer | Producer, "client", Choice(&["java", "librdkafka"]), Word("java"), "";
-    AutoOffsetReset: Consumer, "auto.offset.reset", Checked(read_reset), Word("latest"),
+    AutoOffsetReset: Consumer | ShareConsumer, "auto.offset.reset", Checked(read_reset), Word("latest"),
         "latest earliest none by_duration:PT1H";
-    EnableAutoCommit: Consumer, "enable.auto.commit", FLAG, Word("true"), "";
-    IsolationLevel: Consumer, "isolation.level",
+    EnableAutoCommit: Consumer | ShareConsumer, "enable.auto.commit", FLAG, Word("true"), "";
+    IsolationLevel: Consumer | ShareConsumer, "isolation.level",
         Choice(&["read_uncommitted", "read_committed"]), Word("read_uncommitted"), "";
     MaxPollRecords: Consumer | ShareConsumer, "max.poll.records", whole(1, INT), Number(500), "1 2 3 500";
     AutoCommitIntervalMs: Consumer, "auto.commit.interval.ms", duration(0, INT), Number(5000), "1s 5s 1m";

@@ -67,7 +67,11 @@ impl Catalogue {
                     CommitHow::Reset => ("event.reset", Weight::Main),
                 };
                 let remark = self.remark(key, &[by, group, &self.offsets(offsets)]).weigh(weight);
-                let remark = if *how == CommitHow::Reset { remark } else { self.judge_direction(remark, group, offsets, moment) };
+                let remark = if *how == CommitHow::Reset {
+                    remark
+                } else {
+                    self.judge_direction(remark, group, offsets, moment)
+                };
                 self.judge_commit(remark, by, group, offsets, moment)
             }
 
@@ -79,11 +83,17 @@ impl Catalogue {
         use ReadingEvent::*;
         match event {
             DelayArmed { consumer, duration: Millis(0) } => self.remark("event.delay-off", &[consumer]),
-            DelayArmed { consumer, duration } => self.remark("event.delay-armed", &[consumer, &self.duration(*duration)]),
+            DelayArmed { consumer, duration } => {
+                self.remark("event.delay-armed", &[consumer, &self.duration(*duration)])
+            }
             FailuresArmed { consumer, count: 0 } => self.remark("event.failures-off", &[consumer]),
-            FailuresArmed { consumer, count } => self.about("event.failures-armed", *count as usize, &[consumer, count]),
+            FailuresArmed { consumer, count } => {
+                self.about("event.failures-armed", *count as usize, &[consumer, count])
+            }
             CommitSent { consumer, offsets } => self.remark("event.commit-sent", &[consumer, &self.offsets(offsets)]),
-            Blocked { consumer } => self.remark("event.commit-blocks", &[consumer]).weigh(Overriding).tone(Tone::Warning),
+            Blocked { consumer } => {
+                self.remark("event.commit-blocks", &[consumer]).weigh(Overriding).tone(Tone::Warning)
+            }
             CommitRejected { consumer, offsets, failure } => {
                 let key = if offsets.is_empty() { "event.empty-commit-rejected" } else { "event.commit-rejected" };
                 let remark = self.remark(key, &[consumer, &self.offsets(offsets), &failure.name]);
@@ -95,11 +105,16 @@ impl Catalogue {
                 self.remark("event.called-back-failed", &[consumer, &failure.name]).weigh(Notable)
             }
             NothingToRetry { consumer } => self.remark("event.nothing-to-retry", &[consumer]),
-            OffsetsStored { consumer, offsets } if offsets.is_empty() => self.remark("event.nothing-to-store", &[consumer]),
-            OffsetsStored { consumer, offsets } => self.remark("event.offsets-stored", &[consumer, &self.offsets(offsets)]),
+            OffsetsStored { consumer, offsets } if offsets.is_empty() => {
+                self.remark("event.nothing-to-store", &[consumer])
+            }
+            OffsetsStored { consumer, offsets } => {
+                self.remark("event.offsets-stored", &[consumer, &self.offsets(offsets)])
+            }
             ResetPending { consumer, at } => self.remark("event.reset-pending", &[consumer, at]).weigh(Notable),
             SettingUnused { client, setting } => {
-                let key = if *setting == Key::MaxPollRecords.spec().name { "event.share-only" } else { "event.not-java" };
+                let key =
+                    if *setting == Key::MaxPollRecords.spec().name { "event.share-only" } else { "event.not-java" };
                 self.remark(key, &[client, setting]).weigh(Notable)
             }
         }
@@ -114,7 +129,8 @@ impl Catalogue {
                 .because(self.remark("event.polled", &[consumer, &self.records(records)]), "poll.again")
                 .tone(Tone::Warning);
         }
-        let settings = after.client(consumer).map(|client| &client.settings).filter(|settings| settings.is_librdkafka());
+        let settings =
+            after.client(consumer).map(|client| &client.settings).filter(|settings| settings.is_librdkafka());
         let stores = settings.filter(|_| !records.is_empty()).map(|settings| settings.flag(Key::EnableAutoOffsetStore));
         let why = match passed {
             _ if stores == Some(true) => "poll.stored",
