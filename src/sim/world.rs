@@ -129,6 +129,11 @@ impl World {
     fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
         self.hand_over(command, out)?;
         self.follow_logs(out);
+        for event in &mut out.events {
+            if let Event::Failed { who, failure } = event {
+                *failure = self.in_own_words(who, *failure);
+            }
+        }
         Ok(())
     }
 

@@ -39,9 +39,11 @@ impl Stage<'_> {
     /// Adds what every process can do: stop, start again, and start with other settings.
     fn with_life(&self, client: &Client, mut card: Panel) -> Panel {
         let name = &client.name;
+        let is_blocked = self.world.consumer(name).is_some_and(|consumer| consumer.blocked.is_some());
+        let can_close = |action| self.only_if(!is_blocked, "blocked.in-commit-sync", action);
         if client.is_running() {
             card.actions.push(self.run("do.crash", "crash", name, "").with(Emphasis::Danger));
-            card.actions.push(self.run("do.close", "close", name, "").tucked());
+            card.actions.push(can_close(self.run("do.close", "close", name, "").tucked()));
         } else {
             let (badge, tone) =
                 if client.life == Life::Crashed { ("state.crashed", Tone::Bad) } else { ("state.closed", Tone::Plain) };
@@ -55,7 +57,7 @@ impl Stage<'_> {
             card.actions.push(self.run("do.restart", "restart", name, "").suggested_if(true));
         }
         if client.kind().owner().is_some_and(|owner| owner.keys().next().is_some()) {
-            card.actions.push(self.ask("do.settings", "restart", Some(name)).tucked());
+            card.actions.push(can_close(self.ask("do.settings", "restart", Some(name)).tucked()));
         }
         card
     }

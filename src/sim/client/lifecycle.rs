@@ -68,12 +68,12 @@ impl World {
         let (name, kind, before) = (self.clients[index].name.clone(), self.clients[index].kind(), out.len());
         let life = std::mem::replace(&mut self.clients[index].life, Life::Running);
         out.emit(Event::Started { client: name.clone(), kind, again });
-        let started = match self.clients[index].role {
+        let started = self.check_client_choice(index, out).and_then(|()| match self.clients[index].role {
             Role::Consumer(_) => self.start_consumer(index, out),
             Role::Producer(_) => self.start_producer(index, out),
             Role::Connection(_) => self.start_connection(index, out),
             Role::ShareConsumer(_) => self.start_share_consumer(index, out),
-        };
+        });
         if let Err(failure) = started {
             self.clients[index].life = life;
             out.take_back(before);
