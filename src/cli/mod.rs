@@ -7,6 +7,7 @@ mod link;
 mod render;
 mod run;
 mod scenario;
+mod tools;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
@@ -30,6 +31,8 @@ enum Action {
     Commands(commands::Options),
     /// Draw a step as SVG, or a whole script as animated SVG
     Render(render::Options),
+    /// Print a step as kafka-consumer-groups, kafka-dump-log and other tools would show it
+    Tools(tools::Options),
 }
 
 /// The exit code. With several scripts the worst one counts.
@@ -46,6 +49,7 @@ pub fn main() -> ExitCode {
         Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
         Action::Commands(options) => commands::commands(&options).err().unwrap_or(Status::Passed),
         Action::Render(options) => render::render(&options).err().unwrap_or(Status::Passed),
+        Action::Tools(options) => tools::tools(&options).err().unwrap_or(Status::Passed),
     };
     ExitCode::from(status as u8)
 }

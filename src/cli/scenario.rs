@@ -1,4 +1,4 @@
-//! The script, step and language that `link` and `render` work on.
+//! The script, step and language that `link`, `render` and `tools` work on.
 
 use super::input::Input;
 use super::{Status, fail};

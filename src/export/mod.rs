@@ -5,7 +5,7 @@ mod layout;
 mod style;
 mod xml;
 
-use crate::scene::{Scene, View};
+use crate::scene::{Scene, View, requests_for_offsets};
 use crate::text::Catalogue;
 use crate::timeline::Timeline;
 use layout::Frame;
@@ -55,6 +55,7 @@ impl Picture<'_> {
         let first = if self.animated { self.step.min(1) } else { self.step };
         for step in first..self.step + 1 {
             let (command, comment) = self.timeline.step(step).map_or(("", ""), |step| (step.code(), step.comment()));
+            view.offsets_open = requests_for_offsets(self.timeline, step) > 0;
             let moments = self.timeline.moments(step);
             for moment in &moments[if self.animated { 0 } else { moments.len() - 1 }..] {
                 let scene = Scene::new(moment, &view, self.words);

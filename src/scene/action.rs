@@ -11,6 +11,8 @@ pub enum Deed {
     Ask(Request),
     Select(Option<Pick>),
     Focus(TopicPartition, Offset),
+    /// Opens or closes `__consumer_offsets`.
+    ShowOffsets(bool),
     /// It cannot act, for this reason.
     Blocked(String),
 }

@@ -13,6 +13,7 @@ mod timers;
 
 pub use action::{Action, Deed, Emphasis};
 pub use inspect::Inspection;
+pub use offsets_log::requests_for_offsets;
 pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
 pub use slots::{Slot, Slots};
 
@@ -55,6 +56,8 @@ pub struct View {
     pub focus: Option<(TopicPartition, Offset)>,
     /// Those of the scene shown before, so that logs scroll no more than they must.
     pub windows: Windows,
+    /// Whether to show `__consumer_offsets`.
+    pub offsets_open: bool,
 }
 
 /// The first offset shown of each partition that is in view.
@@ -174,10 +177,13 @@ impl Scene {
         for topic in world.topics() {
             scene.panels.push(stage.topic(topic, view.width - 2 * PADDING, &mut scene.windows));
         }
-        scene.panels.extend(stage.offsets_panels(view.width - 2 * PADDING));
+        let offsets_place = scene.panels.len();
         scene.panels.extend(cards);
         for panel in &mut scene.panels {
             panel.inspection = stage.inspect(panel.kind, &panel.name);
+        }
+        if let Some(panel) = stage.offsets_panel(view.width - 2 * PADDING, &mut scene.windows) {
+            scene.panels.insert(offsets_place, panel);
         }
         scene
     }

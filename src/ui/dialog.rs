@@ -64,6 +64,7 @@ fn content(state: State, form: &Form, refused: Option<&str>) -> AnyView {
 fn change(state: State, index: usize, change: &dyn Fn(&mut Input)) {
     if let Some((form, refused)) = &mut state.desk.write().form {
         change(&mut form.inputs[index]);
+        form.drop_rivals_of(index);
         *refused = None;
     }
 }

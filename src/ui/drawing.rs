@@ -75,7 +75,8 @@ fn pressed(state: State, panel: &Panel, key: &str) -> Option<Deed> {
     let Some(selected) = selected else {
         return panel.drawing.shapes.iter().filter_map(deed_of).find(|deed| matches!(deed, Deed::Select(_)));
     };
-    let moved = selected.moved(along, across, &state.moment().world);
+    let world = &state.moment().world;
+    let moved = selected.moved_among_commits(along, across, world).or_else(|| selected.moved(along, across, world));
     moved.filter(|moved| *moved != selected).map(|moved| Deed::Select(Some(moved)))
 }
 

@@ -11,6 +11,7 @@ mod side;
 mod stage;
 mod state;
 mod tag;
+mod tools;
 mod widgets;
 
 use leptos::prelude::*;

@@ -3,7 +3,7 @@
 use super::state::Gaze;
 use crate::scene::{Id, Layer, Panel, Scene, Slots, View};
 use crate::text::Catalogue;
-use crate::timeline::Moment;
+use crate::timeline::Session;
 
 #[derive(Default)]
 pub struct Picture {
@@ -13,9 +13,10 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn then(&self, moment: &Moment, gaze: &Gaze, words: &Catalogue) -> Picture {
+    pub fn then(&self, session: &Session, gaze: &Gaze, words: &Catalogue) -> Picture {
         let (selected, focus, windows) = (gaze.selected.clone(), gaze.focus.clone(), self.scene.windows.clone());
-        let scene = Scene::new(moment, &View { width: gaze.width, selected, focus, windows }, words);
+        let view = View { width: gaze.width, selected, focus, windows, offsets_open: gaze.shows_offsets(session) };
+        let scene = Scene::new(session.moment(), &view, words);
         let mut slots = Vec::new();
         for panel in &scene.panels {
             let mut layers = <[Slots; 3]>::default();

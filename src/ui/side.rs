@@ -1,14 +1,14 @@
-//! The column beside the picture: the script, its events and the ledger, over the command box.
+//! The column beside the picture: the script, its events, the ledger and the tools, over the command box.
 
 use super::state::State;
 use super::tag::{Tag, tag};
 use super::widgets::{button, live, note, nothing, table};
-use super::{command, editor};
+use super::{command, editor, tools};
 use crate::scene::books::books;
 use crate::timeline::Session;
 use leptos::prelude::*;
 
-const TABS: [&str; 3] = ["ui.script", "ui.events", "ui.ledger"];
+const TABS: [&str; 4] = ["ui.script", "ui.events", "ui.ledger", "ui.tools"];
 /// How many steps the list of events goes back.
 const RECENT_STEPS: usize = 30;
 
@@ -24,7 +24,8 @@ pub fn side(state: State) -> AnyView {
         let page = match open {
             0 => editor::editor(state, &session),
             1 => events(state, &session),
-            _ => ledger(state, &session),
+            2 => ledger(state, &session),
+            _ => tools::tools(state, &session.moment().world),
         };
         tag("DIV", "pages").child(tag("DIV", "tabs").children(&mut tabs).view()).child(page).view()
     });

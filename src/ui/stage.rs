@@ -19,7 +19,7 @@ pub fn stage(state: State) -> AnyView {
         let (session, gaze) = (state.session.read(), state.gaze.read());
         if gaze.width > 0 {
             let picture = &mut state.browser.write_value().picture;
-            *picture = picture.then(session.moment(), &gaze, &state.words());
+            *picture = picture.then(&session, &gaze, &state.words());
         }
         if session.has_advanced() {
             before_paint(state, drawing::launch_arrivals);

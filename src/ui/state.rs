@@ -4,10 +4,11 @@ use super::command::Prompt;
 use super::picture::Picture;
 use super::stage::WidthWatcher;
 use crate::scene::form::Form;
-use crate::scene::{Deed, Id, Pick};
+use crate::scene::{Deed, Id, Pick, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::{Moment, Session};
+use crate::tools::Request;
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use std::fmt::Display;
@@ -44,6 +45,20 @@ pub struct Gaze {
     pub focus: Option<(TopicPartition, Offset)>,
     /// The panels that show all their buttons.
     pub expanded: Vec<Id>,
+    /// Whether `__consumer_offsets` was last opened or closed by a click, and how many steps had asked for it then.
+    offsets: Option<(bool, usize)>,
+}
+
+impl Gaze {
+    /// Once closed, it stays so until another step asks for it.
+    pub fn shows_offsets(&self, session: &Session) -> bool {
+        let requests = requests_for_offsets(session.timeline(), session.step());
+        match self.offsets {
+            Some((true, _)) => true,
+            Some((false, then)) => requests > 0 && requests != then,
+            None => requests > 0,
+        }
+    }
 }
 
 /// The state of the controls around the picture.
@@ -55,6 +70,7 @@ pub struct Chrome {
     /// A message, and whether to offer Undo beside it.
     pub notice: Option<(String, bool)>,
     pub tab: usize,
+    pub tools: Request,
 }
 
 /// What is being typed or chosen, and is not in the script yet.
@@ -178,6 +194,10 @@ impl State {
                 }
             }
             Deed::Focus(at, offset) => self.gaze.write().focus = Some((at.clone(), *offset)),
+            Deed::ShowOffsets(open) => {
+                let session = self.session.read_untracked();
+                self.gaze.write().offsets = Some((*open, requests_for_offsets(session.timeline(), session.step())));
+            }
             Deed::Blocked(reason) => self.notify(reason.clone()),
         }
     }

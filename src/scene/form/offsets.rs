@@ -1,17 +1,59 @@
 use super::prefill::*;
 use super::*;
 use crate::script::spell_partition;
-use crate::sim::ledger::Item;
-use crate::sim::log::{Log, Record, Topic};
-use crate::sim::{Kind, Offset, TopicPartition};
+use crate::sim::Offset;
+use crate::sim::log::Topic;
+
+/// A reset takes exactly one of these.
+const TARGETS: [&str; 4] = ["to", "shift-by", "by-duration", "to-datetime"];
+const MOST_DATES: usize = 4;
 
 impl Form {
-    pub(super) fn prefill_offsets(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
-        let topic = world.topic(subject);
-        if form == "reset" {
-            self.settle("topic", quote(subject));
-            self.input("to").offers.extend(offsets(&topic?.logs[0]));
+    pub(super) fn prefill_offsets(&mut self, &Opening { form, subject, world, words }: &Opening) -> Option<()> {
+        if !matches!(form, "reset" | "reset-each") {
+            return Some(());
+        }
+        let topic = world.topic(subject)?;
+        self.inputs.retain(|input| input.name != "offsets");
+        self.input("dry-run").placeholder = "false".into();
+        if form == "reset-each" {
+            self.about = words.get("form.reset-each.about");
+            self.inputs.retain(|input| matches!(&*input.name, "group" | "dry-run"));
+            for log in topic.logs.iter().take(MOST_OFFERS) {
+                let mut input = Input::option(&spell_partition(&log.at), offsets(log));
+                input.value = log.start().to_string();
+                self.inputs.insert(self.inputs.len() - 1, input);
+            }
+            return Some(());
+        }
+        let input = self.input("topic");
+        (input.value, input.placeholder) = (quote(subject), words.get("offsets.all-topics"));
+        self.offer("partition", (0..topic.logs.len()).map(|number| number.to_string()).collect());
+        self.input("partition").placeholder = words.get("offsets.all-partitions");
+        self.input("to").value = "earliest".into();
+        self.input("to").offers.extend(offsets(&topic.logs[0]));
+        for date in dates(topic) {
+            let offers = &mut self.input("to-datetime").offers;
+            offers.extend((offers.len() < MOST_DATES && !offers.contains(&date)).then_some(date));
         }
         Some(())
     }
+
+    /// Filling in one of a reset's targets empties the others.
+    pub fn drop_rivals_of(&mut self, index: usize) {
+        let is_target = |input: &Input| TARGETS.contains(&&*input.name);
+        if self.opening == "reset" && is_target(&self.inputs[index]) {
+            for (_, rival) in
+                self.inputs.iter_mut().enumerate().filter(|(other, input)| *other != index && is_target(input))
+            {
+                rival.value.clear();
+            }
+        }
+    }
+}
+
+/// When the latest records of the first partition were written.
+fn dates(topic: &Topic) -> impl Iterator<Item = String> {
+    let log = &topic.logs[0];
+    log.read_from(Offset(log.end().0 - MOST_OFFERS as i64)).map(|batch| batch.time.timestamp().spell())
 }

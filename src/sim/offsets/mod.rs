@@ -1,12 +1,14 @@
 //! Committed offsets, and the topic in which they are kept.
 
+pub mod calendar;
 mod calls;
+mod cleaner;
+mod expiry;
 mod reset;
 mod store;
+mod topic;
 
 pub use calls::{OffsetsCommand, OffsetsEvent, OffsetsQuery};
+pub use reset::{Reset, ResetTo};
 pub use store::{Commit, Store};
-
-/// `__consumer_offsets`.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct OffsetsTopic {}
+pub use topic::{Content, Entry, OFFSETS_TOPIC, OffsetsLog, OffsetsTopic, PARTITIONS, Status, partition_for_group};

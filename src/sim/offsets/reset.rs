@@ -1,29 +1,106 @@
-//! Resetting a group's offsets.
+//! `kafka-consumer-groups --reset-offsets` (Kafka's `ConsumerGroupCommand` and `OffsetsUtils`).
 
-use super::Commit;
-use crate::sim::{CommitHow, Failure, Kind, Name, Place, Refusal, Target, Trace, World};
+use super::calendar::Timestamp;
+use super::{Commit, OffsetsEvent};
+use crate::sim::groups::Group;
+use crate::sim::log::Log;
+use crate::sim::{CommitHow, Edge, Event, Failure, Instant, Kind, Millis, Name, Offset, Offsets, Partition};
+use crate::sim::{Place, Refusal, TopicPartition, Trace, World};
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub struct Reset {
+    pub group: Name,
+    /// `None` is `--all-topics`: the partitions for which the group has an offset.
+    pub topic: Option<Name>,
+    pub to: ResetTo,
+    pub partition: Option<Partition>,
+    pub dry_run: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ResetTo {
+    Edge(Edge),
+    Offset(Offset),
+    Current,
+    ShiftBy(i64),
+    ByDuration(Millis),
+    Datetime(Timestamp),
+    FromFile(Offsets),
+}
 
 impl World {
-    /// `kafka-consumer-groups --reset-offsets --execute`, which clamps to the log.
-    pub(in crate::sim) fn reset(
-        &mut self,
-        name: &Name,
-        topic: &Name,
-        to: Target,
-        out: &mut Trace,
-    ) -> Result<(), Refusal> {
+    pub(super) fn reset(&mut self, reset: &Reset, out: &mut Trace) -> Result<(), Refusal> {
+        let name = &reset.group;
         self.check_free(name, &[Kind::Queue, Kind::ShareGroup], Place::Word(0))?;
-        let topic = self.find_topic(topic, Place::Word(1))?;
-        let group = self.open_group(name);
-        if !self.groups[group].members.is_empty() {
-            out.fail(name, Failure::GROUP_NOT_EMPTY);
-            return Ok(());
+        let scope = self.reset_scope(reset)?;
+        let index = self.open_group(name);
+        let plan = self.plan(&self.groups[index], scope, &reset.to);
+        self.groups[index].store.plan = plan.clone().unwrap_or_default();
+        match plan {
+            Err(failure) => out.fail(name, failure),
+            Ok(offsets) if reset.dry_run || offsets.is_empty() => {
+                out.emit(Event::Offsets(OffsetsEvent::Planned { group: name.clone(), offsets }));
+            }
+            Ok(offsets) => self.store_commits(name, Commit::plain(&offsets), name, CommitHow::Reset, out),
         }
-        let offsets = self.topics[topic].logs.iter().map(|log| match to {
-            Target::Edge(edge) => (log.at.clone(), log.edge(edge, false)),
-            Target::Offset(offset) => (log.at.clone(), offset.max(log.start()).min(log.end())),
-        });
-        self.store_commits(name, Commit::plain(&offsets.collect()), name, CommitHow::Reset, out);
         Ok(())
     }
+
+    fn reset_scope(&self, reset: &Reset) -> Result<Vec<TopicPartition>, Refusal> {
+        let mut scope = Vec::new();
+        if let ResetTo::FromFile(offsets) = &reset.to {
+            for (index, (at, _)) in offsets.iter().enumerate() {
+                scope.push(self.find_log(at, Place::Pair(index))?.at.clone());
+            }
+        } else if let Some(topic) = &reset.topic {
+            let logs = &self.topics[self.find_topic(topic, Place::Word(1))?].logs;
+            match reset.partition.map(|partition| TopicPartition { topic: topic.clone(), partition }) {
+                Some(at) => scope.push(self.find_log(&at, Place::Option("partition"))?.at.clone()),
+                None => scope.extend(logs.iter().map(|log| log.at.clone())),
+            }
+        } else if let Some(group) = self.group(&reset.group) {
+            scope.extend(group.committed_partitions().cloned());
+        }
+        Ok(scope)
+    }
+
+    fn plan(&self, group: &Group, scope: Vec<TopicPartition>, to: &ResetTo) -> Result<Offsets, Failure> {
+        if !group.members.is_empty() {
+            return Err(Failure::GROUP_NOT_EMPTY);
+        }
+        if !scope.iter().all(|at| self.is_online(at)) {
+            return Err(Failure::RESET_WITHOUT_LEADER);
+        }
+        let mut plan = Offsets::new();
+        for (index, log) in scope.iter().filter_map(|at| self.log(at)).enumerate() {
+            // It is the tool that keeps an offset within the log. The broker would take any.
+            let clamp = |offset: Offset| offset.max(log.start()).min(log.end());
+            let committed = group.committed(&log.at);
+            let offset = match to {
+                ResetTo::Edge(edge) => log.edge(*edge, false),
+                ResetTo::Offset(offset) => clamp(*offset),
+                ResetTo::FromFile(offsets) => clamp(offsets[index].1),
+                ResetTo::Current => committed.unwrap_or(log.end()),
+                ResetTo::ShiftBy(shift) => {
+                    clamp(Offset(committed.ok_or(Failure::NOTHING_TO_SHIFT)?.0.wrapping_add(*shift)))
+                }
+                ResetTo::ByDuration(Millis(ago)) => first_since(log, Instant(self.now.0 - ago)),
+                ResetTo::Datetime(timestamp) => first_since(log, timestamp.instant()),
+            };
+            plan.push((log.at.clone(), offset));
+        }
+        Ok(plan)
+    }
+}
+
+/// The first record or marker written at `time` or later, or else the end. The broker looks in only
+/// one segment, the first that is new enough (Kafka's `UnifiedLog.searchOffsetInLocalLog`).
+fn first_since(log: &Log, time: Instant) -> Offset {
+    let segment = log.segments().iter().find(|segment| !segment.batches.is_empty() && segment.newest >= time);
+    let mut batches = segment.into_iter().flat_map(|segment| segment.batches.iter());
+    let found = batches.find(|batch| batch.time >= time && log.batch(batch.offset).is_some());
+    found.map_or(log.end(), |batch| batch.offset.min(log.end()))
 }

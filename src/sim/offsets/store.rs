@@ -1,9 +1,11 @@
 //! Committed offsets (Kafka's `OffsetMetadataManager`). A commit is never compared with the log.
 
+use super::Content;
 use crate::sim::collections::VecMap;
 use crate::sim::groups::Group;
 use crate::sim::log::Writer;
-use crate::sim::{CommitHow, Event, LeaderEpoch, Name, Offset, Offsets, TopicPartition, Trace, TxnId, Verdict, World};
+use crate::sim::{CommitHow, Event, Instant, LeaderEpoch, Name, Offset, Offsets, TopicPartition};
+use crate::sim::{Trace, TxnId, Verdict, World};
 
 /// One partition's entry in a commit request.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,26 +25,38 @@ impl Commit {
 /// One group's offsets.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Store {
-    committed: VecMap<TopicPartition, Commit>,
+    pub(super) committed: VecMap<TopicPartition, Written>,
     /// Offsets sent to transactions that have not ended, oldest first.
-    pending: Vec<Pending>,
+    pub(super) pending: Vec<Written>,
+    /// When the last member went, unless the broker has since forgotten the group.
+    pub(super) emptied: Option<Instant>,
+    /// Someone has committed since the broker last forgot the group.
+    pub(super) is_used: bool,
+    /// What the last reset printed.
+    pub(super) plan: Offsets,
 }
 
+/// A commit that is in `__consumer_offsets`.
 #[derive(Clone, Debug, PartialEq)]
-struct Pending {
-    txn: Option<TxnId>,
-    commit: Commit,
-    /// A later commit has been written, and wins whatever the transaction does.
-    overtaken: bool,
+pub(super) struct Written {
+    pub commit: Commit,
+    pub txn: Option<TxnId>,
+    pub place: Offset,
+    pub time: Instant,
 }
 
 impl Group {
     pub fn committed(&self, at: &TopicPartition) -> Option<Offset> {
-        Some(self.store.committed.get(at)?.offset)
+        Some(self.store.committed.get(at)?.commit.offset)
     }
 
     pub fn committed_epoch(&self, at: &TopicPartition) -> Option<LeaderEpoch> {
-        self.store.committed.get(at)?.epoch
+        self.store.committed.get(at)?.commit.epoch
+    }
+
+    /// In order of topic and number.
+    pub fn committed_partitions(&self) -> impl Iterator<Item = &TopicPartition> {
+        self.store.committed.keys()
     }
 
     /// The newest offset for `at` that waits in an open transaction.
@@ -50,23 +64,19 @@ impl Group {
         self.store.pending.iter().rev().find(|pending| pending.commit.at == *at).map(|pending| pending.commit.offset)
     }
 
-    fn write(&mut self, commits: Vec<Commit>, by: &Name, how: CommitHow, out: &mut Trace) {
-        let offsets = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
-        commits.into_iter().for_each(|commit| self.store.committed.insert(commit.at.clone(), commit));
-        out.emit(Event::Committed { group: self.name.clone(), by: by.clone(), offsets, how });
+    /// A group that a script has only named is unknown to the broker, and so is one that it has forgotten.
+    pub fn is_on_broker(&self) -> bool {
+        !self.members.is_empty() || self.store.is_used || self.store.emptied.is_some()
     }
 
-    /// A classic group has lost its last member, from when its offsets' retention runs.
-    pub(in crate::sim) fn group_emptied(&mut self, _now: crate::sim::Instant) {}
+    /// The group has lost its last member, from when a classic group's retention runs.
+    pub(in crate::sim) fn group_emptied(&mut self, now: Instant) {
+        self.store.emptied = Some(now);
+    }
 }
 
-impl Store {
-    /// Of two commits the later written wins, so these beat the first `older` pending ones.
-    fn overtake(&mut self, commits: &[Commit], older: usize) {
-        for pending in &mut self.pending[..older] {
-            pending.overtaken |= commits.iter().any(|commit| commit.at == pending.commit.at);
-        }
-    }
+fn offsets_of(commits: &[Commit]) -> Offsets {
+    commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect()
 }
 
 impl World {
@@ -78,10 +88,8 @@ impl World {
         how: CommitHow,
         out: &mut Trace,
     ) {
-        let group = self.open_group(group);
-        let group = &mut self.groups[group];
-        group.store.overtake(&commits, group.store.pending.len());
-        group.write(commits, by, how, out);
+        out.emit(Event::Committed { group: group.clone(), by: by.clone(), offsets: offsets_of(&commits), how });
+        self.write_commits(group, commits, None);
     }
 
     pub(in crate::sim) fn hold_commits(
@@ -91,36 +99,59 @@ impl World {
         commits: Vec<Commit>,
         _out: &mut Trace,
     ) {
-        let group = self.open_group(group);
+        self.write_commits(group, commits, writer.txn);
+    }
+
+    fn write_commits(&mut self, name: &Name, commits: Vec<Commit>, txn: Option<TxnId>) {
+        let group = self.open_group(name);
         let store = &mut self.groups[group].store;
+        let mut in_order: Vec<Commit> = Vec::new();
         for commit in commits {
-            store.pending.retain(|pending| pending.txn != writer.txn || pending.commit.at != commit.at);
-            store.pending.push(Pending { txn: writer.txn, commit, overtaken: false });
+            in_order.insert(in_order.partition_point(|other| other.at <= commit.at), commit);
+        }
+        for commit in in_order {
+            let place =
+                self.offsets_topic.of(name).append(Content::Commit(name.clone(), commit.clone()), txn, self.now);
+            let (at, written) = (commit.at.clone(), Written { commit, txn, place, time: self.now });
+            store.is_used = true;
+            if txn.is_some() {
+                store.pending.retain(|pending| pending.txn != txn || pending.commit.at != at);
+                store.pending.push(written);
+            } else {
+                store.committed.insert(at, written);
+            }
         }
     }
 
     /// The transaction's marker reaches this group's partition of `__consumer_offsets`.
     pub(in crate::sim) fn settle_commits(
         &mut self,
-        group: &Name,
+        name: &Name,
         writer: Writer,
         verdict: Verdict,
         producer: &Name,
         out: &mut Trace,
     ) {
-        out.emit(Event::OffsetsMarkerWritten { group: group.clone(), verdict });
-        let group = self.open_group(group);
-        let group = &mut self.groups[group];
-        let mut commits = Vec::new();
-        while let Some(index) = group.store.pending.iter().position(|pending| pending.txn == writer.txn) {
-            let pending = group.store.pending.remove(index);
-            if verdict == Verdict::Commit && !pending.overtaken {
-                commits.push(pending.commit);
-                group.store.overtake(&commits[commits.len() - 1..], index);
+        out.emit(Event::OffsetsMarkerWritten { group: name.clone(), verdict });
+        let log = self.offsets_topic.of(name);
+        // Groups that share a partition share the marker.
+        if !log.ends_with_marker_of(writer.txn) {
+            log.append(Content::Marker(verdict), writer.txn, self.now);
+        }
+        let group = self.open_group(name);
+        let Store { committed, pending, .. } = &mut self.groups[group].store;
+        let mut applied = Vec::new();
+        for written in pending.extract_if(.., |pending| pending.txn == writer.txn) {
+            // Of two commits the later written wins, as it would after compaction.
+            let is_latest = committed.get(&written.commit.at).is_none_or(|other| other.place < written.place);
+            if verdict == Verdict::Commit && is_latest {
+                applied.push(written.commit.clone());
+                committed.insert(written.commit.at.clone(), written);
             }
         }
-        if !commits.is_empty() {
-            group.write(commits, producer, CommitHow::Transaction, out);
+        if !applied.is_empty() {
+            let (offsets, how) = (offsets_of(&applied), CommitHow::Transaction);
+            out.emit(Event::Committed { group: name.clone(), by: producer.clone(), offsets, how });
         }
     }
 }

@@ -28,6 +28,7 @@ pub fn rewrite(files: &[PathBuf]) -> Result<()> {
 fn write(observed: &Observed) -> String {
     let mut standing: Vec<Fact> = Vec::new();
     let mut text = String::new();
+    let is_about_offsets = observed.script.contains("__consumer_offsets");
     for (index, line) in observed.script.lines().enumerate() {
         text.extend([line, "\n"]);
         let Some(step) = observed.steps.iter().position(|(line, _)| *line == index + 1) else { continue };
@@ -36,7 +37,9 @@ fn write(observed: &Observed) -> String {
             text += &format!("show {query}\n");
         }
         // Lag follows from two other answers, and would add a line per group to every `produce`.
-        for fact in facts.iter().filter(|(query, _)| is_last || !query.starts_with("lag ")) {
+        // The whole of `__consumer_offsets` would follow every commit, so only a script about it has that.
+        let is_bulky = |query: &str| query.starts_with("lag ") || (query.starts_with("offsets-") && !is_about_offsets);
+        for fact in facts.iter().filter(|(query, _)| is_last || !is_bulky(query)) {
             if !standing.contains(fact) {
                 text += &expectation(fact);
                 stand(&mut standing, fact.clone());
@@ -72,7 +75,7 @@ mod tests {
                 }
             }
         }
-        Observed { script: recording.into(), steps, stopped: None }
+        Observed { script: recording.into(), steps, stopped: None, printed: Default::default() }
     }
 
     #[test]

@@ -3,12 +3,18 @@ package offsetlab.kafka;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import kafka.server.BrokerServer;
+import offsetlab.Await;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.test.KafkaClusterTestKit;
 import org.apache.kafka.common.test.TestKitNodes;
+import org.apache.kafka.coordinator.group.GroupCoordinatorService;
 import org.apache.kafka.metadata.bootstrap.BootstrapMetadata;
 import org.apache.kafka.server.common.MetadataVersion;
 import org.apache.kafka.tools.consumer.group.GroupsTool;
@@ -52,6 +58,7 @@ public final class Broker {
           Map.entry("log.initial.task.delay.ms", "0"),
           Map.entry("log.retention.check.interval.ms", NEVER),
           Map.entry("log.cleaner.backoff.ms", NEVER),
+          Map.entry("offsets.retention.check.interval.ms", NEVER_LONG),
           Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", NEVER),
           // Neither a leap of the clock nor a slow machine may look like a fault.
           Map.entry("producer.id.expiration.check.interval.ms", NEVER),
@@ -85,6 +92,7 @@ public final class Broker {
   final Node node;
   final GroupsTool groupsTool;
   final GroupCoordinator groups;
+  final GroupCoordinatorService groupHash;
   private final String address;
 
   public Broker() throws Exception {
@@ -95,8 +103,10 @@ public final class Broker {
     node = admin.describeCluster().nodes().get().iterator().next();
     groupsTool = new GroupsTool(admin);
     groups = new GroupCoordinator(server);
+    groupHash = GroupHash.coordinator(server.config().groupCoordinatorConfig());
     assertFeatures();
     loadCoordinators();
+    rollOffsetsOnlyOnRequest();
     Chores.holdAll(server);
     Clock.stopAt(Clock.now());
   }
@@ -141,5 +151,18 @@ public final class Broker {
     admin.listConsumerGroupOffsets("-").all().get();
     var options = new FenceProducersOptions().timeoutMs(Transactions.FENCE_TIMEOUT_MS);
     admin.fenceProducers(List.of("-"), options).all().get();
+  }
+
+  /**
+   * Left alone, the topic would roll and be cleaned by the age and size of what earlier scripts
+   * wrote, and of the records that hold groups' members.
+   */
+  private void rollOffsetsOnlyOnRequest() throws Exception {
+    var changes =
+        Stream.of(new ConfigEntry("segment.ms", NEVER_LONG), new ConfigEntry("min.cleanable.dirty.ratio", "0"))
+            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET));
+    var topic = new ConfigResource(ConfigResource.Type.TOPIC, OffsetsTopic.PARTITION.topic());
+    admin.incrementalAlterConfigs(Map.of(topic, changes.toList())).all().get();
+    Await.until(() -> server.logManager().getLog(OffsetsTopic.PARTITION, false).get().config().minCleanableRatio == 0);
   }
 }

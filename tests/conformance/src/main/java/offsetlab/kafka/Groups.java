@@ -1,15 +1,14 @@
 package offsetlab.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import offsetlab.Answers;
-import offsetlab.Command;
 import offsetlab.Effects;
-import offsetlab.Failure;
 import offsetlab.Verbs;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.tools.consumer.group.GroupsPrinter;
 import org.apache.kafka.tools.consumer.group.GroupsTool.Row;
 
 /** A script's consumer groups, as {@code kafka-consumer-groups.sh} shows and resets them. */
@@ -19,16 +18,18 @@ final class Groups {
   private final Broker broker;
   private final Topics topics;
   private final String prefix;
+  private final Resets resets;
   private final Map<String, Effects> groups = new LinkedHashMap<>();
 
   Groups(Broker broker, Topics topics, String prefix) {
     this.broker = broker;
     this.topics = topics;
     this.prefix = prefix;
+    this.resets = new Resets(broker, topics);
   }
 
   void register(Verbs verbs) {
-    verbs.on("reset", this::reset);
+    verbs.on("reset", command -> resets.play(command, realName(command.name())));
   }
 
   /** The group is observed from its first mention on. */
@@ -41,13 +42,18 @@ final class Groups {
     return groups.computeIfAbsent(name, key -> new Effects());
   }
 
-  private void reset(Command command) {
-    JsonNode to = command.field("to");
-    String target = to.has("edge") ? "--to-" + to.get("edge").asText() : "--to-offset=" + to.get("offset");
-    String topic = topics.realName(command.text("topic"));
-    if (!broker.groupsTool.reset(realName(command.name()), topic, target)) {
-      throw new Failure("GroupNotEmpty");
-    }
+  /** In order of first mention. */
+  Set<String> names() {
+    return groups.keySet();
+  }
+
+  /** Null for a group of an earlier script. */
+  String scriptName(String realName) {
+    return realName.startsWith(prefix) ? realName.substring(prefix.length()) : null;
+  }
+
+  GroupsPrinter printer() {
+    return new GroupsPrinter(broker.admin, prefix, topics::scriptName);
   }
 
   void observe(Answers answers) throws Exception {
@@ -62,5 +68,6 @@ final class Groups {
       }
       group.getValue().observe(name, answers);
     }
+    resets.observe(answers);
   }
 }

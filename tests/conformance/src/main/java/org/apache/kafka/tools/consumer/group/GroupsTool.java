@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.tools.consumer.group.ConsumerGroupCommand.ConsumerGroupService;
 
@@ -19,7 +20,7 @@ public final class GroupsTool {
 
   public GroupsTool(Admin admin) {
     this.admin = admin;
-    this.describer = service("--describe", "--all-groups");
+    this.describer = service(List.of("--describe", "--all-groups"));
   }
 
   public Map<TopicPartition, Row> describe(String group) throws Exception {
@@ -31,21 +32,24 @@ public final class GroupsTool {
     return rows;
   }
 
-  /** Returns false if the tool declines, which it does for a group with members. */
-  public boolean reset(String group, String topic, String target) {
-    var tool = service("--reset-offsets", "--execute", "--group", group, "--topic", topic, target);
-    return !tool.resetOffsets().get(group).isEmpty();
+  /** The NEW-OFFSET column. If the tool declines, it is empty and the reason is on standard output. */
+  public Map<TopicPartition, OffsetAndMetadata> reset(String group, List<String> options) {
+    var arguments = Stream.concat(Stream.of("--reset-offsets", "--group", group), options.stream());
+    return service(arguments.toList()).resetOffsets().get(group);
   }
 
-  private ConsumerGroupService service(String... arguments) {
-    // The option is required, but the shared admin client is used in its place.
-    var all = Stream.concat(Stream.of("--bootstrap-server", "localhost:0"), Stream.of(arguments));
-    var options = ConsumerGroupCommandOptions.fromArgs(all.toArray(String[]::new));
-    return new ConsumerGroupService(options, Map.of()) {
+  private ConsumerGroupService service(List<String> arguments) {
+    return new ConsumerGroupService(options(arguments), Map.of()) {
       @Override
       protected Admin createAdminClient(Map<String, String> overrides) {
         return admin;
       }
     };
+  }
+
+  static ConsumerGroupCommandOptions options(List<String> arguments) {
+    // The option is required, but the shared admin client is used in its place.
+    var all = Stream.concat(Stream.of("--bootstrap-server", "localhost:0"), arguments.stream());
+    return ConsumerGroupCommandOptions.fromArgs(all.toArray(String[]::new));
   }
 }

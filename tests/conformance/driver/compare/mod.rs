@@ -1,11 +1,14 @@
 //! The comparison: the brokers' answers become `expect` lines, and the model has to pass them.
 
+mod tools;
+
 use crate::Result;
 use crate::brokers::{Answer, Brokers};
 use serde_json::Value;
 use std::fmt;
 use std::io::Write;
 use std::process::{Command, Stdio};
+use tools::{Printed, Run};
 
 /// A question and its answer, both spelt as in a script.
 pub type Fact = (String, String);
@@ -18,6 +21,8 @@ pub struct Observed {
     pub steps: Vec<(usize, Vec<Fact>)>,
     /// The line of the first command that was not played, and the reason.
     pub stopped: Option<(usize, String)>,
+    /// What the tools print after the last command, if the brokers got that far and can run them.
+    pub printed: Printed,
 }
 
 /// The first wrong answer of the model.
@@ -42,17 +47,31 @@ impl Observed {
         if let Some(refusal) = offset_lab::run(script).refusal {
             return Err(format!("line {}: {}", refusal.line, refusal.cause).into());
         }
-        let commands = commands(script)?;
-        let replay = brokers.replay(&commands)?;
+        let commands = offsetlab(&["commands", "-"], script)?;
+        let model: Vec<Run> = serde_json::from_value(offsetlab(tools::ARGUMENTS, script)?)?;
+        let mut request = commands.clone();
+        let all = request["commands"].as_array_mut().ok_or("no commands")?;
+        let count = all.len();
+        let thorough = std::env::var_os("THOROUGH").is_some();
+        all.extend((thorough && !model.is_empty()).then(|| tools::request(&model)));
+        let mut replay = brokers.replay(&request)?;
+        let printed = match replay.steps.drain(count.min(replay.steps.len())..).next() {
+            Some(answers) => Printed { model, real: tools::real_runs(&answers)? },
+            None => Printed::default(),
+        };
+        replay
+            .steps
+            .iter_mut()
+            .for_each(|answers| answers.retain(|answer| thorough || answer.query[0] != "offsets-log"));
         let lines = commands["commands"].as_array().into_iter().flatten();
         let mut lines = lines.filter_map(|command| Some(command["line"].as_u64()? as usize));
         let facts = replay.steps.iter().map(|answers| answers.iter().map(spell).collect());
         let steps = facts.zip(lines.by_ref()).map(|(facts, line)| (line, facts)).collect();
-        Ok(Observed { script: script.into(), steps, stopped: lines.next().zip(replay.stopped) })
+        Ok(Observed { script: script.into(), steps, stopped: lines.next().zip(replay.stopped), printed })
     }
 
     pub fn answers(&self) -> usize {
-        self.steps.iter().map(|(_, facts)| facts.len()).sum()
+        self.steps.iter().map(|(_, facts)| facts.len()).sum::<usize>() + self.printed.real.len()
     }
 
     pub fn disagreement(&self) -> Result<Option<Disagreement>> {
@@ -74,7 +93,12 @@ impl Observed {
                 let line = script.lines().nth(refusal.line - 1).unwrap_or_default();
                 Err(format!("the model refuses `{line}`: {}", refusal.cause).into())
             }
-            (None, None) => Ok(None),
+            (None, None) => Ok(self.printed.difference().map(|[query, broker, model]| Disagreement {
+                line: self.steps.last().map_or(0, |(line, _)| *line),
+                query,
+                broker,
+                model,
+            })),
         }
     }
 }
@@ -84,10 +108,9 @@ pub fn expectation((query, answer): &Fact) -> String {
 }
 
 /// Asks the `offsetlab` that was built beside this program.
-fn commands(script: &str) -> Result<Value> {
+fn offsetlab(arguments: &[&str], script: &str) -> Result<Value> {
     let program = std::env::current_exe()?.with_file_name("..").join("offsetlab");
-    let mut child =
-        Command::new(program).args(["commands", "-"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+    let mut child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     child.stdin.take().ok_or("no pipe")?.write_all(script.as_bytes())?;
     let output = child.wait_with_output()?;
     if !output.status.success() {
@@ -128,7 +151,14 @@ fn a_wrong_answer_is_reported_with_its_line() {
         let answer =
             serde_json::from_str(&format!(r#"{{"query":["log",{{"topic":"t","partition":0}}],"answer":{log}}}"#));
         let steps = vec![(1, Vec::new()), (3, vec![spell(&answer.unwrap())])];
-        Observed { script: "topic t\n\nproduce t \"a b\" null".into(), steps, stopped: None }.disagreement().unwrap()
+        Observed {
+            script: "topic t\n\nproduce t \"a b\" null".into(),
+            steps,
+            stopped: None,
+            printed: Printed::default(),
+        }
+        .disagreement()
+        .unwrap()
     };
     assert_eq!(observed(r#"[{"offset":0,"value":"a b"},{"offset":1,"value":null}]"#), None);
     assert_eq!(

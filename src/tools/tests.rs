@@ -1,0 +1,44 @@
+use super::*;
+use crate::timeline::Timeline;
+
+fn world(script: &str) -> World {
+    let timeline = Timeline::new(script).unwrap();
+    timeline.world_after(timeline.len())
+}
+
+fn print(world: &World, request: Request) -> String {
+    request.run(world).0.iter().map(|run| format!("$ {}\n{}\n", run.command_line(), run.text)).collect()
+}
+
+#[test]
+fn queue_status_counts_what_is_uncommitted() {
+    let world = world("queue Q\nconnection app\nput Q A B\nget app Q\nput Q C D by=app");
+    let text = print(&world, Request { tool: 4, ..Request::default() });
+    assert!(text.starts_with("$ echo 'DISPLAY QSTATUS(Q) CURDEPTH UNCOM' | runmqsc QM1\n"), "{text}");
+    assert!(text.contains("\n   CURDEPTH(3)                             UNCOM(3)\n"), "{text}");
+}
+
+#[test]
+fn a_bounded_dump_is_the_end_of_the_whole_one() {
+    let (world, whole) =
+        (world(&format!("topic t\nproduce t{}", " v".repeat(5000))), Request { tool: 1, ..Request::default() });
+    let (all, part) = (whole.run(&world).0.remove(0), Request { bounded: true, ..whole }.run(&world).0.remove(0));
+    assert_eq!((all.text.lines().count(), all.is_cut), (10_002, false));
+    assert_eq!((part.text.lines().count(), part.is_cut), (122, true));
+    assert!(all.text.ends_with(part.text.splitn(3, '\n').last().unwrap()));
+}
+
+#[test]
+fn a_bounded_request_stops_early_among_many_partitions() {
+    let world = world("topic t partitions=2000\nreset g t to=0");
+    let (dumps, has_more) = Request { tool: 1, bounded: true, ..Request::default() }.run(&world);
+    assert_eq!((dumps.len(), has_more), (24, true));
+    let table = Request { bounded: true, ..Request::default() }.run(&world).0.remove(0);
+    assert!(table.is_cut && table.text.lines().count() < 130);
+}
+
+#[test]
+fn names_are_safe_to_paste_into_a_shell() {
+    let run = Request::default().run(&world("topic t\nreset \"it's $(x)\" t to=0")).0.remove(0);
+    assert!(run.command_line().ends_with(r"--group 'it'\''s $(x)'"), "{}", run.command_line());
+}
