@@ -129,6 +129,7 @@ public final class Broker {
             .build();
     var builder = new KafkaClusterTestKit.Builder(nodes);
     SETTINGS.forEach(builder::setConfigProp);
+    Shares.BROKER_SETTINGS.forEach(builder::setConfigProp);
     KafkaClusterTestKit cluster = builder.build();
     cluster.format();
     cluster.startup();
