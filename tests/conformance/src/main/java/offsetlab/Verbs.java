@@ -29,7 +29,7 @@ public final class Verbs {
     entries.add(new Entry(verb, accepts, action));
   }
 
-  Action find(Command command) {
+  public Action find(Command command) {
     return entries.stream()
         .filter(entry -> entry.verb().equals(command.verb()) && entry.accepts().test(command))
         .map(Entry::action)
