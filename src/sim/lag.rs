@@ -20,7 +20,7 @@ impl Log {
     pub fn lag(&self, committed: Offset) -> Lag {
         let mut lag =
             Lag { total: self.end() - committed, deleted: (self.start() - committed).max(0), ..Lag::default() };
-        for batch in self.read_from(committed) {
+        for batch in self.read_from(committed).take_while(|batch| batch.offset < self.end()) {
             match (&batch.body, self.standing(batch)) {
                 (Body::Emptied { .. }, _) => {}
                 (Body::Marker(_), _) => lag.markers += 1,

@@ -1,61 +1,92 @@
 //! Brokers, replicas and leaders.
+//!
+//! The controller and the coordinators' own topics are taken to be on other nodes, which never fail.
 
+mod brokers;
 mod calls;
+mod clients;
+mod controller;
+mod election;
 
-pub use calls::{ClusterCommand, ClusterEvent, ClusterQuery};
+pub use brokers::{BrokerCall, Life};
+pub use calls::{ClusterCommand, ClusterEvent, ClusterQuery, PartitionFact};
+pub use clients::Acks;
+pub use election::{Claim, Election};
 
-use super::log::Batch;
-use super::{Failure, LeaderEpoch, Offset, TopicPartition, Trace, World};
+use super::log::{Rank, Replica, Replicas};
+use super::{Failure, Partition, World};
+use serde::Serialize;
+use std::fmt;
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cluster {}
+pub const MOST_BROKERS: u32 = 5;
 
-/// What a produce request waits for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Acks {
-    Nothing,
-    Leader,
-    All,
+/// Brokers are numbered from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct BrokerId(pub u32);
+
+impl fmt::Display for BrokerId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cluster {
+    brokers: Vec<Life>,
+}
+
+impl Default for Cluster {
+    fn default() -> Self {
+        Cluster { brokers: vec![Life::Running] }
+    }
+}
+
+impl Cluster {
+    pub fn ids(&self) -> impl Iterator<Item = BrokerId> + Clone + use<> {
+        (1..=self.size()).map(BrokerId)
+    }
+
+    pub fn size(&self) -> u32 {
+        self.brokers.len() as u32
+    }
+
+    pub fn life(&self, broker: BrokerId) -> Life {
+        self.brokers[broker.0 as usize - 1]
+    }
+
+    pub fn runs(&self, broker: BrokerId) -> bool {
+        matches!(self.life(broker), Life::Running | Life::Stalled)
+    }
+
+    pub fn copies(&self, broker: BrokerId) -> bool {
+        self.life(broker) == Life::Running
+    }
+
+    pub fn is_fenced(&self, broker: BrokerId) -> bool {
+        matches!(self.life(broker), Life::Down { .. })
+    }
+
+    /// Partitions start at one broker after the other. Fenced brokers come last, as with Kafka's `StripedReplicaPlacer`.
+    pub(super) fn place(&self, partition: Partition, count: i64) -> Result<Replicas, Failure> {
+        let mut all: Vec<_> =
+            self.ids().filter(|id| !self.is_fenced(*id)).map(|id| Replica::new(id, Rank::InSync)).collect();
+        if all.is_empty() {
+            return Err(Failure::ALL_FENCED);
+        } else if count > i64::from(self.size()) {
+            return Err(Failure::TOO_FEW_BROKERS);
+        }
+        (0..partition.0 as usize % all.len()).for_each(|_| {
+            let first = all.remove(0);
+            all.push(first);
+        });
+        all.extend(self.ids().filter(|id| self.is_fenced(*id)).map(|id| Replica::new(id, Rank::Out)));
+        all.truncate(count as usize);
+        Ok(Replicas::new(all))
+    }
 }
 
 impl World {
-    pub fn is_online(&self, _at: &TopicPartition) -> bool {
-        true
-    }
-
-    /// The leader stores one request's records at the next offsets, and gives the first.
-    pub(super) fn leader_append(
-        &mut self,
-        at: &TopicPartition,
-        batches: Vec<Batch>,
-        _acks: Acks,
-        out: &mut Trace,
-    ) -> Result<Offset, Failure> {
-        let Some((log, settings)) = self.open_log(at) else { unreachable!() };
-        let first = log.log_end();
-        for batch in batches {
-            log.append(Batch { offset: log.log_end(), ..batch }, settings, out);
-        }
-        Ok(first)
-    }
-
-    /// The answer to `acks=all` for what was written up to `last` in `epoch`, or `None` while the leader holds it back.
-    pub(super) fn replication(
-        &self,
-        _at: &TopicPartition,
-        _last: Offset,
-        _epoch: LeaderEpoch,
-    ) -> Option<Result<(), Failure>> {
-        Some(Ok(()))
-    }
-
-    /// Whether the consumer can fetch from `at` now. A position past a truncation is moved or refused here.
-    pub(super) fn check_position(
-        &mut self,
-        _client: usize,
-        at: &TopicPartition,
-        _out: &mut Trace,
-    ) -> Result<bool, Failure> {
-        Ok(self.is_online(at))
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
     }
 }

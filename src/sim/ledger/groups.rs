@@ -1,11 +1,12 @@
 //! What each group was due, and where its reading will go on from.
 
-use super::logs::{Logs, Written};
+use super::logs::{Entry, Logs, Written};
 use super::resume::{NEVER, Readers};
-use super::{Fate, Item, Source, Tally};
+use super::{Fate, Item, Tally};
+use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::reading::Fetched;
-use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
+use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +27,14 @@ struct Page {
     /// What compaction had removed before the group came was never due to it.
     compactions_before: Option<u32>,
     processed: Tally,
+    /// The group's dealings with each record that a change of leader has taken out of the log.
+    gone: VecMap<(Offset, LeaderEpoch), Gone>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Gone {
+    times: u32,
+    was_due: bool,
 }
 
 /// One group on one partition, ready to judge any offset.
@@ -43,6 +52,37 @@ impl Book {
         page.compactions_before.get_or_insert(logs.get(at).map_or(0, |log| log.compactions));
         page
     }
+}
+
+impl Page {
+    /// From `kept` on, the offsets of `log` hold other records than before.
+    fn turn_over(&mut self, log: &Written, kept: Offset) {
+        let due_from = self.first_position.or(self.committed);
+        for (offset, entry) in log.gone.iter().rev().take(log.newly_gone) {
+            let was_due = due_from.is_some_and(|from| *offset >= from);
+            self.gone.insert((*offset, entry.epoch), Gone { times: self.processed.times(offset.0 as usize), was_due });
+            // Whatever is written here next comes after the group began.
+            self.first_position = due_from.map(|from| from.min(kept));
+        }
+        let before = std::mem::take(&mut self.processed);
+        for offset in (0..log.end().0).map(Offset) {
+            let back = log.entry(offset).and_then(|entry| self.gone.remove(&(offset, entry.epoch)));
+            let times = if offset < kept { before.times(offset.0 as usize) } else { back.map_or(0, |gone| gone.times) };
+            (0..times).for_each(|_| _ = self.processed.count(offset.0 as usize));
+        }
+    }
+}
+
+/// Whether `entry` is what was fetched, and not another record at its offset.
+fn is_same(entry: &Entry, fetched: &Fetched) -> bool {
+    entry.record.as_ref().is_some_and(|record| Arc::ptr_eq(record, &fetched.record))
+}
+
+/// The epoch of a fetched record that has since left the log.
+fn gone_as(log: &Written, fetched: &Fetched) -> Option<LeaderEpoch> {
+    let is_there = log.entry(fetched.offset).is_some_and(|entry| is_same(entry, fetched));
+    let gone = log.gone.iter().rfind(|(offset, entry)| *offset == fetched.offset && is_same(entry, fetched));
+    gone.filter(|_| !is_there).map(|(_, entry)| entry.epoch)
 }
 
 impl Groups {
@@ -64,7 +104,37 @@ impl Groups {
                     self.books.entry(group).open(at, logs).first_position.get_or_insert(*offset);
                 }
             }
+            // A group that reads a topic is due all that its new partitions will hold.
+            Event::Cluster(ClusterEvent::PartitionsAdded { topic, before, total }) => {
+                for group in self.books.keys().cloned().collect::<Vec<_>>() {
+                    let book = self.books.entry(&group);
+                    let reads = book.pages.keys().any(|at| at.topic == *topic);
+                    for partition in (*before..*total).filter(|_| reads).map(Partition) {
+                        book.open(&TopicPartition { topic: topic.clone(), partition }, logs).first_position = Some(Offset(0));
+                    }
+                }
+            }
+            Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => {
+                for group in self.books.keys().cloned().collect::<Vec<_>>() {
+                    if let Some((page, log)) = self.books.entry(&group).pages.get_mut(&log.at).zip(logs.get(&log.at)) {
+                        page.turn_over(log, *kept);
+                    }
+                }
+            }
             _ => {}
+        }
+    }
+
+    /// Counts one more processing, and says which it was. The record may have left the log since it was fetched.
+    pub fn count_fetched(&mut self, group: &Name, fetched: &Fetched, logs: &Logs) -> u32 {
+        let page = self.books.entry(group).pages.entry(&fetched.at);
+        match logs.get(&fetched.at).and_then(|log| gone_as(log, fetched)) {
+            Some(epoch) => {
+                let gone = page.gone.entry(&(fetched.offset, epoch));
+                gone.times += 1;
+                gone.times
+            }
+            None => page.processed.count(fetched.offset.0 as usize),
         }
     }
 
@@ -89,10 +159,16 @@ impl Groups {
         for at in self.books.get(group).iter().flat_map(|book| book.pages.keys()) {
             let Some(log) = logs.get(at) else { continue };
             let judge = self.judge(group, at, logs);
+            for (offset, entry) in log.gone.iter().filter(|(_, entry)| entry.was_promised()) {
+                let gone = judge.page.and_then(|page| page.gone.get(&(*offset, entry.epoch)));
+                let is_in_hand = self.readers.in_hand(group).any(|fetched| is_same(entry, fetched));
+                if gone.is_some_and(|gone| gone.was_due && gone.times == 0) && !is_in_hand {
+                    lost.push(entry.item(at, *offset));
+                }
+            }
             for offset in (judge.due_from.0..log.end().0).map(Offset).filter(|offset| judge.fate(*offset) == Fate::Lost)
             {
-                let value = log.entry(offset).and_then(|entry| entry.record.as_ref()?.value.clone());
-                lost.push(Item { source: Source::Record(at.clone(), offset), value });
+                lost.extend(log.entry(offset).map(|entry| entry.item(at, offset)));
             }
         }
         lost
@@ -103,7 +179,7 @@ impl Groups {
         let mut in_hand = VecMap::default();
         self.readers
             .in_hand(group)
-            .filter(|fetched| fetched.at == *at)
+            .filter(|fetched| fetched.at == *at && log.is_none_or(|log| gone_as(log, fetched).is_none()))
             .for_each(|fetched| in_hand.insert(fetched.offset, ()));
         let committed = page.and_then(|page| page.committed);
         let is_known = self.books.get(group).is_some() || self.readers.knows(group);

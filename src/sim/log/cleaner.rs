@@ -2,11 +2,8 @@
 
 use super::{Batch, Body, Log, Segment, Standing};
 use crate::sim::settings::{Key, RATIO_ONE, Settings};
-use crate::sim::{Event, Instant, Millis, Name, Offset, Trace, TxnId, Verdict};
+use crate::sim::{Event, Instant, Name, Offset, Trace, TxnId, Verdict};
 use std::collections::HashMap;
-
-/// `producer.id.expiration.ms`: how long a leader remembers a silent producer.
-const PRODUCER_MEMORY: Millis = Millis::DAY;
 
 /// One cleaning of all segments below `end`.
 struct Round {
@@ -138,22 +135,12 @@ impl Log {
             }
         }
         let last = batch.last_offset();
-        if kept.is_empty() && (last.next() == round.end || self.is_last_of_its_producer(batch, round.now)) {
+        if kept.is_empty() && (last.next() == round.end || self.producers.rests_on(batch, round.now)) {
             let mut header = Batch { offset: last, delete_horizon: None, ..batch.clone() };
             header.body = Body::Emptied { was_marker: batch.is_control() };
             (header.frame.before, header.frame.after) = (batch.frame.before + batch.frame.after, 0);
             kept.push(header);
         }
         kept
-    }
-
-    fn is_last_of_its_producer(&self, batch: &Batch, now: Instant) -> bool {
-        let Some(writer) = batch.writer else { return false };
-        self.producers.get(&writer.id).filter(|last| now - last.time < PRODUCER_MEMORY).is_some_and(|last| {
-            match last.data {
-                Some(offset) => offset == batch.last_offset(),
-                None => batch.is_control() && last.epoch == writer.epoch,
-            }
-        })
     }
 }

@@ -3,11 +3,16 @@
 mod admin;
 mod batch;
 mod cleaner;
+mod epochs;
+mod follow;
 mod partition;
+mod replicas;
 mod retention;
 
-pub use batch::{Batch, Body, Record, Writer};
+pub use batch::producers::{ProducerStates, Sequence};
+pub use batch::{Batch, Body, Frame, Record, Writer};
 pub use partition::{Log, Segment, Standing};
+pub use replicas::{Rank, Replica, Replicas};
 
 use super::settings::{Key, Settings};
 use super::{Cause, Kind, Name, Partition, Place, Refusal, TopicPartition, World};

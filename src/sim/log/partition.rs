@@ -1,9 +1,10 @@
 //! One partition: its segments, its three offsets and the transactions that touched it.
 
-use super::{Batch, Body};
+use super::{Batch, Body, ProducerStates, Rank, Replica, Replicas};
+use crate::sim::cluster::BrokerId;
 use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Edge, Epoch, Event, Instant, Offset, ProducerId, TopicPartition, Trace, TxnId, Verdict};
+use crate::sim::{Edge, Event, Instant, LeaderEpoch, Offset, TopicPartition, Trace, TxnId, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Segment {
@@ -37,41 +38,42 @@ pub enum Standing {
     Ended(Verdict),
 }
 
-/// What the leader remembers of one producer.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct LastWrite {
-    pub epoch: Epoch,
-    /// `None` once a marker has moved the producer to a new epoch.
-    pub data: Option<Offset>,
-    pub time: Instant,
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Log {
     pub at: TopicPartition,
     pub(super) start: Offset,
     pub(super) end: Offset,
+    /// The high watermark.
+    pub(super) high: Offset,
     /// Never empty. The last one is active.
     pub(super) segments: Vec<Segment>,
     /// The cleaner's checkpoint: all below it has been compacted.
     pub(super) cleaned_to: Offset,
-    pub(super) producers: VecMap<ProducerId, LastWrite>,
+    pub(in crate::sim) producers: ProducerStates,
     /// Each open transaction's first offset.
-    open: VecMap<TxnId, Offset>,
-    aborted: VecMap<TxnId, ()>,
+    pub(super) open: VecMap<TxnId, Offset>,
+    pub(super) aborted: VecMap<TxnId, ()>,
+    /// The first offset and the marker of each transaction whose marker is not yet below the high watermark.
+    pub(super) unreplicated: Vec<(Offset, Offset)>,
+    pub(super) epochs: Vec<(LeaderEpoch, Offset)>,
+    pub replicas: Replicas,
 }
 
 impl Log {
-    pub(super) fn new(at: TopicPartition) -> Log {
+    pub(in crate::sim) fn new(at: TopicPartition) -> Log {
         Log {
             at,
             start: Offset(0),
             end: Offset(0),
+            high: Offset(0),
             segments: vec![Segment::default()],
             cleaned_to: Offset(0),
-            producers: VecMap::default(),
+            producers: ProducerStates::default(),
             open: VecMap::default(),
             aborted: VecMap::default(),
+            unreplicated: Vec::new(),
+            epochs: vec![(LeaderEpoch(0), Offset(0))],
+            replicas: Replicas::new(vec![Replica::new(BrokerId(1), Rank::InSync)]),
         }
     }
 
@@ -81,7 +83,7 @@ impl Log {
 
     /// The high watermark, below which consumers read.
     pub fn end(&self) -> Offset {
-        self.end
+        self.high
     }
 
     /// The offset that the leader gives to the next record.
@@ -89,20 +91,17 @@ impl Log {
         self.end
     }
 
-    /// The leader epoch in which the batch at `offset` was written.
-    pub fn epoch_at(&self, _offset: Offset) -> crate::sim::LeaderEpoch {
-        crate::sim::LeaderEpoch(0)
-    }
-
     pub fn last_stable(&self) -> Offset {
-        self.open.iter().map(|(_, first)| *first).min().unwrap_or(self.end).max(self.start)
+        let undecided =
+            self.open.iter().map(|(_, first)| first).chain(self.unreplicated.iter().map(|(first, _)| first));
+        undecided.copied().fold(self.high, Ord::min).max(self.start)
     }
 
     pub fn edge(&self, edge: Edge, read_committed: bool) -> Offset {
         match edge {
             Edge::Earliest => self.start,
             Edge::Latest if read_committed => self.last_stable(),
-            Edge::Latest => self.end,
+            Edge::Latest => self.high,
         }
     }
 
@@ -147,37 +146,49 @@ impl Log {
         }
     }
 
-    /// Stores `batch`, whose offset must be the end of the log.
+    /// Stores a batch of one entry at the end of the log.
     pub(in crate::sim) fn append(&mut self, batch: Batch, settings: &Settings, out: &mut Trace) {
-        if self.must_roll(&batch, settings) {
+        self.append_all(vec![batch], settings, out);
+    }
+
+    /// Stores the entries of one batch at the next offsets, and in one segment.
+    pub(in crate::sim) fn append_all(&mut self, batches: Vec<Batch>, settings: &Settings, out: &mut Trace) {
+        if self.must_roll(&batches, settings) {
             self.segments.push(Segment::at(self.end));
             out.emit(Event::SegmentRolled { at: self.at.clone(), base: self.end });
         }
-        self.note_writer(&batch);
-        self.end = self.end.next();
-        if let Some(active) = self.segments.last_mut() {
-            active.push(batch);
+        let (high, was_in_step) = (self.high, self.high == self.end);
+        for batch in batches {
+            let batch = Batch { offset: self.end, leader_epoch: self.leader_epoch(), ..batch };
+            self.note_writer(&batch);
+            self.end = self.end.next();
+            if let Some(active) = self.segments.last_mut() {
+                active.push(batch);
+            }
+        }
+        self.advance_watermark(settings);
+        if !was_in_step || self.high < self.end {
+            self.report_watermark(high, out);
         }
     }
 
     /// Rolling is decided only on append, and by record time (Kafka's `LogSegment.shouldRoll`).
-    fn must_roll(&self, batch: &Batch, settings: &Settings) -> bool {
+    fn must_roll(&self, batches: &[Batch], settings: &Settings) -> bool {
         let Some(active) = self.segments.last() else { return true };
         let Some(oldest) = active.oldest() else { return false };
         let mut max_age = settings.millis(Key::SegmentMs);
         if settings.word(Key::CleanupPolicy) != "delete" {
             max_age = max_age.min(settings.millis(Key::MaxCompactionLagMs));
         }
-        active.bytes + batch.bytes() > settings.number(Key::SegmentBytes) || batch.time - oldest > max_age
+        active.bytes + batches.iter().map(Batch::bytes).sum::<i64>() > settings.number(Key::SegmentBytes)
+            || batches.iter().any(|batch| batch.time - oldest > max_age)
     }
 
     fn note_writer(&mut self, batch: &Batch) {
-        let Some(writer) = batch.writer else { return };
-        let data = (!batch.is_control()).then_some(batch.offset);
-        self.producers.insert(writer.id, LastWrite { epoch: writer.epoch, data, time: batch.time });
-        let Some(txn) = writer.txn else { return };
+        self.producers.note(batch);
+        let Some(txn) = batch.txn() else { return };
         if let Body::Marker(verdict) = batch.body {
-            self.open.remove(&txn);
+            self.unreplicated.extend(self.open.remove(&txn).map(|first| (first, batch.offset)));
             if verdict == Verdict::Abort {
                 self.aborted.insert(txn, ());
             }

@@ -21,6 +21,9 @@ impl Log {
 
     /// The earliest moment at which a pass would delete something, if nothing is written before.
     pub(in crate::sim) fn retention_due(&self, settings: &Settings) -> Option<Instant> {
+        if !self.is_online() {
+            return None;
+        }
         if self.below_start() + self.over_size(settings) > 0 {
             return Some(Instant(0));
         }
@@ -52,11 +55,14 @@ impl Log {
         })
     }
 
-    /// Counts from the oldest segment up to the first that does not qualify. An empty active one never does.
+    /// Counts from the oldest segment up to the first that does not qualify. An empty active one never does,
+    /// nor one that reaches above the high watermark.
     fn count_oldest(&self, qualifies: &mut dyn FnMut(usize, &Segment) -> bool) -> usize {
         let empty_active = usize::from(self.segments.last().is_some_and(|active| active.batches.is_empty()));
         let candidates = self.segments[..self.segments.len() - empty_active].iter().enumerate();
-        candidates.take_while(|(index, segment)| qualifies(*index, segment)).count()
+        candidates
+            .take_while(|(index, segment)| self.segment_end(*index) <= self.high && qualifies(*index, segment))
+            .count()
     }
 
     fn drop_oldest(&mut self, count: usize, why: Deletion, out: &mut Trace) {

@@ -19,4 +19,7 @@ settings! {
     MinCompactionLagMs: Topic, "min.compaction.lag.ms", duration(0, LONG), Number(0), "0 1h";
     MaxCompactionLagMs: Topic, "max.compaction.lag.ms", duration(1, LONG), Number(LONG), "1h 1d";
     MaxMessageBytes: Topic, "max.message.bytes", whole(0, INT), Number(1_048_588), "80 1000";
+    ReplicationFactor: Topic, "replication.factor", whole(1, i16::MAX as i64), Number(1), "1 2 3";
+    MinInsyncReplicas: Topic, "min.insync.replicas", whole(1, INT), Number(1), "1 2";
+    UncleanLeaderElection: Topic, "unclean.leader.election.enable", FLAG, Word("false"), "true false";
 }

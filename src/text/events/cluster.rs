@@ -1,9 +1,10 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
-use crate::sim::cluster::ClusterEvent;
+use crate::sim::cluster::{BrokerCall, BrokerId, Claim, ClusterEvent, Life};
+use crate::sim::{Offset, TopicPartition};
 
 impl Catalogue {
-    pub(super) fn on_cluster(&self, event: &Event, _moment: &Moment) -> Option<Remark> {
+    pub(super) fn on_cluster(&self, event: &Event, moment: &Moment) -> Option<Remark> {
         Some(match event {
             Event::TopicCreated { topic, partitions } => {
                 self.about("event.topic", *partitions as usize, &[topic, partitions])
@@ -31,8 +32,76 @@ impl Catalogue {
                     Idle::NotAboveStart => "idle.start",
                 },
             ),
-
+            Event::Cluster(event) => self.on_replicas(event, moment)?,
             _ => return None,
         })
+    }
+
+    fn on_replicas(&self, event: &ClusterEvent, moment: &Moment) -> Option<Remark> {
+        Some(match event {
+            ClusterEvent::PartitionsAdded { topic, total, .. } => self.remark("event.partitions-added", &[topic, total]),
+            ClusterEvent::Sized { count } => self.about("event.brokers", *count as usize, &[count]),
+            ClusterEvent::Broker { broker, call, was } => self.on_broker(*broker, *call, *was),
+            ClusterEvent::Fenced { broker } => self.remark("event.broker-fenced", &[broker]),
+            ClusterEvent::LeftIsr { at, broker, lagged: true } => {
+                self.remark("event.isr-lagged", &[broker, at]).tone(Tone::Warning)
+            }
+            ClusterEvent::LeftIsr { at, broker, .. } => self.remark("event.isr-left", &[broker, at]).weigh(Minor),
+            ClusterEvent::JoinedIsr { at, broker } => self.remark("event.isr-joined", &[broker, at]).weigh(Notable),
+            ClusterEvent::Elected { at, chosen: None } => self.remark("event.offline", &[at]).tone(Tone::Warning),
+            ClusterEvent::Elected { at, chosen: Some((broker, claim)) } => {
+                let (key, tone) = match claim {
+                    Claim::Preferred => ("event.elected-preferred", Tone::Plain),
+                    Claim::InSync => ("event.elected", Tone::Plain),
+                    Claim::Eligible => ("event.elected-eligible", Tone::Plain),
+                    Claim::LastLeader => ("event.elected-last", Tone::Warning),
+                    Claim::Unclean => ("event.elected-unclean", Tone::Warning),
+                };
+                self.remark(key, &[broker, at]).tone(tone)
+            }
+            ClusterEvent::TookOver { leader, log, kept, dropped } if !dropped.is_empty() => {
+                let values = self.list(&mut dropped.iter().map(|record| show_value(record.value.as_deref())));
+                let is_news = moment.world.ledger().vanished(&log.at) != moment.before.ledger().vanished(&log.at);
+                let (key, tone) = if is_news { ("event.vanished", Tone::Bad) } else { ("event.cut", Tone::Warning) };
+                self.about(key, dropped.len(), &[&values, &log.at, leader, kept]).tone(tone).weigh(Notable)
+            }
+            ClusterEvent::Truncated { at, broker, from, to } => {
+                self.remark("event.truncated", &[broker, at, &self.range(*to, *from)]).weigh(Notable)
+            }
+            ClusterEvent::Watermark { at, from, to, .. } if to > from => {
+                self.remark("event.watermark", &[at, to]).weigh(Notable)
+            }
+            ClusterEvent::Watermark { at, to, log_end, .. } => self.on_held_back(at, *to, *log_end, &moment.world)?,
+            ClusterEvent::Unreachable { consumer, at } => {
+                self.remark("event.unreachable", &[consumer, at]).tone(Tone::Warning).weigh(Notable)
+            }
+            ClusterEvent::Rewound { consumer, at, from, to } => {
+                self.remark("event.rewound", &[consumer, at, from, to]).tone(Tone::Warning).weigh(Overriding)
+            }
+            ClusterEvent::TookOver { .. } | ClusterEvent::EpochCommitted { .. } => return None,
+        })
+    }
+
+    fn on_broker(&self, broker: BrokerId, call: BrokerCall, was: Life) -> Remark {
+        let (key, tone) = match (call, was) {
+            (BrokerCall::Stop, _) => ("event.broker-stopped", Tone::Plain),
+            (BrokerCall::Crash, _) => ("event.broker-crashed", Tone::Bad),
+            (BrokerCall::LoseDisk, _) => ("event.disk-lost", Tone::Bad),
+            (BrokerCall::Start, Life::Down { clean: true }) => ("event.broker-started", Tone::Plain),
+            (BrokerCall::Start, Life::Down { .. }) => ("event.broker-recovered", Tone::Plain),
+            (BrokerCall::Start, _) => ("event.broker-waits", Tone::Plain),
+            (BrokerCall::Stall, _) => ("event.broker-stalled", Tone::Warning),
+            (BrokerCall::Resume, _) => ("event.broker-resumed", Tone::Plain),
+        };
+        self.remark(key, &[&broker]).tone(tone)
+    }
+
+    /// Of several writes above the high watermark, only the last is remarked on.
+    fn on_held_back(&self, at: &TopicPartition, high: Offset, log_end: Offset, world: &World) -> Option<Remark> {
+        let log = world.log(at).filter(|log| (log.end(), log.log_end()) == (high, log_end))?;
+        let slow = self.list(&mut log.laggards().map(|replica| replica.broker.to_string()));
+        let is_frozen = !log.accepts_acks_all(&world.topic(&at.topic)?.settings);
+        let key = if is_frozen { "event.watermark-frozen" } else { "event.watermark-waits" };
+        Some(self.about(key, log.laggards().count(), &[at, &high, &slow]).weigh(Notable))
     }
 }

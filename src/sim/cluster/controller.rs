@@ -1,0 +1,108 @@
+//! Changes to partitions: those that an operator asks for, and those of the periodic checks.
+
+use super::{BrokerId, Cluster, ClusterEvent, Election};
+use crate::sim::log::{Log, Rank};
+use crate::sim::settings::Settings;
+use crate::sim::timers::{Alarm, Alarms, Schedule};
+use crate::sim::{Failure, Instant, Name, Place, Refusal, TopicPartition, Trace, World};
+use std::sync::Arc;
+
+/// A leader looks for slow followers twice in each `replica.lag.time.max.ms`.
+const LAG_CHECK: Schedule = Schedule { first: 15_000, period: 15_000 };
+/// `leader.imbalance.check.interval.seconds`, and also `unclean.leader.election.interval.ms`.
+const ELECTIONS: Schedule = Schedule { first: 300_000, period: 300_000 };
+
+/// Changes one partition or leaves it alone, and says which.
+type Decision<'a> = &'a mut dyn FnMut(&mut Log, &Settings, &Cluster, &mut Trace) -> bool;
+
+impl World {
+    /// Puts each partition of one topic or of all before `decide`. Then the brokers act on it, and then the clients.
+    pub(super) fn revise(&mut self, only: Option<&Name>, out: &mut Trace, decide: Decision) {
+        let mut deposed = Vec::new();
+        for topic in self.topics.iter_mut().filter(|topic| only.is_none_or(|name| *name == topic.name)) {
+            for log in topic.logs.iter_mut().map(Arc::make_mut) {
+                let served = log.is_online().then(|| log.leader_epoch());
+                log.part_ways(&self.cluster, self.now);
+                let decided = decide(log, &topic.settings, &self.cluster, out);
+                log.catch_up(decided, &self.cluster, &topic.settings, self.now, out);
+                if served.is_some_and(|epoch| !log.is_online() || epoch != log.leader_epoch()) {
+                    deposed.push(log.at.clone());
+                }
+            }
+        }
+        let _ = deposed;
+        self.resume_sends(out);
+    }
+
+    pub(super) fn hold_election(
+        &mut self,
+        at: &TopicPartition,
+        kind: Election,
+        out: &mut Trace,
+    ) -> Result<(), Refusal> {
+        match self.find_log(at, Place::Word(0))?.why_no_election(kind, &self.cluster) {
+            Some(failure) => out.fail(&at.to_string().into(), failure),
+            None => self.revise(Some(&at.topic), out, &mut |log, _, cluster, out| {
+                log.at == *at && log.elect(Some(kind), cluster, out)
+            }),
+        }
+        Ok(())
+    }
+
+    /// The periodic checks that have work to do, each at its first run from `from` on.
+    pub(in crate::sim) fn cluster_chores(&self, from: Instant, add: Alarms) {
+        for topic in self.topics.iter().filter(|_| self.cluster.size() > 1) {
+            let alarm = |about, ring| Alarm { about, name: topic.name.clone(), id: 0, ring };
+            if let Some(limit) = topic.logs.iter().flat_map(|log| log.lag_limits()).map(|(_, limit)| limit).min() {
+                add(LAG_CHECK.first_run_from(limit.max(from)), alarm("timer.isr", World::drop_laggards));
+            }
+            let is_due = |kind| topic.logs.iter().any(|log| log.replicas.would_change(kind, &self.cluster));
+            if is_due(Election::Preferred) {
+                add(ELECTIONS.first_run_from(from), alarm("timer.preferred", World::elect_preferred));
+            }
+            if Election::allowed(&topic.settings).is_some_and(is_due) {
+                add(ELECTIONS.first_run_from(from), alarm("timer.unclean", World::elect_unclean));
+            }
+        }
+    }
+
+    fn drop_laggards(&mut self, alarm: &Alarm, out: &mut Trace) {
+        let now = self.now;
+        self.revise(Some(&alarm.name), out, &mut |log, settings, _, out| {
+            let late: Vec<_> = log.lag_limits().filter(|(_, limit)| *limit <= now).collect();
+            late.iter().for_each(|(broker, _)| log.leave_isr(*broker, true, settings, out));
+            !late.is_empty()
+        });
+    }
+
+    fn elect_preferred(&mut self, alarm: &Alarm, out: &mut Trace) {
+        self.revise(Some(&alarm.name), out, &mut |log, _, cluster, out| {
+            log.elect(Some(Election::Preferred), cluster, out)
+        });
+    }
+
+    fn elect_unclean(&mut self, alarm: &Alarm, out: &mut Trace) {
+        self.revise(Some(&alarm.name), out, &mut |log, _, cluster, out| {
+            log.elect(Some(Election::Unclean), cluster, out)
+        });
+    }
+}
+
+impl Log {
+    pub(super) fn leave_isr(&mut self, broker: BrokerId, lagged: bool, settings: &Settings, out: &mut Trace) {
+        self.replicas.set_rank(broker, Rank::Eligible, settings);
+        out.emit(ClusterEvent::LeftIsr { at: self.at.clone(), broker, lagged });
+    }
+
+    /// The error that asking for such an election gets (Kafka's `ReplicationControlManager.electLeader`).
+    pub fn why_no_election(&self, kind: Election, cluster: &Cluster) -> Option<Failure> {
+        let replicas = &self.replicas;
+        match kind {
+            Election::Preferred if replicas.leader == Some(replicas.all[0].broker) => Some(Failure::ALREADY_PREFERRED),
+            Election::Unclean if replicas.leader.is_some() => Some(Failure::HAS_LEADER),
+            _ if replicas.would_change(kind, cluster) => None,
+            Election::Preferred => Some(Failure::PREFERRED_NOT_AVAILABLE),
+            Election::Unclean => Some(Failure::NO_REPLICA_ALIVE),
+        }
+    }
+}
