@@ -1,6 +1,8 @@
 //! Everything that can be done to the world.
 
+use super::apps::AppCommand;
 use super::cluster::ClusterCommand;
+use super::monitors::MonitorCommand;
 use super::offsets::OffsetsCommand;
 use super::queues::QueueCommand;
 use super::reading::ReadingCommand;
@@ -53,6 +55,10 @@ pub enum Command {
     Share(ShareCommand),
     #[serde(untagged)]
     Queue(QueueCommand),
+    #[serde(untagged)]
+    Monitor(MonitorCommand),
+    #[serde(untagged)]
+    App(AppCommand),
 }
 
 /// The thing whose panel shows most of what a command does.
@@ -74,6 +80,8 @@ impl Command {
             Command::Offsets(command) => command.actor(),
             Command::Share(command) => command.actor(),
             Command::Queue(command) => command.actor(),
+            Command::Monitor(command) => command.actor(),
+            Command::App(command) => command.actor(),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! What happened. The ledger, the sentences and the animation all read these and nothing else.
 
+use super::apps::AppEvent;
 use super::cluster::ClusterEvent;
 use super::groups::GroupEvent;
 use super::log::{Idle, Record};
+use super::monitors::MonitorEvent;
 use super::offsets::OffsetsEvent;
 use super::queues::QueueEvent;
 use super::reading::Fetched;
@@ -176,6 +178,8 @@ pub enum Event {
     Offsets(OffsetsEvent),
     Share(ShareEvent),
     Queue(QueueEvent),
+    Monitor(MonitorEvent),
+    App(AppEvent),
 }
 
 macro_rules! parts {
@@ -196,6 +200,8 @@ parts! {
     Offsets(OffsetsEvent),
     Share(ShareEvent),
     Queue(QueueEvent),
+    Monitor(MonitorEvent),
+    App(AppEvent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

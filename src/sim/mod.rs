@@ -2,6 +2,7 @@
 //!
 //! [`World::apply`] is the only way to change it. Nothing here does I/O, reads a wall clock or holds prose.
 
+pub mod apps;
 pub mod client;
 pub mod cluster;
 pub mod collections;
@@ -13,6 +14,7 @@ pub mod groups;
 pub mod lag;
 pub mod ledger;
 pub mod log;
+pub mod monitors;
 pub mod offsets;
 mod query;
 pub mod queues;

@@ -1,9 +1,11 @@
 //! Questions about the world. Asking changes nothing.
 
+use super::apps::AppQuery;
 use super::client::Role;
 use super::cluster::ClusterQuery;
 use super::groups::GroupQuery;
 use super::ledger::Item;
+use super::monitors::MonitorQuery;
 use super::offsets::OffsetsQuery;
 use super::queues::QueueQuery;
 use super::reading::ReadingQuery;
@@ -25,6 +27,8 @@ pub enum Query {
     Offsets(OffsetsQuery),
     Share(ShareQuery),
     Queue(QueueQuery),
+    Monitor(MonitorQuery),
+    App(AppQuery),
 }
 
 /// One item of an answer. An answer is a list of these, empty for `none`.
@@ -79,6 +83,8 @@ impl World {
             Query::Offsets(query) => self.ask_offsets(query)?,
             Query::Share(query) => self.ask_share(query)?,
             Query::Queue(query) => self.ask_queues(query)?,
+            Query::Monitor(query) => self.ask_monitors(query)?,
+            Query::App(query) => self.ask_apps(query)?,
         })
     }
 }

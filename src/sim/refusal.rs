@@ -17,6 +17,13 @@ pub enum Kind {
     Subscription,
     Broker,
     QueueManager,
+    Service,
+    Database,
+    /// The picture of how services are joined.
+    Flow,
+    /// The lag chart.
+    Chart,
+    Monitor,
 }
 
 impl Kind {

@@ -101,15 +101,24 @@ impl World {
         self.groups_alarms(&mut alarm);
         self.share_alarms(&mut alarm);
         self.queues_alarms(&mut alarm);
+        self.monitors_alarms(&mut alarm);
+        self.apps_alarms(&mut alarm);
         timers
     }
 
+    pub(super) fn later_by(&self, duration: Millis) -> Result<Instant, Refusal> {
+        let too_far = || Cause::TooFarAhead { limit_years: MAX_YEARS }.at(Place::Word(0));
+        Some(self.now + duration).filter(|until| *until <= end_of_time()).ok_or_else(too_far)
+    }
+
     pub(super) fn wait(&mut self, duration: Millis, out: &mut Trace) -> Result<(), Refusal> {
-        let until = self.now + duration;
-        if until > end_of_time() {
-            return Err(Cause::TooFarAhead { limit_years: MAX_YEARS }.at(Place::Word(0)));
-        }
+        let until = self.later_by(duration)?;
         out.emit(Event::Waited { duration });
+        self.pass_time(until, out);
+        Ok(())
+    }
+
+    pub(super) fn pass_time(&mut self, until: Instant, out: &mut Trace) {
         let mut runs_from = self.now + Millis(1);
         let mut cleaned_now: Vec<Timer> = Vec::new();
         loop {
@@ -120,6 +129,7 @@ impl World {
             match next {
                 Some((due, timer)) if due == self.now => {
                     self.fire(&timer, out);
+                    self.notice(out);
                     // The background runs of a moment come before its alarms, and not again after them.
                     if matches!(timer, Timer::Alarm(_)) {
                         runs_from = self.now + Millis(1);
@@ -136,7 +146,6 @@ impl World {
             }
         }
         self.now = until;
-        Ok(())
     }
 
     fn fire(&mut self, timer: &Timer, out: &mut Trace) {

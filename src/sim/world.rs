@@ -1,10 +1,12 @@
 //! The state of everything, and the one function that changes it.
 
+use super::apps::Apps;
 use super::client::Client;
 use super::cluster::Cluster;
 use super::groups::Group;
 use super::ledger::Ledger;
 use super::log::Topic;
+use super::monitors::Monitors;
 use super::offsets::OffsetsTopic;
 use super::queues::{Queue, QueueManager};
 use super::sending::PlainProducer;
@@ -26,6 +28,8 @@ pub struct World {
     pub(super) cluster: Cluster,
     pub(super) offsets_topic: OffsetsTopic,
     pub(super) shares: Shares,
+    pub(super) monitors: Monitors,
+    pub(super) apps: Apps,
     pub(super) queue_manager: QueueManager,
     pub(super) serial: Serial,
     pub(super) failure: Option<Failure>,
@@ -55,6 +59,7 @@ pub struct Beat {
 #[derive(Default)]
 pub struct Trace {
     events: Vec<Event>,
+    noticed: usize,
     pauses: Option<Vec<(World, usize)>>,
 }
 
@@ -64,6 +69,10 @@ const MAX_BEATS: usize = 64;
 impl Trace {
     pub(super) fn emit(&mut self, event: impl Into<Event>) {
         self.events.push(event.into());
+    }
+
+    pub(super) fn since(&self, from: usize) -> &[Event] {
+        &self.events[from..]
     }
 
     pub(super) fn len(&self) -> usize {
@@ -103,7 +112,7 @@ impl World {
     /// What [`World::apply`] would do, cut into beats. The last one is the finished command.
     pub fn beats(&self, command: &Command) -> Result<Vec<Beat>, Refusal> {
         let mut world = self.clone();
-        let mut trace = Trace { events: Vec::new(), pauses: Some(Vec::new()) };
+        let mut trace = Trace { pauses: Some(Vec::new()), ..Trace::default() };
         world.dispatch(command, &mut trace)?;
         let mut pauses = trace.pauses.unwrap_or_default();
         pauses.push((world, trace.events.len()));
@@ -128,7 +137,7 @@ impl World {
     /// Every handler checks its names before it changes anything.
     fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
         self.hand_over(command, out)?;
-        self.follow_logs(out);
+        self.notice(out);
         for event in &mut out.events {
             if let Event::Failed { who, failure } = event {
                 *failure = self.in_own_words(who, *failure);
@@ -137,7 +146,16 @@ impl World {
         Ok(())
     }
 
-    fn hand_over(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
+    /// Lets the parts that react to others see what has happened since they last looked.
+    pub(super) fn notice(&mut self, out: &mut Trace) {
+        self.follow_logs(out);
+        let from = std::mem::replace(&mut out.noticed, out.events.len());
+        self.notice_apps(from, out);
+        self.notice_monitors(from, out);
+        out.noticed = out.events.len();
+    }
+
+    pub(super) fn hand_over(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
         match command {
             Command::Poll { consumer } => self.poll(consumer, out),
             Command::Process { client, count } => self.process(client, *count, out),
@@ -152,6 +170,8 @@ impl World {
             Command::Offsets(command) => self.apply_offsets(command, out),
             Command::Share(command) => self.apply_share(command, out),
             Command::Queue(command) => self.apply_queues(command, out),
+            Command::Monitor(command) => self.apply_monitors(command, out),
+            Command::App(command) => self.apply_apps(command, out),
         }
     }
 

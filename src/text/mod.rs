@@ -18,7 +18,7 @@ pub use phrases::{shorten, show_value};
 /// A language's catalogue is all the files in its folder.
 macro_rules! catalogue {
     ($language:literal) => {
-        catalogue!($language: "core" "cluster" "sending" "reading" "groups" "offsets" "share" "queues")
+        catalogue!($language: "core" "cluster" "sending" "reading" "groups" "offsets" "share" "queues" "monitors" "apps")
     };
     ($language:literal: $($file:literal)*) => {
         ($language, concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".txt"))),*))

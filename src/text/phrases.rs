@@ -73,6 +73,11 @@ impl Catalogue {
             Kind::ShareGroup => "kind.share-group",
             Kind::ShareConsumer => "kind.share-consumer",
             Kind::Subscription => "kind.subscription",
+            Kind::Service => "kind.service",
+            Kind::Database => "kind.database",
+            Kind::Flow => "kind.flow",
+            Kind::Chart => "kind.chart",
+            Kind::Monitor => "kind.monitor",
             Kind::Broker => "kind.broker",
             Kind::QueueManager => "kind.queue-manager",
         })

@@ -1,7 +1,9 @@
 //! Lines for the scripts that dwell on one part of the world. Each `<a|b>` stands for a choice.
 
+mod apps;
 mod cluster;
 mod groups;
+mod monitors;
 mod offsets;
 mod queues;
 mod reading;
@@ -17,4 +19,6 @@ pub const THEMES: &[(&[&str], &[&str])] = &[
     (offsets::OPENING, offsets::LINES),
     (share::OPENING, share::LINES),
     (queues::OPENING, queues::LINES),
+    (apps::OPENING, apps::LINES),
+    (monitors::OPENING, monitors::LINES),
 ];

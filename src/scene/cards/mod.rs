@@ -1,9 +1,11 @@
 //! The smaller panels: clients and queues.
 
+mod apps;
 mod brokers;
 mod connection;
 mod consumer;
 mod group;
+mod monitors;
 mod producer;
 mod queue;
 mod share;
@@ -28,7 +30,14 @@ impl Stage<'_> {
             };
             self.with_life(client, card)
         });
-        let others = [Self::group_cards, Self::share_group_cards, Self::broker_cards, Self::queue_cards];
+        let others = [
+            Self::group_cards,
+            Self::share_group_cards,
+            Self::broker_cards,
+            Self::queue_cards,
+            Self::monitors_cards,
+            Self::apps_cards,
+        ];
         let mut cards: [Vec<Panel>; SORTS.len()] = Default::default();
         for card in clients.chain(others.iter().flat_map(|cards| cards(self, width))) {
             cards[card.sort()].push(card);

@@ -1,7 +1,9 @@
 //! A form that writes a script line. Its inputs come from the verb table, and every one has values to click.
 
+mod apps;
 mod cluster;
 mod groups;
+mod monitors;
 mod offsets;
 mod prefill;
 mod queues;

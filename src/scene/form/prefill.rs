@@ -40,6 +40,8 @@ impl Form {
             Form::prefill_offsets,
             Form::prefill_share,
             Form::prefill_queues,
+            Form::prefill_monitors,
+            Form::prefill_apps,
         ];
         parts.iter().try_for_each(|prefill| prefill(&mut form, &opening))?;
         // A stopped client can neither send nor lend its offsets.

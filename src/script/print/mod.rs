@@ -1,7 +1,9 @@
 //! Statements back to lines. Parsing a printed statement gives the same statement.
 
+mod apps;
 mod cluster;
 mod groups;
+mod monitors;
 mod offsets;
 mod queues;
 mod reading;
@@ -76,6 +78,8 @@ fn command_words(command: &Command) -> Words {
         Command::Offsets(command) => offsets::command(command),
         Command::Share(command) => share::command(command),
         Command::Queue(command) => queues::command(command),
+        Command::Monitor(command) => monitors::command(command),
+        Command::App(command) => apps::command(command),
     }
 }
 
@@ -93,5 +97,7 @@ fn query_words(query: &Query) -> Words {
         Query::Offsets(query) => offsets::query(query),
         Query::Share(query) => share::query(query),
         Query::Queue(query) => queues::query(query),
+        Query::Monitor(query) => monitors::query(query),
+        Query::App(query) => apps::query(query),
     }
 }

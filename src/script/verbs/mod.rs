@@ -1,7 +1,9 @@
 //! The one table of verbs and queries. It feeds the parser, completion, forms, `help` and the reference page.
 
+mod apps;
 mod cluster;
 mod groups;
+mod monitors;
 mod offsets;
 mod queues;
 mod reading;
@@ -157,6 +159,8 @@ pub static VERBS: Table = Table(&[
     offsets::VERBS,
     share::VERBS,
     queues::VERBS,
+    apps::VERBS,
+    monitors::VERBS,
 ]);
 pub static QUERIES: Table = Table(&[
     cluster::QUERIES,
@@ -167,6 +171,8 @@ pub static QUERIES: Table = Table(&[
     offsets::QUERIES,
     share::QUERIES,
     queues::QUERIES,
+    apps::QUERIES,
+    monitors::QUERIES,
 ]);
 
 /// The two verbs that take a query.

@@ -16,7 +16,8 @@ impl Kind {
             Kind::ShareConsumer => Some(Owner::ShareConsumer),
             Kind::QueueManager => Some(Owner::QueueManager),
             Kind::Broker => Some(Owner::Broker),
-            Kind::Group | Kind::Subscription => None,
+            Kind::Monitor => Some(Owner::Monitor),
+            _ => None,
         }
     }
 }

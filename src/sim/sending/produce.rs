@@ -17,7 +17,8 @@ impl World {
         let by =
             produce.by.as_ref().map(|by| self.find_running(by, &[Kind::Producer], Place::Option("by"))).transpose()?;
         for value in &produce.values {
-            let record = Record { id: 0, key: produce.key.clone(), value: value.clone(), headers: produce.headers.clone() };
+            let record =
+                Record { id: 0, key: produce.key.clone(), value: value.clone(), headers: produce.headers.clone() };
             if let Err(failure) = self.send(topic, Arc::new(record), produce.partition, by, out) {
                 out.fail(produce.by.as_ref().unwrap_or(&produce.topic), failure);
                 break;

@@ -1,9 +1,11 @@
 //! Settings, under the names and defaults of the real products.
 
+mod apps;
 mod cluster;
 mod groups;
 mod ignored;
 mod librdkafka;
+mod monitors;
 mod offsets;
 mod queues;
 mod reading;
@@ -26,6 +28,10 @@ pub enum Owner {
     QueueManager,
     Broker,
     ShareGroup,
+    Service,
+    Source,
+    Relay,
+    Monitor,
     ShareConsumer,
 }
 
@@ -43,8 +49,17 @@ impl PartialEq for Key {
 
 impl Key {
     pub fn all() -> impl Iterator<Item = Key> {
-        const TABLES: &[&[Key]] =
-            &[cluster::KEYS, sending::KEYS, reading::KEYS, groups::KEYS, offsets::KEYS, share::KEYS, queues::KEYS];
+        const TABLES: &[&[Key]] = &[
+            cluster::KEYS,
+            sending::KEYS,
+            reading::KEYS,
+            groups::KEYS,
+            offsets::KEYS,
+            share::KEYS,
+            queues::KEYS,
+            monitors::KEYS,
+            apps::KEYS,
+        ];
         TABLES.iter().copied().flatten().copied()
     }
 

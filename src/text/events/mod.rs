@@ -1,7 +1,9 @@
 //! What each event has to say.
 
+mod apps;
 mod cluster;
 mod groups;
+mod monitors;
 mod offsets;
 mod queues;
 mod reading;
@@ -148,6 +150,8 @@ impl Catalogue {
             | Event::Reading(_) => self.on_reading(event, moment)?,
             Event::Share(_) => self.on_share(event, moment)?,
             Event::Queue(_) => self.on_queues(event, moment)?,
+            Event::Monitor(event) => self.on_monitors(event, moment)?,
+            Event::App(event) => self.on_apps(event, moment)?,
         })
     }
 

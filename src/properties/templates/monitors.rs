@@ -1,0 +1,3 @@
+pub const OPENING: &[&str] = &[];
+
+pub const LINES: &[&str] = &[];

@@ -1,0 +1,7 @@
+//! The verbs and queries of `sim::apps`.
+
+use super::*;
+
+pub const VERBS: &[Verb] = &[];
+
+pub const QUERIES: &[Verb] = &[];

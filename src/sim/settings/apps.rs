@@ -1,0 +1,5 @@
+//! The settings of services and databases.
+
+use super::table::*;
+
+settings! {}

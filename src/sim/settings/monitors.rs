@@ -1,0 +1,5 @@
+//! The settings of lag monitors.
+
+use super::table::*;
+
+settings! {}
