@@ -1,13 +1,14 @@
 use super::queue::message_id;
 use super::tray::{Item, hand_id};
-use crate::scene::{Action, Drawing, Panel, Stage};
+use crate::scene::{Action, Deed, Drawing, Note, Panel, Stage};
 use crate::script::words::quote;
 use crate::sim::Kind;
 use crate::sim::client::Client;
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Source;
-use crate::sim::queues::{Connection, Hold};
-use crate::text::show_value;
+use crate::sim::queues::{Connection, Hold, Session};
+use crate::sim::settings::Key;
+use crate::text::{Tone, shorten, show_value};
 
 impl Stage<'_> {
     pub(super) fn connection(&self, client: &Client, connection: &Connection, width: i32) -> Panel {
@@ -21,7 +22,17 @@ impl Stage<'_> {
         });
         self.tray(&mut drawing, name, "tray.in-hand", in_hand.collect(), connection.in_hand.iter().count(), false);
         self.work_tray(&mut drawing, name, &queues);
-        let mut card = self.panel(Kind::Connection, name, &[self.words.get("fact.connection")], drawing);
+        let mut facts = match self.world.session(client) {
+            Session::Mqi => vec![self.words.get("fact.connection")],
+            session => vec![format!("JMS {}", session.constant())],
+        };
+        facts.extend(client.settings.flag(Key::Listener).then(|| self.words.get("fact.listener")));
+        let mut card = self.panel(Kind::Connection, name, &facts, drawing);
+        if connection.is_broken {
+            card.badge = Some(Note::new(self.words.get("state.broken"), Tone::Bad));
+        } else if connection.in_listener {
+            card.badge = Some(Note::new(self.words.get("state.in-listener"), Tone::Plain));
+        }
         let mut cost = Forecast::default();
         for queue in queues.iter().filter(|_| client.is_running()) {
             let forecast = self.forecast(queue, vec![name.clone()]);
@@ -35,26 +46,74 @@ impl Stage<'_> {
     }
 
     fn connection_actions(&self, client: &Client, connection: &Connection) -> Vec<Action> {
-        let (name, queues) = (&client.name, self.world.queues());
-        let has_queue = |action| self.only_if(!queues.is_empty(), "blocked.no-queue", action);
-        // With several queues a form has to ask which.
-        let read = |label, verb, form, rest: &str| match queues {
-            [only] => self.run(label, verb, name, &format!("{} {rest}", quote(&only.name))),
-            _ => has_queue(self.ask(label, form, Some(name))),
-        };
-        let has_work = connection.in_hand.is_some();
+        let (name, session) = (&client.name, self.world.session(client));
         let holds = |hold: &Hold| matches!(hold, Hold::GotBy(holder) | Hold::PutBy(holder) if holder == name);
-        let uncommitted = queues.iter().flat_map(|queue| &queue.slots).any(|slot| holds(&slot.hold));
-        vec![
-            read("do.get", "get", "get", "").suggested_if(!has_work && !uncommitted),
-            self.only_if(has_work, "blocked.empty-hand", self.run("do.process", "process", name, ""))
-                .suggested_if(has_work),
-            self.run("do.commit", "commit", name, "").suggested_if(!has_work && uncommitted),
-            self.run("do.rollback", "rollback", name, ""),
-            read("do.get-for-good", "get", "get:get-for-good", "syncpoint=false").tucked(),
-            read("do.browse", "browse", "browse", "").tucked(),
-            read("do.browse-first", "browse", "browse:browse-first", "first").tucked(),
-            has_queue(self.ask("do.put-form", "put:put-by", Some(name))).tucked(),
-        ]
+        let is_open = self.world.queues().iter().flat_map(|queue| &queue.slots).any(|slot| holds(&slot.hold))
+            || connection.has_unsent_publications();
+        let next = match session {
+            _ if connection.in_hand.is_some() => "process",
+            _ if connection.is_broken => "",
+            Session::Mqi | Session::Transacted if is_open => "commit",
+            Session::Client if is_open => "acknowledge",
+            _ if connection.in_listener => "return",
+            _ => "get",
+        };
+        let call = |label, verb| self.run(label, verb, name, "").suggested_if(verb == next);
+        let (get, mut more) = self.reading_actions(client, connection);
+        let mut actions = vec![
+            get.suggested_if(next == "get"),
+            self.only_if(connection.in_hand.is_some(), "blocked.empty-hand", call("do.process", "process")),
+        ];
+        match session {
+            Session::Mqi | Session::Transacted => actions.extend([call("do.commit", "commit"), call("do.rollback", "rollback")]),
+            Session::Client => actions.extend([call("do.acknowledge", "acknowledge"), call("do.recover", "recover")]),
+            Session::Auto => {}
+        }
+        if client.settings.flag(Key::Listener) {
+            let ends = [call("do.return", "return"), call("do.throw", "throw")];
+            actions.extend(ends.map(|end| self.only_if(connection.in_listener, "blocked.not-in-listener", end)));
+        }
+        if connection.is_broken {
+            let again = self.action("do.reconnect", Deed::Run(format!("close {0}\nrestart {0}", quote(name))));
+            actions.push(self.needs_manager(again.suggested_if(next.is_empty() && self.world.queue_manager().is_running())));
+        }
+        let can_put = self.world.queues().iter().any(|queue| queue.subscription.is_none() && queue.is_in_use());
+        more.push(self.only_if(can_put, "blocked.no-queue", self.ask("do.put-form", "put:put-by", Some(name))));
+        more.push(self.ask("do.subscribe", "subscribe", Some(name)));
+        more.push(self.ask("do.publish-form", "publish:publish-by", Some(name)));
+        actions.extend(more.into_iter().map(Action::tucked));
+        actions
+    }
+
+    /// The everyday get, from the queue that it read last, and the other ways to read.
+    fn reading_actions(&self, client: &Client, connection: &Connection) -> (Action, Vec<Action>) {
+        let (name, is_mqi) = (&client.name, self.world.session(client) == Session::Mqi);
+        // With several queues a form has to ask which.
+        let read = |label, form: &'static str, rest: &str| {
+            let verb = form.split(':').next().unwrap_or(form);
+            match self.world.readable_queues(client, verb == "browse")[..] {
+                [only] => self.run(label, verb, name, &format!("{} {rest}", quote(&only.name))),
+                ref queues => self.only_if(!queues.is_empty(), "blocked.no-queue", self.ask(label, form, Some(name))),
+            }
+        };
+        let label = match client.settings.flag(Key::Listener) {
+            true => "do.deliver",
+            false if is_mqi => "do.get",
+            false => "do.receive",
+        };
+        let (mut get, mut more) = (read(label, "get", ""), Vec::new());
+        let queues = self.world.readable_queues(client, false);
+        if queues.len() > 1 {
+            let usual = &queues.iter().find(|queue| Some(&queue.name) == connection.latest_input()).unwrap_or(&queues[0]).name;
+            get = self.run(label, "get", name, &quote(usual));
+            get.label = self.words.say("do.get-from", &[&get.label, &shorten(usual, 16)]);
+            more.push(self.ask("do.get-form", "get", Some(name)));
+        }
+        more.extend(is_mqi.then(|| read("do.get-for-good", "get:get-for-good", "syncpoint=false")));
+        more.extend([read("do.browse", "browse", ""), read("do.browse-first", "browse:browse-first", "first")]);
+        if let Some(queue) = queues.iter().find(|queue| is_mqi && connection.cursor(&queue.name).is_some()) {
+            more.push(self.run("do.get-under-cursor", "get", name, &format!("{} under-cursor", quote(&queue.name))));
+        }
+        (get, more)
     }
 }

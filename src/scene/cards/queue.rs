@@ -1,127 +1,144 @@
-//! A queue is drawn as a tube that messages leave.
+//! The cards of queues, subscriptions and their manager.
 
-use crate::scene::log::cell_width;
-use crate::scene::shape::{Labels, rounded};
-use crate::scene::{Drawing, Id, Layer, Note, Panel, Pick, Shape, Stage, form};
-use crate::sim::client::Role;
-use crate::sim::queues::{Hold, Queue, QueueEvent, Slot};
-use crate::sim::{Event, Kind, MessageId, Name};
+mod manager;
+mod tube;
+
+pub(super) use tube::message_id;
+
+use crate::scene::{Action, Note, Panel, Stage, form};
+use crate::script::words::quote;
+use crate::sim::queues::{Hold, Parting, Product, Queue, Slot, Subscription};
+use crate::sim::settings::{Key, Owner};
+use crate::sim::timers::Timer;
+use crate::sim::Kind;
 use crate::text::{Tone, show_value};
-
-const MIDDLE: i32 = 30;
-
-pub(super) fn message_id(id: MessageId) -> Id {
-    Id::of("message", &[&id.0])
-}
 
 impl Stage<'_> {
     pub(super) fn queue_cards(&self, width: i32) -> Vec<Panel> {
-        self.world.queues().iter().map(|queue| self.queue(queue, width)).collect()
+        let queues = self.world.queues().iter().filter(|queue| queue.is_in_use());
+        queues.map(|queue| self.queue(queue, width)).chain(self.manager_card(width)).collect()
     }
 
     /// For the toolbar.
-    pub(in crate::scene) fn queue_actions(&self) -> Vec<crate::scene::Action> {
-        vec![self.ask("do.add-queue", "queue", None), self.ask("do.add-connection", "connection", None)]
+    pub(in crate::scene) fn queue_actions(&self) -> Vec<Action> {
+        vec![self.needs_manager(self.ask("do.add-queue", "queue", None)), self.ask("do.add-connection", "connection", None)]
+    }
+
+    pub(super) fn needs_manager(&self, action: Action) -> Action {
+        self.only_if(self.world.queue_manager().is_running(), "blocked.manager-down", action)
     }
 
     fn queue(&self, queue: &Queue, width: i32) -> Panel {
-        let (words, name, subject) = (self.words, &queue.name, Some(&queue.name));
-        let facts = [words.say("fact.depth", &[&queue.depth()])];
-        let mut card = self.panel(Kind::Queue, name, &facts, self.tube(queue, width));
-        let held = |wanted: fn(&Hold) -> bool| {
-            words.list(
-                &mut queue
-                    .slots
-                    .iter()
-                    .filter(|slot| wanted(&slot.hold))
-                    .map(|slot| show_value(Some(&slot.message.value))),
-            )
-        };
-        let hidden = [
-            ("caption.got", held(|hold| matches!(hold, Hold::GotBy(_)))),
-            ("caption.put", held(|hold| matches!(hold, Hold::PutBy(_)))),
-        ];
-        let sentences: Vec<_> = hidden
-            .iter()
-            .filter(|(_, values)| !values.is_empty())
-            .map(|(key, values)| words.say(key, &[values]))
-            .collect();
-        let caption = if sentences.is_empty() { words.get("caption.queue") } else { sentences.join(" ") };
-        card.caption = Some(Note::new(caption, Tone::Plain));
+        let (words, name) = (self.words, &queue.name);
+        let mut card = self.panel(Kind::Queue, name, &self.queue_facts(queue), self.tube(queue, width));
+        card.caption = Some(Note::new(self.queue_caption(queue), Tone::Plain));
         card.notes = self.damage_notes(name);
-        card.actions = vec![
-            self.run("do.put", "put", name, &form::next_message(self.world, name)).suggested_if(queue.slots.is_empty()),
-            self.ask("do.put-form", "put", subject),
-            self.ask("do.settings", "alter-queue", subject),
-        ];
-        if self.world.names(&[Kind::Connection]).is_empty() {
-            card.actions.push(self.ask("do.add-connection", "connection", None));
+        for (how, key) in
+            [(Parting::DeadLettered, "note.dead-lettered"), (Parting::Expired, "note.expired"), (Parting::Dropped, "note.dropped")]
+        {
+            let items = self.world.ledger().parted(name, how);
+            card.notes.extend((!items.is_empty()).then(|| Note::new(words.say(key, &[&words.items(&items)]), Tone::Plain)));
         }
+        card.notes.extend(self.timer_notes(&|timer| {
+            let ours = ["timer.redelivery", "timer.message-expiry", "timer.expiry-scan"];
+            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && ours.contains(&alarm.about))
+        }));
+        if let Some(subscription) = &queue.subscription {
+            card.kind_name = words.kind(Kind::Subscription);
+            card.badge = subscription.ended.then(|| Note::new(words.get("state.subscription-ended"), Tone::Plain));
+        }
+        card.actions = self.queue_buttons(queue).into_iter().map(|action| self.needs_manager(action)).collect();
         card
     }
 
-    fn tube(&self, queue: &Queue, width: i32) -> Drawing {
-        const SAMPLE: usize = 24;
-        let id = |role: &str| Id::of(role, &[&queue.name]);
-        let cell = queue.slots.iter().take(SAMPLE).map(|slot| cell_width(&slot.message.value)).fold(44, i32::max);
-        let capacity = ((width - 40) / (cell + 6)).max(1) as usize;
-        // The selected message is kept in view, so that the arrow keys reach all of them.
-        let is_selected = |slot: &Slot| self.view.selected == Some(Pick::Message(queue.name.clone(), slot.message.id));
-        let first = queue.slots.iter().position(is_selected).map_or(0, |index| (index + 1).saturating_sub(capacity));
-        let walls = Shape::new(id("tube"), "tube", 0, MIDDLE).outline(format!("M0 -28h{width}M0 28h{width}"));
-        let (mut shapes, mut labels) = (vec![walls.layer(Layer::Back)], Labels::default());
-        let mut x = 4;
-        for slot in queue.slots.iter().skip(first).take(capacity) {
-            shapes.push(Shape { x: x + cell / 2, y: MIDDLE, ..self.message(queue, slot, cell) });
-            for browser in self.browsers(&queue.name, slot.message.id) {
-                labels.add(
-                    Id::of("browser", &[&queue.name, browser]),
-                    "cursor position",
-                    x + cell / 2,
-                    format!("▲ {browser}"),
-                );
-            }
-            x += cell + 6;
+    fn queue_facts(&self, queue: &Queue) -> Vec<String> {
+        let (words, settings, depth) = (self.words, &queue.settings, self.world.depth(queue));
+        let mut facts = Vec::new();
+        if let Some(Subscription { topic, durable, .. }) = &queue.subscription {
+            facts.push(words.say(if *durable { "fact.durable" } else { "fact.non-durable" }, &[topic]));
         }
-        if queue.slots.len() > capacity {
-            shapes.push(Shape::new(id("more"), "start", x, MIDDLE + 4).text(
-                "caption",
-                0,
-                format!("+{}", queue.slots.len() - capacity),
-            ));
-        }
-        shapes.extend(labels.place(MIDDLE + 42, 0, width));
-        Drawing { width, height: MIDDLE + 46, shapes }
-    }
-
-    fn message(&self, queue: &Queue, Slot { message, hold }: &Slot, width: i32) -> Shape {
-        let (words, value) = (self.words, show_value(Some(&message.value)));
-        let (id, class, what) = match hold {
-            Hold::Available => (message_id(message.id), "cell message", value.clone()),
-            Hold::PutBy(_) => (message_id(message.id), "cell message open", words.say("cell.put-held", &[&value])),
-            // What stays behind is only the place to which the message may return.
-            Hold::GotBy(_) => (Id::of("held", &[&message.id.0]), "cell held", words.say("cell.got-held", &[&value])),
-        };
-        let backouts = if message.backout_count > 0 { format!("↺{}", message.backout_count) } else { String::new() };
-        let sender = self.events.iter().find_map(|event| match event {
-            Event::Queue(QueueEvent::Put { by: Some(connection), .. } | QueueEvent::UnitEnded { connection, .. }) => {
-                Some(Id::panel(Kind::Connection, connection))
-            }
-            _ => None,
+        facts.push(match settings.is_given(Key::MaxDepth) {
+            true => words.say("fact.depth-of", &[&depth, &settings.number(Key::MaxDepth)]),
+            false => words.say("fact.depth", &[&depth]),
         });
-        let shape =
-            Shape::new(id, class, 0, 0).outline(rounded(width, 44, 7)).value(&value, &backouts, width).from(sender);
-        shape.selects(
-            Pick::Message(queue.name.clone(), message.id),
-            words.say("scene.message", &[&queue.name, &what]),
-            &self.view.selected,
-        )
+        for key in [Key::BackoutThreshold, Key::MaxDeliveryAttempts, Key::MaxRedelivery] {
+            facts.extend(settings.is_given(key).then(|| format!("{}={}", key.spec().name, settings.number(key))));
+        }
+        facts.extend((settings.word(Key::DeliverySequence) == "fifo").then(|| "FIFO".into()));
+        facts
     }
 
-    /// The connections whose browse cursor is on `message`.
-    fn browsers(&self, queue: &Name, message: MessageId) -> Vec<&Name> {
-        let is_here =
-            |role: &Role| matches!(role, Role::Connection(state) if state.cursors.get(queue) == Some(&message));
-        self.world.clients().iter().filter(|client| is_here(&client.role)).map(|client| &client.name).collect()
+    fn queue_caption(&self, queue: &Queue) -> String {
+        let kinds: [(&str, fn(&Slot) -> bool); 5] = [
+            ("caption.got", |slot| matches!(slot.hold, Hold::GotBy(_))),
+            ("caption.put", |slot| matches!(slot.hold, Hold::PutBy(_))),
+            ("caption.delayed", |slot| matches!(slot.hold, Hold::Delayed(_))),
+            ("caption.kept", |slot| matches!(slot.hold, Hold::KeptBy(..))),
+            ("caption.expired", |slot| slot.expired.is_some()),
+        ];
+        let mut sentences = Vec::new();
+        for (key, is_such) in kinds {
+            let slots = queue.slots.iter().filter(|slot| is_such(slot));
+            let values = self.words.list(&mut slots.map(|slot| show_value(Some(&slot.message.value))));
+            sentences.extend((!values.is_empty()).then(|| self.words.say(key, &[&values])));
+        }
+        if self.marks_persistence() && !queue.slots.is_empty() {
+            sentences.push(self.words.get("caption.persistence"));
+        }
+        if sentences.is_empty() {
+            return self.words.get(if queue.subscription.is_some() { "caption.subscription" } else { "caption.queue" });
+        }
+        sentences.join(" ")
+    }
+
+    fn queue_buttons(&self, queue: &Queue) -> Vec<Action> {
+        let (world, name, subject) = (self.world, &queue.name, Some(&queue.name));
+        let next = form::next_message(world, name);
+        let mut actions = match &queue.subscription {
+            None => vec![
+                self.run("do.put", "put", name, &next).suggested_if(queue.slots.is_empty() && !self.is_for_dead_letters(queue)),
+                self.ask("do.put-form", "put", subject),
+            ],
+            Some(Subscription { topic, .. }) => {
+                vec![self.run("do.publish", "publish", topic, &next), self.ask("do.publish-form", "publish", Some(topic))]
+            }
+        };
+        if let Some(Subscription { owner, topic, durable, ended }) = &queue.subscription {
+            let action = if *ended {
+                let rest = format!("{} topic={}{}", quote(name), quote(topic), if *durable { " durable=true" } else { "" });
+                self.run("do.subscribe-again", "subscribe", owner, &rest)
+            } else {
+                let is_idle = !queue.slots.iter().any(|slot| matches!(slot.hold, Hold::GotBy(_)));
+                self.only_if(is_idle, "blocked.subscription-busy", self.run("do.unsubscribe", "unsubscribe", owner, &quote(name)).tucked())
+            };
+            actions.push(self.only_if(world.client(owner).is_some_and(|its| its.is_running()), "blocked.subscriber-down", action));
+        }
+        if queue.exists() && Owner::Queue.keys().any(|key| world.product().can_change(key, queue.subscription.is_some())) {
+            actions.push(self.ask("do.settings", "alter-queue", subject));
+        }
+        if world.names(&[Kind::Connection]).is_empty() {
+            actions.push(self.ask("do.add-connection", "connection", None));
+        }
+        if !world.queue_manager().is_named {
+            actions.push(self.ask("do.queue-manager", "queue-manager", None).tucked());
+        }
+        actions
+    }
+
+    /// Nobody is urged to put a message there.
+    fn is_for_dead_letters(&self, queue: &Queue) -> bool {
+        let name = Some(&queue.name);
+        queue.is_built_in
+            || self.world.queue_manager().settings.text(Key::DeadQ) == name
+            || self.world.queues().iter().any(|other| other.settings.text(Key::BackoutQueue) == name)
+    }
+
+    /// Persistence is marked only where it makes a difference between messages, or the manager may stop.
+    fn marks_persistence(&self) -> bool {
+        let mut slots = self.world.queues().iter().flat_map(|queue| &queue.slots);
+        let first = slots.next().map(|slot| slot.message.persistent);
+        let is_mq = self.world.product() == Product::IbmMq;
+        slots.any(|slot| Some(slot.message.persistent) != first)
+            || if is_mq { self.world.queue_manager().is_named && first == Some(true) } else { first == Some(false) }
     }
 }

@@ -1,43 +1,145 @@
 use super::prefill::*;
 use super::*;
-use crate::script::spell_partition;
-use crate::sim::ledger::Item;
-use crate::sim::log::{Log, Record, Topic};
-use crate::sim::{Kind, Offset, TopicPartition};
+use crate::sim::Kind;
+use crate::sim::settings::Domain;
+use crate::sim::queues::{Parting, Product, Queue, Session};
 
 impl Form {
     pub(super) fn prefill_queues(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
-        if matches!(form, "put" | "get" | "get-for-good" | "browse" | "browse-first" | "alter-queue") {
+        let reads = matches!(form, "get" | "get-for-good" | "browse" | "browse-first");
+        if reads || matches!(form, "put" | "alter-queue" | "subscribe") {
             self.settle_first(subject);
         }
-        if form == "put-by" {
+        if matches!(form, "put-by" | "publish-by") {
             self.settle("by", quote(subject));
         }
+        if reads {
+            let client = world.client(subject)?;
+            self.suggest("queue", names(world.readable_queues(client, form.starts_with("browse"))));
+            if world.session(client) != Session::Mqi {
+                self.drop_inputs(&["under-cursor", "syncpoint"]);
+            }
+        }
         match form {
-            "queue" => self.suggest("name", fresh_names("ORDERS PAYMENTS EVENTS", &world.names(Kind::LEDGERS))),
-            "connection" => self.suggest("name", fresh_names("worker viewer loader", &world.names(Kind::CLIENTS))),
+            "queue" => {
+                self.suggest("name", fresh_names("ORDERS PAYMENTS BACKOUT DEAD", &world.names(Kind::LEDGERS)));
+                self.keep_to_product(Owner::Queue, &|key| world.product().has(key), world);
+            }
+            "alter-queue" => {
+                let queue = world.queue(subject)?;
+                self.show_current(&queue.settings);
+                self.keep_to_product(Owner::Queue, &|key| world.product().can_change(key, queue.subscription.is_some()), world);
+            }
+            "connection" => {
+                self.suggest("name", fresh_names("worker viewer loader", &world.names(Kind::CLIENTS)));
+                self.offer_sessions(true, world);
+            }
+            "restart" => {
+                if let Some(client) = world.client(subject).filter(|client| client.kind() == Kind::Connection) {
+                    self.offer_sessions(world.session(client) == Session::Mqi, world);
+                }
+            }
             "put" | "put-by" => {
-                let queue = world.queue(subject).filter(|_| form == "put").or(world.queues().first())?;
+                let queues = plain_queues(world);
+                let queue = world.queue(subject).filter(|_| form == "put").or(queues.first().copied())?;
                 self.suggest("value", next_letters(&queued_values(world, &queue.name)));
+                if form == "put-by" {
+                    self.suggest("queue", names(queues));
+                }
+                self.keep_to_product(Owner::Message, &|key| world.product().has(key), world);
+            }
+            "publish" | "publish-by" => {
+                let given = Some(subject).filter(|topic| form == "publish" && !topic.is_empty());
+                self.suggest("topic", topics(given, world));
+                self.suggest("value", next_letters(&values_of(world, &|queue| queue.subscription.is_some())));
+                self.keep_to_product(Owner::Message, &|key| world.product().has(key), world);
+                if world.product() != Product::IbmMq {
+                    self.drop_inputs(&["retain"]);
+                }
+            }
+            "subscribe" => {
+                self.suggest("name", fresh_names("TICKER AUDIT ALERTS", &world.names(Kind::LEDGERS)));
+                self.suggest("topic", topics(None, world));
+                self.keep_to_product(Owner::Queue, &|key| world.product().can_change(key, true), world);
+            }
+            "queue-manager" => {
+                self.show_current(&world.queue_manager().settings);
+                let is_offered = |key| if key == Key::Product { world.can_choose_product() } else { world.product().has(key) };
+                self.keep_to_product(Owner::QueueManager, &is_offered, world);
             }
             "get-for-good" => self.settle("syncpoint", "false".into()),
             "browse-first" => self.settle("first", "first".into()),
-            "alter-queue" => self.show_current(&world.queue(subject)?.settings),
             _ => {}
         }
         Some(())
     }
+
+    fn drop_inputs(&mut self, names: &[&str]) {
+        self.inputs.retain(|input| !names.contains(&&*input.name));
+    }
+
+    /// Drops the settings that are not `offered`, and brings forward those about redelivery.
+    fn keep_to_product(&mut self, owner: Owner, offered: &dyn Fn(Key) -> bool, world: &World) {
+        for key in owner.keys() {
+            let name = key.spec().name;
+            if !offered(key) {
+                self.drop_inputs(&[name]);
+                continue;
+            }
+            let input = self.input(name);
+            let is_everyday = [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener].contains(&key);
+            if is_everyday || world.product() != Product::IbmMq {
+                input.prominence = Prominence::Shown;
+            }
+            if matches!(key.spec().domain, Domain::Text) {
+                let queues = names(plain_queues(world));
+                input.offers.retain(|example| !queues.contains(example));
+                input.offers.extend(queues);
+            }
+        }
+    }
+
+    fn offer_sessions(&mut self, may_use_mqi: bool, world: &World) {
+        let has_choice = may_use_mqi && world.product() == Product::IbmMq;
+        self.keep_to_product(Owner::Connection, &|key| world.product().has(key) && (key != Key::Api || has_choice), world);
+    }
 }
 
-fn queued_values(world: &World, queue: &Name) -> Vec<Name> {
-    let ledger = world.ledger();
-    let gone = ledger
-        .effects(queue)
-        .map(|effect| effect.item.clone())
-        .chain(ledger.lost(queue))
-        .filter_map(|item: Item| item.value);
-    gone.chain(world.queue(queue).into_iter().flat_map(|queue| &queue.slots).map(|slot| slot.message.value.clone()))
-        .collect()
+fn names(queues: Vec<&Queue>) -> Vec<String> {
+    queues.iter().map(|queue| quote(&queue.name)).collect()
+}
+
+fn plain_queues(world: &World) -> Vec<&Queue> {
+    world.queues().iter().filter(|queue| queue.subscription.is_none() && queue.is_in_use()).collect()
+}
+
+fn topics(first: Option<&Name>, world: &World) -> Vec<String> {
+    let subscribed = world.queues().iter().filter_map(|queue| Some(&queue.subscription.as_ref()?.topic));
+    let known = first.into_iter().chain(subscribed).chain(world.queue_manager().retained.keys()).map(|topic| quote(topic));
+    let mut topics = Vec::new();
+    for topic in known.chain(listed("prices news")) {
+        if !topics.contains(&topic) {
+            topics.push(topic);
+        }
+    }
+    topics
+}
+
+/// Every value that has been on the `wanted` queues.
+fn values_of(world: &World, wanted: &dyn Fn(&Queue) -> bool) -> Vec<Name> {
+    let (ledger, mut values) = (world.ledger(), Vec::new());
+    for Queue { name, slots, .. } in world.queues().iter().filter(|queue| wanted(queue)) {
+        let gone = [ledger.lost(name), ledger.parted(name, Parting::DeadLettered), ledger.parted(name, Parting::Expired)];
+        values.extend(ledger.effects(name).map(|effect| &effect.item).chain(gone.iter().flatten()).filter_map(|item| item.value.clone()));
+        values.extend(slots.iter().map(|slot| slot.message.value.clone()));
+    }
+    values
+}
+
+/// Subscriptions count together, since a publication reaches several.
+fn queued_values(world: &World, name: &Name) -> Vec<Name> {
+    let is_subscription = world.queue(name).is_some_and(|queue| queue.subscription.is_some());
+    values_of(world, &|queue| queue.name == *name || (is_subscription && queue.subscription.is_some()))
 }
 
 pub fn next_message(world: &World, queue: &Name) -> String {

@@ -1,42 +1,76 @@
-//! Messages that have left their queue for good, and whether the work was done.
+//! Messages that have left their queue for good, how, and whether the work was done.
 
-use super::{Item, Source, Tally};
-use crate::sim::collections::VecMap;
-use crate::sim::queues::{Message, QueueEvent};
+use super::{Item, Ledger, Source, Tally};
+use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::queues::{Message, Parting, QueueEvent, Removal};
 use crate::sim::{Event, MessageId, Name, Verdict};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queues {
     processed: Tally,
-    /// Removed from the queue and not processed so far, with the queue's name.
+    /// Out of every reader's reach and not processed so far, with the queue's name.
     owed: VecMap<MessageId, (Name, Message)>,
     in_hand: VecMap<Name, MessageId>,
+    parted: SharedVec<(Name, Parting, Item)>,
+    /// A message is reported when it expires and again when it is found, but listed once.
+    listed_as_expired: VecMap<MessageId, ()>,
 }
 
 impl Queues {
     pub fn watch(&mut self, event: &Event) {
-        if let Event::Stopped { client, .. } = event {
-            self.in_hand.remove(client);
+        match event {
+            Event::Queue(event) => self.watch_queues(event),
+            Event::Stopped { client, .. } => _ = self.in_hand.remove(client),
+            _ => {}
         }
-        let Event::Queue(event) = event else { return };
+    }
+
+    fn watch_queues(&mut self, event: &QueueEvent) {
         match event {
             QueueEvent::Got { connection, queue, message, syncpoint } => {
                 self.in_hand.insert(connection.clone(), message.id);
                 if !syncpoint {
-                    self.remove(queue, message);
+                    self.owe(queue, message);
                 }
             }
             QueueEvent::UnitEnded { verdict: Verdict::Commit, gets, .. } => {
-                gets.iter().for_each(|(queue, message)| self.remove(queue, message));
+                gets.iter().for_each(|(queue, message)| self.owe(queue, message));
             }
-            QueueEvent::MessageProcessed { connection: client, .. } => {
-                self.in_hand.remove(client);
+            QueueEvent::MessageProcessed { connection, .. } | QueueEvent::ListenerLeft { connection, .. } => {
+                self.in_hand.remove(connection);
+            }
+            QueueEvent::Expired { queue, messages, doomed } => self.part(queue, messages, Parting::Expired, *doomed),
+            QueueEvent::Removed { queue, messages, why, to } => {
+                let how = match to {
+                    _ if *why == Removal::Expired => Parting::Expired,
+                    Some(_) => Parting::DeadLettered,
+                    None => Parting::Dropped,
+                };
+                self.part(queue, messages, how, to.is_none());
+                messages.iter().for_each(|message| _ = self.listed_as_expired.remove(&message.id));
             }
             _ => {}
         }
     }
 
-    fn remove(&mut self, queue: &Name, message: &Message) {
+    /// A message that waits on another queue is not lost.
+    fn part(&mut self, queue: &Name, messages: &[Message], how: Parting, is_gone: bool) {
+        for message in messages {
+            if self.listed_as_expired.get(&message.id).is_none() {
+                self.parted.push((queue.clone(), how, item(message)));
+            }
+            if how == Parting::Expired {
+                self.listed_as_expired.insert(message.id, ());
+            }
+            if is_gone {
+                self.owe(queue, message);
+            } else {
+                self.owed.remove(&message.id);
+            }
+        }
+    }
+
+    fn owe(&mut self, queue: &Name, message: &Message) {
         if self.times(message.id) == 0 {
             self.owed.insert(message.id, (queue.clone(), message.clone()));
         }
@@ -62,4 +96,12 @@ impl Queues {
 
 pub fn item(message: &Message) -> Item {
     Item { source: Source::Message(message.id), value: Some(message.value.clone()) }
+}
+
+impl Ledger {
+    /// The messages that `queue` gave up in this way, in order.
+    pub fn parted(&self, queue: &Name, how: Parting) -> Vec<Item> {
+        let all = self.queues.parted.iter_from(0);
+        all.filter(|(of, way, _)| of == queue && *way == how).map(|(.., item)| item.clone()).collect()
+    }
 }

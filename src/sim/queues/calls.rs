@@ -1,23 +1,31 @@
 //! What can be done to queues, and asked of them.
 
-use super::{Connection, Message};
-use crate::sim::Verdict;
-use crate::sim::client::Role;
+use super::{Hold, Message, Parting};
 use crate::sim::settings::Settings;
-use crate::sim::timers::Alarms;
-use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, World, failures};
+use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, Verdict, World};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "verb", rename_all = "kebab-case")]
 pub enum QueueCommand {
+    QueueManager { settings: Settings },
+    StopQueueManager,
+    CrashQueueManager,
+    StartQueueManager,
     Queue { name: Name, settings: Settings },
-    Connection { name: Name },
+    Connection { name: Name, settings: Settings },
     AlterQueue { queue: Name, settings: Settings },
-    Put { queue: Name, values: Vec<Name>, by: Option<Name> },
-    Get { connection: Name, queue: Name, syncpoint: bool },
+    Put { queue: Name, values: Vec<Name>, by: Option<Name>, settings: Settings },
+    Get { connection: Name, queue: Name, syncpoint: bool, under_cursor: bool },
     Browse { connection: Name, queue: Name, first: bool },
     Rollback { connection: Name },
+    Acknowledge { connection: Name },
+    Recover { connection: Name },
+    Return { connection: Name },
+    Throw { connection: Name },
+    Subscribe { connection: Name, name: Name, topic: Name, durable: bool, settings: Settings },
+    Unsubscribe { connection: Name, queue: Name },
+    Publish { topic: Name, values: Vec<Name>, by: Option<Name>, retain: bool, settings: Settings },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -25,95 +33,84 @@ pub enum QueueQuery {
     Got { connection: Name },
     BackoutCount { connection: Name },
     Depth { queue: Name },
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum QueueEvent {
-    QueueCreated {
-        queue: Name,
-    },
-    Put {
-        queue: Name,
-        message: Message,
-        by: Option<Name>,
-    },
-    Got {
-        connection: Name,
-        queue: Name,
-        message: Message,
-        syncpoint: bool,
-    },
-    Browsed {
-        connection: Name,
-        queue: Name,
-        message: Message,
-    },
-    MessageProcessed {
-        connection: Name,
-        taken: Option<(Name, Message)>,
-    },
-    /// Messages are given with their queues.
-    UnitEnded {
-        connection: Name,
-        verdict: Verdict,
-        gets: Vec<(Name, Message)>,
-        puts: Vec<(Name, Message)>,
-    },
-}
-
-failures! {
-    GET_INHIBITED = "2016", "failure.get-inhibited";
-    NO_MESSAGE = "2033", "failure.no-message";
-    PUT_INHIBITED = "2051", "failure.put-inhibited";
-    QUEUE_FULL = "2053", "failure.queue-full";
+    Messages { queue: Name },
+    Parted { queue: Name, how: Parting },
 }
 
 impl QueueCommand {
     pub fn actor(&self) -> Actor<'_> {
         match self {
-            Self::Queue { name: queue, .. } | Self::AlterQueue { queue, .. } | Self::Put { queue, .. } => {
-                Some((&[Kind::Queue], queue))
-            }
-            Self::Connection { name: connection }
+            Self::Queue { name: queue, .. }
+            | Self::AlterQueue { queue, .. }
+            | Self::Put { queue, .. }
+            | Self::Subscribe { name: queue, .. } => Some((&[Kind::Queue], queue)),
+            Self::Connection { name: connection, .. }
             | Self::Get { connection, .. }
             | Self::Browse { connection, .. }
-            | Self::Rollback { connection } => Some((Kind::CLIENTS, connection)),
+            | Self::Rollback { connection }
+            | Self::Acknowledge { connection }
+            | Self::Recover { connection }
+            | Self::Return { connection }
+            | Self::Throw { connection }
+            | Self::Unsubscribe { connection, .. } => Some((Kind::CLIENTS, connection)),
+            _ => None,
         }
     }
 }
 
 impl World {
-    fn seen_by(&self, connection: &Name) -> Result<Option<&Message>, Refusal> {
-        Ok(self.clients[self.find_client(connection, &[Kind::Connection], Place::Word(0))?].connection().seen.as_ref())
-    }
-
     pub(in crate::sim) fn apply_queues(&mut self, command: &QueueCommand, out: &mut Trace) -> Result<(), Refusal> {
+        use QueueCommand as C;
         match command {
-            QueueCommand::Queue { name, settings } => self.create_queue(name, settings, out),
-            QueueCommand::Connection { name } => {
-                self.create_client(name, Role::Connection(Connection::default()), &Settings::default(), out)
+            C::QueueManager { settings } => self.define_manager(settings, out),
+            C::StopQueueManager => self.stop_manager(false, out),
+            C::CrashQueueManager => self.stop_manager(true, out),
+            C::StartQueueManager => self.start_manager(out),
+            C::Queue { name, settings } => self.create_queue(name, settings, out),
+            C::Connection { name, settings } => self.create_connection(name, settings, out),
+            C::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
+            C::Put { queue, values, by, settings } => self.put(queue, values, by.as_ref(), settings, out),
+            C::Get { connection, queue, syncpoint, under_cursor } => {
+                self.get(connection, queue, *syncpoint, *under_cursor, out)
             }
-            QueueCommand::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
-            QueueCommand::Put { queue, values, by } => self.put(queue, values, by.as_ref(), out),
-            QueueCommand::Get { connection, queue, syncpoint } => self.get(connection, queue, *syncpoint, out),
-            QueueCommand::Browse { connection, queue, first } => self.browse(connection, queue, *first, out),
-            QueueCommand::Rollback { connection } => self.rollback(connection, out),
+            C::Browse { connection, queue, first } => self.browse(connection, queue, *first, out),
+            C::Rollback { connection } => {
+                self.find_connection(connection).map(|client| self.end_work(client, Verdict::Abort, out))
+            }
+            C::Acknowledge { connection } => self.acknowledge_session(connection, Verdict::Commit, out),
+            C::Recover { connection } => self.acknowledge_session(connection, Verdict::Abort, out),
+            C::Return { connection } => self.end_listener(connection, false, out),
+            C::Throw { connection } => self.end_listener(connection, true, out),
+            C::Subscribe { connection, name, topic, durable, settings } => {
+                self.add_subscription(connection, name, topic, *durable, settings, out)
+            }
+            C::Unsubscribe { connection, queue } => self.unsubscribe(connection, queue, out),
+            C::Publish { topic, values, by, retain, settings } => {
+                self.publish(topic, values, by.as_ref(), *retain, settings, out)
+            }
         }
     }
 
     pub(in crate::sim) fn ask_queues(&self, query: &QueueQuery) -> Result<Vec<Answer>, Refusal> {
+        let seen = |connection| -> Result<Option<&Message>, Refusal> {
+            let client = self.find_client(connection, &[Kind::Connection], Place::Word(0))?;
+            Ok(self.clients[client].connection().seen.as_ref())
+        };
+        let find = |queue| self.find_queue(queue, Place::Word(0)).map(|index| &self.queues[index]);
         Ok(match query {
-            QueueQuery::Got { connection } => {
-                self.seen_by(connection)?.map(|got| Answer::word(&got.value)).into_iter().collect()
-            }
+            QueueQuery::Got { connection } => seen(connection)?.iter().map(|got| Answer::word(&got.value)).collect(),
             QueueQuery::BackoutCount { connection } => {
-                Answer::number(self.seen_by(connection)?.map(|got| got.backout_count.into()))
+                Answer::number(seen(connection)?.map(|got| got.backout_count.into()))
             }
-            QueueQuery::Depth { queue } => {
-                Answer::number(Some(self.queues[self.find_queue(queue, Place::Word(0))?].depth() as i64))
+            QueueQuery::Depth { queue } => Answer::number(Some(self.depth(find(queue)?) as i64)),
+            QueueQuery::Messages { queue } => {
+                let slots = find(queue)?.slots.iter();
+                let waiting = slots.filter(|slot| slot.hold == Hold::Available && slot.expired.is_none());
+                waiting.map(|slot| Answer::word(&slot.message.value)).collect()
+            }
+            QueueQuery::Parted { queue, how } => {
+                self.ledger().parted(&find(queue)?.name, *how).into_iter().map(|item| Answer::Value(item.value)).collect()
             }
         })
     }
-
-    pub(in crate::sim) fn queues_alarms(&self, _add: Alarms) {}
 }

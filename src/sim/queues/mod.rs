@@ -1,118 +1,166 @@
-//! IBM MQ local queues.
+//! Classic queues: IBM MQ, and where ActiveMQ Classic, Artemis and TIBCO EMS differ from it.
 
 mod calls;
-mod mqi;
+mod events;
+mod expiry;
+mod get;
+mod manager;
+mod product;
+mod put;
+mod redelivery;
+mod removal;
+mod session;
+mod status;
+mod topics;
+mod unit;
 
-pub use calls::{QueueCommand, QueueEvent, QueueQuery};
+pub use calls::{QueueCommand, QueueQuery};
+pub use events::{QueueEvent, Parting, Removal, Settling};
+pub use manager::QueueManager;
+pub use product::Product;
+pub use session::{Connection, Session};
+pub use topics::Subscription;
 
-use super::collections::VecMap;
 use super::settings::Settings;
-use super::{Event, Failure, Kind, MessageId, Name, Place, Refusal, Trace, Verdict, World};
+use super::{Event, Instant, Kind, MessageId, Name, Place, Refusal, Trace, World};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queue {
     pub name: Name,
     pub settings: Settings,
-    /// In delivery order, which is fixed when a message is put.
+    /// In delivery order.
     pub slots: Vec<Slot>,
+    pub subscription: Option<Subscription>,
+    /// The product brought it along, for dead letters.
+    pub is_built_in: bool,
+    pub last_put: Option<Instant>,
+    pub last_get: Option<Instant>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Message {
+    /// It stays the same when the message moves to another queue.
     pub id: MessageId,
     pub value: Name,
     pub backout_count: u32,
+    pub priority: u8,
+    pub persistent: bool,
+    /// The first moment at which it counts as expired.
+    pub expires: Option<Instant>,
+    /// `JMS_TIBCO_PRESERVE_UNDELIVERED`.
+    pub preserved: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Slot {
     pub message: Message,
     pub hold: Hold,
+    /// The queue that gave it up, if it is a dead letter.
+    pub came_from: Option<Name>,
+    pub since: Instant,
+    /// Set once it is known to be expired: the earliest moment at which a scan can find it.
+    pub expired: Option<Instant>,
+    rank: Rank,
+    /// Its turn before any redelivery changed that.
+    arrival: i64,
+    /// Rises with each message that the broker hands out.
+    taken: u32,
+    /// ActiveMQ Classic's broker has a count of its own, which a client's rollbacks do not raise.
+    broker_count: u32,
 }
 
-/// Which connection's unit of work hides a message.
+/// A place in a queue. The lowest is delivered first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    /// 0 for the highest priority.
+    level: u8,
+    turn: i64,
+}
+
+/// What keeps a message from being got.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Hold {
     Available,
     PutBy(Name),
     GotBy(Name),
+    /// The broker's redelivery delay, with its end.
+    Delayed(Instant),
+    /// A consumer of ActiveMQ Classic will deliver it again itself, once its delay, if any is left, has ended.
+    KeptBy(Name, Option<Instant>),
 }
 
-/// An MQI program's memory.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Connection {
-    /// The last message got or browsed.
-    pub seen: Option<Message>,
-    /// The last message got, with its queue, until it is processed.
-    pub in_hand: Option<(Name, Message)>,
-    /// Per queue, the last message browsed.
-    pub cursors: VecMap<Name, MessageId>,
+impl Message {
+    pub fn is_expired(&self, now: Instant) -> bool {
+        self.expires.is_some_and(|expires| expires <= now)
+    }
+}
+
+impl Hold {
+    /// The connection that has received the message and not yet settled it.
+    pub fn reader(&self) -> Option<&Name> {
+        if let Hold::GotBy(name) | Hold::KeptBy(name, _) = self { Some(name) } else { None }
+    }
+
+    /// The end of its redelivery delay.
+    pub fn until(&self) -> Option<Instant> {
+        if let Hold::Delayed(until) | Hold::KeptBy(_, Some(until)) = self { Some(*until) } else { None }
+    }
 }
 
 impl Queue {
-    /// CURDEPTH counts uncommitted puts and leaves out uncommitted gets, so a commit never changes it.
-    pub fn depth(&self) -> usize {
-        self.slots.iter().filter(|slot| !matches!(slot.hold, Hold::GotBy(_))).count()
+    /// False for the queue of a subscription that has ended. Only its books remain.
+    pub fn exists(&self) -> bool {
+        self.subscription.as_ref().is_none_or(|subscription| !subscription.ended)
+    }
+
+    /// A built-in queue stays out of sight until a message reaches it.
+    pub fn is_in_use(&self) -> bool {
+        !self.is_built_in || self.last_put.is_some()
+    }
+
+    fn file(&mut self, slot: Slot) {
+        self.slots.insert(self.slots.partition_point(|other| other.rank <= slot.rank), slot);
+    }
+
+    /// Takes out the slots that are `wanted`, in delivery order.
+    fn take(&mut self, wanted: &mut dyn FnMut(&Slot) -> bool) -> Vec<Slot> {
+        self.slots.extract_if(.., |slot| wanted(slot)).collect()
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct QueueManager {}
-
-impl QueueManager {
-    pub(super) fn subscriptions(&self) -> Vec<Name> {
-        Vec::new()
-    }
+fn messages_of(slots: &[Slot]) -> Vec<Message> {
+    slots.iter().map(|slot| slot.message.clone()).collect()
 }
 
 impl World {
-    pub(super) fn check_connection_settings(&self, _settings: &Settings) -> Result<(), Refusal> {
-        Ok(())
-    }
-
-    /// An error keeps the process down.
-    pub(super) fn start_connection(&mut self, _client: usize, _out: &mut Trace) -> Result<(), Failure> {
-        Ok(())
-    }
-
-    pub(super) fn stop_connection(&mut self, client: usize, crashed: bool, out: &mut Trace) {
-        // MQDISC commits.
-        self.end_unit_of_work(client, if crashed { Verdict::Abort } else { Verdict::Commit }, out);
-        *self.clients[client].connection_mut() = Connection::default();
-    }
-
-    pub(super) fn commit_connection(&mut self, client: usize, out: &mut Trace) {
-        self.end_unit_of_work(client, Verdict::Commit, out);
-    }
-
-    pub(super) fn process_message(&mut self, client: usize, out: &mut Trace) {
-        let client = &mut self.clients[client];
-        let taken = client.connection_mut().in_hand.take();
-        out.emit(QueueEvent::MessageProcessed { connection: client.name.clone(), taken });
-    }
-
     pub fn queue(&self, name: &Name) -> Option<&Queue> {
         self.queues.iter().find(|queue| queue.name == *name)
     }
 
-    pub(super) fn find_queue(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
+    fn find_queue(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
         let index = self.queues.iter().position(|queue| queue.name == *name);
         index.ok_or_else(|| Refusal::unknown(name, &[Kind::Queue], place))
     }
 
-    pub(super) fn create_queue(&mut self, name: &Name, settings: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+    fn create_queue(&mut self, name: &Name, settings: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         self.check_free(name, Kind::LEDGERS, Place::Word(0))?;
-        self.queues.push(Queue { name: name.clone(), settings: settings.clone(), slots: Vec::new() });
-        out.emit(QueueEvent::QueueCreated { queue: name.clone() });
-        out.warn_ignored(settings);
+        self.product().check(settings)?;
+        if self.reaches_manager(name, out) {
+            self.queues.push(Queue { name: name.clone(), settings: settings.clone(), ..Queue::default() });
+            out.emit(QueueEvent::QueueCreated { queue: name.clone() });
+            out.warn_ignored(settings);
+        }
         Ok(())
     }
 
-    pub(super) fn alter_queue(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+    fn alter_queue(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         let queue = self.find_queue(name, Place::Word(0))?;
-        self.queues[queue].settings.merge(changes);
-        out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
-        out.warn_ignored(changes);
+        self.product().check_changes(changes, self.queues[queue].subscription.is_some())?;
+        if self.reaches_manager(name, out) {
+            self.queues[queue].settings.merge(changes);
+            out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
+            out.warn_ignored(changes);
+        }
         Ok(())
     }
 }

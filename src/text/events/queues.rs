@@ -1,27 +1,82 @@
 use super::*;
+use crate::sim::queues::{Product, Removal, Session, Settling};
+
+/// One reason for each product, in the order of [`Product`].
+type ByProduct = [&'static str; 4];
+
+const BACKED_OUT: ByProduct = ["backout.mq", "backout.classic", "backout.broker", "backout.broker"];
+const POISON_MOVED: ByProduct = ["poison.mq", "poison.classic", "poison.artemis", "poison.ems"];
+const POISON_DROPPED: ByProduct = ["poison.mq-dropped", "poison.classic-dropped", "poison.artemis-dropped", "poison.ems"];
+const EXPIRY: ByProduct = ["expiry.mq", "expiry.classic", "expiry.artemis", "expiry.ems"];
 
 impl Catalogue {
-    pub(super) fn on_queues(&self, event: &Event, moment: &Moment) -> Option<Remark> {
+    /// What a product does with a message that keeps coming back.
+    pub fn redelivery_of(&self, product: Product) -> String {
+        self.get(["product.mq", "product.classic", "product.artemis", "product.ems"][product as usize])
+    }
+
+    pub(super) fn on_queues(&self, event: &Event, Moment { world, .. }: &Moment) -> Option<Remark> {
+        let session = |name| world.client(name).map(|client| world.session(client));
         Some(match event {
-            Event::Started { client, .. } => self.remark("event.connection", &[client]),
+            Event::Started { client, .. } => match session(client)? {
+                Session::Mqi => self.remark("event.connection", &[client]),
+                session => {
+                    let why = match session {
+                        Session::Auto if is_listener(world, client) => "session.auto-listener",
+                        Session::Auto => "session.auto",
+                        Session::Client => "session.client",
+                        _ => "session.transacted",
+                    };
+                    self.because(self.remark("event.jms-connection", &[client, &session.constant()]), why)
+                }
+            },
             Event::Stopped { client, crashed, .. } => {
-                self.on_stop(client, *crashed, ["stop.connection-crash", "stop.connection-close"])
+                let close = if session(client)? == Session::Mqi { "stop.connection-close" } else { "stop.jms-close" };
+                self.on_stop(client, *crashed, ["stop.connection-crash", close])
             }
-            Event::Queue(event) => self.on_queue_event(event, &moment.world)?,
+            Event::Queue(QueueEvent::Got { connection, queue, message, syncpoint }) => {
+                let value = show_value(Some(&message.value));
+                let listens = is_listener(world, connection);
+                self.on_get([connection, queue, &value], message.backout_count, *syncpoint, session(connection)?, listens)
+            }
+            Event::Queue(event) => self.on_queue_event(event, world)?,
             _ => return None,
         })
     }
 
+    fn on_get(&self, [connection, queue, value]: [&str; 3], backouts: u32, syncpoint: bool, session: Session, listens: bool) -> Remark {
+        let (key, count) = match (session, backouts) {
+            (Session::Mqi, _) if !syncpoint => ("event.got-for-good", 0),
+            (Session::Mqi, 0) => ("event.got", 0),
+            (Session::Mqi, _) => ("event.got-again", backouts),
+            (_, 0) if listens => ("event.on-message", 0),
+            (_, 0) => ("event.received", 0),
+            _ => ("event.received-again", backouts + 1),
+        };
+        let remark = self.remark(key, &[&connection, &queue, &value, &count]);
+        match session {
+            Session::Auto if !listens => self.because(remark, "session.auto"),
+            _ if !remark.why.is_empty() => remark,
+            Session::Auto => self.because(remark, "session.auto-listener"),
+            Session::Client => self.because(remark, "session.client"),
+            _ => self.because(remark, "session.transacted"),
+        }
+    }
+
     fn on_queue_event(&self, event: &QueueEvent, after: &World) -> Option<Remark> {
+        let product = after.product();
         Some(match event {
+            QueueEvent::ManagerDefined => {
+                Remark { why: self.redelivery_of(product), ..self.remark("event.manager", &[&product.name()]) }
+            }
+            QueueEvent::ManagerStopped { crashed: true } => {
+                self.remark("event.manager-crashed", &[&product.name()]).weigh(Weight::Overriding).tone(Tone::Bad)
+            }
+            QueueEvent::ManagerStopped { .. } => self.remark("event.manager-stopped", &[&product.name()]),
+            QueueEvent::ManagerStarted => self.remark("event.manager-started", &[&product.name()]),
             QueueEvent::QueueCreated { queue } => self.remark("event.queue", &[queue]),
-            QueueEvent::Got { connection, queue, message, syncpoint } => {
-                let key = match (syncpoint, message.backout_count) {
-                    (false, _) => "event.got-for-good",
-                    (true, 0) => "event.got",
-                    (true, _) => "event.got-again",
-                };
-                self.remark(key, &[connection, queue, &show_value(Some(&message.value)), &message.backout_count])
+            QueueEvent::NothingReceived { connection, queue, delayed } => {
+                self.remark(if *delayed { "event.held-up" } else { "event.nothing-received" }, &[connection, queue])
             }
             QueueEvent::Browsed { connection, queue, message } => {
                 self.remark("event.browsed", &[connection, queue, &show_value(Some(&message.value))])
@@ -33,18 +88,94 @@ impl Catalogue {
                 let remark = self.on_work(connection, &value, &value, again.into());
                 if again { remark } else { self.because(remark, "work.queue") }
             }
-            QueueEvent::UnitEnded { connection, verdict, gets, puts } => self.on_unit(connection, *verdict, gets, puts),
-            QueueEvent::Put { .. } => return None,
+            QueueEvent::ListenerLeft { connection, session: None, .. } => self.remark("event.not-listening", &[connection]),
+            QueueEvent::ListenerLeft { connection, threw: false, session } => {
+                let why = if *session == Some(Session::Auto) { "session.auto-listener" } else { "listener.settles-nothing" };
+                self.because(self.remark("event.listener-returned", &[connection]), why).weigh(Weight::Notable)
+            }
+            QueueEvent::ListenerLeft { connection, session, .. } => {
+                let why = if *session == Some(Session::Auto) { "listener.redelivers" } else { "listener.settles-nothing" };
+                self.because(self.remark("event.listener-threw", &[connection]), why).tone(Tone::Warning)
+            }
+            QueueEvent::UnitEnded { connection, verdict, how, gets, puts } => {
+                self.on_unit(connection, *verdict, *how, [gets, puts], after)?
+            }
+            QueueEvent::Requeued { connection, to, message } => {
+                let value = show_value(Some(&message.value));
+                self.remark("event.requeued", &[connection, &value, to, &message.backout_count]).tone(Tone::Warning)
+            }
+            QueueEvent::Delayed { messages, delay, blocks } => {
+                let (values, delay) = (self.messages(messages), self.duration(*delay));
+                let key = if blocks.is_some() { "event.kept" } else { "event.redelivery-delayed" };
+                self.about(key, messages.len(), &[&values, &delay, &blocks.clone().unwrap_or_default()]).weigh(Weight::Notable)
+            }
+            QueueEvent::DelayEnded { queue, messages } => self.remark("event.delay-over", &[&self.messages(messages), queue]),
+            QueueEvent::Expired { queue, messages, .. } => {
+                let remark = self.about("event.message-expired", messages.len(), &[&self.messages(messages), queue]);
+                self.because(remark, EXPIRY[product as usize]).tone(Tone::Warning)
+            }
+            QueueEvent::Removed { queue, messages, why, to } => self.on_removal(queue, messages, *why, to, product),
+            QueueEvent::Put { .. } | QueueEvent::Got { .. } => return None,
+            _ => self.on_topic_event(event, after)?,
         })
+    }
+
+    fn on_topic_event(&self, event: &QueueEvent, after: &World) -> Option<Remark> {
+        Some(match event {
+            QueueEvent::Subscribed { queue, resumed } => {
+                let its = after.queue(queue)?.subscription.as_ref()?;
+                let key = match its.durable {
+                    _ if *resumed => "event.subscription-resumed",
+                    true => "event.subscribed-durably",
+                    false => "event.subscribed",
+                };
+                self.remark(key, &[&its.owner, &its.topic, queue])
+            }
+            QueueEvent::RetainedSent { queue, message } => {
+                self.remark("event.retained-sent", &[&show_value(Some(&message.value)), queue]).weigh(Weight::Notable)
+            }
+            QueueEvent::SubscriptionEnded { queue } => self.remark("event.subscription-ended", &[queue]),
+            QueueEvent::Published { topic, values, queues, held, deferred } => {
+                let key = match queues.is_empty() {
+                    _ if *deferred => "event.published-later",
+                    true => "event.published-unheard",
+                    false if *held => "event.published-held",
+                    false => "event.published",
+                };
+                let shown = self.list(&mut values.iter().map(|value| show_value(Some(value))));
+                self.about(key, values.len(), &[&shown, topic, &self.list(&mut queues.iter().map(|name| name.to_string()))])
+            }
+            _ => return None,
+        })
+    }
+
+    fn on_removal(&self, queue: &Name, messages: &[Message], why: Removal, to: &Option<Name>, product: Product) -> Remark {
+        let (key, reason) = match (why, to.is_some()) {
+            (Removal::Poison, true) => ("event.poison-moved", POISON_MOVED[product as usize]),
+            (Removal::Poison, false) => ("event.poison-dropped", POISON_DROPPED[product as usize]),
+            (Removal::Expired, true) => ("event.expired-moved", EXPIRY[product as usize]),
+            (Removal::Expired, false) => ("event.expired-dropped", EXPIRY[product as usize]),
+            (Removal::Undeliverable, true) => ("event.copy-moved", "removal.undeliverable"),
+            (Removal::Undeliverable, false) => ("event.copy-dropped", "removal.undeliverable"),
+            (Removal::Restart, _) => ("event.not-persistent", "removal.restart"),
+            (Removal::Unsubscribed, _) => ("event.unsubscribed-dropped", "removal.unsubscribed"),
+        };
+        let remark = self.about(key, messages.len(), &[&self.messages(messages), queue, &to.clone().unwrap_or_default()]);
+        self.because(remark, reason).tone(Tone::Warning)
+    }
+
+    fn messages(&self, messages: &[Message]) -> String {
+        self.list(&mut messages.iter().map(|message| show_value(Some(&message.value))))
     }
 
     fn on_unit(
         &self,
         connection: &Name,
         verdict: Verdict,
-        gets: &[(Name, Message)],
-        puts: &[(Name, Message)],
-    ) -> Remark {
+        how: Settling,
+        [gets, puts]: [&[(Name, Message)]; 2],
+        after: &World,
+    ) -> Option<Remark> {
         let values = |messages: &[(Name, Message)]| {
             self.list(&mut messages.iter().map(|(_, sent)| show_value(Some(&sent.value))))
         };
@@ -55,21 +186,45 @@ impl Catalogue {
         let filled = parts.iter().filter(|(messages, _)| !messages.is_empty());
         let effect =
             self.list(&mut filled.map(|(messages, key)| self.count(key, messages.len(), &[&values(messages)])));
-        if effect.is_empty() {
-            return self.remark("event.empty-unit", &[connection]).weigh(Weight::Minor);
-        }
-        self.remark(pick(verdict, "event.unit-committed", "event.unit-backed-out"), &[connection, &effect])
+        let is_transacted = after.session(after.client(connection)?).is_transacted();
+        let key = match how {
+            Settling::Call if effect.is_empty() => "event.empty-unit",
+            Settling::Acknowledgement if effect.is_empty() => "event.nothing-to-acknowledge",
+            _ if effect.is_empty() => return None,
+            _ if is_transacted => pick(verdict, "event.unit-committed", "event.unit-backed-out"),
+            _ => pick(verdict, "event.session-acknowledged", "event.session-recovered"),
+        };
+        let remark = self.remark(key, &[connection, &effect]);
+        Some(match verdict {
+            _ if effect.is_empty() => remark.weigh(Weight::Minor),
+            Verdict::Abort => self.because(remark, BACKED_OUT[after.product() as usize]),
+            Verdict::Commit => remark,
+        })
     }
 
-    pub(super) fn on_puts(&self, puts: &[&Event], _moment: &Moment) -> Option<Remark> {
+    pub(super) fn on_puts(&self, puts: &[&Event], Moment { world, .. }: &Moment) -> Option<Remark> {
         let values = self.list(&mut puts.iter().filter_map(|put| match put {
             Event::Queue(QueueEvent::Put { message, .. }) => Some(show_value(Some(&message.value))),
             _ => None,
         }));
-        let Event::Queue(QueueEvent::Put { queue, by, .. }) = puts.first()? else { return None };
-        Some(match by {
-            Some(by) => self.remark("event.put-held", &[&values, queue, by]),
+        let Event::Queue(QueueEvent::Put { queue, by, message }) = puts.first()? else { return None };
+        let remark = match by {
+            Some(by) if world.product() == Product::IbmMq => return Some(self.remark("event.put-held", &[&values, queue, by])),
+            Some(by) => return Some(self.remark("event.sent-held", &[&values, queue, by])),
             None => self.about("event.put", puts.len(), &[&values, queue]),
+        };
+        let slots = &world.queue(queue)?.slots;
+        let place = slots.iter().position(|slot| slot.message.id == message.id)?;
+        Some(if place + puts.len() < slots.len() {
+            self.because(remark, "order.overtakes")
+        } else if slots[..place].iter().any(|slot| slot.message.priority < message.priority) {
+            self.because(remark, "order.ignores-priority")
+        } else {
+            remark
         })
     }
+}
+
+fn is_listener(world: &World, connection: &Name) -> bool {
+    world.client(connection).is_some_and(|client| client.settings.flag(Key::Listener))
 }

@@ -18,14 +18,19 @@ final class MqOnly {
   private final Map<String, OpenPuts> open = new HashMap<>();
   private long puts;
   private long lastVisible;
+  private boolean hasExpiry;
 
   /** {@code by} is null outside a unit of work. */
-  void put(String by, long visibleDepth) {
+  void put(String by, long visibleDepth, Map<String, String> options) {
     allow("put");
     long depth = visibleDepth + open.values().stream().mapToInt(OpenPuts::count).sum();
     if (depth >= Long.parseLong(settings.getOrDefault("maxdepth", DEFAULT_MAX_DEPTH))) {
       throw new Unplayable("JMS has no MAXDEPTH");
     }
+    if ("fifo".equals(settings.get("msgdlvsq"))) {
+      throw new Unplayable("Artemis has no MSGDLVSQ(FIFO)");
+    }
+    hasExpiry |= options.containsKey("expiry");
     puts++;
     if (by == null) {
       lastVisible = puts;
@@ -34,10 +39,30 @@ final class MqOnly {
     }
   }
 
+  /** What an MQI program leaves out comes from the queue, and JMS has other defaults. */
+  void addDefaults(Map<String, String> options) {
+    options.putIfAbsent("priority", settings.getOrDefault("defprty", "0"));
+    options.putIfAbsent("persistent", String.valueOf("yes".equals(settings.get("defpsist"))));
+  }
+
   void allow(String call) {
     if ("disabled".equals(settings.get(call))) {
       throw new Unplayable("JMS cannot inhibit a queue");
     }
+  }
+
+  void receivedThroughJms(int backoutCount) {
+    int threshold = Integer.parseInt(settings.getOrDefault("bothresh", "0"));
+    if (threshold > 0 && backoutCount >= threshold) {
+      throw new Unplayable("only IBM's JMS client acts on BOTHRESH");
+    }
+  }
+
+  void stop(boolean crashed) {
+    if (!crashed && "high".equals(settings.get("npmclass"))) {
+      throw new Unplayable("Artemis has no NPMCLASS(HIGH)");
+    }
+    open.clear();
   }
 
   void commit(String by) {
@@ -54,8 +79,8 @@ final class MqOnly {
     open.remove(by);
   }
 
-  /** CURDEPTH counts uncommitted puts, and Artemis does not see them. */
+  /** CURDEPTH counts uncommitted puts, which Artemis does not see, and the two discard expired messages at other times. */
   boolean depthIsComparable() {
-    return open.isEmpty();
+    return open.isEmpty() && !hasExpiry;
   }
 }

@@ -1,55 +1,166 @@
 package offsetlab.jms;
 
 import jakarta.jms.Connection;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.Destination;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
-import jakarta.jms.TextMessage;
 import java.util.Enumeration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
-import offsetlab.Await;
-import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
+import java.util.concurrent.Callable;
 
-/** A script's connection as a JMS client: a transacted session stands for the unit of work. */
+/** A script's connection as a JMS client. For an MQI program, a transacted session stands for the unit of work. */
 final class Program {
-  /** Its two, and one that the JMS connection keeps for itself. */
-  private static final int SESSIONS = 3;
+  interface Call {
+    void on(Session session) throws Exception;
+  }
 
   private record Cursor(QueueBrowser browser, Enumeration<?> messages) {}
 
-  final Session unitOfWork;
-  private final Session immediate;
-  private final Artemis artemis;
-  private final Connection connection;
-  private final Map<String, Cursor> cursors = new HashMap<>();
+  private record Source(String queue, boolean syncpoint) {}
 
-  Program(Artemis artemis) throws JMSException {
-    this.artemis = artemis;
-    connection = artemis.connect();
-    unitOfWork = connection.createSession(Session.SESSION_TRANSACTED);
+  private final Provider provider;
+  private final Connection connection;
+  private final Session session;
+  /** For browsing, and for MQI calls outside syncpoint. */
+  private final Session immediate;
+
+  private final boolean listens;
+  private final Map<Source, MessageConsumer> consumers = new LinkedHashMap<>();
+  private final Map<String, Cursor> cursors = new HashMap<>();
+  private ListenerCall listener;
+  private Message received;
+  private volatile boolean broken;
+
+  Program(Provider provider, String id, Map<String, String> settings) throws Exception {
+    this.provider = provider;
+    listens = Boolean.parseBoolean(settings.get("listener"));
+    connection = provider.connect(settings);
+    connection.setClientID(id);
+    connection.setExceptionListener(failure -> broken = true);
+    connection.start();
+    session =
+        connection.createSession(
+            switch (settings.getOrDefault("session", "transacted")) {
+              case "auto" -> Session.AUTO_ACKNOWLEDGE;
+              case "client" -> Session.CLIENT_ACKNOWLEDGE;
+              default -> Session.SESSION_TRANSACTED;
+            });
     immediate = connection.createSession(Session.AUTO_ACKNOWLEDGE);
   }
 
-  void put(String queue, String value, boolean syncpoint) throws JMSException {
-    Session session = syncpoint ? unitOfWork : immediate;
-    try (MessageProducer producer = session.createProducer(session.createQueue(queue))) {
-      producer.send(session.createTextMessage(value));
+  boolean isTransacted() throws JMSException {
+    return session.getTransacted();
+  }
+
+  boolean isInListener() {
+    return listener != null;
+  }
+
+  /** A session belongs to the thread that is in its listener. */
+  void call(Call call) throws Exception {
+    Callable<Void> work =
+        () -> {
+          call.on(session);
+          return null;
+        };
+    if (listener == null) {
+      work.call();
+    } else {
+      listener.inside(work);
+    }
+  }
+
+  /** Only the options that are given are set, so that the defaults are the client's own. */
+  void send(String name, boolean toTopic, String value, Map<String, String> options) throws Exception {
+    call(
+        own -> {
+          Destination destination = toTopic ? own.createTopic(name) : own.createQueue(name);
+          try (MessageProducer producer = own.createProducer(destination)) {
+            if (options.containsKey("priority")) {
+              producer.setPriority(Integer.parseInt(options.get("priority")));
+            }
+            if (options.containsKey("expiry")) {
+              producer.setTimeToLive(Long.parseLong(options.get("expiry")));
+            }
+            if ("false".equals(options.get("persistent"))) {
+              producer.setDeliveryMode(DeliveryMode.NON_PERSISTENT);
+            }
+            producer.send(own.createTextMessage(value));
+          }
+        });
+  }
+
+  /** Null if there is no message. A subscription must have been opened. */
+  Message get(String queue, boolean syncpoint) throws Exception {
+    var source = new Source(queue, syncpoint);
+    if (!consumers.containsKey(source)) {
+      Session reader = syncpoint ? session : immediate;
+      consumers.put(source, reader.createConsumer(reader.createQueue(queue)));
+    }
+    Message message = listens ? listen(consumers.get(source)) : provider.receive(consumers.get(source));
+    received = message == null ? received : message;
+    return message;
+  }
+
+  private Message listen(MessageConsumer consumer) throws Exception {
+    var call = new ListenerCall();
+    Runnable delivery = provider.delivery(consumer, call);
+    if (delivery == null) {
+      return null;
+    }
+    listener = call;
+    return call.begin(delivery);
+  }
+
+  /** Whether there was a call to leave. */
+  boolean leaveListener(boolean throwing) throws InterruptedException {
+    ListenerCall call = listener;
+    listener = null;
+    if (call != null) {
+      call.end(throwing);
+    }
+    return call != null;
+  }
+
+  void acknowledge() throws Exception {
+    if (received != null) {
+      call(own -> received.acknowledge());
+    }
+  }
+
+  MessageConsumer subscribe(String name, String topic, boolean durable) throws Exception {
+    var source = new Source(name, true);
+    if (!consumers.containsKey(source)) {
+      call(
+          own ->
+              consumers.put(
+                  source,
+                  durable
+                      ? own.createDurableSubscriber(own.createTopic(topic), name)
+                      : own.createConsumer(own.createTopic(topic))));
+    }
+    return consumers.get(source);
+  }
+
+  void unsubscribe(String name, boolean durable) throws Exception {
+    MessageConsumer consumer = consumers.remove(new Source(name, true));
+    if (consumer != null) {
+      consumer.close();
+    }
+    if (durable) {
+      session.unsubscribe(name);
     }
   }
 
   /** Null if there is no message. */
-  TextMessage get(String queue, boolean syncpoint) throws JMSException {
-    Session session = syncpoint ? unitOfWork : immediate;
-    try (MessageConsumer consumer = session.createConsumer(session.createQueue(queue))) {
-      return (TextMessage) consumer.receiveNoWait();
-    }
-  }
-
-  /** Null if there is no message. */
-  TextMessage browse(String queue, boolean first) throws JMSException {
+  Message browse(String queue, boolean first) throws JMSException {
     if (first && cursors.containsKey(queue)) {
       cursors.remove(queue).browser().close();
     }
@@ -58,17 +169,29 @@ final class Program {
       cursors.put(queue, new Cursor(browser, browser.getEnumeration()));
     }
     Enumeration<?> messages = cursors.get(queue).messages();
-    return messages.hasMoreElements() ? (TextMessage) messages.nextElement() : null;
+    return messages.hasMoreElements() ? (Message) messages.nextElement() : null;
   }
 
-  void close() throws JMSException {
+  /** Whether the client library has reported the connection broken. */
+  boolean isBroken() {
+    return broken;
+  }
+
+  void close() throws Exception {
+    leaveListener(false);
+    for (MessageConsumer consumer : consumers.values()) {
+      provider.release(consumer);
+    }
     connection.close();
   }
 
-  /** Cuts the transport under the client, which sends no rollback and no close. */
   void crash() throws Exception {
-    int others = artemis.sessionCount() - SESSIONS;
-    ((ActiveMQConnection) connection).getSessionFactory().getConnection().getTransportConnection().close();
-    Await.until(() -> artemis.sessionCount() == others);
+    provider.cut(connection);
+    discard();
+  }
+
+  void discard() throws Exception {
+    leaveListener(false);
+    provider.discard(connection);
   }
 }

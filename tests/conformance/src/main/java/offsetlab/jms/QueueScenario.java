@@ -1,182 +1,171 @@
 package offsetlab.jms;
 
-import jakarta.jms.JMSException;
-import jakarta.jms.TextMessage;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import offsetlab.Answers;
+import offsetlab.Await;
 import offsetlab.Command;
-import offsetlab.Effects;
-import offsetlab.Failure;
 import offsetlab.Scenario;
 import offsetlab.Unplayable;
 import offsetlab.Verbs;
-import org.apache.activemq.artemis.core.server.Queue;
+import offsetlab.jms.Places.Place;
+import offsetlab.kafka.Clock;
 
-/** The queue side of one script, played on Artemis through JMS. */
+/** The queue side of one script, played through JMS on a broker of its own. Artemis stands in for IBM MQ. */
 public final class QueueScenario implements Scenario {
-  private static final String NO_MESSAGE = "2033";
-
-  private record Place(Queue real, MqOnly mqOnly, Effects effects) {
-    String name() {
-      return real.getName().toString();
-    }
-
-    /** Artemis goes on counting a message until its receive is committed. */
-    long depth() {
-      // A message that has arrived is counted only once the queue's own executor has filed it.
-      return CompletableFuture.supplyAsync(
-              () -> real.getMessageCount() - real.getDeliveringCount(), real.getExecutor())
-          .join();
-    }
-  }
-
-  private record Seen(String id, String value, int backoutCount, Place place) {}
-
-  private static final class App {
-    final Program program;
-    Seen last;
-    Seen inHand;
-    boolean hasOpenWork;
-
-    App(Program program) {
-      this.program = program;
-    }
-  }
-
-  private final Artemis artemis;
-  private final String prefix;
-  private final Map<String, Place> queues = new LinkedHashMap<>();
-  private final Set<String> known = new HashSet<>();
+  private final Map<String, Map<String, String>> connections = new HashMap<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
-
-  public QueueScenario(Artemis artemis, String prefix) {
-    this.artemis = artemis;
-    this.prefix = prefix;
-  }
+  private final Map<String, Integer> timesProcessed = new HashMap<>();
+  private final long began = Clock.now();
+  private long seenTime = began;
+  private String product = "ibm-mq";
+  private Manager manager;
+  private boolean hasPublished;
 
   @Override
   public void register(Verbs verbs) {
-    verbs.on("queue", this::create);
-    verbs.on("alter-queue", this::alter);
+    verbs.on("queue-manager", this::choose);
+    verbs.on("start-queue-manager", command -> manager().start());
+    verbs.on("stop-queue-manager", command -> stopManager(false));
+    verbs.on("crash-queue-manager", command -> stopManager(true));
+    verbs.on("queue", command -> manager().configure(command.name(), command.settings()));
+    verbs.on("alter-queue", command -> manager().configure(command.name(), command.settings()));
     verbs.on("connection", this::connect);
-    verbs.on("restart", known::contains, this::connect);
-    verbs.on("put", this::put);
-    verbs.on("get", this::get);
-    verbs.on("browse", this::browse);
-    verbs.on("process", apps::containsKey, this::process);
-    verbs.on("commit", apps::containsKey, this::commit);
-    verbs.on("rollback", command -> backOut(command.name()).unitOfWork.rollback());
-    verbs.on("crash", apps::containsKey, this::crash);
-    verbs.on("close", apps::containsKey, this::close);
+    verbs.on("restart", connections::containsKey, this::connect);
+    verbs.on("put", command -> send(command, manager.places.open(command.name())));
+    verbs.on("publish", command -> send(command, null));
+    verbs.on("subscribe", command -> app(command).subscribe(command));
+    verbs.on("unsubscribe", command -> app(command).unsubscribe(command));
+    verbs.on("get", command -> app(command).get(command));
+    verbs.on("browse", command -> app(command).browse(command));
+    verbs.on("process", apps::containsKey, command -> process(app(command)));
+    verbs.on("commit", apps::containsKey, command -> app(command).commit());
+    verbs.on("rollback", command -> app(command).rollback());
+    verbs.on("acknowledge", command -> app(command).acknowledge());
+    verbs.on("recover", command -> app(command).recover());
+    verbs.on("return", command -> app(command).leaveListener(false));
+    verbs.on("throw", command -> app(command).leaveListener(true));
+    verbs.on("crash", apps::containsKey, command -> stop(command, true));
+    verbs.on("close", apps::containsKey, command -> stop(command, false));
   }
 
-  private void create(Command command) throws Exception {
-    Queue real = artemis.createQueue(prefix + queues.size());
-    queues.put(command.name(), new Place(real, new MqOnly(), new Effects()));
-    alter(command);
+  private Manager manager() throws Exception {
+    if (manager == null) {
+      manager = new Manager(product, seenTime - began);
+    }
+    return manager;
   }
 
-  private void alter(Command command) {
-    queues.get(command.name()).mqOnly().settings.putAll(command.settings());
+  private App app(Command command) {
+    return apps.get(command.name());
   }
 
-  private void connect(Command command) throws JMSException {
-    known.add(command.name());
-    apps.put(command.name(), new App(new Program(artemis)));
+  private void choose(Command command) throws Exception {
+    if (manager != null) {
+      manager.requireRunning();
+    }
+    String chosen = command.settings().getOrDefault("product", product);
+    Manager old = chosen.equals(product) ? null : manager;
+    product = chosen;
+    if (old == null) {
+      manager();
+      return;
+    }
+    old.end();
+    manager = null;
+    manager();
+    for (var queue : old.places.all.entrySet()) {
+      if (!old.provider.ownQueues().contains(queue.getKey())) {
+        manager.configure(queue.getKey(), queue.getValue().mqOnly.settings);
+      }
+    }
   }
 
-  private void put(Command command) throws JMSException {
-    Place place = queues.get(command.name());
-    App app = apps.get(command.text("by"));
-    Program program = app == null ? new Program(artemis) : app.program;
+  private void stopManager(boolean crashed) throws Exception {
+    if (manager().isMq && apps.values().stream().anyMatch(App::holdsMessages)) {
+      throw new Unplayable("MQ adds to BackoutCount when the queue manager ends, and Artemis need not");
+    }
+    manager.stop(crashed);
+    for (App app : apps.values()) {
+      Await.until(app.program::isBroken);
+    }
+  }
+
+  private void connect(Command command) throws Exception {
+    var settings = connections.computeIfAbsent(command.name(), name -> new HashMap<>());
+    settings.putAll(command.settings());
+    apps.put(command.name(), new App(manager(), command.name(), settings));
+  }
+
+  /** {@code queue} is null for a publication. */
+  private void send(Command command, Place queue) throws Exception {
+    String by = command.text("by");
+    App app = apps.get(by);
+    if (app == null) {
+      manager().requireRunning();
+    } else {
+      app.requireConnection();
+    }
+    if (queue == null && command.field("retain").asBoolean()) {
+      throw new Unplayable("JMS has no retained publications");
+    }
+    String topic = queue == null ? manager.places.realName("topic " + command.name()) : null;
+    hasPublished |= queue == null;
+    Map<String, String> options = command.settings();
+    if (manager.isMq && (app == null || app.isMqi)) {
+      (queue == null ? new MqOnly() : queue.mqOnly).addDefaults(options);
+    }
+    long expiry = BrokerClock.currentTimeMillis() + Long.parseLong(options.getOrDefault("expiry", "0"));
+    manager.latestExpiry = Math.max(manager.latestExpiry, expiry);
+    App sender = app == null ? new App(manager, "", Map.of("session", "auto")) : app;
     for (String value : command.texts("values")) {
-      place.mqOnly().put(command.text("by"), place.depth());
-      program.put(place.name(), value, app != null);
+      if (manager.isMq) {
+        for (Place place : queue == null ? manager.places.subscribedTo(topic) : List.of(queue)) {
+          place.mqOnly.put(sender.program.isTransacted() ? by : null, manager.provider.count(place.queue), options);
+        }
+      }
+      sender.send(queue == null ? topic : queue.name, queue == null, value, options);
+      manager.provider.settle();
     }
     if (app == null) {
-      program.close();
-    } else {
-      app.hasOpenWork = true;
+      sender.program.close();
     }
   }
 
-  private void get(Command command) throws JMSException {
-    App app = apps.get(command.name());
-    Place place = readable(command);
-    boolean syncpoint = command.field("syncpoint").asBoolean();
-    app.last = seen(app.program.get(place.name(), syncpoint), place, 1);
-    app.inHand = app.last;
-    app.hasOpenWork |= syncpoint;
-  }
-
-  private void browse(Command command) throws JMSException {
-    App app = apps.get(command.name());
-    Place place = readable(command);
-    app.last = seen(app.program.browse(place.name(), command.field("first").asBoolean()), place, 0);
-  }
-
-  private Place readable(Command command) {
-    Place place = queues.get(command.text("queue"));
-    place.mqOnly().allow("get");
-    return place;
-  }
-
-  /** The delivery count includes this delivery, which a browse is not. */
-  private static Seen seen(TextMessage message, Place place, int thisDelivery) throws JMSException {
-    if (message == null) {
-      throw new Failure(NO_MESSAGE);
-    }
-    int backoutCount = message.getIntProperty("JMSXDeliveryCount") - thisDelivery;
-    return new Seen(message.getJMSMessageID(), message.getText(), backoutCount, place);
-  }
-
-  private void process(Command command) {
-    App app = apps.get(command.name());
-    if (app.inHand != null) {
-      app.inHand.place().effects().add(app.inHand.id(), app.inHand.value());
+  /** The copies of a publication share a message id, and each is a message of its own. */
+  private void process(App app) {
+    App.Seen taken = app.inHand;
+    if (taken != null) {
+      Place place = taken.place();
+      place.effects.add(taken.value());
+      if (timesProcessed.merge(taken.id() + (place.isSubscription ? place.name : ""), 1, Integer::sum) == 2) {
+        place.duplicated.add(taken.value());
+      }
       app.inHand = null;
     }
   }
 
-  private void commit(Command command) throws JMSException {
-    queues.values().forEach(place -> place.mqOnly().commit(command.name()));
-    App app = apps.get(command.name());
-    app.hasOpenWork = false;
-    app.program.unitOfWork.commit();
-  }
-
-  private Program backOut(String name) {
-    queues.values().forEach(place -> place.mqOnly().backOut(name));
-    apps.get(name).hasOpenWork = false;
-    return apps.get(name).program;
-  }
-
-  private void crash(Command command) throws Exception {
-    backOut(command.name()).crash();
+  private void stop(Command command, boolean crashed) throws Exception {
+    app(command).stop(crashed);
     apps.remove(command.name());
   }
 
-  private void close(Command command) throws JMSException {
-    if (apps.get(command.name()).hasOpenWork) {
-      throw new Unplayable("MQDISC commits an open unit of work, and JMS close() rolls it back");
-    }
-    apps.remove(command.name()).program.close();
-  }
-
   @Override
-  public void observe(Answers answers) {
-    queues.forEach(
-        (name, place) -> {
-          long depth = place.depth();
-          if (place.mqOnly().depthIsComparable()) {
-            answers.one(depth, "depth", name);
-          }
-          place.effects().observe(name, answers);
-        });
+  public void observe(Answers answers) throws Exception {
+    long passed = Clock.now() - seenTime;
+    seenTime += passed;
+    if (manager == null) {
+      return;
+    }
+    manager.pass(passed);
+    if (manager.running) {
+      manager.provider.settle();
+    }
+    for (var entry : manager.places.all.entrySet()) {
+      observe(entry.getKey(), entry.getValue(), answers);
+    }
     apps.forEach(
         (name, app) -> {
           answers.one(app.last == null ? null : app.last.value(), "got", name);
@@ -184,10 +173,31 @@ public final class QueueScenario implements Scenario {
         });
   }
 
+  private void observe(String name, Place place, Answers answers) throws Exception {
+    if (manager.running && place.queue != null) {
+      if (place.mqOnly.depthIsComparable()) {
+        answers.one(manager.provider.count(place.queue), "depth", name);
+      }
+      answers.list(manager.provider.waiting(place.queue), "messages", name);
+    }
+    answers.list(place.effects, "effects", name);
+    // Once dead-lettered, one subscription's copy cannot be told from another's.
+    if (!hasPublished || !manager.provider.ownQueues().contains(name)) {
+      answers.list(place.duplicated, "duplicated", name);
+    }
+  }
+
   @Override
   public void end() throws Exception {
     for (App app : apps.values()) {
-      app.program.close();
+      if (app.program.isBroken()) {
+        app.program.discard();
+      } else {
+        app.program.close();
+      }
+    }
+    if (manager != null) {
+      manager.end();
     }
   }
 }

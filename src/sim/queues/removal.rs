@@ -1,0 +1,54 @@
+//! Messages that leave a queue without being consumed, and where they go.
+
+use super::{Hold, Message, Product, QueueEvent, Removal, Slot, messages_of};
+use crate::sim::settings::Key;
+use crate::sim::{Name, Trace, World};
+
+impl World {
+    /// A setting may name a queue that does not exist.
+    pub(super) fn named_target(&self, name: &str) -> Option<usize> {
+        self.queues.iter().position(|queue| *queue.name == *name && queue.subscription.is_none())
+    }
+
+    /// Where the broker moves a poison or expired message of `queue`. `None` if it deletes it.
+    pub(super) fn target(&self, queue: usize, message: &Message, why: Removal) -> Option<usize> {
+        let (product, is_expired) = (self.product(), why == Removal::Expired);
+        let built_in = product.built_in_queues();
+        let is_saved = match product {
+            Product::IbmMq => false,
+            Product::Classic => message.persistent,
+            Product::Ems => message.preserved,
+            Product::Artemis => {
+                let address = self.queues[queue].settings.text(if is_expired { Key::ExpiryAddress } else { Key::DeadLetterAddress });
+                return self.named_target(address.map_or(built_in[usize::from(is_expired)], |name| name));
+            }
+        };
+        self.named_target(built_in.first().filter(|_| is_saved)?).filter(|target| *target != queue)
+    }
+
+    /// Sends each of the `slots`, which were taken from `queue`, where its product sends such a message.
+    pub(super) fn remove(&mut self, queue: usize, mut slots: Vec<Slot>, why: Removal, out: &mut Trace) {
+        while let Some(first) = slots.first() {
+            let target = self.target(queue, &first.message, why);
+            let alike = slots.extract_if(.., |slot| self.target(queue, &slot.message, why) == target).collect();
+            self.remove_to(queue, alike, why, target, out);
+        }
+    }
+
+    pub(super) fn remove_to(&mut self, queue: usize, slots: Vec<Slot>, why: Removal, target: Option<usize>, out: &mut Trace) {
+        if slots.is_empty() {
+            return;
+        }
+        let (from, messages) = (self.queues[queue].name.clone(), messages_of(&slots));
+        let to: Option<Name> = target.map(|target| self.queues[target].name.clone());
+        if let Some(target) = target {
+            for message in &messages {
+                // To IBM's client the move is an ordinary put, with the time that the message has left.
+                let expires = message.expires.filter(|_| self.product() == Product::IbmMq);
+                let copy = Message { backout_count: 0, expires, ..message.clone() };
+                self.admit(target, copy, Hold::Available, Some(from.clone()));
+            }
+        }
+        out.emit(QueueEvent::Removed { queue: from, messages, why, to });
+    }
+}
