@@ -65,7 +65,9 @@ impl Stage<'_> {
             self.only_if(connection.in_hand.is_some(), "blocked.empty-hand", call("do.process", "process")),
         ];
         match session {
-            Session::Mqi | Session::Transacted => actions.extend([call("do.commit", "commit"), call("do.rollback", "rollback")]),
+            Session::Mqi | Session::Transacted => {
+                actions.extend([call("do.commit", "commit"), call("do.rollback", "rollback")])
+            }
             Session::Client => actions.extend([call("do.acknowledge", "acknowledge"), call("do.recover", "recover")]),
             Session::Auto => {}
         }
@@ -75,7 +77,9 @@ impl Stage<'_> {
         }
         if connection.is_broken {
             let again = self.action("do.reconnect", Deed::Run(format!("close {0}\nrestart {0}", quote(name))));
-            actions.push(self.needs_manager(again.suggested_if(next.is_empty() && self.world.queue_manager().is_running())));
+            actions.push(
+                self.needs_manager(again.suggested_if(next.is_empty() && self.world.queue_manager().is_running())),
+            );
         }
         let can_put = self.world.queues().iter().any(|queue| queue.subscription.is_none() && queue.is_in_use());
         more.push(self.only_if(can_put, "blocked.no-queue", self.ask("do.put-form", "put:put-by", Some(name))));
@@ -104,7 +108,8 @@ impl Stage<'_> {
         let (mut get, mut more) = (read(label, "get", ""), Vec::new());
         let queues = self.world.readable_queues(client, false);
         if queues.len() > 1 {
-            let usual = &queues.iter().find(|queue| Some(&queue.name) == connection.latest_input()).unwrap_or(&queues[0]).name;
+            let usual =
+                &queues.iter().find(|queue| Some(&queue.name) == connection.latest_input()).unwrap_or(&queues[0]).name;
             get = self.run(label, "get", name, &quote(usual));
             get.label = self.words.say("do.get-from", &[&get.label, &shorten(usual, 16)]);
             more.push(self.ask("do.get-form", "get", Some(name)));

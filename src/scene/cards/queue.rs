@@ -7,10 +7,10 @@ pub(super) use tube::message_id;
 
 use crate::scene::{Action, Note, Panel, Stage, form};
 use crate::script::words::quote;
+use crate::sim::Kind;
 use crate::sim::queues::{Hold, Parting, Product, Queue, Slot, Subscription};
 use crate::sim::settings::{Key, Owner};
 use crate::sim::timers::Timer;
-use crate::sim::Kind;
 use crate::text::{Tone, show_value};
 
 impl Stage<'_> {
@@ -21,7 +21,10 @@ impl Stage<'_> {
 
     /// For the toolbar.
     pub(in crate::scene) fn queue_actions(&self) -> Vec<Action> {
-        vec![self.needs_manager(self.ask("do.add-queue", "queue", None)), self.ask("do.add-connection", "connection", None)]
+        vec![
+            self.needs_manager(self.ask("do.add-queue", "queue", None)),
+            self.ask("do.add-connection", "connection", None),
+        ]
     }
 
     pub(super) fn needs_manager(&self, action: Action) -> Action {
@@ -33,11 +36,14 @@ impl Stage<'_> {
         let mut card = self.panel(Kind::Queue, name, &self.queue_facts(queue), self.tube(queue, width));
         card.caption = Some(Note::new(self.queue_caption(queue), Tone::Plain));
         card.notes = self.damage_notes(name);
-        for (how, key) in
-            [(Parting::DeadLettered, "note.dead-lettered"), (Parting::Expired, "note.expired"), (Parting::Dropped, "note.dropped")]
-        {
+        for (how, key) in [
+            (Parting::DeadLettered, "note.dead-lettered"),
+            (Parting::Expired, "note.expired"),
+            (Parting::Dropped, "note.dropped"),
+        ] {
             let items = self.world.ledger().parted(name, how);
-            card.notes.extend((!items.is_empty()).then(|| Note::new(words.say(key, &[&words.items(&items)]), Tone::Plain)));
+            card.notes
+                .extend((!items.is_empty()).then(|| Note::new(words.say(key, &[&words.items(&items)]), Tone::Plain)));
         }
         card.notes.extend(self.timer_notes(&|timer| {
             let ours = ["timer.redelivery", "timer.message-expiry", "timer.expiry-scan"];
@@ -96,24 +102,39 @@ impl Stage<'_> {
         let next = form::next_message(world, name);
         let mut actions = match &queue.subscription {
             None => vec![
-                self.run("do.put", "put", name, &next).suggested_if(queue.slots.is_empty() && !self.is_for_dead_letters(queue)),
+                self.run("do.put", "put", name, &next)
+                    .suggested_if(queue.slots.is_empty() && !self.is_for_dead_letters(queue)),
                 self.ask("do.put-form", "put", subject),
             ],
             Some(Subscription { topic, .. }) => {
-                vec![self.run("do.publish", "publish", topic, &next), self.ask("do.publish-form", "publish", Some(topic))]
+                vec![
+                    self.run("do.publish", "publish", topic, &next),
+                    self.ask("do.publish-form", "publish", Some(topic)),
+                ]
             }
         };
         if let Some(Subscription { owner, topic, durable, ended }) = &queue.subscription {
             let action = if *ended {
-                let rest = format!("{} topic={}{}", quote(name), quote(topic), if *durable { " durable=true" } else { "" });
+                let rest =
+                    format!("{} topic={}{}", quote(name), quote(topic), if *durable { " durable=true" } else { "" });
                 self.run("do.subscribe-again", "subscribe", owner, &rest)
             } else {
                 let is_idle = !queue.slots.iter().any(|slot| matches!(slot.hold, Hold::GotBy(_)));
-                self.only_if(is_idle, "blocked.subscription-busy", self.run("do.unsubscribe", "unsubscribe", owner, &quote(name)).tucked())
+                self.only_if(
+                    is_idle,
+                    "blocked.subscription-busy",
+                    self.run("do.unsubscribe", "unsubscribe", owner, &quote(name)).tucked(),
+                )
             };
-            actions.push(self.only_if(world.client(owner).is_some_and(|its| its.is_running()), "blocked.subscriber-down", action));
+            actions.push(self.only_if(
+                world.client(owner).is_some_and(|its| its.is_running()),
+                "blocked.subscriber-down",
+                action,
+            ));
         }
-        if queue.exists() && Owner::Queue.keys().any(|key| world.product().can_change(key, queue.subscription.is_some())) {
+        if queue.exists()
+            && Owner::Queue.keys().any(|key| world.product().can_change(key, queue.subscription.is_some()))
+        {
             actions.push(self.ask("do.settings", "alter-queue", subject));
         }
         if world.names(&[Kind::Connection]).is_empty() {

@@ -1,8 +1,8 @@
 use super::prefill::*;
 use super::*;
 use crate::sim::Kind;
-use crate::sim::settings::Domain;
 use crate::sim::queues::{Parting, Product, Queue, Session};
+use crate::sim::settings::Domain;
 
 impl Form {
     pub(super) fn prefill_queues(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
@@ -28,7 +28,11 @@ impl Form {
             "alter-queue" => {
                 let queue = world.queue(subject)?;
                 self.show_current(&queue.settings);
-                self.keep_to_product(Owner::Queue, &|key| world.product().can_change(key, queue.subscription.is_some()), world);
+                self.keep_to_product(
+                    Owner::Queue,
+                    &|key| world.product().can_change(key, queue.subscription.is_some()),
+                    world,
+                );
             }
             "connection" => {
                 self.suggest("name", fresh_names("worker viewer loader", &world.names(Kind::CLIENTS)));
@@ -64,7 +68,8 @@ impl Form {
             }
             "queue-manager" => {
                 self.show_current(&world.queue_manager().settings);
-                let is_offered = |key| if key == Key::Product { world.can_choose_product() } else { world.product().has(key) };
+                let is_offered =
+                    |key| if key == Key::Product { world.can_choose_product() } else { world.product().has(key) };
                 self.keep_to_product(Owner::QueueManager, &is_offered, world);
             }
             "get-for-good" => self.settle("syncpoint", "false".into()),
@@ -87,7 +92,8 @@ impl Form {
                 continue;
             }
             let input = self.input(name);
-            let is_everyday = [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener].contains(&key);
+            let is_everyday =
+                [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener].contains(&key);
             if is_everyday || world.product() != Product::IbmMq {
                 input.prominence = Prominence::Shown;
             }
@@ -101,7 +107,11 @@ impl Form {
 
     fn offer_sessions(&mut self, may_use_mqi: bool, world: &World) {
         let has_choice = may_use_mqi && world.product() == Product::IbmMq;
-        self.keep_to_product(Owner::Connection, &|key| world.product().has(key) && (key != Key::Api || has_choice), world);
+        self.keep_to_product(
+            Owner::Connection,
+            &|key| world.product().has(key) && (key != Key::Api || has_choice),
+            world,
+        );
     }
 }
 
@@ -115,7 +125,8 @@ fn plain_queues(world: &World) -> Vec<&Queue> {
 
 fn topics(first: Option<&Name>, world: &World) -> Vec<String> {
     let subscribed = world.queues().iter().filter_map(|queue| Some(&queue.subscription.as_ref()?.topic));
-    let known = first.into_iter().chain(subscribed).chain(world.queue_manager().retained.keys()).map(|topic| quote(topic));
+    let known =
+        first.into_iter().chain(subscribed).chain(world.queue_manager().retained.keys()).map(|topic| quote(topic));
     let mut topics = Vec::new();
     for topic in known.chain(listed("prices news")) {
         if !topics.contains(&topic) {
@@ -129,8 +140,15 @@ fn topics(first: Option<&Name>, world: &World) -> Vec<String> {
 fn values_of(world: &World, wanted: &dyn Fn(&Queue) -> bool) -> Vec<Name> {
     let (ledger, mut values) = (world.ledger(), Vec::new());
     for Queue { name, slots, .. } in world.queues().iter().filter(|queue| wanted(queue)) {
-        let gone = [ledger.lost(name), ledger.parted(name, Parting::DeadLettered), ledger.parted(name, Parting::Expired)];
-        values.extend(ledger.effects(name).map(|effect| &effect.item).chain(gone.iter().flatten()).filter_map(|item| item.value.clone()));
+        let gone =
+            [ledger.lost(name), ledger.parted(name, Parting::DeadLettered), ledger.parted(name, Parting::Expired)];
+        values.extend(
+            ledger
+                .effects(name)
+                .map(|effect| &effect.item)
+                .chain(gone.iter().flatten())
+                .filter_map(|item| item.value.clone()),
+        );
         values.extend(slots.iter().map(|slot| slot.message.value.clone()));
     }
     values

@@ -27,7 +27,10 @@ impl Stage<'_> {
             self.row("inspect.state", state),
             count,
             self.row("inspect.priority", message.priority.to_string()),
-            self.row("inspect.persistence", words.get(if message.persistent { "inspect.persistent" } else { "inspect.non-persistent" })),
+            self.row(
+                "inspect.persistence",
+                words.get(if message.persistent { "inspect.persistent" } else { "inspect.non-persistent" }),
+            ),
         ];
         let left = message.expires.filter(|expires| *expires > now).map(|expires| words.duration(expires - now));
         rows.extend(left.map(|left| self.row("inspect.time-to-live", left)));

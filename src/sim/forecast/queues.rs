@@ -33,13 +33,20 @@ impl World {
             self.act(Command::Process { client, count: None });
         }
         self.clear_the_way(queue);
-        while let Some(slot) = self.queue(queue).and_then(|found| found.slots.iter().find(|slot| self.is_due_again(queue, slot))) {
+        while let Some(slot) =
+            self.queue(queue).and_then(|found| found.slots.iter().find(|slot| self.is_due_again(queue, slot)))
+        {
             if let Some(until) = slot.hold.until() {
                 self.act(Command::Wait { duration: until - self.now });
                 continue;
             }
             let Some(connection) = slot.hold.reader().cloned().or_else(|| self.usual_reader(queue)) else { return };
-            let get = QueueCommand::Get { connection: connection.clone(), queue: queue.clone(), syncpoint: true, under_cursor: false };
+            let get = QueueCommand::Get {
+                connection: connection.clone(),
+                queue: queue.clone(),
+                syncpoint: true,
+                under_cursor: false,
+            };
             let got = |event: &Event| matches!(event, Event::Queue(QueueEvent::Got { .. }));
             if self.act(Command::Queue(get)).iter().any(got) {
                 self.act(Command::Process { client: connection, count: None });
@@ -54,7 +61,8 @@ impl World {
 
     fn is_due_again(&self, queue: &Name, slot: &Slot) -> bool {
         let was_delivered = slot.message.backout_count > 0
-            || (slot.came_from.is_none() && self.ledger().times_processed(queue, &Source::Message(slot.message.id)) > 0);
+            || (slot.came_from.is_none()
+                && self.ledger().times_processed(queue, &Source::Message(slot.message.id)) > 0);
         was_delivered && !matches!(slot.hold, Hold::GotBy(_) | Hold::PutBy(_))
     }
 
@@ -63,7 +71,8 @@ impl World {
         let was_down = !self.queue_manager.is_running();
         self.act(Command::Queue(QueueCommand::StartQueueManager));
         for client in self.names(&[Kind::Connection]) {
-            let is_broken = self.client(&client).is_some_and(|its| matches!(&its.role, Role::Connection(state) if state.is_broken));
+            let is_broken =
+                self.client(&client).is_some_and(|its| matches!(&its.role, Role::Connection(state) if state.is_broken));
             if is_broken || was_down {
                 self.act(Command::Close { client: client.clone() });
                 self.act(Command::Restart { client, settings: Settings::default() });

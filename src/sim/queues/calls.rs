@@ -108,9 +108,12 @@ impl World {
                 let waiting = slots.filter(|slot| slot.hold == Hold::Available && slot.expired.is_none());
                 waiting.map(|slot| Answer::word(&slot.message.value)).collect()
             }
-            QueueQuery::Parted { queue, how } => {
-                self.ledger().parted(&find(queue)?.name, *how).into_iter().map(|item| Answer::Value(item.value)).collect()
-            }
+            QueueQuery::Parted { queue, how } => self
+                .ledger()
+                .parted(&find(queue)?.name, *how)
+                .into_iter()
+                .map(|item| Answer::Value(item.value))
+                .collect(),
         })
     }
 }

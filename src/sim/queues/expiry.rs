@@ -20,9 +20,11 @@ impl World {
         type Ring = fn(&mut World, &Alarm, &mut Trace);
         let timers: [(&str, Due, Ring); 3] = [
             ("timer.redelivery", &|_, slot| slot.hold.until(), World::end_delays),
-            ("timer.message-expiry", &|_, slot| slot.message.expires.filter(|_| slot.can_expire()), |world, alarm, out| {
-                world.mark_expired(alarm.id as usize, world.now, out)
-            }),
+            (
+                "timer.message-expiry",
+                &|_, slot| slot.message.expires.filter(|_| slot.can_expire()),
+                |world, alarm, out| world.mark_expired(alarm.id as usize, world.now, out),
+            ),
             ("timer.expiry-scan", &|queue, slot| self.scan_for(queue, slot), World::scan),
         ];
         for (about, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
@@ -38,7 +40,8 @@ impl World {
     fn scan_for(&self, queue: usize, slot: &Slot) -> Option<Instant> {
         let started = self.queue_manager.started;
         let scans = ((slot.expired? - started).0.max(1) + SCAN_PERIOD - 1) / SCAN_PERIOD;
-        let is_scanned = self.product() != Product::IbmMq && self.target(queue, &slot.message, Removal::Expired) != Some(queue);
+        let is_scanned =
+            self.product() != Product::IbmMq && self.target(queue, &slot.message, Removal::Expired) != Some(queue);
         is_scanned.then_some(started + Millis(scans * SCAN_PERIOD))
     }
 
@@ -73,7 +76,9 @@ impl World {
                 self.queues[queue].slots[index].expired = Some(found_from);
             }
         }
-        for (messages, doomed) in [(doomed, true), (saved, false)].into_iter().filter(|(messages, _)| !messages.is_empty()) {
+        for (messages, doomed) in
+            [(doomed, true), (saved, false)].into_iter().filter(|(messages, _)| !messages.is_empty())
+        {
             out.emit(QueueEvent::Expired { queue: self.queues[queue].name.clone(), messages, doomed });
         }
     }
@@ -81,7 +86,8 @@ impl World {
     /// Of the messages that could be got, in order, removes the expired ones that are `reached`.
     pub(super) fn discard_expired(&mut self, queue: usize, reached: &mut dyn FnMut(&Slot) -> bool, out: &mut Trace) {
         let now = self.now;
-        let slots = self.queues[queue].take(&mut |slot| slot.hold == Hold::Available && reached(slot) && slot.message.is_expired(now));
+        let slots = self.queues[queue]
+            .take(&mut |slot| slot.hold == Hold::Available && reached(slot) && slot.message.is_expired(now));
         self.remove(queue, slots, Removal::Expired, out);
     }
 

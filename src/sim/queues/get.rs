@@ -13,7 +13,8 @@ impl Queue {
 
     /// What the consumer has kept comes before what the broker has.
     fn next_for(&self, reader: &Name) -> Option<usize> {
-        let kept = self.slots.iter().enumerate().filter(|(_, slot)| matches!(&slot.hold, Hold::KeptBy(by, _) if by == reader));
+        let kept =
+            self.slots.iter().enumerate().filter(|(_, slot)| matches!(&slot.hold, Hold::KeptBy(by, _) if by == reader));
         let first_kept = kept.min_by_key(|(_, slot)| slot.taken).map(|(index, _)| index);
         first_kept.or_else(|| self.slots.iter().position(|slot| slot.hold == Hold::Available))
     }
@@ -78,7 +79,7 @@ impl World {
         match found {
             Err(failure) => out.fail(name, failure),
             Ok(None) => self.find_nothing(client, index, out),
-            Ok(Some(slot)) => self.hand_over(client, index, slot, syncpoint, out),
+            Ok(Some(slot)) => self.give_message(client, index, slot, syncpoint, out),
         }
         // Artemis goes on to the next message before it sees that the consumer is busy.
         if self.product() == Product::Artemis {
@@ -90,7 +91,8 @@ impl World {
     fn under_cursor(&self, client: usize, queue: usize) -> Result<Option<usize>, Failure> {
         let queue = &self.queues[queue];
         let cursor = self.clients[client].connection().cursor(&queue.name);
-        let is_it = |slot: &Slot| Some(slot.message.id) == cursor && slot.hold == Hold::Available && slot.expired.is_none();
+        let is_it =
+            |slot: &Slot| Some(slot.message.id) == cursor && slot.hold == Hold::Available && slot.expired.is_none();
         queue.slots.iter().position(is_it).map(Some).ok_or(Failure::NOTHING_UNDER_CURSOR)
     }
 
@@ -122,11 +124,16 @@ impl World {
             return out.fail(&connection, Failure::NO_MESSAGE);
         }
         self.clients[client].connection_mut().seen = None;
-        out.emit(QueueEvent::NothingReceived { delayed: queue.holds_up(&connection), connection, queue: queue.name.clone() });
+        out.emit(QueueEvent::NothingReceived {
+            delayed: queue.holds_up(&connection),
+            connection,
+            queue: queue.name.clone(),
+        });
     }
 
-    fn hand_over(&mut self, client: usize, queue: usize, index: usize, syncpoint: bool, out: &mut Trace) {
-        let (session, listens) = (self.session(&self.clients[client]), self.clients[client].settings.flag(Key::Listener));
+    fn give_message(&mut self, client: usize, queue: usize, index: usize, syncpoint: bool, out: &mut Trace) {
+        let (session, listens) =
+            (self.session(&self.clients[client]), self.clients[client].settings.flag(Key::Listener));
         // With AUTO_ACKNOWLEDGE, receive() acknowledges before the work, and a listener after it.
         let syncpoint = syncpoint && (session != Session::Auto || listens);
         let joins_in_turn = self.product() == Product::Classic && session == Session::Transacted;

@@ -99,7 +99,12 @@ impl World {
         self.queue_manager.is_named = true;
         for client in 0..self.clients.len() {
             if self.clients[client].is_running() && matches!(self.clients[client].role, Role::Connection(_)) {
-                self.disconnect(client, Verdict::Abort, if crashed { Settling::ManagerCrash } else { Settling::ManagerStop }, out);
+                self.disconnect(
+                    client,
+                    Verdict::Abort,
+                    if crashed { Settling::ManagerCrash } else { Settling::ManagerStop },
+                    out,
+                );
                 self.clients[client].connection_mut().is_broken = true;
             }
         }

@@ -15,7 +15,7 @@ mod topics;
 mod unit;
 
 pub use calls::{QueueCommand, QueueQuery};
-pub use events::{QueueEvent, Parting, Removal, Settling};
+pub use events::{Parting, QueueEvent, Removal, Settling};
 pub use manager::QueueManager;
 pub use product::Product;
 pub use session::{Connection, Session};

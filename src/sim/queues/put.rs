@@ -92,7 +92,17 @@ impl World {
             _ => message.priority,
         };
         let (rank, since) = (Rank { level: 9 - priority, turn }, self.now);
-        queue.file(Slot { message, hold, came_from, since, expired: None, rank, arrival: turn, taken: 0, broker_count: 0 });
+        queue.file(Slot {
+            message,
+            hold,
+            came_from,
+            since,
+            expired: None,
+            rank,
+            arrival: turn,
+            taken: 0,
+            broker_count: 0,
+        });
         queue.last_put = Some(since);
     }
 

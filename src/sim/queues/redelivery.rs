@@ -33,14 +33,19 @@ impl World {
     ) -> Return {
         let settings = &self.queues[queue].settings;
         let (limit, delay) = match (self.product(), how) {
-            (Product::Classic, Settling::Call | Settling::Acknowledgement) => return self.keep_in_consumer(client, slots),
+            (Product::Classic, Settling::Call | Settling::Acknowledgement) => {
+                return self.keep_in_consumer(client, slots);
+            }
             (Product::Classic, _) => return self.give_back_to_broker(slots, last, how),
             // Artemis saves a count at the rollback, and EMS never.
-            (Product::Artemis, Settling::ManagerCrash) | (Product::Ems, Settling::ManagerCrash | Settling::ManagerStop) => {
+            (Product::Artemis, Settling::ManagerCrash)
+            | (Product::Ems, Settling::ManagerCrash | Settling::ManagerStop) => {
                 slots.iter_mut().for_each(|slot| slot.hold = Hold::Available);
                 return Return { back: slots, ..Return::default() };
             }
-            (Product::Artemis, _) => (settings.number(Key::MaxDeliveryAttempts), settings.millis(Key::ArtemisRedeliveryDelay)),
+            (Product::Artemis, _) => {
+                (settings.number(Key::MaxDeliveryAttempts), settings.millis(Key::ArtemisRedeliveryDelay))
+            }
             (Product::Ems, _) => (settings.number(Key::MaxRedelivery), settings.millis(Key::EmsRedeliveryDelay)),
             // The queue manager only counts. It does not act on BOTHRESH.
             (Product::IbmMq, _) => (0, Millis(0)),
@@ -65,7 +70,11 @@ impl World {
         if exceeds_policy(last, policy) {
             return Return { poison: slots, ..Return::default() };
         }
-        let delay = policy.millis(if last.backout_count == 1 { Key::InitialRedeliveryDelay } else { Key::LaterRedeliveryDelay });
+        let delay = policy.millis(if last.backout_count == 1 {
+            Key::InitialRedeliveryDelay
+        } else {
+            Key::LaterRedeliveryDelay
+        });
         let hold = Hold::KeptBy(name.clone(), (delay > Millis(0)).then_some(self.now + delay));
         slots.iter_mut().for_each(|slot| slot.hold = hold.clone());
         Return { back: slots, poison: Vec::new(), delay }
@@ -95,15 +104,25 @@ impl World {
     }
 
     /// The check that a JMS client makes before it hands a message to the application. True if it has taken it away.
-    pub(super) fn divert_poison(&mut self, client: usize, queue: usize, index: usize, out: &mut Trace) -> Result<bool, Failure> {
+    pub(super) fn divert_poison(
+        &mut self,
+        client: usize,
+        queue: usize,
+        index: usize,
+        out: &mut Trace,
+    ) -> Result<bool, Failure> {
         let (session, message) = (self.session(&self.clients[client]), &self.queues[queue].slots[index].message);
         let threshold = self.queues[queue].settings.number(Key::BackoutThreshold);
         match self.product() {
-            Product::Classic if session == Session::Transacted && exceeds_policy(message, &self.clients[client].settings) => {
+            Product::Classic
+                if session == Session::Transacted && exceeds_policy(message, &self.clients[client].settings) =>
+            {
                 let slot = self.queues[queue].slots.remove(index);
                 self.remove(queue, vec![slot], Removal::Poison, out);
             }
-            Product::IbmMq if session != Session::Mqi && (1..=i64::from(message.backout_count)).contains(&threshold) => {
+            Product::IbmMq
+                if session != Session::Mqi && (1..=i64::from(message.backout_count)).contains(&threshold) =>
+            {
                 self.requeue(client, queue, index, session, out)?;
             }
             _ => return Ok(false),
@@ -112,11 +131,18 @@ impl World {
     }
 
     /// IBM's client tries the backout queue and then the dead-letter queue, inside the session's unit of work.
-    fn requeue(&mut self, client: usize, queue: usize, index: usize, session: Session, out: &mut Trace) -> Result<(), Failure> {
+    fn requeue(
+        &mut self,
+        client: usize,
+        queue: usize,
+        index: usize,
+        session: Session,
+        out: &mut Trace,
+    ) -> Result<(), Failure> {
         let from = self.queues[queue].name.clone();
         let names = [self.queues[queue].settings.text(Key::BackoutQueue), self.queue_manager.settings.text(Key::DeadQ)];
-        let mut targets = names.into_iter().flatten().filter_map(|name| self.named_target(name));
-        let target = targets.find(|target| *target != queue && self.room(&self.queues[*target]).0 > 0);
+        let takes_it = |target: &usize| *target != queue && self.room(&self.queues[*target]).0 > 0;
+        let target = names.into_iter().flatten().filter_map(|name| self.named_target(name)).find(takes_it);
         let slot = &mut self.queues[queue].slots[index];
         match target {
             None if slot.message.persistent => return Err(Failure::NOWHERE_TO_REQUEUE),
@@ -137,7 +163,8 @@ impl World {
     }
 
     pub(super) fn end_delays(&mut self, alarm: &Alarm, out: &mut Trace) {
-        let (now, is_artemis, queue) = (self.now, self.product() == Product::Artemis, &mut self.queues[alarm.id as usize]);
+        let (now, is_artemis, queue) =
+            (self.now, self.product() == Product::Artemis, &mut self.queues[alarm.id as usize]);
         let slots = queue.take(&mut |slot| slot.hold.until().is_some_and(|until| until <= now));
         out.emit(QueueEvent::DelayEnded { queue: queue.name.clone(), messages: messages_of(&slots) });
         let head = -i64::from(self.serial.next()) << 30;

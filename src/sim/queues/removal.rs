@@ -19,7 +19,11 @@ impl World {
             Product::Classic => message.persistent,
             Product::Ems => message.preserved,
             Product::Artemis => {
-                let address = self.queues[queue].settings.text(if is_expired { Key::ExpiryAddress } else { Key::DeadLetterAddress });
+                let address = self.queues[queue].settings.text(if is_expired {
+                    Key::ExpiryAddress
+                } else {
+                    Key::DeadLetterAddress
+                });
                 return self.named_target(address.map_or(built_in[usize::from(is_expired)], |name| name));
             }
         };
@@ -35,7 +39,14 @@ impl World {
         }
     }
 
-    pub(super) fn remove_to(&mut self, queue: usize, slots: Vec<Slot>, why: Removal, target: Option<usize>, out: &mut Trace) {
+    pub(super) fn remove_to(
+        &mut self,
+        queue: usize,
+        slots: Vec<Slot>,
+        why: Removal,
+        target: Option<usize>,
+        out: &mut Trace,
+    ) {
         if slots.is_empty() {
             return;
         }

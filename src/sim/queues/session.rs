@@ -96,7 +96,12 @@ impl World {
         !client.connection().is_broken
     }
 
-    pub(super) fn create_connection(&mut self, name: &Name, settings: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+    pub(super) fn create_connection(
+        &mut self,
+        name: &Name,
+        settings: &Settings,
+        out: &mut Trace,
+    ) -> Result<(), Refusal> {
         self.check_connection_settings(settings)?;
         self.create_client(name, Role::Connection(Connection::default()), settings, out)
     }
@@ -134,7 +139,11 @@ impl World {
         self.end_unit_of_work(client, verdict, how, out);
         let name = self.clients[client].name.clone();
         for queue in 0..self.queues.len() {
-            if self.queues[queue].subscription.as_ref().is_some_and(|its| its.owner == name && !its.durable && !its.ended) {
+            if self.queues[queue]
+                .subscription
+                .as_ref()
+                .is_some_and(|its| its.owner == name && !its.durable && !its.ended)
+            {
                 self.end_subscription(queue, out);
             }
         }
@@ -159,7 +168,12 @@ impl World {
     }
 
     /// `acknowledge()` or `recover()`, which cover all that the session has delivered.
-    pub(super) fn acknowledge_session(&mut self, name: &Name, verdict: Verdict, out: &mut Trace) -> Result<(), Refusal> {
+    pub(super) fn acknowledge_session(
+        &mut self,
+        name: &Name,
+        verdict: Verdict,
+        out: &mut Trace,
+    ) -> Result<(), Refusal> {
         let client = self.find_connection(name)?;
         let session = self.session(&self.clients[client]);
         if session == Session::Mqi {

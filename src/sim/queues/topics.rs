@@ -42,7 +42,8 @@ impl World {
     ) -> Result<(), Refusal> {
         let client = self.find_connection(owner)?;
         let subscription = Some(Subscription { owner: owner.clone(), topic: topic.clone(), durable, ended: false });
-        let is_reusable = |queue: &Queue| queue.name == *name && (!queue.exists() || queue.subscription == subscription);
+        let is_reusable =
+            |queue: &Queue| queue.name == *name && (!queue.exists() || queue.subscription == subscription);
         let known = self.queues.iter().position(is_reusable);
         if known.is_none() {
             self.check_free(name, Kind::LEDGERS, Place::Word(1))?;
@@ -76,7 +77,9 @@ impl World {
         let cause = match subscription {
             None => Cause::other("mistake.not-a-subscription", name, &""),
             Some(its) if its.owner != client.name => Cause::other("mistake.other-subscriber", name, &its.owner),
-            Some(its) if its.ended && !client.connection().is_broken => Cause::other("mistake.subscription-ended", name, &""),
+            Some(its) if its.ended && !client.connection().is_broken => {
+                Cause::other("mistake.subscription-ended", name, &"")
+            }
             Some(_) => return Ok(()),
         };
         Err(cause.at(Place::Word(1)))
@@ -124,7 +127,9 @@ impl World {
         out: &mut Trace,
     ) -> Result<(), Refusal> {
         if retain && self.product() != Product::IbmMq {
-            return Err(Cause::other("mistake.other-product", &"retain", &Product::IbmMq.name()).at(Place::Option("retain")));
+            return Err(
+                Cause::other("mistake.other-product", &"retain", &Product::IbmMq.name()).at(Place::Option("retain"))
+            );
         }
         let Some(writer) = self.writer(topic, by, options, out)? else { return Ok(()) };
         let held = writer.holder.is_some();
@@ -160,8 +165,12 @@ impl World {
     /// Each subscription's queue, with the queue that takes its copy. `None` if the publication fails for all.
     fn plan_publication(&self, topic: &Name, message: &Message) -> Option<Vec<(usize, Option<usize>)>> {
         let settings = &self.queue_manager.settings;
-        let promise = settings.word(if message.persistent { Key::PersistentDelivery } else { Key::NonPersistentDelivery });
-        let dead = settings.text(Key::DeadQ).filter(|_| settings.word(Key::UseDlq) == "yes").and_then(|name| self.named_target(name));
+        let promise =
+            settings.word(if message.persistent { Key::PersistentDelivery } else { Key::NonPersistentDelivery });
+        let dead = settings
+            .text(Key::DeadQ)
+            .filter(|_| settings.word(Key::UseDlq) == "yes")
+            .and_then(|name| self.named_target(name));
         let mut spare = dead.map_or(0, |dead| self.room(&self.queues[dead]).0);
         let mut plan = Vec::new();
         for queue in self.subscribers(topic) {
@@ -181,13 +190,24 @@ impl World {
         Some(plan)
     }
 
-    fn deliver_copy(&mut self, queue: usize, target: Option<usize>, message: &Message, writer: &Writer) -> Option<Deferred> {
+    fn deliver_copy(
+        &mut self,
+        queue: usize,
+        target: Option<usize>,
+        message: &Message,
+        writer: &Writer,
+    ) -> Option<Deferred> {
         let (copy, missed) = (self.copy_of(message), (target != Some(queue)).then(|| self.queues[queue].name.clone()));
         if let Some(target) = target {
             self.admit(target, copy.clone(), writer.hold(), missed.clone());
         }
         let to = target.map(|target| self.queues[target].name.clone());
-        Some(Deferred::Miss(QueueEvent::Removed { queue: missed?, messages: vec![copy], why: Removal::Undeliverable, to }))
+        Some(Deferred::Miss(QueueEvent::Removed {
+            queue: missed?,
+            messages: vec![copy],
+            why: Removal::Undeliverable,
+            to,
+        }))
     }
 
     pub(super) fn complete_publication(&mut self, part: Deferred, out: &mut Trace) {

@@ -13,7 +13,8 @@ impl World {
         let is_leaving = !matches!(how, Settling::Call | Settling::Acknowledgement);
         for (name, last) in self.clients[client].connection().inputs.clone() {
             let Some(queue) = self.queues.iter().position(|queue| queue.name == name) else { continue };
-            let is_held = |hold: &Hold| hold.reader() == Some(&connection) && (is_leaving || matches!(hold, Hold::GotBy(_)));
+            let is_held =
+                |hold: &Hold| hold.reader() == Some(&connection) && (is_leaving || matches!(hold, Hold::GotBy(_)));
             let slots = in_order_taken(self.queues[queue].take(&mut |slot| is_held(&slot.hold)));
             for slot in &slots {
                 // The get and the put of one message are the two halves of a move to the backout queue.
@@ -51,7 +52,8 @@ impl World {
 
     /// MQ gave each message its place at the put. The others give it one at the commit.
     fn settle_puts(&mut self, connection: &Name, verdict: Verdict) -> Vec<(Name, Message)> {
-        let (keeps_place, hold, mut puts) = (self.product() == Product::IbmMq, Hold::PutBy(connection.clone()), Vec::new());
+        let (keeps_place, hold, mut puts) =
+            (self.product() == Product::IbmMq, Hold::PutBy(connection.clone()), Vec::new());
         for queue in 0..self.queues.len() {
             for slot in self.queues[queue].take(&mut |slot| slot.hold == hold) {
                 puts.push((self.queues[queue].name.clone(), slot.message.clone()));

@@ -6,7 +6,8 @@ type ByProduct = [&'static str; 4];
 
 const BACKED_OUT: ByProduct = ["backout.mq", "backout.classic", "backout.broker", "backout.broker"];
 const POISON_MOVED: ByProduct = ["poison.mq", "poison.classic", "poison.artemis", "poison.ems"];
-const POISON_DROPPED: ByProduct = ["poison.mq-dropped", "poison.classic-dropped", "poison.artemis-dropped", "poison.ems"];
+const POISON_DROPPED: ByProduct =
+    ["poison.mq-dropped", "poison.classic-dropped", "poison.artemis-dropped", "poison.ems"];
 const EXPIRY: ByProduct = ["expiry.mq", "expiry.classic", "expiry.artemis", "expiry.ems"];
 
 impl Catalogue {
@@ -37,14 +38,27 @@ impl Catalogue {
             Event::Queue(QueueEvent::Got { connection, queue, message, syncpoint }) => {
                 let value = show_value(Some(&message.value));
                 let listens = is_listener(world, connection);
-                self.on_get([connection, queue, &value], message.backout_count, *syncpoint, session(connection)?, listens)
+                self.on_get(
+                    [connection, queue, &value],
+                    message.backout_count,
+                    *syncpoint,
+                    session(connection)?,
+                    listens,
+                )
             }
             Event::Queue(event) => self.on_queue_event(event, world)?,
             _ => return None,
         })
     }
 
-    fn on_get(&self, [connection, queue, value]: [&str; 3], backouts: u32, syncpoint: bool, session: Session, listens: bool) -> Remark {
+    fn on_get(
+        &self,
+        [connection, queue, value]: [&str; 3],
+        backouts: u32,
+        syncpoint: bool,
+        session: Session,
+        listens: bool,
+    ) -> Remark {
         let (key, count) = match (session, backouts) {
             (Session::Mqi, _) if !syncpoint => ("event.got-for-good", 0),
             (Session::Mqi, 0) => ("event.got", 0),
@@ -88,13 +102,17 @@ impl Catalogue {
                 let remark = self.on_work(connection, &value, &value, again.into());
                 if again { remark } else { self.because(remark, "work.queue") }
             }
-            QueueEvent::ListenerLeft { connection, session: None, .. } => self.remark("event.not-listening", &[connection]),
+            QueueEvent::ListenerLeft { connection, session: None, .. } => {
+                self.remark("event.not-listening", &[connection])
+            }
             QueueEvent::ListenerLeft { connection, threw: false, session } => {
-                let why = if *session == Some(Session::Auto) { "session.auto-listener" } else { "listener.settles-nothing" };
+                let why =
+                    if *session == Some(Session::Auto) { "session.auto-listener" } else { "listener.settles-nothing" };
                 self.because(self.remark("event.listener-returned", &[connection]), why).weigh(Weight::Notable)
             }
             QueueEvent::ListenerLeft { connection, session, .. } => {
-                let why = if *session == Some(Session::Auto) { "listener.redelivers" } else { "listener.settles-nothing" };
+                let why =
+                    if *session == Some(Session::Auto) { "listener.redelivers" } else { "listener.settles-nothing" };
                 self.because(self.remark("event.listener-threw", &[connection]), why).tone(Tone::Warning)
             }
             QueueEvent::UnitEnded { connection, verdict, how, gets, puts } => {
@@ -107,9 +125,12 @@ impl Catalogue {
             QueueEvent::Delayed { messages, delay, blocks } => {
                 let (values, delay) = (self.messages(messages), self.duration(*delay));
                 let key = if blocks.is_some() { "event.kept" } else { "event.redelivery-delayed" };
-                self.about(key, messages.len(), &[&values, &delay, &blocks.clone().unwrap_or_default()]).weigh(Weight::Notable)
+                self.about(key, messages.len(), &[&values, &delay, &blocks.clone().unwrap_or_default()])
+                    .weigh(Weight::Notable)
             }
-            QueueEvent::DelayEnded { queue, messages } => self.remark("event.delay-over", &[&self.messages(messages), queue]),
+            QueueEvent::DelayEnded { queue, messages } => {
+                self.remark("event.delay-over", &[&self.messages(messages), queue])
+            }
             QueueEvent::Expired { queue, messages, .. } => {
                 let remark = self.about("event.message-expired", messages.len(), &[&self.messages(messages), queue]);
                 self.because(remark, EXPIRY[product as usize]).tone(Tone::Warning)
@@ -143,13 +164,24 @@ impl Catalogue {
                     false => "event.published",
                 };
                 let shown = self.list(&mut values.iter().map(|value| show_value(Some(value))));
-                self.about(key, values.len(), &[&shown, topic, &self.list(&mut queues.iter().map(|name| name.to_string()))])
+                self.about(
+                    key,
+                    values.len(),
+                    &[&shown, topic, &self.list(&mut queues.iter().map(|name| name.to_string()))],
+                )
             }
             _ => return None,
         })
     }
 
-    fn on_removal(&self, queue: &Name, messages: &[Message], why: Removal, to: &Option<Name>, product: Product) -> Remark {
+    fn on_removal(
+        &self,
+        queue: &Name,
+        messages: &[Message],
+        why: Removal,
+        to: &Option<Name>,
+        product: Product,
+    ) -> Remark {
         let (key, reason) = match (why, to.is_some()) {
             (Removal::Poison, true) => ("event.poison-moved", POISON_MOVED[product as usize]),
             (Removal::Poison, false) => ("event.poison-dropped", POISON_DROPPED[product as usize]),
@@ -160,7 +192,8 @@ impl Catalogue {
             (Removal::Restart, _) => ("event.not-persistent", "removal.restart"),
             (Removal::Unsubscribed, _) => ("event.unsubscribed-dropped", "removal.unsubscribed"),
         };
-        let remark = self.about(key, messages.len(), &[&self.messages(messages), queue, &to.clone().unwrap_or_default()]);
+        let remark =
+            self.about(key, messages.len(), &[&self.messages(messages), queue, &to.clone().unwrap_or_default()]);
         self.because(remark, reason).tone(Tone::Warning)
     }
 
@@ -209,7 +242,9 @@ impl Catalogue {
         }));
         let Event::Queue(QueueEvent::Put { queue, by, message }) = puts.first()? else { return None };
         let remark = match by {
-            Some(by) if world.product() == Product::IbmMq => return Some(self.remark("event.put-held", &[&values, queue, by])),
+            Some(by) if world.product() == Product::IbmMq => {
+                return Some(self.remark("event.put-held", &[&values, queue, by]));
+            }
             Some(by) => return Some(self.remark("event.sent-held", &[&values, queue, by])),
             None => self.about("event.put", puts.len(), &[&values, queue]),
         };

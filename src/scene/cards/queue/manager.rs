@@ -47,7 +47,11 @@ impl Stage<'_> {
                 card.actions.insert(0, self.ask("do.settings", "queue-manager", None));
             }
         } else {
-            let (badge, tone) = if manager.life == Life::Crashed { ("state.crashed", Tone::Bad) } else { ("state.manager-stopped", Tone::Plain) };
+            let (badge, tone) = if manager.life == Life::Crashed {
+                ("state.crashed", Tone::Bad)
+            } else {
+                ("state.manager-stopped", Tone::Plain)
+            };
             card.badge = Some(Note::new(words.get(badge), tone));
             card.caption = Some(Note::new(words.get("caption.manager-down"), Tone::Plain));
             card.actions = vec![run("do.start-manager", "start-queue-manager").suggested_if(true)];

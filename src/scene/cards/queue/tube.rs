@@ -24,15 +24,19 @@ impl Stage<'_> {
         let id = |role: &str| Id::of(role, &[&queue.name]);
         let sample = || queue.slots.iter().take(SAMPLE);
         let has_states = sample().any(|slot| !self.state_of(slot).is_empty());
-        let cell = sample().map(|slot| cell_width(&slot.message.value)).fold(if has_states { 52 } else { 44 }, i32::max);
+        let cell =
+            sample().map(|slot| cell_width(&slot.message.value)).fold(if has_states { 52 } else { 44 }, i32::max);
         // 0 and 4 are the defaults of the MQI and of JMS.
-        let ranks = sample().any(|slot| !matches!(slot.message.priority, 0 | 4) || slot.message.priority != queue.slots[0].message.priority);
+        let ranks = sample().any(|slot| {
+            !matches!(slot.message.priority, 0 | 4) || slot.message.priority != queue.slots[0].message.priority
+        });
         let (capacity, marks_disks) = (((width - 40) / (cell + SPACING)).max(1) as usize, self.marks_persistence());
         // The selected message is kept in view, so that the arrow keys reach all of them.
         let is_selected = |slot: &Slot| self.view.selected == Some(Pick::Message(queue.name.clone(), slot.message.id));
         let first = queue.slots.iter().position(is_selected).map_or(0, |index| (index + 1).saturating_sub(capacity));
         let walls = Shape::new(id("tube"), if queue.exists() { "tube" } else { "tube ended" }, 0, MIDDLE);
-        let (mut shapes, mut labels) = (vec![walls.outline(format!("M0 -28h{width}M0 28h{width}")).layer(Layer::Back)], Labels::default());
+        let (mut shapes, mut labels) =
+            (vec![walls.outline(format!("M0 -28h{width}M0 28h{width}")).layer(Layer::Back)], Labels::default());
         let mut x = 4;
         for slot in queue.slots.iter().skip(first).take(capacity) {
             let (middle, message) = (x + cell / 2, self.message(queue, slot, cell, ranks));
@@ -44,12 +48,21 @@ impl Stage<'_> {
             shapes.extend((marks_disks && slot.message.persistent).then_some(disk));
             shapes.extend((!state.is_empty()).then(|| note.text("detail", 0, state)));
             for browser in self.browsers(&queue.name, slot.message.id) {
-                labels.add(Id::of("browser", &[&queue.name, browser]), "cursor position", middle, format!("▲ {browser}"));
+                labels.add(
+                    Id::of("browser", &[&queue.name, browser]),
+                    "cursor position",
+                    middle,
+                    format!("▲ {browser}"),
+                );
             }
             x += cell + SPACING;
         }
         if queue.slots.len() > capacity {
-            shapes.push(Shape::new(id("more"), "start", x, MIDDLE + 4).text("caption", 0, format!("+{}", queue.slots.len() - capacity)));
+            shapes.push(Shape::new(id("more"), "start", x, MIDDLE + 4).text(
+                "caption",
+                0,
+                format!("+{}", queue.slots.len() - capacity),
+            ));
         }
         let cursors = labels.place(MIDDLE + if has_states { 56 } else { 42 }, 0, width);
         let height = cursors.first().map_or(MIDDLE + 46, |cursor| cursor.y + 4);
@@ -63,9 +76,9 @@ impl Stage<'_> {
         match (message.expires, came_from) {
             _ if message.is_expired(now) => self.words.get("cell.expired"),
             _ if hold.until().is_some() => self.words.get("cell.delayed"),
-            (Some(expires), _) => {
-                split_duration(expires - now).first().map_or_else(String::new, |(amount, unit)| format!("TTL {amount}{unit}"))
-            }
+            (Some(expires), _) => split_duration(expires - now)
+                .first()
+                .map_or_else(String::new, |(amount, unit)| format!("TTL {amount}{unit}")),
             (_, Some(queue)) => format!("← {queue}"),
             _ => String::new(),
         }
@@ -95,7 +108,8 @@ impl Stage<'_> {
             }
             _ => None,
         });
-        let origin = slot.came_from.as_ref().filter(|_| slot.since == self.world.now()).map(|from| Id::panel(Kind::Queue, from));
+        let origin =
+            slot.came_from.as_ref().filter(|_| slot.since == self.world.now()).map(|from| Id::panel(Kind::Queue, from));
         let shape = Shape::new(id, class, 0, 0).outline(outline).value(&value, &details, width).from(origin.or(sender));
         let label = words.say("scene.message", &[&queue.name, &words.say(what, &[&value])]);
         shape.selects(Pick::Message(queue.name.clone(), message.id), label, &self.view.selected)

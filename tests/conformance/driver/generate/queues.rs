@@ -1,80 +1,253 @@
-//! Queues, within the rules that IBM MQ and Artemis share: one writer at a time per queue, so that
-//! puts and commits come in one order, and no `close` in the middle of a unit of work.
+//! Queues on Artemis, on ActiveMQ Classic, and on IBM MQ within the rules that it shares with Artemis: one writer at
+//! a time per queue, so that puts and commits come in one order, no MQDISC in the middle of a unit of work, and no
+//! crash of the queue manager during one.
+
+mod subscriptions;
 
 use super::{Draft, Move};
 
-pub const MOVES: &[(u32, Move)] = &[
-    (5, Draft::put),
-    (8, Draft::get),
-    (2, Draft::browse),
-    (4, |draft| draft.with_connection("process")),
-    (3, |draft| draft.with_connection("commit")),
-    (3, |draft| draft.with_connection("rollback")),
-    (1, Draft::stop_connection),
+const WORK: &[(u32, Move)] = &[
+    (5, Draft::queue_put),
+    (10, Draft::queue_get),
+    (1, Draft::queue_browse),
+    (3, Draft::queue_process),
+    (2, |draft| draft.end_any_work(true)),
+    (5, |draft| draft.end_any_work(false)),
+    (2, Draft::fail_repeatedly),
+    (1, Draft::call_out_of_place),
+    (2, Draft::restart_program),
 ];
 
+const TIME: &[(u32, Move)] = &[(3, Draft::queue_wait), (1, Draft::alter_redelivery)];
+const RESTARTS: &[(u32, Move)] = &[(1, Draft::restart_manager)];
+
 const QUEUES: [&str; 2] = ["Q", "R"];
-const CONNECTIONS: [&str; 3] = ["x", "y", "z"];
+const PROGRAMS: [&str; 3] = ["x", "y", "z"];
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Product {
+    #[default]
+    IbmMq,
+    Artemis,
+    Classic,
+}
+
+#[derive(Clone, Default)]
+struct Program {
+    /// `mqi`, or its JMS session's mode.
+    mode: &'static str,
+    listens: bool,
+    /// The queues and topics to which it has sent since its last commit, and whether it sent persistently.
+    open_sends: Vec<&'static str>,
+    sends_persistently: bool,
+}
 
 #[derive(Default)]
 pub struct Queues {
-    /// Per queue, the connection that has uncommitted puts on it.
-    writers: [Option<&'static str>; QUEUES.len()],
-}
-
-impl Draft {
-    pub(super) fn open_queues(&mut self) {
-        self.lines.extend(QUEUES.map(|name| format!("queue {name}")));
-        self.lines.extend(CONNECTIONS.map(|name| format!("connection {name}")));
-    }
-
-    fn queue(&mut self) -> usize {
-        self.pick(&[0, 0, 0, 1])
-    }
-
-    fn put(&mut self) {
-        let queue = self.queue();
-        let anyone = Some(self.pick(&CONNECTIONS)).filter(|_| self.percent(50));
-        let by = self.queues.writers[queue].or(anyone);
-        self.queues.writers[queue] = by;
-        let values: Vec<_> = (0..self.rng.usize(1..=3)).map(|_| self.value()).collect();
-        let by = by.map(|by| format!(" by={by}")).unwrap_or_default();
-        self.say(format!("put {} {}{by}", QUEUES[queue], values.join(" ")));
-    }
-
-    fn get(&mut self) {
-        let (name, queue) = (self.pick(&CONNECTIONS), QUEUES[self.queue()]);
-        let syncpoint = self.settings(&[(20, "syncpoint", "false")]);
-        self.say(format!("get {name} {queue}{syncpoint}"));
-    }
-
-    /// JMS leaves open whether a browser sees later changes, so each pass runs without a break.
-    fn browse(&mut self) {
-        let (name, queue) = (self.pick(&CONNECTIONS), QUEUES[self.queue()]);
-        self.say(format!("browse {name} {queue} first"));
-        (0..self.rng.usize(..3)).for_each(|_| self.say(format!("browse {name} {queue}")));
-    }
-
-    fn with_connection(&mut self, verb: &str) {
-        let name = self.pick(&CONNECTIONS);
-        self.call_connection(verb, name);
-    }
-
-    fn call_connection(&mut self, verb: &str, name: &str) {
-        if verb != "process" {
-            self.queues.writers = self.queues.writers.map(|writer| writer.filter(|writer| *writer != name));
-        }
-        self.say(format!("{verb} {name}"));
-    }
-
-    fn stop_connection(&mut self) {
-        let name = self.pick(&CONNECTIONS);
-        let verbs: &[&str] = self.pick(&[&["crash"][..], &["crash"], &["commit", "close"], &["rollback", "close"]]);
-        verbs.iter().chain(&["restart"]).for_each(|verb| self.call_connection(verb, name));
-    }
+    product: Product,
+    programs: [Program; PROGRAMS.len()],
+    subscriptions: Vec<subscriptions::Subscription>,
+    /// In percent, how many sends name a priority, an expiry and a delivery mode.
+    options: [u32; 3],
 }
 
 pub fn write(draft: &mut Draft) {
+    draft.queues.product = draft.pick(&[Product::IbmMq, Product::Artemis, Product::Classic]);
+    draft.queues.options = [(); 3].map(|()| draft.pick(&[0, 25, 50]));
     draft.open_queues();
-    draft.play(&[(MOVES, 1)]);
+    let (topics, restarts) = (draft.pick(&[0, 0, 1, 2]), draft.pick(&[0, 1]));
+    draft.play(&[(WORK, 2), (TIME, 2), (RESTARTS, restarts), (subscriptions::MOVES, topics)]);
+}
+
+impl Draft {
+    fn open_queues(&mut self) {
+        let product = self.queues.product;
+        match product {
+            Product::IbmMq => {}
+            Product::Artemis => self.say("queue-manager product=artemis"),
+            Product::Classic => self.say("queue-manager product=activemq-classic"),
+        }
+        for name in QUEUES {
+            let settings = match product {
+                Product::IbmMq => self.settings(&[(30, "defprty", "0 4 7"), (50, "defpsist", "yes no")]),
+                Product::Artemis => self.artemis_settings(),
+                Product::Classic => self.settings(&[(40, "prioritizedMessages", "true false")]),
+            };
+            self.say(format!("queue {name}{settings}"));
+        }
+        for (index, name) in PROGRAMS.into_iter().enumerate() {
+            let is_mqi = product == Product::IbmMq && self.percent(50);
+            let mode = if is_mqi { "mqi" } else { self.word("transacted transacted client auto") };
+            let listens = !is_mqi && self.percent(if mode == "auto" { 70 } else { 25 });
+            let mut settings = if is_mqi { String::new() } else { format!(" session={mode} listener={listens}") };
+            if product == Product::Classic {
+                settings += &self.settings(&[
+                    (70, "maximumRedeliveries", "0 1 1 2 -1"),
+                    (50, "initialRedeliveryDelay", "0 0 5s"),
+                    (50, "redeliveryDelay", "0 0 5s"),
+                ]);
+            }
+            self.queues.programs[index] = Program { mode, listens, ..Program::default() };
+            self.say(format!("connection {name}{settings}"));
+        }
+    }
+
+    fn artemis_settings(&mut self) -> String {
+        self.settings(&[
+            (70, "max-delivery-attempts", "1 2 2 3 -1"),
+            (35, "redelivery-delay", "0 1s 5s"),
+            (15, "dead-letter-address", "R nowhere"),
+            (15, "expiry-address", "R DLQ nowhere"),
+        ])
+    }
+
+    fn alter_redelivery(&mut self) {
+        let settings = match self.queues.product {
+            Product::IbmMq => self.settings(&[(100, "defprty", "0 4 7")]),
+            Product::Artemis => self.artemis_settings(),
+            Product::Classic => return,
+        };
+        let queue = self.pick(&QUEUES);
+        self.say(format!("alter-queue {queue}{settings}"));
+    }
+
+    fn any_program(&mut self) -> usize {
+        self.pick(&[0, 0, 0, 1, 1, 2])
+    }
+
+    fn queue_put(&mut self) {
+        let queue = self.word("Q Q Q R");
+        self.send_to("put", queue);
+    }
+
+    /// Classic keeps no order between the persistent and the other messages of one transaction, nor does JMS ask it to.
+    fn send_to(&mut self, verb: &str, target: &'static str) {
+        let is_writing = |program: &Program| program.open_sends.contains(&target);
+        let writer = self.queues.programs.iter().position(is_writing).filter(|_| self.queues.product == Product::IbmMq);
+        let by = writer.or(Some(self.any_program()).filter(|_| self.percent(40)));
+        let [priority, expiry, mode] = self.queues.options;
+        let mut options = self.settings(&[(priority, "priority", "0 4 7 9"), (expiry, "expiry", "1s 5s 30s 1m")]);
+        let mut persistent = self.percent(mode).then(|| self.percent(30));
+        if let Some(index) = by {
+            let program = &mut self.queues.programs[index];
+            if self.queues.product == Product::Classic && !program.open_sends.is_empty() {
+                persistent = Some(program.sends_persistently);
+            }
+            program.sends_persistently = persistent != Some(false);
+            program.open_sends.extend(matches!(program.mode, "mqi" | "transacted").then_some(target));
+            options += &format!(" by={}", PROGRAMS[index]);
+        }
+        options.extend(persistent.map(|persistent| format!(" persistent={persistent}")));
+        let values: Vec<_> = (0..self.rng.usize(1..=3)).map(|_| self.value()).collect();
+        self.say(format!("{verb} {target} {}{options}", values.join(" ")));
+    }
+
+    fn readable_queue(&mut self) -> &'static str {
+        self.word(match self.queues.product {
+            Product::IbmMq => "Q Q Q R",
+            Product::Artemis => "Q Q Q Q Q Q Q Q R R R DLQ ExpiryQueue",
+            Product::Classic => "Q Q Q Q Q Q Q Q R R R ActiveMQ.DLQ",
+        })
+    }
+
+    fn queue_get(&mut self) {
+        let (program, queue) = (self.any_program(), self.readable_queue());
+        let is_mqi = self.queues.programs[program].mode == "mqi";
+        let syncpoint = self.settings(&[(if is_mqi { 20 } else { 0 }, "syncpoint", "false")]);
+        self.say(format!("get {} {queue}{syncpoint}", PROGRAMS[program]));
+    }
+
+    /// JMS leaves open whether a browser sees later changes, so each pass runs without a break.
+    fn queue_browse(&mut self) {
+        let (name, queue) = (self.pick(&PROGRAMS), self.readable_queue());
+        self.say(format!("browse {name} {queue} first"));
+        (0..self.rng.usize(..4)).for_each(|_| self.say(format!("browse {name} {queue}")));
+    }
+
+    fn queue_process(&mut self) {
+        let name = PROGRAMS[self.any_program()];
+        self.say(format!("process {name}"));
+    }
+
+    fn end_any_work(&mut self, succeeds: bool) {
+        let program = self.any_program();
+        if self.queues.programs[program].listens && self.percent(30) {
+            self.say(format!("{} {}", if succeeds { "return" } else { "throw" }, PROGRAMS[program]));
+        } else {
+            self.end_work(program, succeeds);
+        }
+    }
+
+    /// Whatever settles the program's messages.
+    fn end_work(&mut self, index: usize, succeeds: bool) {
+        let program = &mut self.queues.programs[index];
+        let verbs = match program.mode {
+            "mqi" | "transacted" => ["rollback", "commit"],
+            "auto" if program.listens => ["throw", "return"],
+            _ => ["recover", "acknowledge"],
+        };
+        program.open_sends.clear();
+        self.say(format!("{} {}", verbs[usize::from(succeeds)], PROGRAMS[index]));
+    }
+
+    fn fail_repeatedly(&mut self) {
+        let (program, queue) = (self.any_program(), self.readable_queue());
+        for _ in 0..self.pick(&[1, 2, 2, 3, 3, 10]) {
+            self.say(format!("get {} {queue}", PROGRAMS[program]));
+            self.end_work(program, false);
+            if self.queues.product == Product::Classic && self.percent(80) {
+                self.say("wait 1s");
+            }
+        }
+    }
+
+    fn call_out_of_place(&mut self) {
+        let program = self.any_program();
+        let verb = match self.queues.programs[program].mode {
+            "mqi" => return,
+            "transacted" => self.word("acknowledge recover"),
+            _ => self.word("commit rollback acknowledge recover"),
+        };
+        self.say(format!("{verb} {}", PROGRAMS[program]));
+    }
+
+    fn queue_wait(&mut self) {
+        let duration = self.word("1ms 999ms 1s 1s 1s 4s 5s 25s 30s 2m");
+        self.say(format!("wait {duration}"));
+    }
+
+    fn restart_program(&mut self) {
+        let (program, crashes) = (self.any_program(), self.percent(55));
+        if !crashes && self.queues.programs[program].mode == "mqi" {
+            let succeeds = self.percent(50);
+            self.end_work(program, succeeds);
+        }
+        self.reconnect(program, crashes);
+    }
+
+    fn reconnect(&mut self, program: usize, crashes: bool) {
+        self.say(format!("{} {}", if crashes { "crash" } else { "close" }, PROGRAMS[program]));
+        self.queues.programs[program].open_sends.clear();
+        self.queues.subscriptions.retain(|subscription| subscription.outlasts(program));
+        self.say(format!("restart {}", PROGRAMS[program]));
+    }
+
+    fn restart_manager(&mut self) {
+        let crashes = self.percent(50);
+        if crashes && self.queues.product == Product::IbmMq {
+            (0..PROGRAMS.len()).for_each(|program| self.end_work(program, program != 0));
+        }
+        self.say(if crashes { "crash-queue-manager" } else { "stop-queue-manager" });
+        for _ in 0..self.rng.usize(..3) {
+            self.pick::<Move>(&[Draft::queue_put, Draft::queue_get, Draft::queue_process, Draft::queue_wait])(self);
+        }
+        self.say("start-queue-manager");
+        if self.percent(30) {
+            self.end_any_work(true);
+        }
+        for program in 0..PROGRAMS.len() {
+            let crashes = self.percent(20);
+            self.reconnect(program, crashes);
+        }
+    }
 }

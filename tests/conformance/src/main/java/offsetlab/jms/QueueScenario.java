@@ -24,6 +24,10 @@ public final class QueueScenario implements Scenario {
   private Manager manager;
   private boolean hasPublished;
 
+  public QueueScenario() {}
+
+  public QueueScenario(Artemis unused, String prefix) {}
+
   @Override
   public void register(Verbs verbs) {
     verbs.on("queue-manager", this::choose);
@@ -84,8 +88,8 @@ public final class QueueScenario implements Scenario {
   }
 
   private void stopManager(boolean crashed) throws Exception {
-    if (manager().isMq && apps.values().stream().anyMatch(App::holdsMessages)) {
-      throw new Unplayable("MQ adds to BackoutCount when the queue manager ends, and Artemis need not");
+    if (manager().isMq && crashed && apps.values().stream().anyMatch(App::holdsMessages)) {
+      throw new Unplayable("MQ keeps BackoutCount exact over a crash, and Artemis does not");
     }
     manager.stop(crashed);
     for (App app : apps.values()) {
