@@ -110,7 +110,8 @@ impl Groups {
                     let book = self.books.entry(&group);
                     let reads = book.pages.keys().any(|at| at.topic == *topic);
                     for partition in (*before..*total).filter(|_| reads).map(Partition) {
-                        book.open(&TopicPartition { topic: topic.clone(), partition }, logs).first_position = Some(Offset(0));
+                        book.open(&TopicPartition { topic: topic.clone(), partition }, logs).first_position =
+                            Some(Offset(0));
                     }
                 }
             }

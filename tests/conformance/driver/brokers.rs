@@ -1,4 +1,4 @@
-//! The Java program that holds the real brokers, as a child process.
+//! The Java programs that hold the real brokers, as child processes.
 
 use crate::Result;
 use serde::Deserialize;
@@ -26,46 +26,76 @@ pub struct Answer {
     pub answer: Vec<Value>,
 }
 
+/// A script with one of these verbs is played on several Kafka brokers.
+const CLUSTER_VERBS: [&str; 8] =
+    ["brokers", "stop-broker", "crash-broker", "lose-disk", "start-broker", "stall-broker", "resume-broker", "elect"];
+
+/// Each program starts with the first script that needs it.
 pub struct Brokers {
-    java: Child,
-    data: PathBuf,
+    single: Option<Program>,
+    cluster: Option<Program>,
 }
 
 impl Brokers {
     pub fn start() -> Result<Brokers> {
+        Ok(Brokers { single: None, cluster: None })
+    }
+
+    /// Takes the output of `offsetlab commands`.
+    pub fn replay(&mut self, commands: &Value) -> Result<Replay> {
+        let mut verbs = commands["commands"].as_array().into_iter().flatten().map(|line| &line["command"]["verb"]);
+        let (program, name) = match verbs.any(|verb| CLUSTER_VERBS.iter().any(|known| verb == known)) {
+            true => (&mut self.cluster, "cluster"),
+            false => (&mut self.single, "brokers"),
+        };
+        match program {
+            Some(running) => running.replay(commands),
+            None => program.insert(Program::start(name)?).replay(commands),
+        }
+    }
+}
+
+struct Program {
+    java: Child,
+    data: PathBuf,
+    log: String,
+}
+
+impl Program {
+    fn start(name: &str) -> Result<Program> {
+        let log = format!("{WORK}/{name}.log");
         let libraries = fs::read_to_string(format!("{WORK}/libraries"))
             .map_err(|error| format!("{WORK}/libraries: {error}. Run `make conformance-quick` first"))?;
-        let data = PathBuf::from(format!("{WORK}/data-{}", std::process::id()));
+        let data = PathBuf::from(format!("{WORK}/data-{name}-{}", std::process::id()));
         fs::create_dir_all(&data)?;
         let java = Command::new("java")
             .args(["-Xmx1g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"])
             .arg("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn")
             .arg(format!("-Djava.io.tmpdir={}", data.canonicalize()?.display()))
-            .args(["-cp", &format!("{WORK}/classes:{}", libraries.trim()), "offsetlab.Main"])
+            .args(["-cp", &format!("{WORK}/classes:{}", libraries.trim()), "offsetlab.Main", name])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(File::create(format!("{WORK}/brokers.log"))?)
+            .stderr(File::create(&log)?)
             .spawn()
             .map_err(|error| format!("java: {error}"))?;
-        Ok(Brokers { java, data })
+        Ok(Program { java, data, log })
     }
 
-    /// Takes the output of `offsetlab commands`.
-    pub fn replay(&mut self, commands: &Value) -> Result<Replay> {
+    fn replay(&mut self, commands: &Value) -> Result<Replay> {
         let (Some(input), Some(output)) = (&mut self.java.stdin, &mut self.java.stdout) else { unreachable!() };
         let mut line = String::new();
         if input.write_all(format!("{commands}\n").as_bytes()).is_err()
             || BufReader::new(output).read_line(&mut line)? == 0
         {
-            let log = fs::read_to_string(format!("{WORK}/brokers.log"))?;
+            let log = fs::read_to_string(&self.log)?;
             let tail: Vec<_> = log.lines().skip(log.lines().count().saturating_sub(25)).collect();
-            return Err(format!("the brokers stopped. {WORK}/brokers.log ends:\n{}", tail.join("\n")).into());
+            return Err(format!("the brokers stopped. {} ends:\n{}", self.log, tail.join("\n")).into());
         }
         Ok(serde_json::from_str(&line)?)
     }
 }
 
-impl Drop for Brokers {
+impl Drop for Program {
     fn drop(&mut self) {
         // Waiting closes its input, at which it exits.
         let _ = self.java.wait();

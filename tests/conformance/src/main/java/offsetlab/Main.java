@@ -13,6 +13,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import offsetlab.cluster.Cluster;
+import offsetlab.cluster.ClusterScenario;
 import offsetlab.jms.Artemis;
 import offsetlab.jms.QueueScenario;
 import offsetlab.kafka.Broker;
@@ -20,7 +22,8 @@ import offsetlab.kafka.KafkaScenario;
 
 /**
  * Reads one script a line, as {@code offsetlab commands} prints it, replays it on real brokers and
- * writes one {@link Replay.Result} a line.
+ * writes one {@link Replay.Result} a line. With the argument {@code cluster} it has several Kafka
+ * brokers, which cannot share a JVM with the single one and its stopped clock.
  */
 public final class Main {
   /** Only a hang takes this long: nothing in a replay waits for the wall clock. */
@@ -28,12 +31,17 @@ public final class Main {
 
   private static final String PLAYER = "player";
 
+  /** Sets up what plays one script. */
+  private interface Stage {
+    List<Scenario> set(String prefix) throws Exception;
+  }
+
   private Main() {}
 
   public static void main(String[] arguments) {
     int status = 0;
     try {
-      serve();
+      serve(List.of(arguments).contains("cluster"));
     } catch (Exception | LinkageError failure) {
       failure.printStackTrace();
       status = 1;
@@ -42,23 +50,32 @@ public final class Main {
     Runtime.getRuntime().halt(status);
   }
 
-  private static void serve() throws Exception {
+  private static void serve(boolean onCluster) throws Exception {
     var results = new PrintStream(System.out, true, StandardCharsets.UTF_8);
     // Kafka's tools talk on standard output.
     System.setOut(new PrintStream(OutputStream.nullOutputStream()));
     var scripts = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     var json = new ObjectMapper();
     ExecutorService player = Executors.newSingleThreadExecutor(work -> new Thread(work, PLAYER));
-    Broker kafka = watch(player.submit(Broker::new));
-    Artemis artemis = watch(player.submit(Artemis::new));
+    Stage stage = watch(player.submit(() -> onCluster ? cluster() : singleBrokers()));
     int count = 0;
     for (String line; (line = scripts.readLine()) != null; ) {
       JsonNode commands = json.readTree(line).get("commands");
       String prefix = "s" + count++ + ".";
-      var scenarios = List.of(new KafkaScenario(kafka, prefix), new QueueScenario(artemis, prefix));
-      var result = watch(player.submit(() -> Replay.run(commands, scenarios)));
+      var result = watch(player.submit(() -> Replay.run(commands, stage.set(prefix))));
       results.println(json.writeValueAsString(result));
     }
+  }
+
+  private static Stage singleBrokers() throws Exception {
+    var kafka = new Broker();
+    var artemis = new Artemis();
+    return prefix -> List.of(new KafkaScenario(kafka, prefix), new QueueScenario(artemis, prefix));
+  }
+
+  private static Stage cluster() throws Exception {
+    var cluster = new Cluster();
+    return prefix -> List.of(new ClusterScenario(cluster, prefix));
   }
 
   private static <T> T watch(Future<T> work) throws Exception {

@@ -40,6 +40,15 @@ final class Replay {
     } catch (Failure failure) {
       error = failure.getMessage();
     }
+    for (Scenario scenario : scenarios) {
+      try {
+        if (scenario instanceof Settling settling) {
+          settling.settle();
+        }
+      } catch (Failure failure) {
+        error = failure.getMessage();
+      }
+    }
     Answers answers = new Answers();
     answers.one(error, "error");
     for (Scenario scenario : scenarios) {

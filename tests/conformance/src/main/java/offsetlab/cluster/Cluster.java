@@ -1,0 +1,170 @@
+package offsetlab.cluster;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import kafka.server.ControllerServer;
+import offsetlab.Await;
+import offsetlab.kafka.Broker;
+import offsetlab.kafka.Internals;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.test.KafkaClusterTestKit;
+import org.apache.kafka.common.test.TestKitNodes;
+import org.apache.kafka.controller.ControllerChores;
+import org.apache.kafka.metadata.PartitionRegistration;
+import org.apache.kafka.metadata.bootstrap.BootstrapMetadata;
+import org.apache.kafka.metadata.placement.ReplicaPlacer;
+import org.apache.kafka.server.common.MetadataVersion;
+
+/**
+ * A real KRaft cluster on loopback: a controller, a broker that holds only the coordinators' topics,
+ * and up to five that scripts may break. Each of those starts when a script first needs it.
+ */
+public final class Cluster {
+  static final int COORDINATOR = 0;
+  static final int NEVER = Integer.MAX_VALUE;
+  private static final int MOST_BROKERS = 5;
+
+  private static final Map<String, Object> SETTINGS =
+      Map.ofEntries(
+          // Small nodes.
+          Map.entry("offsets.topic.replication.factor", 1),
+          Map.entry("offsets.topic.num.partitions", 1),
+          Map.entry("transaction.state.log.replication.factor", 1),
+          Map.entry("transaction.state.log.min.isr", 1),
+          Map.entry("transaction.state.log.num.partitions", 1),
+          Map.entry("num.network.threads", 1),
+          Map.entry("num.io.threads", 2),
+          Map.entry("background.threads", 2),
+          Map.entry("group.coordinator.threads", 1),
+          Map.entry("log.index.size.max.bytes", 65_536),
+          Map.entry("max.incremental.fetch.session.cache.slots", 0),
+          Map.entry("auto.create.topics.enable", false),
+          Map.entry("metadata.max.idle.interval.ms", 0),
+          // The network takes no time.
+          Map.entry("group.initial.rebalance.delay.ms", 0),
+          Map.entry("group.coordinator.append.linger.ms", 0),
+          Map.entry("controller.quorum.append.linger.ms", 0),
+          Map.entry("replica.fetch.wait.max.ms", 0),
+          Map.entry("replica.fetch.backoff.ms", 10),
+          // Records bear the script's time, which is ahead of the wall clock.
+          Map.entry("log.message.timestamp.after.max.ms", Long.MAX_VALUE),
+          // Brokers asks for a controlled shutdown itself, where the script has one.
+          Map.entry("controlled.shutdown.enable", false),
+          // These run by the wall clock. Waiting runs them by the script's clock instead.
+          Map.entry("broker.session.timeout.ms", NEVER),
+          Map.entry("replica.lag.time.max.ms", NEVER),
+          Map.entry("leader.imbalance.check.interval.seconds", NEVER),
+          Map.entry("unclean.leader.election.interval.ms", NEVER),
+          // A slow machine may not look like a fault.
+          Map.entry("log.initial.task.delay.ms", NEVER),
+          Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", NEVER),
+          Map.entry("group.max.session.timeout.ms", NEVER),
+          Map.entry("controller.quorum.fetch.timeout.ms", 600_000));
+
+  private static final Map<String, Object> CLIENT_SETTINGS =
+      Map.of(
+          "retry.backoff.ms", 0,
+          "retry.backoff.max.ms", 0,
+          "reconnect.backoff.ms", 0,
+          "reconnect.backoff.max.ms", 0,
+          "connections.max.idle.ms", NEVER,
+          "metadata.recovery.strategy", "none",
+          "enable.metrics.push", false,
+          "metric.reporters", "");
+
+  final ScriptTime time = new ScriptTime();
+  final List<Node> nodes = new ArrayList<>();
+  final ControllerChores chores;
+  final Placement placement;
+  final Admin admin;
+  private final ControllerServer controller;
+
+  public Cluster() throws Exception {
+    KafkaClusterTestKit kit = format();
+    controller = kit.controllers().values().iterator().next();
+    controller.startup();
+    chores = new ControllerChores(controller.controller(), NEVER);
+    for (int id = 0; id <= MOST_BROKERS; id++) {
+      nodes.add(new Node(kit.brokers().get(id), time));
+    }
+    start(List.of(nodes.get(COORDINATOR)));
+    admin = Admin.create(clientSettings());
+    // While there is no other broker, asking about a group and a transaction puts their topics here.
+    admin.listConsumerGroupOffsets("-").all().get();
+    admin.fenceProducers(List.of("-")).all().get();
+    placement = new Placement(Internals.get(chores.clusterControl(), "replicaPlacer", ReplicaPlacer.class));
+    Internals.set(chores.clusterControl(), "replicaPlacer", placement);
+  }
+
+  private static KafkaClusterTestKit format() throws Exception {
+    var metadata = BootstrapMetadata.fromVersions(MetadataVersion.LATEST_PRODUCTION, Broker.FEATURES, "conformance");
+    TestKitNodes nodes =
+        new TestKitNodes.Builder()
+            .setBootstrapMetadata(metadata)
+            .setNumBrokerNodes(1 + MOST_BROKERS)
+            .setNumControllerNodes(1)
+            .build();
+    var builder = new KafkaClusterTestKit.Builder(nodes);
+    SETTINGS.forEach((name, value) -> builder.setConfigProp(name, value.toString()));
+    KafkaClusterTestKit kit = builder.build();
+    kit.format();
+    return kit;
+  }
+
+  Map<String, Object> clientSettings() {
+    Map<String, Object> settings = new HashMap<>(CLIENT_SETTINGS);
+    var address = address(COORDINATOR);
+    settings.put("bootstrap.servers", address.host() + ":" + address.port());
+    return settings;
+  }
+
+  org.apache.kafka.common.Node address(int id) {
+    var server = nodes.get(id).server;
+    return new org.apache.kafka.common.Node(id, "localhost", server.boundPort(server.config().interBrokerListenerName()));
+  }
+
+  void start(List<Node> stopped) throws Exception {
+    var starts = stopped.stream().map(node -> CompletableFuture.runAsync(node::start, task -> new Thread(task).start()));
+    for (var start : starts.toList()) {
+      start.get();
+    }
+    for (Node node : stopped) {
+      Await.until(() -> knowsAll(node));
+      node.takeControl();
+    }
+  }
+
+  List<Node> running() {
+    return nodes.stream().filter(Node::isRunning).toList();
+  }
+
+  /** Whether every running broker has acted on all that the controller has decided. */
+  boolean isInformed() {
+    return running().stream().allMatch(this::knowsAll);
+  }
+
+  private boolean knowsAll(Node node) {
+    return node.server.sharedServer().loader().lastAppliedOffset() + 1 >= decisions();
+  }
+
+  /** The length of the controller's log. */
+  long decisions() {
+    return controller.raftManager().client().logEndOffset();
+  }
+
+  /** What the controller has decided, as far as it has been published. */
+  PartitionRegistration registration(TopicPartition partition) {
+    var topics = nodes.get(COORDINATOR).server.metadataCache().currentImage().topics();
+    return topics.getTopic(partition.topic()).partitions().get(partition.partition());
+  }
+
+  /** Null if there is no leader, or its process is dead. */
+  Node leader(TopicPartition partition) {
+    int id = registration(partition).leader;
+    return id >= 0 && nodes.get(id).isRunning() ? nodes.get(id) : null;
+  }
+}

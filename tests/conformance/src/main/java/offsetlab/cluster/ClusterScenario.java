@@ -1,0 +1,119 @@
+package offsetlab.cluster;
+
+import java.util.stream.LongStream;
+import offsetlab.Answers;
+import offsetlab.Command;
+import offsetlab.Scenario;
+import offsetlab.Settling;
+import offsetlab.Verbs;
+import org.apache.kafka.server.config.ReplicationConfigs;
+import org.apache.kafka.server.config.ServerLogConfigs;
+
+/** One script on the cluster. The prefix keeps its names apart from earlier scripts'. */
+public final class ClusterScenario implements Scenario, Settling {
+  /** A periodic task of a cluster that started with the script. */
+  private record Schedule(long first, long period) {
+    long nextAfter(long time) {
+      return time < first ? first : time + period - (time - first) % period;
+    }
+
+    boolean isDueAt(long time) {
+      return nextAfter(time - 1) == time;
+    }
+  }
+
+  private final Cluster cluster;
+  private final Topics topics;
+  private final Replication replication;
+  private final Brokers brokers;
+  private final Deletion deletion;
+  private final Producers producers;
+  private final Consumers consumers;
+  private final Schedule lagCheck;
+  private final Schedule balancing;
+  private final Schedule uncleanCheck;
+  private final Schedule retention;
+
+  public ClusterScenario(Cluster cluster, String prefix) throws Exception {
+    this.cluster = cluster;
+    topics = new Topics(cluster, prefix);
+    replication = new Replication(cluster, topics);
+    brokers = new Brokers(cluster, replication);
+    deletion = new Deletion(cluster, topics, replication);
+    producers = new Producers(cluster, topics, replication, prefix);
+    consumers = new Consumers(cluster, topics, prefix);
+    lagCheck = every(Replication.MAX_LAG_MS / 2);
+    balancing = every(ReplicationConfigs.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS_DEFAULT * 1000L);
+    uncleanCheck = every(ReplicationConfigs.UNCLEAN_LEADER_ELECTION_INTERVAL_MS_DEFAULT);
+    retention = new Schedule(now() + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT, ServerLogConfigs.LOG_CLEANUP_INTERVAL_MS_DEFAULT);
+  }
+
+  private Schedule every(long period) {
+    return new Schedule(now() + period, period);
+  }
+
+  private long now() {
+    return cluster.time.milliseconds();
+  }
+
+  @Override
+  public void register(Verbs verbs) {
+    topics.register(verbs);
+    brokers.register(verbs);
+    deletion.register(verbs);
+    producers.register(verbs);
+    consumers.register(verbs);
+    verbs.on("wait", this::pass);
+  }
+
+  /** The clock leaps from one moment at which something is due to the next. */
+  private void pass(Command command) throws Exception {
+    long end = now() + command.field("duration").asLong();
+    consumers.requirePatienceUntil(end);
+    while (now() < end) {
+      // The other periods are multiples of that of the lag check.
+      cluster.time.moveTo(LongStream.of(end, brokers.nextDeadline(), producers.nextDeadline(), lagCheck.nextAfter(now())).min().orElseThrow());
+      replication.settle();
+      if (retention.isDueAt(now())) {
+        for (var at : topics.partitions()) {
+          deletion.retain(at);
+        }
+      }
+      if (lagCheck.isDueAt(now())) {
+        replication.dropLaggards();
+        replication.settle();
+      }
+      if (balancing.isDueAt(now())) {
+        cluster.chores.electPreferred();
+        replication.settle();
+      }
+      if (uncleanCheck.isDueAt(now())) {
+        cluster.chores.electUnclean();
+      }
+      do {
+        producers.settle();
+      } while (brokers.expireNext());
+    }
+  }
+
+  @Override
+  public void settle() throws Exception {
+    producers.settle();
+    producers.reportFailure();
+  }
+
+  @Override
+  public void observe(Answers answers) throws Exception {
+    topics.observe(answers);
+    producers.observe(answers);
+    consumers.observe(answers);
+  }
+
+  @Override
+  public void end() throws Exception {
+    consumers.end();
+    producers.end();
+    brokers.end();
+    topics.end();
+  }
+}

@@ -1,0 +1,172 @@
+package offsetlab.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import offsetlab.Answers;
+import offsetlab.Command;
+import offsetlab.Effects;
+import offsetlab.Unplayable;
+import offsetlab.Verbs;
+import offsetlab.kafka.Errors;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** A script's consumers on the cluster. Their clock is the wall clock, so none of their timers may matter. */
+final class Consumers {
+  private static final Set<String> PLAYABLE =
+      Set.of("auto.offset.reset", "enable.auto.commit", "isolation.level", "max.poll.interval.ms");
+
+  /** What outlives a restart. */
+  private record Spec(String group, List<String> topics, Map<String, String> settings) {}
+
+  private static final class App {
+    ConsumerProcess process;
+    long pollDeadline = Long.MAX_VALUE;
+    final List<String> polled = new ArrayList<>();
+    final Deque<ConsumerRecord<String, String>> inHand = new ArrayDeque<>();
+    final Map<TopicPartition, OffsetAndMetadata> processed = new HashMap<>();
+  }
+
+  private final Cluster cluster;
+  private final Topics topics;
+  private final String prefix;
+  private final Map<String, Spec> specs = new HashMap<>();
+  private final Map<String, App> apps = new LinkedHashMap<>();
+  private final Map<String, Effects> groups = new LinkedHashMap<>();
+
+  Consumers(Cluster cluster, Topics topics, String prefix) {
+    this.cluster = cluster;
+    this.topics = topics;
+    this.prefix = prefix;
+  }
+
+  void register(Verbs verbs) {
+    verbs.on("consumer", this::create);
+    verbs.on("restart", specs::containsKey, this::start);
+    verbs.on("poll", apps::containsKey, this::poll);
+    verbs.on("process", apps::containsKey, this::process);
+    verbs.on("commit", apps::containsKey, this::commit);
+    verbs.on("seek", apps::containsKey, this::seek);
+    verbs.on("close", apps::containsKey, command -> apps.remove(command.name()).process.consumer.close());
+  }
+
+  private void create(Command command) throws Exception {
+    specs.put(command.name(), new Spec(command.text("group"), command.texts("topics"), new HashMap<>()));
+    start(command);
+  }
+
+  private void start(Command command) throws Exception {
+    Spec spec = specs.get(command.name());
+    spec.settings().putAll(command.settings());
+    boolean hasCompany = apps.keySet().stream().anyMatch(other -> specs.get(other).group().equals(spec.group()));
+    if (hasCompany || !PLAYABLE.containsAll(spec.settings().keySet()) || !"false".equals(spec.settings().get("enable.auto.commit"))) {
+      throw new Unplayable("on the cluster, a consumer is alone in its group, commits by hand and sets only " + PLAYABLE.stream().sorted().toList());
+    }
+    Map<String, Object> settings = cluster.clientSettings();
+    settings.putAll(spec.settings());
+    settings.put("group.id", prefix + spec.group());
+    settings.put("fetch.max.wait.ms", 0);
+    settings.putAll(Map.of("max.poll.interval.ms", Cluster.NEVER, "session.timeout.ms", Cluster.NEVER));
+    var app = new App();
+    app.process = new ConsumerProcess(cluster, topics, settings, spec.topics());
+    apps.put(command.name(), app);
+    groups.putIfAbsent(spec.group(), new Effects());
+  }
+
+  private void poll(Command command) throws Exception {
+    App app = apps.get(command.name());
+    app.polled.clear();
+    app.inHand.clear();
+    String interval = ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG;
+    Object usual = ConsumerConfig.configDef().defaultValues().get(interval);
+    app.pollDeadline = cluster.time.milliseconds() + Long.parseLong(specs.get(command.name()).settings().getOrDefault(interval, usual.toString()));
+    Errors.asOutcome(() -> app.inHand.addAll(app.process.poll()));
+    app.inHand.forEach(record -> app.polled.add(record.value()));
+  }
+
+  void requirePatienceUntil(long time) {
+    if (apps.values().stream().anyMatch(app -> app.pollDeadline <= time)) {
+      throw new Unplayable("on the cluster, no consumer runs out of max.poll.interval.ms");
+    }
+  }
+
+  private void process(Command command) {
+    App app = apps.get(command.name());
+    long count = command.has("count") ? command.field("count").asLong() : Long.MAX_VALUE;
+    for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
+      ConsumerRecord<String, String> record = app.inHand.remove();
+      var at = new TopicPartition(record.topic(), record.partition());
+      app.processed.put(at, new OffsetAndMetadata(record.offset() + 1));
+      // An offset can be used again, but not in the same leader epoch.
+      String identity = at + "@" + record.offset() + "/" + record.leaderEpoch();
+      groups.get(specs.get(command.name()).group()).add(identity, record.value());
+    }
+  }
+
+  private void commit(Command command) throws Exception {
+    App app = apps.get(command.name());
+    JsonNode what = command.field("what");
+    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
+    for (JsonNode pair : what.path("offsets")) {
+      offsets.put(topics.partition(pair.get(0)), new OffsetAndMetadata(pair.get(1).asLong()));
+    }
+    if (!what.has("offsets") && !Set.of("all", "processed").contains(what.asText())) {
+      throw new Unplayable("the cluster does not play this form of commit");
+    }
+    Errors.asOutcome(
+        () -> {
+          switch (what.asText()) {
+            case "all" -> app.process.consumer.commitSync();
+            case "processed" -> app.process.consumer.commitSync(app.processed);
+            default -> app.process.consumer.commitSync(offsets);
+          }
+        });
+  }
+
+  private void seek(Command command) throws Exception {
+    var consumer = apps.get(command.name()).process.consumer;
+    TopicPartition at = topics.partition(command.field("at"));
+    JsonNode to = command.field("to");
+    Errors.asOutcome(
+        () -> {
+          switch (to.path("edge").asText()) {
+            case "earliest" -> consumer.seekToBeginning(List.of(at));
+            case "latest" -> consumer.seekToEnd(List.of(at));
+            default -> consumer.seek(at, to.required("offset").asLong());
+          }
+        });
+  }
+
+  void observe(Answers answers) throws Exception {
+    apps.forEach(
+        (name, app) -> {
+          answers.list(app.polled, "polled", name);
+          for (TopicPartition at : app.process.partitions()) {
+            if (!app.process.isLookingUp(at)) {
+              answers.one(app.process.position(at), "position", name, topics.inScript(at));
+            }
+          }
+        });
+    for (var group : groups.entrySet()) {
+      String name = group.getKey();
+      var offsets = cluster.admin.listConsumerGroupOffsets(prefix + name).partitionsToOffsetAndMetadata().get();
+      for (TopicPartition at : topics.partitions()) {
+        answers.one(offsets.get(at) == null ? null : offsets.get(at).offset(), "committed", name, topics.inScript(at));
+      }
+      group.getValue().observe(name, answers);
+    }
+  }
+
+  void end() {
+    apps.values().forEach(app -> app.process.consumer.close());
+  }
+}

@@ -1,0 +1,167 @@
+package offsetlab.cluster;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import offsetlab.Await;
+import offsetlab.kafka.Internals;
+import org.apache.kafka.clients.ClientRequest;
+import org.apache.kafka.clients.ClientResponse;
+import org.apache.kafka.clients.KafkaClient;
+import org.apache.kafka.clients.producer.internals.Sender;
+import org.apache.kafka.common.message.ProduceRequestData;
+import org.apache.kafka.common.requests.ApiVersionsRequest;
+import org.apache.kafka.common.requests.ProduceRequest;
+import org.apache.kafka.server.purgatory.DelayedOperation;
+
+/**
+ * Stands between a producer's sender thread and its network client. The thread waits here for its
+ * turn, and the harness does its polling: until each request is answered or parked by a leader.
+ */
+final class SenderLoop implements InvocationHandler {
+  /** The leader's time-out for the request is far off, and tells its parked answer from all others. */
+  private record Request(ClientRequest sent, int leadersTimeout) {}
+
+  private static final AtomicInteger TIMEOUTS = new AtomicInteger(Cluster.NEVER);
+
+  private final Cluster cluster;
+  private final KafkaClient client;
+  private final Turnstile turnstile = new Turnstile();
+  private final List<Request> unanswered = new CopyOnWriteArrayList<>();
+  private final Set<String> toldInSilence = new HashSet<>();
+  private long produceRequests;
+
+  SenderLoop(Cluster cluster, Sender sender) {
+    this.cluster = cluster;
+    client = Internals.get(sender, "client", KafkaClient.class);
+    Class<?>[] types = {KafkaClient.class};
+    Internals.set(sender, "client", Proxy.newProxyInstance(SenderLoop.class.getClassLoader(), types, this));
+  }
+
+  @Override
+  public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+    if (method.getName().equals("poll")) {
+      turnstile.pass();
+      return List.of();
+    }
+    if (method.getName().equals("send")) {
+      note((ClientRequest) arguments[0]);
+    }
+    try {
+      return method.invoke(client, arguments);
+    } catch (InvocationTargetException thrown) {
+      throw thrown.getCause();
+    }
+  }
+
+  private void note(ClientRequest request) {
+    if (request.requestBuilder() instanceof ProduceRequest.Builder builder) {
+      produceRequests++;
+      int timeout = TIMEOUTS.decrementAndGet();
+      Internals.get(builder, "data", ProduceRequestData.class).setTimeoutMs(timeout);
+      unanswered.add(new Request(request, timeout));
+      if (!request.expectResponse()) {
+        toldInSilence.add(request.destination());
+      }
+    }
+  }
+
+  /** Once round the sender's loop, and then all the answers that will come. */
+  void turn() throws Exception {
+    holdThread();
+    turnstile.turn();
+    pollOnly();
+  }
+
+  private void holdThread() throws Exception {
+    Await.until(
+        () -> {
+          if (!turnstile.isWaiting()) {
+            client.wakeup();
+          }
+          return turnstile.isWaiting();
+        });
+  }
+
+  void pollOnly() throws Exception {
+    holdThread();
+    // With this connection idle, a request for metadata never queues behind a parked one.
+    client.ready(cluster.address(Cluster.COORDINATOR), now());
+    poll(0);
+    while (!isQuiet()) {
+      poll(1);
+    }
+  }
+
+  private void poll(long timeout) {
+    for (ClientResponse response : client.poll(timeout, now())) {
+      unanswered.removeIf(request -> request.sent().correlationId() == response.requestHeader().correlationId());
+    }
+    // A broker takes a connection's requests in order, so this answer shows that acks=0 has been dealt with.
+    for (String node : new ArrayList<>(toldInSilence)) {
+      if (client.inFlightRequestCount(node) == 0) {
+        toldInSilence.remove(node);
+        if (client.isReady(address(node), now())) {
+          client.send(client.newClientRequest(node, new ApiVersionsRequest.Builder(), now(), true), now());
+        }
+      }
+    }
+  }
+
+  private org.apache.kafka.common.Node address(String node) {
+    return new org.apache.kafka.common.Node(Integer.parseInt(node), "localhost", 0);
+  }
+
+  private boolean isQuiet() {
+    int heldUp = 0;
+    for (Node node : cluster.running()) {
+      String id = Integer.toString(node.id);
+      var oldest = unanswered.stream().filter(request -> request.sent().destination().equals(id)).findFirst();
+      if (oldest.isPresent() && isParked(node, oldest.get())) {
+        heldUp += client.inFlightRequestCount(id);
+      }
+    }
+    return client.inFlightRequestCount() == heldUp;
+  }
+
+  private static boolean isParked(Node leader, Request request) {
+    Object purgatory = leader.server.replicaManager().delayedProducePurgatory();
+    for (Object shard : Internals.get(purgatory, "watcherLists", List.class)) {
+      for (Object watchers : Internals.get(shard, "watchersByKey", Map.class).values()) {
+        for (Object each : Internals.get(watchers, "operations", Collection.class)) {
+          if (each instanceof DelayedOperation parked && parked.delayMs == request.leadersTimeout()) {
+            return !parked.isCompleted();
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  long produceRequests() {
+    return produceRequests;
+  }
+
+  /** A request has timed out once strictly more than {@code request.timeout.ms} has passed. */
+  long nextTimeout() {
+    var sent = unanswered.stream().map(Request::sent);
+    return sent.mapToLong(each -> each.createdTimeMs() + each.requestTimeoutMs() + 1).min().orElse(Long.MAX_VALUE);
+  }
+
+  void release() {
+    turnstile.remove();
+  }
+
+  private long now() {
+    return cluster.time.milliseconds();
+  }
+}
