@@ -40,7 +40,7 @@ impl Frame {
             scene_height: MARGIN,
             footer_height: footer.y,
         };
-        let (topics, cards) = scene.panels.split_at(scene.panels.partition_point(|panel| panel.kind == Kind::Topic));
+        let (topics, cards) = scene.panels.split_at(scene.panels.partition_point(|panel| panel.is_wide()));
         for row in topics.chunks(1).chain(cards.chunks(scene.columns as usize)) {
             frame.add_row(row);
         }

@@ -3,7 +3,7 @@
 use super::form::Request;
 use super::{Pick, Stage};
 use crate::script::words::quote;
-use crate::sim::{Name, Offset, TopicPartition};
+use crate::sim::{Instant, Name, Offset, TopicPartition};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Deed {
@@ -13,6 +13,8 @@ pub enum Deed {
     Focus(TopicPartition, Offset),
     /// Opens or closes `__consumer_offsets`.
     ShowOffsets(bool),
+    /// Moves to the first step at which the clock has reached this.
+    GoTo(Instant),
     /// It cannot act, for this reason.
     Blocked(String),
 }
@@ -78,6 +80,7 @@ impl Stage<'_> {
             self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-consumer", "consumer", None)),
             self.ask("do.add-producer", "producer", None),
         ];
-        [kafka, self.cluster_actions(), self.queue_actions(), vec![self.ask("do.wait", "wait", None)]].concat()
+        let wait = vec![self.ask("do.wait", "wait", None)];
+        [kafka, self.cluster_actions(), self.queue_actions(), self.apps_actions(), self.monitors_actions(), wait].concat()
     }
 }

@@ -33,8 +33,13 @@ const NARROWEST_CARD: i32 = 316;
 const MOST_COLUMNS: i32 = 4;
 
 /// The order of panels.
-pub const SORTS: [Kind; 10] = [
+pub const SORTS: [Kind; 15] = [
+    Kind::Flow,
     Kind::Topic,
+    Kind::Chart,
+    Kind::Service,
+    Kind::Database,
+    Kind::Monitor,
     Kind::Consumer,
     Kind::Group,
     Kind::ShareConsumer,
@@ -68,11 +73,15 @@ pub type Windows = VecMap<TopicPartition, Offset>;
 pub enum Pick {
     Cell(TopicPartition, Offset),
     Message(Name, MessageId),
+    /// A log opened from the flow view.
+    Topic(Name),
+    /// An event whose path is shown.
+    Fact(Name),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scene {
-    /// Topics, each as wide as the scene, and then cards, each one column wide.
+    /// The wide ones, and then cards, each one column wide.
     pub panels: Vec<Panel>,
     pub columns: i32,
     pub windows: Windows,
@@ -108,6 +117,11 @@ impl Panel {
     /// Its place in [`SORTS`].
     pub fn sort(&self) -> usize {
         SORTS.iter().position(|kind| *kind == self.kind).unwrap_or(0)
+    }
+
+    /// Whether it is as wide as the scene, not one column.
+    pub fn is_wide(&self) -> bool {
+        matches!(self.kind, Kind::Flow | Kind::Topic | Kind::Chart)
     }
 }
 
@@ -174,16 +188,16 @@ impl Scene {
             cards = cards_in(columns);
         }
         let mut scene = Scene { columns, actions: stage.world_actions(), ..Scene::default() };
-        for topic in world.topics() {
-            scene.panels.push(stage.topic(topic, view.width - 2 * PADDING, &mut scene.windows));
+        let wide = view.width - 2 * PADDING;
+        scene.panels = stage.apps_panels(wide);
+        for topic in world.topics().iter().filter(|topic| stage.shows_log(&topic.name)) {
+            scene.panels.push(stage.topic(topic, wide, &mut scene.windows));
         }
-        let offsets_place = scene.panels.len();
+        scene.panels.extend(stage.offsets_panel(wide, &mut scene.windows));
+        scene.panels.extend(stage.monitors_panels(wide));
         scene.panels.extend(cards);
         for panel in &mut scene.panels {
-            panel.inspection = stage.inspect(panel.kind, &panel.name);
-        }
-        if let Some(panel) = stage.offsets_panel(view.width - 2 * PADDING, &mut scene.windows) {
-            scene.panels.insert(offsets_place, panel);
+            panel.inspection = panel.inspection.take().or_else(|| stage.inspect(panel.kind, &panel.name));
         }
         scene
     }

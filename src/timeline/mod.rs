@@ -7,7 +7,7 @@ pub use session::Session;
 pub use step::{Played, Question, Step};
 
 use crate::script::{self, Mistake, Statement};
-use crate::sim::{Command, World};
+use crate::sim::{Command, Instant, World};
 use std::sync::Arc;
 
 /// Reaching a step replays at most this many others.
@@ -83,6 +83,16 @@ impl Timeline {
     /// The last step on or above `line`.
     pub fn step_at_line(&self, line: usize) -> usize {
         self.steps.partition_point(|step| step.line <= line)
+    }
+
+    /// The first step after which the clock has reached `time`, or else the last.
+    pub fn step_at_time(&self, time: Instant) -> usize {
+        let (mut first, mut last) = (0, self.len());
+        while first < last {
+            let middle = first.midpoint(last);
+            if self.world_after(middle).now() < time { first = middle + 1 } else { last = middle }
+        }
+        first
     }
 
     pub fn world_after(&self, number: usize) -> World {

@@ -5,7 +5,6 @@ use super::state::{Controls, State};
 use super::tag::tag;
 use super::widgets::{action, before_paint, button, live, note, nothing, table, toned, watch};
 use crate::scene::{Deed, Emphasis, Panel, SORTS, Slots};
-use crate::sim::Kind;
 use crate::timeline::Step;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
@@ -88,7 +87,7 @@ fn panel(state: State, panel: &Panel, layers: &[Slots], is_acting: bool, expande
             button("quiet").on("click", move |_| state.perform(&Deed::Select(None))).text(&state.text("ui.dismiss")),
         )
     });
-    tag("DIV", if panel.kind == Kind::Topic { "panel topic" } else { "panel card" })
+    tag("DIV", if panel.is_wide() { "panel topic" } else { "panel card" })
         .group(&format!("{} {}", panel.kind_name, panel.name))
         .with("data-id", &panel.id.0.to_string())
         .maybe("data-acting", is_acting.then_some(""))

@@ -198,6 +198,7 @@ impl State {
                 let session = self.session.read_untracked();
                 self.gaze.write().offsets = Some((*open, requests_for_offsets(session.timeline(), session.step())));
             }
+            Deed::GoTo(time) => self.change(&|session| session.go(session.timeline().step_at_time(*time))),
             Deed::Blocked(reason) => self.notify(reason.clone()),
         }
     }
