@@ -1,19 +1,108 @@
-//! What each share group was due.
+//! What each share group was due, and which records will never be delivered to it again.
 
 use super::logs::Logs;
-use super::{Item, Ledger};
-use crate::sim::{Event, Name};
+use super::{Fate, Item, Ledger, Source, Tally};
+use crate::sim::collections::VecMap;
+use crate::sim::share::{Ack, Settlement, ShareEvent};
+use crate::sim::{Event, Name, Offset, TopicPartition};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Shares {}
+pub struct Shares {
+    books: VecMap<Name, Book>,
+    /// By running consumer: its group, and what it may yet process without another delivery.
+    hands: VecMap<Name, (Name, VecMap<Source, ()>)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Book {
+    pages: VecMap<TopicPartition, Page>,
+    resets_before_end: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Page {
+    /// The first start offset that it ever had, and how often the log had been compacted by then.
+    first: Option<(Offset, u32)>,
+    /// Where it began most recently. `None` if it has to begin afresh.
+    began: Option<Offset>,
+    finished: Tally,
+}
 
 impl Shares {
-    pub fn watch(&mut self, _event: &Event, _logs: &Logs) {}
+    pub fn watch(&mut self, event: &Event, logs: &Logs) {
+        match event {
+            Event::Stopped { client, .. } => _ = self.hands.remove(client),
+            Event::Share(event) => self.watch_share(event, logs),
+            _ => {}
+        }
+    }
+
+    fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
+        match event {
+            ShareEvent::Resets { group, to_end } => self.books.entry(group).resets_before_end = !to_end,
+            ShareEvent::Began { group, at, start } => {
+                let page = self.books.entry(group).pages.entry(at);
+                page.first.get_or_insert((*start, logs.get(at).map_or(0, |log| log.compactions)));
+                page.began = Some(*start);
+            }
+            ShareEvent::Forgot { group, at } => self.books.entry(group).pages.entry(at).began = None,
+            ShareEvent::Settled {
+                group,
+                at,
+                how: Settlement::Accepted | Settlement::Rejected | Settlement::Exhausted,
+                offsets,
+                ..
+            } => {
+                let page = self.books.entry(group).pages.entry(at);
+                offsets.iter().for_each(|offset| _ = page.finished.count(offset.0 as usize));
+            }
+            ShareEvent::Polled { consumer, group, records, ahead, .. } => {
+                let mut hand = VecMap::default();
+                records.iter().chain(ahead).for_each(|fetched| hand.insert(fetched.into(), ()));
+                self.hands.insert(consumer.clone(), (group.clone(), hand));
+            }
+            ShareEvent::Marked { consumer, how: Ack::Release | Ack::Reject, records } => {
+                let (_, hand) = self.hands.entry(consumer);
+                records.iter().for_each(|fetched| _ = hand.remove(&fetched.into()));
+            }
+            _ => {}
+        }
+    }
 }
 
 impl Ledger {
     /// `None` if `group` is not a share group.
-    pub(super) fn lost_to_share_group(&self, _group: &Name) -> Option<Vec<Item>> {
-        None
+    pub(super) fn lost_to_share_group(&self, group: &Name) -> Option<Vec<Item>> {
+        let mut lost = Vec::new();
+        for (at, page) in self.shares.books.get(group)?.pages.iter() {
+            let (from, to) = (page.first.unwrap_or_default().0, self.logs.get(at).map_or(0, |log| log.end().0));
+            for offset in (from.0..to).map(Offset).filter(|offset| self.share_fate(group, at, *offset) == Fate::Lost) {
+                let value = self.written(at, offset).and_then(|record| record.value.clone());
+                lost.push(Item { source: Source::Record(at.clone(), offset), value });
+            }
+        }
+        Some(lost)
+    }
+
+    pub fn share_fate(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Fate {
+        self.judge_share(group, at, offset).unwrap_or(Fate::NotDue)
+    }
+
+    fn judge_share(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Option<Fate> {
+        let (book, log) = (self.shares.books.get(group)?, self.logs.get(at)?);
+        let (page, entry) = (book.pages.get(at)?, log.entry(offset).filter(|entry| entry.record.is_some())?);
+        let (source, (due_from, compactions_before)) = (Source::Record(at.clone(), offset), page.first?);
+        let begins = page.began.unwrap_or(if book.resets_before_end { log.start } else { log.end() });
+        let is_gone = offset < begins.max(log.start) || entry.compacted.is_some();
+        Some(match self.times_processed(group, &source) {
+            times @ 1.. => Fate::Processed(times),
+            _ if self.shares.hands.iter().any(|(_, (of, hand))| of == group && hand.get(&source).is_some()) => {
+                Fate::InHand
+            }
+            _ if entry.aborted || entry.compacted.is_some_and(|pass| pass <= compactions_before) => Fate::NotDue,
+            _ if !is_gone && page.finished.times(offset.0 as usize) == 0 => Fate::ToCome,
+            _ if offset >= due_from => Fate::Lost,
+            _ => Fate::NotDue,
+        })
     }
 }
