@@ -81,6 +81,7 @@ impl Stage<'_> {
             self.ask("do.add-producer", "producer", None),
         ];
         let wait = vec![self.ask("do.wait", "wait", None)];
-        [kafka, self.cluster_actions(), self.queue_actions(), self.apps_actions(), self.monitors_actions(), wait].concat()
+        [kafka, self.cluster_actions(), self.queue_actions(), self.apps_actions(), self.monitors_actions(), wait]
+            .concat()
     }
 }

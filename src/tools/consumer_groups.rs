@@ -4,8 +4,10 @@ use super::ids::{HOST, member_id};
 use super::table::Width::{Fixed, Longest};
 use super::table::{Table, UNPADDED};
 use super::{Output, Request, SERVER};
+use crate::sim::cluster::BrokerId;
 use crate::sim::groups::{Group, Member};
-use crate::sim::{Offset, TopicPartition, World};
+use crate::sim::offsets::partition_for_group;
+use crate::sim::{Edge, Offset, TopicPartition, World};
 
 /// One partition that a group reads or has committed for.
 pub struct Reading<'a> {
@@ -42,7 +44,7 @@ fn in_order(partitions: &[TopicPartition]) -> Vec<&TopicPartition> {
 /// Member by member, those with most partitions first, and then the partitions that nobody reads.
 pub fn readings<'a>(world: &'a World, group: &'a Group) -> Vec<Reading<'a>> {
     let reading = |at, owner| {
-        let end = world.log(at).filter(|_| world.is_online(at)).map(|log| log.end());
+        let end = world.log(at).filter(|log| log.can_look_up(Edge::Latest)).map(|log| log.end());
         Reading { at, owner, committed: group.committed(at), end }
     };
     let mut owners: Vec<&Member> = Vec::new();
@@ -148,9 +150,11 @@ fn members(group: &Group, request: &Request, output: &mut Output) {
     table.print(output);
 }
 
-/// The broker that leads the group's partition of `__consumer_offsets`.
-pub fn coordinator(_world: &World, _group: &Group) -> u32 {
-    0
+/// The partitions of `__consumer_offsets` are dealt to the brokers in turn, and pass to the next while one is down.
+pub fn coordinator(world: &World, group: &Group) -> u32 {
+    let (cluster, home) = (world.cluster(), partition_for_group(&group.name).0);
+    let mut in_turn = (home..home + cluster.size()).map(|turn| turn % cluster.size() + 1);
+    in_turn.find(|id| !cluster.is_fenced(BrokerId(*id))).unwrap_or(home % cluster.size() + 1)
 }
 
 /// The broker names a classic group's assignor only while the group is stable.

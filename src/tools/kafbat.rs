@@ -89,7 +89,9 @@ fn details(world: &World, group: &Group, request: &Request) -> Output {
 fn overview(topic: &Topic, request: &Request) -> Output {
     let (mut output, mut table) = (page("all-topics/", &topic.name), Table::new(&topic.logs, request));
     column(&mut table, "Partition ID", &|log| log.at.partition.0.to_string());
-    column(&mut table, "Replicas", &|_| "0".into());
+    column(&mut table, "Replicas", &|log| {
+        log.replicas.all.iter().map(|replica| replica.broker.to_string()).collect::<Vec<_>>().join(",")
+    });
     column(&mut table, "First Offset", &|log| log.start().to_string());
     column(&mut table, "Next Offset", &|log| log.end().to_string());
     // A plain subtraction, which counts markers and gaps as messages.

@@ -25,8 +25,8 @@ pub struct Request {
     pub members: bool,
     pub state: bool,
     pub verbose: bool,
-    /// Pads a table's columns no more than they need, for a small screen.
-    pub tight: bool,
+    /// For a small screen: tables are padded less, and go on below where they would pass this many letters.
+    pub line_width: Option<usize>,
     /// Keeps the work and the text small, however large the world.
     pub bounded: bool,
 }
@@ -58,7 +58,7 @@ impl Request {
             1 => Box::new(dump_log::dump_all(world, self)),
             2 => Box::new(formatter::consume_all(world, self)),
             3 => Box::new(kafbat::pages(world, self)),
-            _ => Box::new(qstatus::display_all(world)),
+            _ => Box::new(qstatus::display_all(world, self)),
         };
         let outputs = runs.by_ref().take(if self.bounded { 24 } else { usize::MAX }).collect();
         (outputs, runs.next().is_some())

@@ -1,30 +1,36 @@
 //! `DISPLAY QSTATUS` in IBM MQ's `runmqsc`.
 
-use super::{Output, shell_word};
+use super::{Output, Request, shell_word};
 use crate::sim::World;
-use crate::sim::queues::{Hold, Queue};
+use crate::sim::queues::{Product, Queue};
 
 const COLUMN: usize = 40;
 
-pub fn display_all(world: &World) -> impl Iterator<Item = Output> {
-    world.queues().iter().map(display)
+pub fn display_all<'a>(world: &'a World, request: &'a Request) -> impl Iterator<Item = Output> {
+    let queues = world.queues().iter().filter(|queue| world.product() == Product::IbmMq && queue.exists());
+    queues.map(|queue| display(world, queue, if request.line_width.is_some() { COLUMN / 2 } else { COLUMN }))
 }
 
-fn display(queue: &Queue) -> Output {
+fn display(world: &World, queue: &Queue, column: usize) -> Output {
     // MQSC folds a name to capitals unless it is quoted.
     let is_plain =
         queue.name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || b"._".contains(&byte));
     let name = if is_plain { queue.name.to_string() } else { format!("'{}'", queue.name.replace('\'', "''")) };
-    let request = format!("DISPLAY QSTATUS({name}) CURDEPTH UNCOM");
+    let request = format!("DISPLAY QSTATUS({name}) CURDEPTH IPPROCS OPPROCS UNCOM");
     let mut output = Output { before: format!("echo {} | ", shell_word(&request)), ..Output::of(&["runmqsc", "QM1"]) };
-    let count = queue.slots.iter().filter(|slot| slot.hold != Hold::Available).count();
-    let uncommitted = if count == 0 { "NO".into() } else { count.to_string() };
+    if !world.queue_manager().is_running() {
+        output.text = "AMQ8146E: IBM MQ queue manager not available.\n".into();
+        return output;
+    }
+    let status = world.queue_status(queue);
+    let uncommitted = if status.uncommitted == 0 { "NO".into() } else { status.uncommitted.to_string() };
     output.text = "AMQ8450I: Display queue status details.\n".into();
     for (left, right) in [
         (format!("QUEUE({})", queue.name), "TYPE(QUEUE)".into()),
-        (format!("CURDEPTH({})", queue.depth()), format!("UNCOM({uncommitted})")),
+        (format!("CURDEPTH({})", status.depth), format!("IPPROCS({})", status.readers)),
+        (format!("OPPROCS({})", status.writers), format!("UNCOM({uncommitted})")),
     ] {
-        let between = if left.len() < COLUMN { " ".repeat(COLUMN - left.len()) } else { "\n   ".into() };
+        let between = if left.len() < column { " ".repeat(column - left.len()) } else { "\n   ".into() };
         output.text += &format!("   {left}{between}{right}\n");
     }
     output

@@ -16,42 +16,61 @@ pub const UNPADDED: Width = Width::Fixed(0);
 /// A table that is filled in column by column.
 pub struct Table<'a, Row> {
     rows: &'a [Row],
-    /// The heading's line, and then one for each row.
+    sheet: Sheet,
+}
+
+/// The part that does not depend on what a row is, and so is compiled once.
+#[derive(Default)]
+struct Sheet {
+    /// The columns that filled a narrow screen, as text.
+    done: String,
+    /// The heading's line, and then one for each row. Each cell has a space before it.
     lines: Vec<String>,
-    tight: bool,
+    line_width: Option<usize>,
     is_cut: bool,
 }
 
 impl<'a, Row> Table<'a, Row> {
     pub fn new(rows: &'a [Row], request: &Request) -> Self {
         let shown = &rows[..rows.len().min(request.most_lines())];
-        Table {
-            rows: shown,
-            lines: vec![String::new(); shown.len() + 1],
-            tight: request.tight,
-            is_cut: shown.len() < rows.len(),
-        }
+        let sheet = Sheet { line_width: request.line_width, is_cut: shown.len() < rows.len(), ..Sheet::default() };
+        Table { rows: shown, sheet }
     }
 
     pub fn column(&mut self, heading: &str, width: Width, cell: &dyn Fn(&Row) -> String) {
         let mut cells = vec![heading.to_string()];
         cells.extend(self.rows.iter().map(cell));
-        add_column(&mut self.lines, &cells, if self.tight { Width::Longest(0) } else { width });
+        self.sheet.add(&cells, width);
     }
 
-    pub fn print(self, output: &mut Output) {
-        output.is_cut |= self.is_cut;
-        output.text.extend(self.lines.iter().flat_map(|line| [&line[1..], "\n"]));
+    pub fn print(mut self, output: &mut Output) {
+        self.sheet.finish_lines();
+        output.is_cut |= self.sheet.is_cut;
+        output.text += &self.sheet.done;
     }
 }
 
-fn add_column(lines: &mut [String], cells: &[String], width: Width) {
-    let length = |cell: &String| cell.encode_utf16().count();
-    let width = match width {
-        Width::Longest(least) => cells.iter().map(length).fold(least, usize::max),
-        Width::Fixed(width) => width,
-    };
-    for (line, cell) in lines.iter_mut().zip(cells) {
-        line.extend([" ", cell, &" ".repeat(width.saturating_sub(length(cell)))]);
+impl Sheet {
+    fn add(&mut self, cells: &[String], width: Width) {
+        let length = |cell: &String| cell.encode_utf16().count();
+        let longest = cells.iter().map(length).max().unwrap_or(0);
+        let width = match width {
+            _ if self.line_width.is_some() => longest,
+            Width::Longest(least) => longest.max(least),
+            Width::Fixed(width) => width,
+        };
+        let used = self.lines.first().map_or(0, length);
+        if used > 0 && width > 0 && self.line_width.is_some_and(|most| used + width > most) {
+            self.finish_lines();
+            self.done.push('\n');
+        }
+        self.lines.resize(cells.len(), String::new());
+        for (line, cell) in self.lines.iter_mut().zip(cells) {
+            line.extend([" ", cell, &" ".repeat(width.saturating_sub(length(cell)))]);
+        }
+    }
+
+    fn finish_lines(&mut self) {
+        self.lines.drain(..).for_each(|line| self.done.extend([&line[1..], "\n"]));
     }
 }

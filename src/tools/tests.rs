@@ -14,8 +14,11 @@ fn print(world: &World, request: Request) -> String {
 fn queue_status_counts_what_is_uncommitted() {
     let world = world("queue Q\nconnection app\nput Q A B\nget app Q\nput Q C D by=app");
     let text = print(&world, Request { tool: 4, ..Request::default() });
-    assert!(text.starts_with("$ echo 'DISPLAY QSTATUS(Q) CURDEPTH UNCOM' | runmqsc QM1\n"), "{text}");
-    assert!(text.contains("\n   CURDEPTH(3)                             UNCOM(3)\n"), "{text}");
+    assert!(text.starts_with("$ echo 'DISPLAY QSTATUS(Q) CURDEPTH IPPROCS OPPROCS UNCOM' | runmqsc QM1\n"), "{text}");
+    assert!(
+        text.contains("\n   CURDEPTH(3)                             IPPROCS(1)\n") && text.contains("UNCOM(3)"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -41,4 +44,11 @@ fn a_bounded_request_stops_early_among_many_partitions() {
 fn names_are_safe_to_paste_into_a_shell() {
     let run = Request::default().run(&world("topic t\nreset \"it's $(x)\" t to=0")).0.remove(0);
     assert!(run.command_line().ends_with(r"--group 'it'\''s $(x)'"), "{}", run.command_line());
+}
+
+#[test]
+fn on_a_narrow_screen_a_table_goes_on_below() {
+    let run = Request { line_width: Some(40), ..Request::default() }.run(&world("topic t\nreset g t to=0")).0.remove(0);
+    let expected = "GROUP TOPIC PARTITION CURRENT-OFFSET\ng     t     0         0             \n\nLOG-END-OFFSET LAG CONSUMER-ID HOST\n";
+    assert!(run.text.contains(expected), "{}", run.text);
 }

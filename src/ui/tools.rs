@@ -11,6 +11,9 @@ use wasm_bindgen::prelude::*;
 
 /// Below this width of the picture, the screen is a phone's.
 const NARROW: i32 = 520;
+/// What `style/lab/tools.css` then puts around the text, in pixels, and the width of a letter in tenths of one.
+const MARGINS: i32 = 40;
+const LETTER_TENTHS: usize = 64;
 
 const ABOUT: [&str; TOOLS.len()] =
     ["tool.consumer-groups", "tool.dump-log", "tool.console-consumer", "tool.kafbat-ui", "tool.qstatus"];
@@ -45,7 +48,9 @@ pub fn tools(state: State, world: &World) -> AnyView {
     });
     // What is copied is always the tool's own text.
     let (exact, has_more) = request.run(world);
-    let tight = (state.gaze.read().width < NARROW).then(|| Request { tight: true, ..request }.run(world).0);
+    let width = state.gaze.read().width;
+    let line_width = (1..NARROW).contains(&width).then(|| (width - MARGINS).max(0) as usize * 10 / LETTER_TENTHS);
+    let tight = line_width.map(|_| Request { line_width, ..request }.run(world).0);
     let mut runs = exact
         .iter()
         .zip(tight.as_ref().unwrap_or(&exact))

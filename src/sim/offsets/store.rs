@@ -1,6 +1,7 @@
 //! Committed offsets (Kafka's `OffsetMetadataManager`). A commit is never compared with the log.
 
 use super::Content;
+use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::groups::Group;
 use crate::sim::log::Writer;
@@ -75,8 +76,14 @@ impl Group {
     }
 }
 
-fn offsets_of(commits: &[Commit]) -> Offsets {
-    commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect()
+fn announce(group: &Name, commits: &[Commit], by: &Name, how: CommitHow, out: &mut Trace) {
+    let offsets = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
+    out.emit(Event::Committed { group: group.clone(), by: by.clone(), offsets, how });
+    for Commit { at, offset, epoch } in commits {
+        if let Some(epoch) = *epoch {
+            out.emit(ClusterEvent::EpochCommitted { group: group.clone(), at: at.clone(), offset: *offset, epoch });
+        }
+    }
 }
 
 impl World {
@@ -88,7 +95,7 @@ impl World {
         how: CommitHow,
         out: &mut Trace,
     ) {
-        out.emit(Event::Committed { group: group.clone(), by: by.clone(), offsets: offsets_of(&commits), how });
+        announce(group, &commits, by, how, out);
         self.write_commits(group, commits, None);
     }
 
@@ -150,8 +157,7 @@ impl World {
             }
         }
         if !applied.is_empty() {
-            let (offsets, how) = (offsets_of(&applied), CommitHow::Transaction);
-            out.emit(Event::Committed { group: name.clone(), by: producer.clone(), offsets, how });
+            announce(name, &applied, producer, CommitHow::Transaction, out);
         }
     }
 }

@@ -25,6 +25,9 @@ import org.apache.kafka.tools.consumer.group.ConsumerGroupCommand.ConsumerGroupS
 public final class GroupsPrinter {
   private static final int USUAL_PORT = 9092;
 
+  /** In a script. The test kit counts from 0. */
+  private static final int FIRST_BROKER_ID = 1;
+
   private final Admin admin;
   private final String prefix;
   private final UnaryOperator<String> topicInScript;
@@ -109,7 +112,7 @@ public final class GroupsPrinter {
     return new ConsumerGroupDescription(
         group.groupId(), group.isSimpleConsumerGroup(), members.map(GroupsPrinter::inScript).toList(),
         group.partitionAssignor(), group.type(), group.groupState(),
-        new Node(group.coordinator().id(), group.coordinator().host(), USUAL_PORT),
+        new Node(group.coordinator().id() + FIRST_BROKER_ID, group.coordinator().host(), USUAL_PORT),
         group.authorizedOperations(), group.groupEpoch(), group.targetAssignmentEpoch());
   }
 
