@@ -2,7 +2,7 @@ use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::{Action, Drawing, Emphasis, Id, Note, Panel, Stage};
 use crate::sim::client::Client;
-use crate::sim::reading::{COMMIT_ALARMS, Consumer, Position};
+use crate::sim::reading::{CONSUMER_ALARMS, Consumer, Position};
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
@@ -73,7 +73,7 @@ impl Stage<'_> {
     fn commit_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
         let (words, line) = (self.words, &consumer.line);
         let mut notes = self.timer_notes(&|timer| {
-            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && COMMIT_ALARMS.contains(&alarm.about))
+            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && CONSUMER_ALARMS.contains(&alarm.about))
         });
         let mut note = |wanted: bool, text, tone| notes.extend(wanted.then(|| Note::new(text, tone)));
         let (answers, failures) = (consumer.answers.len(), line.failures as usize);

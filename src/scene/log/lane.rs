@@ -103,7 +103,7 @@ impl Stage<'_> {
             }
             let stored = consumer.claims.get(at).and_then(|claim| claim.store.stored);
             if let Some(stored) = stored.filter(|_| stored > committed && self.world.membership(consumer).is_some()) {
-                let (x, class) = (lane.window.boundary(stored), "cursor stored");
+                let (x, class) = (lane.window.boundary(stored), "cursor in-store");
                 if lane.window.has_boundary(stored) {
                     lane.shapes.push(Shape::new(lane.id(class), class, x, lane.y).outline("M-5 1h10v10h-10z"));
                 }

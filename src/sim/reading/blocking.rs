@@ -68,7 +68,7 @@ impl World {
     pub(super) fn notice_callback(&mut self, client: usize, out: &mut Trace) {
         let Some(blocked) = &self.clients[client].consumer().blocked else { return };
         let (only_waits, all_answered) = (blocked.commits.is_empty(), !self.awaits_callbacks(client));
-        if if self.clients[client].is_new_client() { all_answered } else { only_waits } {
+        if if self.clients[client].uses_consumer_protocol() { all_answered } else { only_waits } {
             self.run_callbacks(client, out);
         }
         if only_waits && all_answered {
@@ -107,7 +107,7 @@ impl World {
     /// The call ends, but a request that is on its way still arrives.
     pub(super) fn time_out_commit(&mut self, alarm: &Alarm, out: &mut Trace) {
         let client = alarm.id as usize;
-        if !self.clients[client].is_new_client() {
+        if !self.clients[client].uses_consumer_protocol() {
             self.run_callbacks(client, out);
         }
         let consumer = self.clients[client].consumer_mut();

@@ -127,6 +127,7 @@ failures! {
     ASSIGNMENT_LOST = "_ASSIGNMENT_LOST", "failure.assignment-lost";
     POLLED_TOO_LATE = "_MAX_POLL_EXCEEDED", "failure.polled-too-late";
     RESET_FORBIDDEN = "_AUTO_OFFSET_RESET", "failure.reset-forbidden";
+    NEVER_FETCHED = "_UNKNOWN_PARTITION", "failure.not-fetching";
     NOT_FETCHING = "_STATE", "failure.not-fetching";
 }
 

@@ -115,7 +115,7 @@ impl World {
         self.flush_commits(client, out);
         // The classic Java client looks for callbacks only on its way to an auto-commit (`ConsumerCoordinator.close`).
         let process = &self.clients[client];
-        if process.is_new_client() || process.settings.is_librdkafka() || process.habits().auto_commit {
+        if process.uses_consumer_protocol() || process.settings.is_librdkafka() || process.habits().auto_commit {
             self.run_callbacks(client, out);
         }
         self.auto_commit(client, out);

@@ -36,6 +36,8 @@ pub struct Consumer {
     pub(super) started: Instant,
     /// The last moment at which that timer ran, or could have been given work.
     pub(super) store_touched: Instant,
+    /// The topics of which it has ever held a partition. librdkafka knows the partitions of no others.
+    pub(super) topics_held: VecMap<Name, ()>,
     /// The only part that outlives the process.
     pub line: Line,
 }
@@ -69,6 +71,8 @@ pub enum Position {
     Toward(Edge),
     /// `auto.offset.reset` applies, and has not found its offset yet.
     Resetting,
+    /// `by_duration` found no record, and the client does not ask again before this moment.
+    Resting(Instant),
     /// librdkafka has stopped fetching, because `auto.offset.reset=error` forbids a reset.
     Halted,
     At(Offset),
@@ -109,11 +113,6 @@ impl Consumer {
 }
 
 impl Client {
-    pub(super) fn is_new_client(&self) -> bool {
-        let mut given = self.settings.given.iter().map(|(key, _)| *key);
-        given.any(|key| key.spec().name == "group.protocol" && self.settings.word(key) == "consumer")
-    }
-
     pub fn habits(&self) -> Habits {
         let settings = &self.settings;
         let stores_positions = !settings.is_librdkafka() || settings.flag(Key::EnableAutoOffsetStore);
@@ -166,8 +165,10 @@ impl World {
         };
         let client = &mut self.clients[client];
         let name = client.name.clone();
+        let knows_topic = client.consumer().topics_held.get(&at.topic).is_some();
         match client.consumer_mut().claims.get_mut(at) {
             None if !librdkafka => out.fail(&name, Failure::NOT_ASSIGNED),
+            None if !knows_topic => out.fail(&name, Failure::NEVER_FETCHED),
             None | Some(Claim { position: Position::Halted, .. }) => out.fail(&name, Failure::NOT_FETCHING),
             Some(claim) => {
                 (claim.epoch, claim.store.handed_to) = (None, None);

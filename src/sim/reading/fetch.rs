@@ -38,6 +38,7 @@ impl World {
         (consumer.last_poll, consumer.store_touched) = (self.now, self.now);
         consumer.polled = haul.records.into();
         consumer.done = 0;
+        consumer.claims.keys().for_each(|at| consumer.topics_held.insert(at.topic.clone(), ()));
         consumer.next_offsets = if librdkafka { Vec::new() } else { haul.next_offsets };
         out.emit(Event::Polled { consumer: name.clone(), records: consumer.polled.clone(), passed: haul.passed });
         if let Err(failure) = result {
@@ -55,7 +56,7 @@ impl World {
             self.auto_commit(client, out);
         }
         // The new client fetches nothing until it has all its positions.
-        if joined && !self.find_positions(client, &claims, out)? && self.clients[client].is_new_client() {
+        if joined && !self.find_positions(client, &claims, out)? && self.clients[client].uses_consumer_protocol() {
             return Ok(());
         }
         for at in std::mem::take(&mut claims) {

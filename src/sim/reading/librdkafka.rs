@@ -71,7 +71,7 @@ impl World {
             } else if reset == "none" {
                 return Err(Failure::RESET_SPELLING);
             } else if client.kind() == Kind::Consumer
-                && !client.is_new_client()
+                && !client.uses_consumer_protocol()
                 && settings.number(Key::MaxPollIntervalMs) < settings.number(Key::SessionTimeoutMs)
             {
                 return Err(Failure::POLL_BELOW_SESSION);

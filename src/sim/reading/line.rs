@@ -3,13 +3,12 @@
 use super::ReadingEvent;
 use super::commit::{Callback, offsets_of};
 use crate::sim::collections::SharedVec;
-use crate::sim::groups::Seat;
 use crate::sim::offsets::Commit;
 use crate::sim::timers::Alarm;
-use crate::sim::{Cause, CommitHow, Failure, Instant, Millis, Place, Refusal, Trace, World};
+use crate::sim::{Cause, CommitHow, Failure, Generation, Instant, MemberId, Millis, Place, Refusal, Trace, World};
 
-/// At `request.timeout.ms` the client would drop the connection instead.
-const REQUEST_TIMEOUT: Millis = Millis(30_000);
+/// `request.timeout.ms`.
+pub(super) const REQUEST_TIMEOUT: Millis = Millis(30_000);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Line {
@@ -40,12 +39,12 @@ pub(super) enum Caller {
     /// `commitSync` has timed out.
     GaveUp,
     /// The request still bears the membership of the process that sent it.
-    Crashed(Seat),
+    Crashed(Option<MemberId>, Option<Generation>),
 }
 
 impl Flight {
     fn is_orphan(&self) -> bool {
-        matches!(self.caller, Caller::Crashed(_))
+        matches!(self.caller, Caller::Crashed(..))
     }
 }
 
@@ -69,7 +68,7 @@ impl World {
     /// The classic client knows when it may not commit. The new one leaves that to the coordinator.
     pub(super) fn check_before_sending(&self, client: usize, commits: &[Commit]) -> Result<(), Failure> {
         let process = &self.clients[client];
-        if commits.is_empty() || process.is_new_client() || process.settings.is_librdkafka() {
+        if commits.is_empty() || process.uses_consumer_protocol() || process.settings.is_librdkafka() {
             return Ok(());
         }
         self.check_commit(client, commits)
@@ -116,9 +115,10 @@ impl World {
 
     /// A request that has left the process arrives whatever becomes of its sender.
     pub(super) fn orphan_commits(&mut self, client: usize) {
+        let member = self.membership(self.clients[client].consumer()).map(|member| member.id);
         let consumer = self.clients[client].consumer_mut();
         for flight in consumer.line.flights.iter_mut().filter(|flight| !flight.is_orphan()) {
-            flight.caller = Caller::Crashed(consumer.seat.clone());
+            flight.caller = Caller::Crashed(member, consumer.seat.generation);
         }
     }
 
@@ -129,19 +129,38 @@ impl World {
         }
     }
 
-    fn land(&mut self, client: usize, mut flight: Flight, how: CommitHow, out: &mut Trace) {
-        let mut swap_seat = |world: &mut World| {
-            if let Caller::Crashed(seat) = &mut flight.caller {
-                std::mem::swap(seat, &mut world.clients[client].consumer_mut().seat);
-            }
+    fn land(&mut self, client: usize, flight: Flight, how: CommitHow, out: &mut Trace) {
+        let commits = flight.commits.clone();
+        let result = match &flight.caller {
+            _ if flight.fails => Err(Failure::COMMIT_RETRIABLE),
+            Caller::Crashed(member, generation) => self.accept_orphan(client, *member, *generation, commits, out),
+            _ => self.accept_commit(client, commits, how, out),
         };
-        let mut failure = Some(Failure::COMMIT_RETRIABLE);
-        if !flight.fails {
-            swap_seat(self);
-            failure = self.accept_commit(client, flight.commits.clone(), how, out).err();
-            swap_seat(self);
+        self.answer(client, &flight.caller, flight.commits, result.err(), out);
+    }
+
+    /// The coordinator cannot tell a crashed member from a live one until it drops it.
+    fn accept_orphan(
+        &mut self,
+        client: usize,
+        member: Option<MemberId>,
+        generation: Option<Generation>,
+        commits: Vec<Commit>,
+        out: &mut Trace,
+    ) -> Result<(), Failure> {
+        let (by, name) = (self.clients[client].name.clone(), self.clients[client].consumer().group.clone());
+        let group = self.group(&name).ok_or(Failure::NOT_A_MEMBER)?;
+        let accepted = match member {
+            Some(id) => {
+                group.member(id).is_some_and(|member| !member.is_classic() || generation == Some(group.generation))
+            }
+            None => group.members.is_empty(),
+        };
+        if !accepted {
+            return Err(Failure::NOT_A_MEMBER);
         }
-        self.answer(client, &flight.caller, flight.commits, failure, out);
+        self.store_commits(&name, commits, &by, CommitHow::Late, out);
+        Ok(())
     }
 
     /// The coordinator's side.

@@ -20,8 +20,8 @@ use super::timers::{Alarm, Alarms};
 use super::{Event, Failure, Instant, Kind, Name, Place, Refusal, Trace, World};
 
 /// What a consumer's alarms are about.
-pub const COMMIT_ALARMS: [&str; 4] =
-    ["timer.commit-timeout", "timer.commit-arrives", "timer.commit-retry", "timer.background-commit"];
+pub const CONSUMER_ALARMS: [&str; 5] =
+    ["timer.commit-timeout", "timer.commit-arrives", "timer.commit-retry", "timer.background-commit", "timer.look-up"];
 
 /// The id of a consumer's alarm is its index among the clients.
 type Ring = fn(&mut World, &Alarm, &mut Trace);
@@ -78,13 +78,14 @@ impl World {
     pub(super) fn reading_alarms(&self, add: Alarms) {
         for (index, client) in self.clients.iter().enumerate().filter(|(_, client)| client.kind() == Kind::Consumer) {
             let (blocked, flights) = (client.consumer().blocked.as_ref(), &client.consumer().line.flights);
-            let alarms: [(Option<Instant>, Ring); 4] = [
+            let alarms: [(Option<Instant>, Ring); 5] = [
                 (blocked.map(|blocked| blocked.deadline), World::time_out_commit),
                 (flights.iter().map(|flight| flight.arrives).min(), World::land_due_commits),
                 (blocked.and_then(|blocked| blocked.retry_at), World::attempt_again),
                 (self.next_background_commit(client), World::commit_in_background),
+                (client.consumer().next_look_up(), World::allow_look_ups),
             ];
-            for ((due, ring), about) in alarms.into_iter().zip(COMMIT_ALARMS) {
+            for ((due, ring), about) in alarms.into_iter().zip(CONSUMER_ALARMS) {
                 if let Some(due) = due {
                     add(due, Alarm { about, name: client.name.clone(), id: index as u32, ring });
                 }

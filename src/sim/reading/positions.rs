@@ -1,8 +1,21 @@
 //! Where reading starts: the committed offset, or else `auto.offset.reset` (Kafka's `OffsetFetcher`).
 
-use super::{Position, ReadingEvent};
+use super::line::REQUEST_TIMEOUT;
+use super::{Consumer, Position, ReadingEvent};
 use crate::sim::log::{Body, Log};
-use crate::sim::{Edge, Event, Failure, Habits, Move, Offset, TopicPartition, Trace, World};
+use crate::sim::timers::Alarm;
+use crate::sim::{Edge, Event, Failure, Habits, Instant, Move, Offset, TopicPartition, Trace, World};
+
+impl Consumer {
+    pub fn lacks_a_position(&self) -> bool {
+        self.claims.iter().any(|(_, claim)| claim.offset().is_none())
+    }
+
+    pub(super) fn next_look_up(&self) -> Option<Instant> {
+        let rests_until = |position| if let Position::Resting(until) = position { Some(until) } else { None };
+        self.claims.iter().filter_map(|(_, claim)| rests_until(claim.position)).min()
+    }
+}
 
 impl World {
     fn position_of(&mut self, client: usize, at: &TopicPartition) -> &mut Position {
@@ -79,7 +92,7 @@ impl World {
         out.fail(&self.clients[client].name, Failure::RESET_FORBIDDEN);
     }
 
-    /// A ListOffsets request. If it gives no offset, the next poll asks again.
+    /// A ListOffsets request. If the leader cannot answer yet, the next poll asks again.
     fn look_up(&mut self, client: usize, at: &TopicPartition, edge: Edge, why: Move, out: &mut Trace) {
         let habits = self.clients[client].habits();
         let by_duration = why != Move::Seek && habits.look_back.is_some();
@@ -87,7 +100,7 @@ impl World {
         if why != Move::Seek {
             *self.position_of(client, at) = Position::Resetting;
         }
-        let Some(log) = self.log(at).filter(|_| self.is_online(at)) else { return };
+        let Some(log) = self.log(at).filter(|log| log.can_look_up(edge)) else { return };
         let (found, why) = match by_duration {
             true => (self.first_recent(log, habits), Move::Reset),
             false => (Some(log.edge(edge, habits.read_committed)), why),
@@ -95,7 +108,17 @@ impl World {
         match found {
             Some(offset) => self.clients[client].move_to(at, offset, why, out),
             None => {
+                *self.position_of(client, at) = Position::Resting(self.now + REQUEST_TIMEOUT);
                 out.emit(ReadingEvent::ResetPending { consumer: self.clients[client].name.clone(), at: at.clone() })
+            }
+        }
+    }
+
+    pub(super) fn allow_look_ups(&mut self, alarm: &Alarm, _out: &mut Trace) {
+        let (client, due) = (alarm.id as usize, Position::Resting(self.now));
+        for at in self.clients[client].consumer().claims.keys().cloned().collect::<Vec<_>>() {
+            if *self.position_of(client, &at) == due {
+                *self.position_of(client, &at) = Position::Resetting;
             }
         }
     }

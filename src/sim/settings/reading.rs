@@ -27,7 +27,7 @@ fn read_reset(text: &str) -> Option<Value> {
 }
 
 /// `by_duration:` and an ISO 8601 duration in days, hours, minutes and seconds, such as `P1DT12H` or `PT0.5S`.
-fn read_look_back(text: &str) -> Option<Millis> {
+pub(super) fn read_look_back(text: &str) -> Option<Millis> {
     let text = text.strip_prefix("by_duration:")?.to_ascii_uppercase();
     let mut rest = text.strip_prefix('P').filter(|rest| !rest.is_empty() && !rest.ends_with('T'))?;
     let mut total = 0i64;

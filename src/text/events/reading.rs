@@ -1,10 +1,17 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
 use crate::sim::Millis;
-use crate::sim::reading::ReadingEvent;
+use crate::sim::groups::GroupEvent;
+use crate::sim::reading::{Consumer, ReadingEvent};
 
 pub(super) fn explains_empty_poll(event: &Event) -> bool {
-    matches!(event, Event::JoinWaits { .. } | Event::OffsetsUnstable { .. } | Event::Failed { .. })
+    matches!(
+        event,
+        Event::JoinWaits { .. }
+            | Event::OffsetsUnstable { .. }
+            | Event::Failed { .. }
+            | Event::Group(GroupEvent::Defunct { .. })
+    )
 }
 
 impl Catalogue {
@@ -139,6 +146,9 @@ impl Catalogue {
             Passed { aborted: 1.., .. } => "poll.aborted",
             Passed { full: true, .. } => "poll.full",
             Passed { markers: 1.., .. } => "poll.markers",
+            _ if records.is_empty() && after.consumer(consumer).is_some_and(Consumer::lacks_a_position) => {
+                "poll.no-position"
+            }
             _ if records.is_empty() => "poll.empty",
             _ => "poll.copies",
         };
