@@ -16,5 +16,6 @@ pub const LINES: &[&str] = &[
     "poll <a|b|c>",
     "<process|commit|crash|close|restart|restart> c",
     "restart <a|b|c> <group.protocol=consumer|group.protocol=classic|group.instance.id=j>",
+    "add-partitions <t|u> <4|6>",
     "show <state|generation|members|waiting-for> g",
 ];

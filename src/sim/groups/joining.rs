@@ -12,6 +12,7 @@ impl World {
     /// A cooperative member joins a second time as soon as it has given something up.
     pub(super) fn rejoin_if_needed(&mut self, client: usize, out: &mut Trace) -> Result<(), Failure> {
         while self.needs_join(client, out) {
+            self.flush_commits(client, out);
             self.auto_commit(client, out);
             self.join(client, out)?;
         }
@@ -75,6 +76,7 @@ impl World {
     /// Joins if need be, and takes on each assignment that the coordinator sends. It never waits.
     pub(super) fn catch_up(&mut self, client: usize, out: &mut Trace) -> Result<(), Failure> {
         if self.entry_of(client).is_none() && !self.clients[client].consumer().seat.fatal {
+            self.flush_commits(client, out);
             let group = self.group_of(client);
             let is_in_use = |holder: &Member| !holder.is_classic() && !holder.is_away();
             if self.groups[group].holder(self.clients[client].instance()).is_some_and(is_in_use) {
@@ -88,6 +90,7 @@ impl World {
             if self.groups[group].members[index].is_up_to_date() && !self.clients[client].consumer().is_joining() {
                 break;
             }
+            self.flush_commits(client, out);
             self.auto_commit(client, out);
             let member = &mut self.groups[group].members[index];
             self.clients[client].take_on(member, self.now, out);

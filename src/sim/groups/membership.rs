@@ -101,6 +101,10 @@ impl World {
     /// A classic consumer keeps its claims until its next poll tells it that they are lost.
     pub(super) fn leave(&mut self, client: usize, why: Silence, out: &mut Trace) {
         let Some((index, place)) = self.entry_of(client) else { return };
+        // A static member of the classic protocol sends nothing that could queue behind a commit.
+        if self.clients[client].instance().is_none() || self.clients[client].uses_consumer_protocol() {
+            self.flush_commits(client, out);
+        }
         let seat = &mut self.clients[client].consumer_mut().seat;
         (seat.left, seat.joining) = (true, false);
         let group = &mut self.groups[index];

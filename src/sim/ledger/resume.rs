@@ -1,5 +1,7 @@
 //! Where each group's reading will go on from, and what its consumers have in hand.
 
+mod ages;
+
 use super::logs::Written;
 use crate::sim::collections::VecMap;
 use crate::sim::groups::{GroupEvent, Recall, Silence};
@@ -15,6 +17,7 @@ pub struct Readers {
     running: Vec<Reader>,
     /// For each group, the settings that a restart would bring back: those of the consumer that started last.
     groups: VecMap<Name, Habits>,
+    ages: ages::Ages,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +34,7 @@ struct Reader {
 
 impl Readers {
     pub fn watch(&mut self, event: &Event) {
+        self.ages.watch(event);
         match event {
             Event::Subscribed { consumer, group, habits } => {
                 self.groups.insert(group.clone(), *habits);
@@ -107,6 +111,7 @@ impl Readers {
         };
         match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
             (Some(next), _) => next,
+            (None, Some(Habits { look_back: Some(age), .. })) => self.ages.first_within(at, age).map_or(log.end(), |first| first.max(log.start)),
             (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
             (None, None) => log.start,
         }

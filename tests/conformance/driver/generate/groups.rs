@@ -146,7 +146,7 @@ fn produce_anywhere(draft: &mut Draft) {
 fn add_partitions(draft: &mut Draft) {
     let index = draft.rng.usize(..draft.groups.topics.len());
     let (name, count) = draft.groups.topics[index];
-    if count < MOST_PARTITIONS && std::env::var("GROW").is_ok() {
+    if count < MOST_PARTITIONS {
         let count = count + draft.rng.u32(1..=2);
         draft.groups.topics[index].1 = count;
         draft.say(format!("add-partitions {name} {count}"));

@@ -8,13 +8,20 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import offsetlab.Answers;
+import offsetlab.Await;
 import offsetlab.Command;
 import offsetlab.Verbs;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.RangeAssignor;
+import org.apache.kafka.clients.consumer.RoundRobinAssignor;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A script's consumers: the application around each real client. */
 final class Consumers {
@@ -36,8 +43,9 @@ final class Consumers {
   private final Topics topics;
   private final Groups groups;
   private final Members members;
-  private final Map<String, Spec> specs = new HashMap<>();
+  private final Map<String, Spec> specs = new LinkedHashMap<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
+  private List<TopicPartition> knownPartitions = List.of();
   private int starts;
 
   Consumers(Broker broker, Topics topics, Groups groups, Members members) {
@@ -74,15 +82,32 @@ final class Consumers {
     settings.putAll(spec.settings());
     settings.put("group.id", groups.realName(spec.group()));
     settings.put("fetch.max.wait.ms", "0");
-    // A member id is this and a UUID. The count puts a dead namesake first, not a random one.
-    settings.put("client.id", "%s %06d".formatted(command.name(), starts++));
+    settings.computeIfPresent("partition.assignment.strategy", (key, names) -> assignorClasses((String) names));
+    settings.put("key.deserializer", StringDeserializer.class);
+    settings.put("value.deserializer", StringDeserializer.class);
     List<String> subscription = spec.topics().stream().map(topics::realName).toList();
     Errors.asOutcome(
         () -> {
-          var process = new ConsumerProcess(broker, settings, subscription);
-          members.running.add(process);
+          if (settings.containsKey("group.instance.id")) {
+            // The client checks an instance id here only while it has no client id, as in a script.
+            new ConsumerConfig(settings);
+          }
+          // A member id is this and a UUID. The count puts a dead namesake first, not a random one.
+          settings.put("client.id", "%s %06d".formatted(command.name(), starts++));
+          var process = ConsumerProcess.start(broker, settings, subscription);
           apps.put(command.name(), new App(process));
         });
+    members.running.clear();
+    specs.keySet().stream().filter(apps::containsKey).map(this::running).forEach(members.running::add);
+  }
+
+  /** The Java client knows its assignors only by their classes. */
+  private static List<String> assignorClasses(String names) {
+    var assignors = List.of(new RangeAssignor(), new RoundRobinAssignor(), new CooperativeStickyAssignor());
+    return Stream.of(names.split(","))
+        .flatMap(name -> assignors.stream().filter(assignor -> assignor.name().equals(name)))
+        .map(assignor -> assignor.getClass().getName())
+        .toList();
   }
 
   private void poll(Command command) throws Exception {
@@ -90,10 +115,13 @@ final class Consumers {
     app.polled.clear();
     app.inHand.clear();
     var poll = new Poll(app.process, members);
+    broker.groups.keepJoinOrder(app.process.groupId);
+    broker.groups.roster.nowPolling(app.process.identity);
     try {
       Errors.asOutcome(() -> poll.run(topics.partitions()));
     } finally {
-      broker.groups.keepJoinOrder(groups.realName(specs.get(command.name()).group()));
+      broker.groups.keepJoinOrder(app.process.groupId);
+      broker.groups.roster.nowPolling(null);
       members.beat();
     }
     app.inHand.addAll(poll.records);
@@ -106,7 +134,9 @@ final class Consumers {
     for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
       ConsumerRecord<String, String> record = app.inHand.remove();
       var partition = new TopicPartition(record.topic(), record.partition());
-      app.process.processed.put(partition, new OffsetAndMetadata(record.offset() + 1));
+      if (app.process.assigned().contains(partition)) {
+        app.process.processed.put(partition, new OffsetAndMetadata(record.offset() + 1));
+      }
       groups.effects(specs.get(command.name()).group()).add(partition + "@" + record.offset(), record.value());
     }
   }
@@ -153,11 +183,29 @@ final class Consumers {
     return process;
   }
 
-  void observe(Answers answers) {
+  /** A client would learn of new partitions within {@code metadata.max.age.ms}. Here that takes no time. */
+  private void announceNewPartitions() throws Exception {
+    List<TopicPartition> added = new ArrayList<>(topics.partitions());
+    added.removeAll(knownPartitions);
+    knownPartitions = topics.partitions();
+    for (TopicPartition partition : added) {
+      Await.until(() -> broker.groups.knows(partition));
+    }
+    if (!added.isEmpty()) {
+      members.running.forEach(process -> process.metadata.requestUpdate(true));
+      members.beat();
+    }
+  }
+
+  void observe(Answers answers) throws Exception {
+    announceNewPartitions();
+    for (String group : specs.values().stream().map(Spec::group).distinct().toList()) {
+      broker.groups.view(groups.realName(group)).observe(group, answers);
+    }
     apps.forEach(
         (name, app) -> {
           answers.list(app.polled, "polled", name);
-          var assigned = topics.partitions().stream().filter(app.process.consumer.assignment()::contains);
+          var assigned = topics.partitions().stream().filter(app.process.assigned()::contains);
           answers.list(assigned.map(topics::inScript).toList(), "assigned", name);
           for (String topic : specs.get(name).topics()) {
             for (TopicPartition partition : topics.partitions(topic)) {
@@ -171,5 +219,6 @@ final class Consumers {
     for (ConsumerProcess process : members.running) {
       process.crash();
     }
+    broker.groups.roster.clear();
   }
 }

@@ -1,23 +1,32 @@
 package offsetlab.kafka;
 
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import kafka.server.BrokerServer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.internals.Topic;
+import org.apache.kafka.coordinator.common.runtime.CoordinatorMetadataImage;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorRuntime;
+import org.apache.kafka.coordinator.group.Group;
 import org.apache.kafka.coordinator.group.GroupMetadataManager;
+import org.apache.kafka.coordinator.group.api.assignor.ConsumerGroupPartitionAssignor;
 import org.apache.kafka.coordinator.group.classic.ClassicGroup;
+import org.apache.kafka.coordinator.group.modern.consumer.ConsumerGroup;
 
-/** A look inside the broker's group coordinator, to know when waiting is over. Never an answer. */
+/** A look inside the broker's group coordinator: when waiting is over, and the state of a group. */
 final class GroupCoordinator {
   private static final TopicPartition OFFSETS = new TopicPartition(Topic.GROUP_METADATA_TOPIC_NAME, 0);
 
-  final GroupTimer timer = new GroupTimer();
+  final Roster roster = new Roster();
+  final GroupTimer timer = new GroupTimer(roster);
   private final CoordinatorRuntime<?, ?> runtime;
+  private final BrokerServer server;
 
   GroupCoordinator(BrokerServer server) {
+    this.server = server;
     runtime = Internals.get(server.groupCoordinator(), "runtime", CoordinatorRuntime.class);
     Internals.set(Internals.get(runtime, "timer"), "timer", timer);
   }
@@ -27,8 +36,12 @@ final class GroupCoordinator {
     runtime.scheduleReadOperation("catch-up", OFFSETS, (shard, offset) -> true).get();
   }
 
+  long recordsWritten() {
+    return server.logManager().getLog(OFFSETS, false).get().logEndOffset();
+  }
+
   boolean exists(String groupId) throws Exception {
-    return test(groupId, group -> true);
+    return look(groupId, false, group -> true);
   }
 
   /** Whether the member's JoinGroup request is parked until other members join. */
@@ -51,30 +64,93 @@ final class GroupCoordinator {
                 && !group.member(group.leaderOrNull()).isAwaitingSync());
   }
 
+  /** Notes who is behind the group's new member ids. */
+  Roster enrol(String groupId) throws Exception {
+    look(groupId, roster, this::enrol);
+    return roster;
+  }
+
+  private Roster enrol(Group any) {
+    if (any instanceof ClassicGroup group) {
+      group.allMembers().forEach(each -> roster.enrol(each.memberId(), each.clientId(), each.groupInstanceId().orElse(null)));
+    } else if (any instanceof ConsumerGroup group) {
+      group.members().forEach((id, each) -> roster.enrol(id, each.clientId(), each.instanceId()));
+    }
+    return roster;
+  }
+
+  GroupView view(String groupId) throws Exception {
+    return look(groupId, GroupView.UNKNOWN, group -> GroupView.of(group, enrol(group)));
+  }
+
+  /** Whether the coordinator, rather than a leader, assigns the group's partitions. */
+  boolean assigns(String groupId) throws Exception {
+    return look(groupId, false, group -> group instanceof ConsumerGroup);
+  }
+
   /**
    * Kafka keeps members in a hash map under random ids, so who succeeds a leader is chance. This
    * fixes the order to that of joining, which is one of the orders that chance can give.
    */
   void keepJoinOrder(String groupId) throws Exception {
+    enrol(groupId);
     test(
         groupId,
         group -> {
           Map<?, ?> members = Internals.get(group, "members", Map.class);
-          Internals.set(group, "members", new LinkedHashMap<>(members));
+          if (!(members instanceof LinkedHashMap)) {
+            Map<String, Object> ordered = new LinkedHashMap<>();
+            roster.inJoinOrder().stream().filter(members::containsKey).forEach(id -> ordered.put(id, members.get(id)));
+            Internals.set(group, "members", ordered);
+            // A group that has just gone back to the classic protocol took the first in hash order.
+            Internals.set(group, "leaderId", ordered.keySet().stream().findFirst());
+          }
           return true;
         });
   }
 
-  /** Runs on the coordinator's own thread. False if there is no such group. */
+  /** Puts an {@link OrderedAssignor} around each of the broker's assignors, once. */
+  void orderAssignors() throws Exception {
+    read(
+        all -> {
+          Map<?, ?> assignors = Internals.get(all, "consumerGroupAssignors", Map.class);
+          Map<Object, Object> ordered = new HashMap<>(assignors);
+          ordered.replaceAll(
+              (name, real) ->
+                  real instanceof OrderedAssignor
+                      ? real
+                      : new OrderedAssignor(
+                          (ConsumerGroupPartitionAssignor) real, roster, id -> image(all).topicMetadata(id).orElseThrow().name()));
+          Internals.set(all, "consumerGroupAssignors", ordered);
+          return true;
+        });
+  }
+
+  boolean knows(TopicPartition partition) throws Exception {
+    return read(
+        all -> image(all).topicMetadata(partition.topic()).filter(topic -> topic.partitionCount() > partition.partition()).isPresent());
+  }
+
+  private static CoordinatorMetadataImage image(GroupMetadataManager all) {
+    return Internals.get(all, "metadataImage", CoordinatorMetadataImage.class);
+  }
+
+  /** False unless there is such a group, under the classic protocol. */
   private boolean test(String groupId, Predicate<ClassicGroup> test) throws Exception {
+    return look(groupId, false, any -> any instanceof ClassicGroup group && test.test(group));
+  }
+
+  private <T> T look(String groupId, T otherwise, Function<Group, T> look) throws Exception {
+    return read(all -> all.groupIds().contains(groupId) ? look.apply(all.group(groupId)) : otherwise);
+  }
+
+  /** Runs on the coordinator's own thread. */
+  private <T> T read(Function<GroupMetadataManager, T> read) throws Exception {
     return runtime
         .scheduleReadOperation(
             "look",
             OFFSETS,
-            (shard, offset) -> {
-              var all = Internals.get(shard, "groupMetadataManager", GroupMetadataManager.class);
-              return all.groupIds().contains(groupId) && test.test((ClassicGroup) all.group(groupId));
-            })
+            (shard, offset) -> read.apply(Internals.get(shard, "groupMetadataManager", GroupMetadataManager.class)))
         .get();
   }
 }

@@ -10,13 +10,17 @@ import org.apache.kafka.server.util.timer.TimerTaskEntry;
 
 /** Holds the group coordinator's time-outs until the script's clock reaches them. */
 final class GroupTimer implements Timer {
-  /** Kafka leaves a tie to chance. Here members time out by name, and then the group's own timers. */
-  private static final Comparator<TimerTaskEntry> ORDER =
-      Comparator.<TimerTaskEntry>comparingLong(entry -> entry.expirationMs)
-          .thenComparing(entry -> key(entry).startsWith("join-") || key(entry).startsWith("sync-"))
-          .thenComparing(GroupTimer::key);
-
+  private final Comparator<TimerTaskEntry> order;
   private final List<TimerTaskEntry> entries = new ArrayList<>();
+
+  /** Kafka leaves a tie to chance. Here members time out by rank, and then the group's own timers. */
+  GroupTimer(Roster roster) {
+    order =
+        Comparator.<TimerTaskEntry>comparingLong(entry -> entry.expirationMs)
+            .thenComparing(entry -> roster.rankAtEndOf(key(entry)), Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(entry -> key(entry).startsWith("join-") || key(entry).startsWith("sync-"))
+            .thenComparing(GroupTimer::key);
+  }
 
   @Override
   public synchronized void add(TimerTask task) {
@@ -63,7 +67,7 @@ final class GroupTimer implements Timer {
 
   private synchronized Optional<TimerTaskEntry> next() {
     entries.removeIf(TimerTaskEntry::cancelled);
-    return entries.stream().min(ORDER);
+    return entries.stream().min(order);
   }
 
   private static String key(TimerTaskEntry entry) {

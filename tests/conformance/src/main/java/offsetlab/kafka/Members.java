@@ -1,13 +1,19 @@
 package offsetlab.kafka;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import offsetlab.Await;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.utils.Timer;
 
 /** A script's running consumers, for whom the network and heartbeats take no time. */
 final class Members {
+  /** In the order that the script first named them. */
   final List<ConsumerProcess> running = new ArrayList<>();
+
+  private Object atLastBeat;
 
   /** Returns once every request has its answer or is parked in a rebalance. */
   void settle() throws Exception {
@@ -22,17 +28,49 @@ final class Members {
         });
   }
 
-  /** Every member sends a heartbeat, and another if that round changed a group. */
+  /** Every member sends a heartbeat. Those whose poll is overdue then give up, one at a time. */
   void beat() throws Exception {
-    long before;
+    Map<ConsumerProcess, Timer> overdue = new LinkedHashMap<>();
+    for (ConsumerProcess process : running) {
+      Timer polls = process.pollTimer();
+      if (polls != null && ConsumerProcess.deadline(polls) <= Clock.now()) {
+        // A static member's session runs from the last heartbeat, which is the one of this instant.
+        polls.updateAndReset(1);
+        overdue.put(process, polls);
+      }
+    }
+    beatUntilStill();
+    for (var entry : overdue.entrySet()) {
+      entry.getValue().updateAndReset(0);
+      entry.getKey().beat();
+      beatUntilStill();
+    }
+  }
+
+  /** A round of heartbeats, and another if that one changed a group. */
+  private void beatUntilStill() throws Exception {
+    Object before;
     do {
       settle();
-      before = traffic(ApiKeys.HEARTBEAT);
+      before = progress();
       for (ConsumerProcess process : running) {
         process.beat();
         settle();
       }
-    } while (traffic(ApiKeys.HEARTBEAT) != before);
+    } while (!progress().equals(before));
+    atLastBeat = before;
+  }
+
+  void beatIfChanged() throws Exception {
+    if (!progress().equals(atLastBeat)) {
+      beatUntilStill();
+    }
+  }
+
+  /** Under the consumer protocol all happens in heartbeats, and shows in what the coordinator writes. */
+  private Object progress() {
+    long traffic = traffic(ApiKeys.HEARTBEAT, ApiKeys.CONSUMER_GROUP_HEARTBEAT, ApiKeys.FETCH);
+    return List.of(traffic, running.isEmpty() ? 0 : running.get(0).broker.groups.recordsWritten());
   }
 
   long nextDeadline() {

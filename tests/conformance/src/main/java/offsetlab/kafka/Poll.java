@@ -33,19 +33,15 @@ final class Poll {
   }
 
   void run(List<TopicPartition> order) throws Exception {
+    process.nextOffsets.clear();
     process.holdAutoCommit(false);
     try {
-      repeat(QUIET_POLLS_TO_JOIN);
+      join();
       for (TopicPartition partition : order) {
-        if (process.consumer.assignment().contains(partition)) {
+        if (process.assigned().contains(partition)) {
           fetch(partition);
         }
       }
-    } catch (NoOffsetForPartitionException error) {
-      // The client leaves this to its next poll, but the model has no leader epochs.
-      members.settle();
-      process.validatePositions();
-      throw error;
     } catch (OffsetOutOfRangeException error) {
       // One poll() that has something to return keeps an error for the next (FetchCollector).
       if (!advanced) {
@@ -54,33 +50,63 @@ final class Poll {
     }
   }
 
+  /** A partition without an offset fails every real poll, but does not keep the client from rebalancing. */
+  private void join() throws Exception {
+    NoOffsetForPartitionException missing = null;
+    int quiet = 0;
+    while (quiet < QUIET_POLLS_TO_JOIN) {
+      Object before = progress();
+      try {
+        pollOnce();
+      } catch (NoOffsetForPartitionException error) {
+        missing = error;
+      }
+      if (process.broker.groups.assigns(process.groupId)) {
+        members.beatIfChanged();
+      }
+      quiet = Objects.equals(before, progress()) ? quiet + 1 : 0;
+    }
+    if (missing != null && process.subscriptions.initializingPartitions().containsAll(missing.partitions())) {
+      throw missing;
+    }
+  }
+
   private void fetch(TopicPartition partition) throws Exception {
-    process.consumer.resume(List.of(partition));
+    process.subscriptions.resume(partition);
     try {
-      repeat(QUIET_POLLS_TO_FETCH);
+      int quiet = 0;
+      while (quiet < QUIET_POLLS_TO_FETCH && records.size() < limit) {
+        Object before = progress();
+        pollOnce();
+        quiet = Objects.equals(before, progress()) ? quiet + 1 : 0;
+      }
     } finally {
-      process.consumer.pause(List.of(partition));
+      process.subscriptions.pause(partition);
       members.settle();
       process.dropPrefetched();
     }
   }
 
-  private void repeat(int quietPolls) throws Exception {
-    int quiet = 0;
-    while (quiet < quietPolls && records.size() < limit) {
-      Object before = progress();
+  private void pollOnce() throws Exception {
+    try {
       var batch = process.pollOnce(limit - records.size());
-      process.holdAutoCommit(true);
       batch.forEach(records::add);
+      process.nextOffsets.putAll(batch.nextOffsets());
       advanced |= !batch.nextOffsets().isEmpty();
+    } finally {
+      process.holdAutoCommit(true);
       members.settle();
-      quiet = Objects.equals(before, progress()) ? quiet + 1 : 0;
     }
   }
 
-  /** Fetches, and requests for offsets that a transaction holds, repeat without getting anywhere. */
+  /**
+   * Some requests repeat without getting anywhere: fetches, those for offsets that a transaction
+   * holds, and the search for a record that is recent enough for {@code by_duration}.
+   */
   private Object progress() {
-    long traffic = process.wire.trafficExcept(ApiKeys.FETCH, ApiKeys.OFFSET_FETCH);
-    return List.of(traffic, process.positions());
+    long traffic =
+        process.wire.trafficExcept(
+            ApiKeys.FETCH, ApiKeys.OFFSET_FETCH, ApiKeys.LIST_OFFSETS, ApiKeys.METADATA, ApiKeys.CONSUMER_GROUP_HEARTBEAT);
+    return List.of(traffic, process.assigned(), process.positions(), process.subscriptions.partitionsNeedingReset(Long.MAX_VALUE));
   }
 }

@@ -1,0 +1,31 @@
+//! When records were written, for a group whose `auto.offset.reset` goes by their age.
+
+use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::{Event, Instant, Millis, Offset, TopicPartition};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Ages {
+    now: Instant,
+    /// Per partition, the first offset of each moment.
+    written: VecMap<TopicPartition, SharedVec<(Instant, Offset)>>,
+}
+
+impl Ages {
+    pub fn watch(&mut self, event: &Event) {
+        match event {
+            Event::Waited { duration } => self.now = self.now + *duration,
+            Event::Appended { at, offset, .. } => {
+                let moments = self.written.entry(at);
+                if moments.get(moments.len().saturating_sub(1)).is_none_or(|(time, _)| *time < self.now) {
+                    moments.push((self.now, *offset));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The first record that is at most `age` old.
+    pub fn first_within(&self, at: &TopicPartition, age: Millis) -> Option<Offset> {
+        self.written.get(at)?.iter_from(0).find(|(time, _)| self.now - *time <= age).map(|(_, offset)| *offset)
+    }
+}
