@@ -12,7 +12,7 @@ pub const VERBS: &[Verb] = &[
 ];
 
 pub const QUERIES: &[Verb] = &[
-    verb("assigned", &[CONSUMER], |a| ask(Q::Assigned { consumer: a.name(0) })),
+    verb("assigned", &[word("consumer", Shape::Name(Kind::POLLERS))], |a| ask(Q::Assigned { consumer: a.name(0) })),
     verb("state", &[GROUP], |a| ask(Q::State { group: a.name(0) })),
     verb("generation", &[GROUP], |a| ask(Q::Generation { group: a.name(0) })),
     verb("members", &[GROUP], |a| ask(Q::Members { group: a.name(0) })),

@@ -108,8 +108,9 @@ impl World {
         let name = |member: &Member| Answer::word(&member.consumer);
         Ok(match query {
             GroupQuery::Assigned { consumer } => {
-                let client = &self.clients[self.find_client(consumer, &[Kind::Consumer], Place::Word(0))?];
-                client.consumer().claims.keys().cloned().map(Answer::Partition).collect()
+                let client = &self.clients[self.find_client(consumer, Kind::POLLERS, Place::Word(0))?];
+                let partitions = self.share_assignment(consumer).unwrap_or_else(|| client.consumer().partitions());
+                partitions.into_iter().map(Answer::Partition).collect()
             }
             GroupQuery::State { group } => vec![Answer::word(find(group)?.state())],
             GroupQuery::Generation { group } => Answer::number(Some(find(group)?.generation.0.into())),

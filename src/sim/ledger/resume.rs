@@ -101,17 +101,24 @@ impl Readers {
         let edge = |edge| match edge {
             Edge::Earliest => log.start,
             Edge::Latest if habits.is_some_and(|habits| habits.read_committed) => log.first_undecided(),
-            Edge::Latest => log.end(),
+            Edge::Latest => log.readable_end(),
+        };
+        // After a truncation, an offset that carries a leader epoch goes back to the cut.
+        let checked = |offset, is_commit| match log.cut_before(group, offset, is_commit) {
+            Some(_) if habits.is_some_and(|habits| habits.reset.is_none()) => NEVER,
+            cut => cut.unwrap_or(offset),
         };
         let next = match owner.and_then(|reader| reader.positions.get(at)) {
             Some(Target::Edge(target)) if recalled.is_none() => Some(edge(*target)),
             // A rebalance drops positions; only an auto-commit on the way in carries one over.
-            Some(Target::Offset(offset)) if recalled != Some(false) => Some(*offset),
-            _ => committed,
+            Some(Target::Offset(offset)) if recalled != Some(false) => Some(checked(*offset, false)),
+            _ => committed.map(|offset| checked(offset, true)),
         };
         match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
             (Some(next), _) => next,
-            (None, Some(Habits { look_back: Some(age), .. })) => self.ages.first_within(at, age).map_or(log.end(), |first| first.max(log.start)),
+            (None, Some(Habits { look_back: Some(age), .. })) => {
+                self.ages.first_within(at, age).map_or(log.end(), |first| first.max(log.start))
+            }
             (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
             (None, None) => log.start,
         }

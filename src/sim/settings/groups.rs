@@ -17,11 +17,11 @@ fn strategies(text: &str) -> Option<Value> {
 
 settings! {
     MaxPollIntervalMs: Consumer | ShareConsumer, "max.poll.interval.ms", duration(1, INT), Number(300_000), "15s 1m 5m";
-    SessionTimeoutMs: Consumer, "session.timeout.ms", duration(1, INT), Number(45_000), "10s 45s";
-    HeartbeatIntervalMs: Consumer, "heartbeat.interval.ms", duration(1, INT), Number(3000), "1s 3s";
-    PartitionAssignmentStrategy: Consumer, "partition.assignment.strategy", Checked(strategies),
+    SessionTimeoutMs: Consumer | ShareConsumer, "session.timeout.ms", duration(1, INT), Number(45_000), "10s 45s";
+    HeartbeatIntervalMs: Consumer | ShareConsumer, "heartbeat.interval.ms", duration(1, INT), Number(3000), "1s 3s";
+    PartitionAssignmentStrategy: Consumer | ShareConsumer, "partition.assignment.strategy", Checked(strategies),
         Word("range,cooperative-sticky"), "range roundrobin cooperative-sticky";
-    GroupProtocol: Consumer, "group.protocol", Choice(&["classic", "consumer"]), Word("classic"), "";
-    GroupRemoteAssignor: Consumer, "group.remote.assignor", Choice(&["uniform", "range"]), Unset, "";
-    GroupInstanceId: Consumer, "group.instance.id", Text, Unset, "pod-0 pod-1 pod-2";
+    GroupProtocol: Consumer | ShareConsumer, "group.protocol", Choice(&["classic", "consumer"]), Word("classic"), "";
+    GroupRemoteAssignor: Consumer | ShareConsumer, "group.remote.assignor", Choice(&["uniform", "range"]), Unset, "";
+    GroupInstanceId: Consumer | ShareConsumer, "group.instance.id", Text, Unset, "pod-0 pod-1 pod-2";
 }

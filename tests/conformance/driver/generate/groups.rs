@@ -45,6 +45,8 @@ pub struct State {
     cooperative: u32,
     is_static: u32,
     own_subscription: u32,
+    /// The `group.remote.assignor` of those that name one. Kafka never settles a tie between two.
+    remote_assignor: &'static str,
     /// The members whose settings suit both protocols, so that a restart can switch them.
     switchable: Vec<String>,
 }
@@ -56,6 +58,7 @@ pub fn write(draft: &mut Draft) {
         cooperative: draft.pick(&[20, 70, 100]),
         is_static: draft.pick(&[0, 0, 50, 100]),
         own_subscription: draft.pick(&[0, 70]),
+        remote_assignor: draft.word("range uniform"),
         ..State::default()
     };
     for name in ["t", "s"].into_iter().take(draft.rng.usize(1..=2)) {
@@ -114,7 +117,7 @@ fn add_member(draft: &mut Draft) {
 
 fn protocol_settings(draft: &mut Draft) -> String {
     if draft.percent(draft.groups.consumer_protocol) {
-        let assignor = draft.settings(&[(35, "group.remote.assignor", "range range uniform")]);
+        let assignor = draft.settings(&[(35, "group.remote.assignor", draft.groups.remote_assignor)]);
         return format!(" group.protocol=consumer{assignor}");
     }
     let strategy = match draft.percent(draft.groups.cooperative) {

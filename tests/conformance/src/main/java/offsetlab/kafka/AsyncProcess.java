@@ -22,7 +22,7 @@ final class AsyncProcess extends ConsumerProcess {
   private final RequestManagers managers;
   private final ConsumerHeartbeatRequestManager heartbeats;
   private final NetworkLoop loop;
-  private long lastBeat; int spins;
+  private long lastBeat;
 
   AsyncProcess(Broker broker, Map<String, Object> settings, List<String> topics) throws Exception {
     super(broker, settings);
@@ -74,7 +74,6 @@ final class AsyncProcess extends ConsumerProcess {
     loop.turn();
     dropOffsetFetchRetries();
     processed.keySet().retainAll(assigned());
-    if (++spins % 3000 == 0) System.err.println("SPIN "+identity+" "+stateBefore+" "+Internals.get(wire,"traffic")+Internals.get(wire,"unanswered")+Internals.get(network,"unsentRequests")+metadata.updateRequested()+requests("unsentOffsetFetches"));
     return wire.trafficExcept() == before
         && heartbeats.membershipManager().state() == stateBefore
         && !network.hasAnyPendingRequests()

@@ -9,6 +9,7 @@ import offsetlab.Await;
 import org.apache.kafka.clients.consumer.ConsumerPartitionAssignor;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.internals.BaseHeartbeatThread;
 import org.apache.kafka.clients.consumer.internals.ConsumerNetworkClient;
 import org.apache.kafka.clients.consumer.internals.Fetcher;
 import org.apache.kafka.clients.consumer.internals.Heartbeat;
@@ -54,10 +55,27 @@ final class ClassicProcess extends ConsumerProcess {
   }
 
   @Override
-  ConsumerRecords<String, String> pollOnce(int limit) {
-    synchronized (coordinator) {
-      return pollUpTo(limit);
+  ConsumerRecords<String, String> pollOnce(int limit) throws InterruptedException {
+    var thread = Internals.get(coordinator, "heartbeatThread", BaseHeartbeatThread.class);
+    boolean failed = thread != null && thread.isFailed();
+    try {
+      synchronized (coordinator) {
+        return pollUpTo(limit);
+      }
+    } finally {
+      if (failed) {
+        retire(thread);
+      }
     }
+  }
+
+  /** The client abandons a fenced heartbeat thread, which would catch the signals meant for the next one. */
+  private void retire(BaseHeartbeatThread thread) throws InterruptedException {
+    synchronized (coordinator) {
+      thread.close();
+      coordinator.notifyAll();
+    }
+    thread.join();
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import kafka.server.BrokerServer;
+import offsetlab.Unplayable;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.internals.Topic;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorMetadataImage;
@@ -86,6 +87,18 @@ final class GroupCoordinator {
   /** Whether the coordinator, rather than a leader, assigns the group's partitions. */
   boolean assigns(String groupId) throws Exception {
     return look(groupId, false, group -> group instanceof ConsumerGroup);
+  }
+
+  /** On a tie the winner depends on whose heartbeat is being handled, and the group epoch rises without end. */
+  void requireClearVote(String groupId) throws Exception {
+    if (look(groupId, false, any -> any instanceof ConsumerGroup group && isTied(group))) {
+      throw new Unplayable("as many members name one group.remote.assignor as the other, so Kafka never settles");
+    }
+  }
+
+  private static boolean isTied(ConsumerGroup group) {
+    Map<?, ?> votes = Internals.get(group, "serverAssignors", Map.class);
+    return votes.size() == 2 && votes.get("range").equals(votes.get("uniform"));
   }
 
   /**

@@ -49,9 +49,14 @@ final class Members {
 
   /** A round of heartbeats, and another if that one changed a group. */
   private void beatUntilStill() throws Exception {
-    Object before;
+    Object before = null;
     do {
       settle();
+      if (before != null) {
+        for (ConsumerProcess process : running) {
+          process.broker.groups.requireClearVote(process.groupId);
+        }
+      }
       before = progress();
       for (ConsumerProcess process : running) {
         process.beat();
