@@ -1,13 +1,20 @@
+//! A producer's card.
+
+mod marks;
+mod sends;
+
 use super::tray::{Item, MOST_ITEMS};
 use crate::scene::log::cell_id;
 use crate::scene::{Action, Drawing, Id, Note, Panel, Stage, form};
 use crate::script::words::quote;
-use crate::sim::Kind;
 use crate::sim::client::Client;
+use crate::sim::cluster::Acks;
 use crate::sim::log::{Body, Standing};
+use crate::sim::sending::Limits;
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
 use crate::sim::txn::{Phase, Producer};
+use crate::sim::{Kind, Name, Verdict};
 use crate::text::{Tone, show_value};
 
 impl Stage<'_> {
@@ -15,6 +22,11 @@ impl Stage<'_> {
         let (words, name) = (self.words, &client.name);
         let transactional_id = client.settings.text(Key::TransactionalId);
         let mut drawing = Drawing { width, ..Drawing::default() };
+        let (outbox, limits) = (&producer.outbox, Limits::of(&client.settings));
+        let shows_sends = self.shows_sends(name, outbox);
+        if shows_sends {
+            self.send_trays(&mut drawing, name, outbox);
+        }
         let written = self.open_writes(client);
         let has_written = !written.is_empty();
         let style = match transactional_id {
@@ -30,24 +42,44 @@ impl Stage<'_> {
                 );
                 words.say("fact.transactional", &[id])
             }
-            None if client.settings.flag(Key::EnableIdempotence) => words.get("fact.idempotent"),
+            None if limits.idempotent => words.get("fact.idempotent"),
             None => words.get("fact.not-idempotent"),
         };
-        let mut card = self.panel(Kind::Producer, name, &[style], drawing);
+        let mut facts = vec![style];
+        facts.extend((limits.acks != Acks::All).then(|| format!("acks={}", client.settings.word(Key::Acks))));
+        facts.extend(client.settings.is_librdkafka().then(|| "librdkafka".into()));
+        let mut card = self.panel(Kind::Producer, name, &facts, drawing);
         let (badge, caption, tone) = match producer.phase {
             Phase::Plain => (None, "caption.plain-producer", Tone::Plain),
             _ if self.world.is_superseded(client) => (Some("state.fenced"), "caption.fenced", Tone::Bad),
             Phase::Fenced => (Some("state.fenced"), "caption.fenced", Tone::Bad),
+            Phase::Broken => (Some("state.broken"), "failure.stray-expired", Tone::Bad),
             Phase::MustAbort => (Some("state.must-abort"), "caption.must-abort", Tone::Bad),
             Phase::InTransaction => (Some("state.in-transaction"), "caption.in-transaction", Tone::Plain),
             Phase::Ready if has_written => (None, "caption.ending", Tone::Plain),
             Phase::Ready => (None, "caption.ready", Tone::Plain),
         };
-        card.badge = badge.map(|key| Note::new(words.get(key), tone));
-        card.caption = Some(Note::new(words.get(caption), tone));
-        card.notes =
-            self.timer_notes(&|timer| matches!(timer, Timer::Transaction { producer, .. } if producer == name));
-        card.actions = self.producer_actions(client, producer.phase, transactional_id.is_some(), has_written);
+        let waiting = match producer.ending {
+            _ if outbox.closing => Some("state.producer-closing"),
+            Some(Verdict::Commit) => Some("state.committing"),
+            Some(Verdict::Abort) => Some("state.aborting"),
+            None => None,
+        };
+        card.badge = waiting
+            .map(|key| (key, Tone::Warning))
+            .or(badge.map(|key| (key, tone)))
+            .map(|(key, tone)| Note::new(words.get(key), tone));
+        let has_pending = outbox.pending().next().is_some();
+        card.caption = Some(if has_pending { self.send_forecast(name) } else { Note::new(words.get(caption), tone) });
+        if shows_sends {
+            card.notes = self.send_notes(name, outbox);
+        }
+        card.notes.extend(
+            self.timer_notes(&|timer| matches!(timer, Timer::Transaction { producer, .. } if producer == name)),
+        );
+        card.actions =
+            self.producer_actions(client, producer.phase, transactional_id.is_some(), has_written || has_pending);
+        card.actions.splice(1..1, self.send_actions(client, producer, shows_sends));
         card
     }
 
@@ -68,19 +100,41 @@ impl Stage<'_> {
         items
     }
 
+    /// One click writes the next value, unless there is a topic to choose.
+    fn write_action(&self, label: &str, verb: &str, form: &'static str, name: &Name) -> Action {
+        match self.world.topics() {
+            [only] => {
+                let rest = format!("{} by={}", form::next_record(self.world, only), quote(name));
+                self.run(label, verb, &only.name, &rest)
+            }
+            topics => self.only_if(!topics.is_empty(), "blocked.no-topic", self.ask(label, form, Some(name))),
+        }
+    }
+
+    /// On a transactional producer's card these stay out of the way until they are used.
+    fn send_actions(&self, client: &Client, producer: &Producer, in_use: bool) -> Vec<Action> {
+        let (name, outbox) = (&client.name, &producer.outbox);
+        let at_hand = in_use || !client.settings.is_given(Key::TransactionalId);
+        let (has_buffered, has_unconfirmed) = (!outbox.buffer.is_empty(), !producer.unconfirmed.is_empty());
+        let has_acks =
+            |action| self.only_if(Limits::of(&client.settings).acks != Acks::Nothing, "blocked.no-acks", action);
+        let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };
+        let send_form = self.ask("do.send-form", "send:send-by", Some(name));
+        vec![
+            when(at_hand, self.write_action("do.send", "send", "send:send-by", name)),
+            when(in_use, self.only_if(has_buffered, "blocked.empty-buffer", self.run("do.flush", "flush", name, ""))),
+            when(at_hand, has_acks(self.run("do.lose-ack", "lose-ack", name, ""))),
+            when(in_use, self.only_if(has_unconfirmed, "blocked.all-acked", self.run("do.resend", "resend", name, ""))),
+            self.only_if(!self.world.topics().is_empty(), "blocked.no-topic", send_form).tucked(),
+            has_acks(self.ask("do.lose-acks", "lose-ack", Some(name))).tucked(),
+        ]
+    }
+
     fn producer_actions(&self, client: &Client, phase: Phase, transactional: bool, has_written: bool) -> Vec<Action> {
         let (name, subject) = (&client.name, Some(&client.name));
         let open = phase == Phase::InTransaction;
         let has_topic = |action| self.only_if(!self.world.topics().is_empty(), "blocked.no-topic", action);
-        let produce = match self.world.topics() {
-            [only] => self.run(
-                "do.produce",
-                "produce",
-                &only.name,
-                &format!("{} by={}", form::next_record(self.world, only), quote(name)),
-            ),
-            _ => has_topic(self.ask("do.produce", "produce:produce-by", subject)),
-        };
+        let produce = self.write_action("do.produce", "produce", "produce:produce-by", name);
         let produce_form = has_topic(self.ask("do.produce-form", "produce:produce-by", subject)).tucked();
         if !transactional {
             return vec![produce, produce_form];

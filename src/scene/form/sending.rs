@@ -8,10 +8,10 @@ use crate::sim::{Kind, Offset, TopicPartition};
 impl Form {
     pub(super) fn prefill_sending(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
         let topic = world.topic(subject);
-        if matches!(form, "produce" | "send-offsets") {
+        if matches!(form, "produce" | "send-offsets" | "lose-ack") {
             self.settle_first(subject);
         }
-        if form == "produce-by" {
+        if matches!(form, "produce-by" | "send-by") {
             self.settle("by", quote(subject));
         }
         match form {
@@ -27,7 +27,8 @@ impl Form {
                 let offers = fresh_names("tx-1", &ids).into_iter().take(1).chain(ids.iter().map(|id| quote(id)));
                 self.suggest("transactional.id", offers.collect());
             }
-            "produce" | "produce-by" => {
+            "lose-ack" => self.suggest("acks", listed("2 1 4")),
+            "produce" | "produce-by" | "send-by" => {
                 self.prefill_produce(topic.filter(|_| form == "produce").or(world.topics().first())?, world)
             }
             _ => {}
@@ -58,7 +59,9 @@ fn recent<'a>(world: &'a World, topic: &'a Topic) -> Vec<&'a Record> {
 }
 
 fn written_values(world: &World, topic: &Topic) -> Vec<Name> {
-    recent(world, topic).iter().filter_map(|record| record.value.clone()).collect()
+    let unwritten = world.ledger().sends(&|send| send.topic == topic.name && !send.stored && send.waited);
+    let records = recent(world, topic).into_iter().chain(unwritten.iter().map(|record| &**record));
+    records.filter_map(|record| record.value.clone()).collect()
 }
 
 /// The keys in use, the one written longest ago first, and then some new ones.

@@ -71,6 +71,9 @@ impl Log {
 
     /// How many of the oldest segments a cleaning at `now` would rewrite, or `None` if it would not start.
     fn cleanable_segments(&self, settings: &Settings, now: Instant) -> Option<usize> {
+        if !self.is_online() {
+            return None;
+        }
         let first = self.segment_of(self.first_dirty());
         let closed = &self.segments[first..self.segments.len() - 1];
         let min_lag = settings.millis(Key::MinCompactionLagMs);

@@ -1,26 +1,128 @@
 //! What a producer can do, and be asked.
 
-use crate::sim::Partition;
+use crate::sim::log::Record;
 use crate::sim::settings::Settings;
-use crate::sim::timers::Alarms;
-use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, World, failures};
+use crate::sim::{
+    Actor, Failure, Kind, Name, Offset, Partition, Place, Refusal, TopicPartition, Trace, Verdict, World, failures,
+};
 use serde::Serialize;
+use std::sync::Arc;
+
+pub type Records = Vec<Arc<Record>>;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "verb", rename_all = "kebab-case")]
 pub enum SendingCommand {
     Producer { name: Name, settings: Settings },
     Produce(Produce),
+    Send(Produce),
+    Flush { producer: Name },
+    Resend { producer: Name },
+    LoseAck { producer: Name, count: Option<u32> },
     Begin { producer: Name },
     Abort { producer: Name },
     SendOffsets { producer: Name, consumer: Name },
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum SendingQuery {}
+pub enum SendingQuery {
+    Sends { stage: Stage, of: Name },
+    WrittenTwice { topic: Name },
+    BatchBytes { at: TopicPartition },
+    Sequences { at: TopicPartition },
+}
+
+/// What has become of a send.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Buffered,
+    Unanswered,
+    Acked,
+    Failed,
+    Dropped,
+}
+
+impl Stage {
+    pub const ASKED_OF: &[Kind] = &[Kind::Producer, Kind::Topic];
+}
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum SendingEvent {}
+pub enum SendingEvent {
+    /// The application calls `send()`.
+    Sent {
+        by: Option<Name>,
+        topic: Name,
+        record: Arc<Record>,
+    },
+    Waits {
+        at: TopicPartition,
+        records: Records,
+        why: Wait,
+    },
+    /// The leader already has this batch, up to offset `last`.
+    Recognised {
+        at: TopicPartition,
+        last: Offset,
+        records: Records,
+    },
+    Retries {
+        records: Records,
+        failure: Failure,
+    },
+    Split {
+        records: Records,
+        pieces: usize,
+    },
+    /// The application is told of success. There is no first offset if `acks=0` hid a refusal.
+    Acked {
+        by: Option<Name>,
+        at: TopicPartition,
+        offset: Option<Offset>,
+        records: Records,
+    },
+    /// The application is given an error. With `kept`, the client holds on to the records all the same.
+    SendFailed {
+        records: Records,
+        kept: bool,
+    },
+    /// The process that held them is gone.
+    Abandoned {
+        records: Records,
+    },
+    Flushed {
+        producer: Name,
+        was_idle: bool,
+    },
+    Resent {
+        producer: Name,
+        records: Records,
+    },
+    WillLoseAcks {
+        producer: Name,
+        count: u32,
+    },
+    /// A call that cannot return before every batch has its answer.
+    Blocks {
+        producer: Name,
+        call: &'static str,
+    },
+    MarkerWaits {
+        at: TopicPartition,
+    },
+}
+
+/// What a batch is waiting for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Wait {
+    Linger,
+    /// Earlier batches, or room on the connection.
+    Turn,
+    Leader,
+    /// A transaction that includes its partition.
+    Transaction,
+    Replicas,
+    LostAnswer,
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Produce {
@@ -54,13 +156,31 @@ failures! {
     OLD_EPOCH = "InvalidProducerEpochException", "failure.old-epoch";
     NEEDS_IDEMPOTENCE = "ConfigException", "failure.needs-idempotence";
     TRANSACTION_TIMEOUT = "KafkaException", "failure.transaction-timeout";
+    NEEDS_ACKS_ALL = "ConfigException", "failure.needs-acks-all";
+    NEEDS_RETRIES = "ConfigException", "failure.needs-retries";
+    TOO_MANY_IN_FLIGHT = "ConfigException", "failure.too-many-in-flight";
+    DELIVERY_TOO_SHORT = "KafkaException", "failure.delivery-too-short";
+    NO_ANSWER = "TimeoutException", "failure.no-answer";
+    EXPIRED = "TimeoutException", "failure.send-expired";
+    OUT_OF_ORDER = "OutOfOrderSequenceException", "failure.out-of-order";
+    BAD_NEIGHBOUR = "KafkaException", "failure.bad-neighbour";
+    CLOSING = "IllegalStateException", "failure.producer-closing";
+    ABORTED_UNSENT = "TransactionAbortedException", "failure.aborted-unsent";
+    OUT_OF_RETRIES = "TransactionAbortableException", "failure.out-of-retries";
+    SEQUENCE_IN_DOUBT = "KafkaException", "failure.sequence-in-doubt";
+    END_UNDER_WAY = "IllegalStateException", "failure.end-under-way";
+    STILL_ENDING = "ConcurrentTransactionsException", "failure.still-ending";
+    STRAY_EXPIRED = "IllegalStateException", "failure.stray-expired";
 }
 
 impl SendingCommand {
     pub fn actor(&self) -> Actor<'_> {
         match self {
-            Self::Produce(produce) => Some((&[Kind::Topic], &produce.topic)),
+            Self::Produce(produce) | Self::Send(produce) => Some((&[Kind::Topic], &produce.topic)),
             Self::Producer { name: producer, .. }
+            | Self::Flush { producer }
+            | Self::Resend { producer }
+            | Self::LoseAck { producer, .. }
             | Self::Begin { producer }
             | Self::Abort { producer }
             | Self::SendOffsets { producer, .. } => Some((Kind::CLIENTS, producer)),
@@ -70,18 +190,32 @@ impl SendingCommand {
 
 impl World {
     pub(in crate::sim) fn apply_sending(&mut self, command: &SendingCommand, out: &mut Trace) -> Result<(), Refusal> {
+        let find = |name| self.find_running(name, &[Kind::Producer], Place::Word(0));
         match command {
-            SendingCommand::Producer { name, settings } => self.create_producer(name, settings, out),
-            SendingCommand::Produce(produce) => self.produce(produce, out),
-            SendingCommand::Begin { producer } => self.begin(producer, out),
-            SendingCommand::Abort { producer } => self.abort(producer, out),
-            SendingCommand::SendOffsets { producer, consumer } => self.send_offsets(producer, consumer, out),
+            SendingCommand::Producer { name, settings } => self.create_producer(name, settings, out)?,
+            SendingCommand::Produce(produce) => self.produce(produce, out)?,
+            SendingCommand::Send(produce) => self.send(produce, out)?,
+            SendingCommand::Flush { producer } => {
+                let client = find(producer)?;
+                let was_idle = self.outbox(Some(client)).pending().next().is_none();
+                out.emit(SendingEvent::Flushed { producer: producer.clone(), was_idle });
+                self.flush(client, out);
+                if self.outbox(Some(client)).flushing {
+                    out.emit(SendingEvent::Blocks { producer: producer.clone(), call: "flush()" });
+                }
+            }
+            SendingCommand::Resend { producer } => self.resend(find(producer)?, out),
+            SendingCommand::LoseAck { producer, count } => {
+                let (client, count, now) = (find(producer)?, count.unwrap_or(1), self.now);
+                let outbox = self.outbox_mut(Some(client));
+                outbox.unstall(now);
+                outbox.to_lose = count;
+                out.emit(SendingEvent::WillLoseAcks { producer: producer.clone(), count });
+            }
+            SendingCommand::Begin { producer } => self.begin(find(producer)?, out),
+            SendingCommand::Abort { producer } => self.end_transaction(find(producer)?, Verdict::Abort, out),
+            SendingCommand::SendOffsets { producer, consumer } => self.send_offsets(find(producer)?, consumer, out)?,
         }
+        Ok(())
     }
-
-    pub(in crate::sim) fn ask_sending(&self, query: &SendingQuery) -> Result<Vec<Answer>, Refusal> {
-        match *query {}
-    }
-
-    pub(in crate::sim) fn sending_alarms(&self, _add: Alarms) {}
 }

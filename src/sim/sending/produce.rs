@@ -1,77 +1,182 @@
-//! `produce`: from a value to a batch in a log.
+//! The application's side: `produce`, `send`, `flush` and `resend`.
 
-use super::partitioner::Parcel;
-use crate::sim::cluster::Acks;
-use crate::sim::log::{Batch, Body, Record, Topic, Writer};
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Epoch, Event, Failure, Kind, Name, Partition, Place, Produce, Refusal, Route};
-use crate::sim::{TopicPartition, Trace, World};
+use super::parcel::Queued;
+use super::partitioner::hashed;
+use super::sticky::Draw;
+use super::{SendingEvent, Wait, Who};
+use crate::sim::log::Record;
+use crate::sim::settings::Settings;
+use crate::sim::{Failure, Kind, Name, Partition, Place, Produce, Refusal, Route, TopicPartition, Trace, World};
 use std::sync::Arc;
 
+/// A record with its address.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Letter {
+    pub record: Arc<Record>,
+    topic: Name,
+    partition: Option<Partition>,
+}
+
+/// A `produce` under way: a thread of the application that waits for each value's answer.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Errand {
+    produce: Arc<Produce>,
+    next: usize,
+    /// The ticket of the send that it waits for.
+    pub awaited: Option<u32>,
+}
+
 impl World {
-    pub(in crate::sim) fn produce(&mut self, produce: &Produce, out: &mut Trace) -> Result<(), Refusal> {
-        let topic = self.find_topic(&produce.topic, Place::Word(0))?;
+    fn find_sender(&self, produce: &Produce) -> Result<Who, Refusal> {
+        self.find_topic(&produce.topic, Place::Word(0))?;
         if let Some(partition) = produce.partition {
             self.find_log(&TopicPartition { topic: produce.topic.clone(), partition }, Place::Option("partition"))?;
         }
-        let by =
-            produce.by.as_ref().map(|by| self.find_running(by, &[Kind::Producer], Place::Option("by"))).transpose()?;
+        produce.by.as_ref().map(|by| self.find_running(by, &[Kind::Producer], Place::Option("by"))).transpose()
+    }
+
+    pub(super) fn produce(&mut self, produce: &Produce, out: &mut Trace) -> Result<(), Refusal> {
+        let who = self.find_sender(produce)?;
+        let first = self.outbox(who).tickets;
+        self.outbox_mut(who).errands.push(Errand { produce: Arc::new(produce.clone()), next: 0, awaited: None });
+        self.settle(who, out);
+        self.tell_what_waits(who, first, out);
+        Ok(())
+    }
+
+    /// Lets every `produce` that has its answer go on to its next value.
+    pub(super) fn run_errands(&mut self, who: Who, out: &mut Trace) {
+        while let outbox = self.outbox_mut(who)
+            && !(outbox.closing && outbox.is_idle())
+            && let Some(index) = outbox.errands.iter().position(|errand| errand.awaited.is_none())
+        {
+            let (Errand { produce, next, .. }, ticket) = (outbox.errands.remove(index), outbox.tickets);
+            if let Some(value) = produce.values.get(next) {
+                let letter = self.write_letter(who, &produce, value);
+                self.outbox_mut(who).errands.push(Errand { produce, next: next + 1, awaited: Some(ticket) });
+                if !self.hand_in(who, &letter, true, out) {
+                    self.outbox_mut(who).errands.retain(|errand| errand.awaited != Some(ticket));
+                }
+            }
+        }
+    }
+
+    pub(super) fn send(&mut self, produce: &Produce, out: &mut Trace) -> Result<(), Refusal> {
+        let who = self.find_sender(produce)?;
+        let first = self.outbox(who).tickets;
         for value in &produce.values {
-            let record =
-                Record { id: 0, key: produce.key.clone(), value: value.clone(), headers: produce.headers.clone() };
-            if let Err(failure) = self.send(topic, Arc::new(record), produce.partition, by, out) {
-                out.fail(produce.by.as_ref().unwrap_or(&produce.topic), failure);
+            let letter = self.write_letter(who, produce, value);
+            if !self.hand_in(who, &letter, false, out) {
                 break;
             }
         }
+        self.settle(who, out);
+        self.tell_what_waits(who, first, out);
         Ok(())
     }
 
-    fn send(
-        &mut self,
-        topic: usize,
-        record: Arc<Record>,
-        partition: Option<Partition>,
-        by: Option<usize>,
-        out: &mut Trace,
-    ) -> Result<(), Failure> {
-        let body = Body::Data(record.clone());
-        let mut batch = Batch::new(self.now, body, None);
-        let (name, partitions) = (self.topics[topic].name.clone(), self.topics[topic].logs.len() as u32);
-        let (producer, settings, sender) = match by.map(|index| &mut self.clients[index]) {
-            Some(client) => (client.name.clone(), client.settings.clone(), &mut client.producer_mut().sender),
-            None => (Name::default(), Settings::default(), &mut self.plain.sender),
-        };
-        let parcel =
-            Parcel { topic: &name, partitions, explicit: partition, key: record.key.as_ref(), bytes: batch.bytes() };
-        let (partition, route) = sender.route(&producer, &settings, &parcel);
-        let at = TopicPartition { topic: self.topics[topic].name.clone(), partition };
-        batch.writer = match by {
-            Some(producer) => self.sign(producer, &at)?,
-            None => self.plain.sender.id.map(|id| Writer { id, epoch: Epoch(0), txn: None, sequence: 0 }),
-        };
-        if let Err(failure) = validate(&self.topics[topic], &record, batch.bytes()) {
-            if let Some(producer) = by {
-                self.doom_transaction(producer);
+    pub(super) fn flush(&mut self, client: usize, out: &mut Trace) {
+        let outbox = self.outbox_mut(Some(client));
+        outbox.flushing = true;
+        outbox.each_pending(&mut |parcel| parcel.flushed = true);
+        self.settle(Some(client), out);
+    }
+
+    /// To the client these are new records, so they get new sequence numbers.
+    pub(super) fn resend(&mut self, client: usize, out: &mut Trace) {
+        let (producer, letters) =
+            (self.clients[client].name.clone(), self.producer_of(Some(client)).unconfirmed.clone());
+        out.emit(SendingEvent::Resent {
+            producer,
+            records: letters.iter().map(|letter| letter.record.clone()).collect(),
+        });
+        for letter in &letters {
+            if !self.hand_in(Some(client), letter, false, out) {
+                break;
             }
-            return Err(failure);
         }
-        let (by, txn) = (by.map(|producer| self.clients[producer].name.clone()), batch.txn());
-        let offset = self.leader_append(&at, vec![batch], Acks::All, out)?;
-        out.emit(Event::Appended { at, offset, record, by, txn, route });
-        Ok(())
+        self.flush(client, out);
     }
-}
 
-/// The leader's checks, in the order of Kafka's `UnifiedLog.append`.
-fn validate(topic: &Topic, record: &Record, bytes: i64) -> Result<(), Failure> {
-    if bytes > topic.settings.number(Key::MaxMessageBytes) {
-        Err(Failure::RECORD_TOO_LARGE)
-    } else if topic.compacts() && record.key.is_none() {
-        Err(Failure::KEY_NEEDED)
-    } else if bytes > topic.settings.number(Key::SegmentBytes) {
-        Err(Failure::LARGER_THAN_SEGMENT)
-    } else {
-        Ok(())
+    fn write_letter(&mut self, who: Who, produce: &Produce, value: &Option<Name>) -> Letter {
+        let Produce { topic, key, partition, headers, .. } = produce;
+        let record =
+            Record { id: self.plain.records, key: key.clone(), value: value.clone(), headers: headers.clone() };
+        self.plain.records += 1;
+        let letter = Letter { record: Arc::new(record), topic: topic.clone(), partition: *partition };
+        if who.is_some() {
+            self.producer_mut(who).unconfirmed.push(letter.clone());
+        }
+        letter
+    }
+
+    /// `KafkaProducer.send()`, which says whether it went well so far. With `alone` the record gets a batch to itself.
+    fn hand_in(&mut self, who: Who, letter: &Letter, alone: bool, out: &mut Trace) -> bool {
+        let (by, record) = (self.name_of(who), letter.record.clone());
+        out.emit(SendingEvent::Sent { by: by.clone(), topic: letter.topic.clone(), record: record.clone() });
+        let outbox = self.outbox_mut(who);
+        let (ticket, closing) = (outbox.tickets, outbox.closing);
+        outbox.tickets += 1;
+        if alone {
+            outbox.seal();
+        }
+        // The client buffers a record before it checks the transaction, and does not take it back.
+        let taken = if closing { Err(Failure::CLOSING) } else { Ok(self.buffer(who, letter, ticket)) };
+        let checked = taken.and_then(|at| self.producer_mut(who).add_partition(at));
+        if checked.is_err() {
+            out.emit(SendingEvent::SendFailed { records: vec![record], kept: !closing && !alone });
+        }
+        if alone {
+            let outbox = self.outbox_mut(who);
+            outbox.buffer.retain(|parcel| checked.is_ok() || parcel.sends[0].ticket != ticket);
+            outbox.seal();
+        }
+        self.work(who, out);
+        checked.map_err(|failure| out.fail(by.as_ref().unwrap_or(&letter.topic), failure)).is_ok()
+    }
+
+    /// Picks the record's partition and adds it to that partition's last batch.
+    fn buffer(&mut self, who: Who, letter: &Letter, ticket: u32) -> TopicPartition {
+        let Letter { record, topic, partition } = letter;
+        let (by, time, defaults) = (self.name_of(who).unwrap_or_default(), self.now, Settings::default());
+        let logs = self.topic(topic).map_or(&[][..], |topic| &topic.logs);
+        let settings = who.map_or(&defaults, |client| &self.clients[client].settings);
+        let chosen = partition.or_else(|| hashed(settings, record.key.as_ref(), logs.len() as u32));
+        let route = match (partition, chosen) {
+            _ if logs.len() == 1 => Route::Only,
+            (Some(_), _) => Route::Explicit,
+            (None, Some(_)) => Route::Key,
+            (None, None) => Route::Sticky,
+        };
+        let mut draw = Draw { producer: &by, topic, choices: Vec::new() };
+        if chosen.is_none() {
+            let any_online = logs.iter().any(|log| self.is_online(&log.at));
+            draw.choices
+                .extend(logs.iter().filter(|log| !any_online || self.is_online(&log.at)).map(|log| log.at.partition));
+        }
+        let outbox = self.outbox_mut(who);
+        let at = TopicPartition { topic: topic.clone(), partition: chosen.unwrap_or_else(|| outbox.stick(&draw, 0)) };
+        let bytes = outbox.append(&at, Queued { record: record.clone(), ticket, time, route });
+        if chosen.is_none() {
+            outbox.stick(&draw, bytes);
+        }
+        at
+    }
+
+    /// Says why the sends from ticket `first` on that have not left are still in the buffer.
+    fn tell_what_waits(&self, who: Who, first: u32, out: &mut Trace) {
+        let producer = self.producer_of(who);
+        for parcel in producer.outbox.buffer.iter().filter(|parcel| parcel.retries == 0) {
+            let new = parcel.sends.iter().filter(|send| send.ticket >= first);
+            let records: Vec<_> = new.map(|send| send.record.clone()).collect();
+            let why = match () {
+                () if records.is_empty() => continue,
+                () if !producer.may_send_to(&parcel.at) => Wait::Transaction,
+                () if !self.is_online(&parcel.at) => Wait::Leader,
+                () if parcel.is_full() => Wait::Turn,
+                () => Wait::Linger,
+            };
+            out.emit(SendingEvent::Waits { at: parcel.at.clone(), records, why });
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! The broker's side: epochs, the decision and the markers (Kafka's `TransactionCoordinator`).
 
-use crate::sim::cluster::Acks;
+use super::markers::Marker;
 use crate::sim::collections::SharedVec;
-use crate::sim::log::{Batch, Body, Writer};
+use crate::sim::log::Writer;
+use crate::sim::sending::SendingEvent;
 use crate::sim::{
     Ending, Epoch, Event, Instant, Millis, Name, ProducerId, TopicPartition, Trace, TxnId, Verdict, World,
 };
@@ -12,6 +13,7 @@ pub struct Coordinator {
     pub(super) ids: Vec<Registration>,
     /// Which producer ran each transaction. A transaction's id is its place here, counting from 1.
     owners: SharedVec<Name>,
+    pub(super) owed: Vec<Marker>,
 }
 
 /// What the coordinator keeps for one `transactional.id`.
@@ -83,12 +85,12 @@ impl World {
             why,
             markers: partitions.len() + groups.len(),
         });
-        let time = self.now;
         for at in partitions {
             out.beat(self);
-            let marker = Batch::new(time, Body::Marker(verdict), Some(writer));
-            let Ok(offset) = self.leader_append(&at, vec![marker], Acks::All, out) else { continue };
-            out.emit(Event::MarkerWritten { at, offset, txn, verdict, producer: producer.clone() });
+            let marker = Marker { at: at.clone(), verdict, writer, txn, producer: producer.clone(), written: None };
+            if !self.write_marker(marker, out) {
+                out.emit(SendingEvent::MarkerWaits { at });
+            }
         }
         for group in groups {
             out.beat(self);

@@ -1,14 +1,32 @@
-use super::Weight::{Minor, Notable, Overriding};
+//! Sentences about producers and their transactions.
+
+mod delivery;
+
+use super::Weight::Overriding;
 use super::*;
-use crate::sim::sending::SendingEvent;
+use crate::sim::Failure;
+use crate::sim::cluster::Acks;
+use crate::sim::sending::{Limits, SendingEvent};
 
 impl Catalogue {
     pub(super) fn on_sending(&self, event: &Event, moment: &Moment) -> Option<Remark> {
         let after = &moment.world;
         Some(match event {
             Event::Started { client, .. } => {
-                let transactional = after.client(client)?.settings.is_given(Key::TransactionalId);
-                self.remark(if transactional { "event.producer" } else { "event.plain-producer" }, &[client])
+                let settings = &after.client(client)?.settings;
+                let transactional = settings.is_given(Key::TransactionalId);
+                let remark =
+                    self.remark(if transactional { "event.producer" } else { "event.plain-producer" }, &[client]);
+                if settings.flag(Key::EnableIdempotence) && !Limits::of(settings).idempotent {
+                    self.because(remark, "event.not-idempotent-after-all").tone(Tone::Warning)
+                } else {
+                    remark
+                }
+            }
+            Event::Stopped { client, crashed, .. }
+                if !after.client(client)?.settings.is_given(Key::TransactionalId) =>
+            {
+                self.on_stop(client, *crashed, ["stop.plain-producer-crash", "stop.plain-producer-close"])
             }
             Event::Stopped { client, crashed, .. } => {
                 self.on_stop(client, *crashed, ["stop.producer-crash", "stop.producer-close"])
@@ -36,11 +54,12 @@ impl Catalogue {
             Event::MarkerWritten { at, offset, verdict, .. } => {
                 self.remark(pick(*verdict, "event.commit-marker", "event.abort-marker"), &[at, offset])
             }
+            Event::Sending(event) => self.on_delivery(event, moment)?,
             _ => return None,
         })
     }
 
-    pub(super) fn on_appends(&self, writes: &[&Event], _moment: &Moment) -> Option<Remark> {
+    pub(super) fn on_appends(&self, writes: &[&Event], moment: &Moment) -> Option<Remark> {
         let values = self.list(&mut writes.iter().filter_map(|write| match write {
             Event::Appended { record, .. } => Some(show_value(record.value.as_deref())),
             _ => None,
@@ -56,8 +75,15 @@ impl Catalogue {
         } else {
             self.about("event.appended", writes.len(), &[&values, at, &self.range(*offset, last.next())])
         };
+        if let Some(copies) = self.on_copies(writes, moment) {
+            return Some(copies);
+        }
+        let batch = moment.world.log(at).and_then(|log| log.batch(*offset));
         let why = match route {
             _ if txn.is_some() => "append.in-transaction",
+            _ if writes.len() > 1 && batch.is_some_and(|batch| batch.frame.after as usize + 1 == writes.len()) => {
+                "append.one-batch"
+            }
             _ if record.value.is_none() => "append.tombstone",
             Route::Key => "append.by-key",
             Route::Sticky => "append.sticky",

@@ -1,36 +1,47 @@
 package offsetlab.kafka;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
+import java.util.TreeSet;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import offsetlab.Answers;
 import offsetlab.Command;
 import offsetlab.Verbs;
-import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.internals.RecordAccumulator;
-import org.apache.kafka.clients.producer.internals.SeededPartitioner;
-import org.apache.kafka.clients.producer.internals.Sender;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.StringSerializer;
+import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.utils.Utils;
 
 /** A script's producers, and the plain one that sends when no {@code by} is given. */
-final class Producers {
-  private static final String FOREVER = Integer.toString(Integer.MAX_VALUE);
+final class Producers implements Part {
+  private interface Call {
+    void make(ProducerProcess process, Command command) throws Exception;
+  }
+
+  private static final String PLAIN = "";
 
   private final Broker broker;
   private final Topics topics;
   private final Consumers consumers;
   private final Transactions transactions;
-  private final Map<String, Map<String, String>> specs = new HashMap<>();
+  private final Sends sends = new Sends();
 
-  /** The plain producer's name is null. */
-  private final Map<String, KafkaProducer<String, String>> running = new HashMap<>();
+  /** In the order in which their timers ring. */
+  private final Map<String, Map<String, String>> specs = new LinkedHashMap<>(Map.of(PLAIN, Map.of()));
+
+  private final Map<String, ProducerProcess> running = new HashMap<>();
+  private String error;
+  private long nextDeadline = Long.MAX_VALUE;
+
+  /** Scripts that only produce and wait are not asked about buffers and batches. */
+  private boolean asked;
 
   Producers(Broker broker, Topics topics, Consumers consumers, Transactions transactions) {
     this.broker = broker;
@@ -39,123 +50,170 @@ final class Producers {
     this.transactions = transactions;
   }
 
-  void register(Verbs verbs) {
+  @Override
+  public void register(Verbs verbs) {
     verbs.on("producer", this::start);
     verbs.on("restart", specs::containsKey, this::start);
-    verbs.on("produce", this::produce);
-    verbs.on("crash", running::containsKey, command -> crash(running.remove(command.name())));
-    verbs.on("close", running::containsKey, command -> close(running.remove(command.name())));
-    call(verbs, "begin", command -> client(command).beginTransaction());
-    call(verbs, "commit", command -> client(command).commitTransaction());
-    call(verbs, "abort", command -> client(command).abortTransaction());
-    call(verbs, "send-offsets", this::sendOffsets);
+    verbs.on("produce", command -> sender(command).produce(messages(command).iterator()));
+    verbs.when("send", command -> running.containsKey(command.text("by")), this::send);
+    verbs.on("crash", running::containsKey, command -> running.remove(command.name()).crash());
+    on(verbs, "close", (process, command) -> process.close());
+    on(verbs, "flush", (process, command) -> process.flush());
+    on(verbs, "resend", this::resend);
+    on(verbs, "lose-ack", this::loseAcks);
+    on(verbs, "begin", (process, command) -> process.client.beginTransaction());
+    on(verbs, "commit", (process, command) -> process.endTransaction(process.client::commitTransaction));
+    on(verbs, "abort", (process, command) -> process.endTransaction(process.client::abortTransaction));
+    on(verbs, "send-offsets", this::sendOffsets);
   }
 
-  private void call(Verbs verbs, String verb, Verbs.Action action) {
-    verbs.on(verb, running::containsKey, command -> Errors.asOutcome(() -> action.play(command)));
-  }
-
-  private KafkaProducer<String, String> client(Command command) {
-    return running.get(command.name());
+  private void on(Verbs verbs, String verb, Call call) {
+    verbs.on(verb, running::containsKey, command -> Errors.asOutcome(() -> call.make(running.get(command.name()), command)));
   }
 
   private void start(Command command) throws Exception {
     Map<String, String> spec = specs.computeIfAbsent(command.name(), name -> new HashMap<>());
     spec.putAll(command.settings());
-    Errors.asOutcome(
-        () -> {
-          var producer = open(spec);
-          try {
-            if (spec.containsKey("transactional.id")) {
-              producer.initTransactions();
-            }
-          } catch (KafkaException refused) {
-            crash(producer);
-            throw refused;
-          }
-          running.put(command.name(), producer);
-        });
+    Errors.asOutcome(() -> open(command.name()));
   }
 
-  private KafkaProducer<String, String> open(Map<String, String> spec) {
+  private void open(String name) throws Exception {
     Map<String, Object> settings = broker.clientSettings();
-    settings.putAll(spec);
+    settings.remove("request.timeout.ms");
+    settings.putAll(specs.get(name));
     settings.computeIfPresent("transactional.id", (key, id) -> transactions.realId((String) id));
-    settings.put("linger.ms", "0");
     settings.put("partitioner.adaptive.partitioning.enable", "false");
-    settings.put("delivery.timeout.ms", FOREVER);
-    settings.put("max.block.ms", FOREVER);
-    return new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
+    settings.put("max.block.ms", Integer.toString(Integer.MAX_VALUE));
+    var process = new ProducerProcess(name, settings, topics, sends, seen -> error = seen.getClass().getSimpleName());
+    try {
+      if (settings.containsKey("transactional.id")) {
+        process.call(process.client::initTransactions);
+      }
+    } catch (ExecutionException | KafkaException refused) {
+      process.crash();
+      throw refused;
+    }
+    process.settle();
+    running.put(name, process);
   }
 
-  private void produce(Command command) throws Exception {
-    var producer = running.computeIfAbsent(command.text("by"), plain -> open(Map.of()));
-    String topic = topics.realName(command.name());
-    seedDraws(producer, topic, Objects.toString(command.text("by"), "") + " " + command.name());
+  private ProducerProcess sender(Command command) throws Exception {
+    if (!command.has("by") && !running.containsKey(PLAIN)) {
+      open(PLAIN);
+    }
+    return running.get(Objects.toString(command.text("by"), PLAIN));
+  }
+
+  /** A value becomes a record only when its turn comes. */
+  private List<Supplier<Sends.Message>> messages(Command command) {
+    String topic = command.name();
     Integer partition = command.has("partition") ? command.field("partition").asInt() : null;
+    List<Supplier<Sends.Message>> messages = new ArrayList<>();
     for (String value : command.texts("values")) {
-      var record = new ProducerRecord<>(topic, partition, command.text("key"), value);
+      var record = new ProducerRecord<>(topics.realName(topic), partition, command.text("key"), value);
       for (JsonNode header : command.field("headers")) {
         record.headers().add(header.get(0).asText(), Utils.utf8(header.get(1).asText()));
       }
-      Errors.asOutcome(() -> send(producer, record));
+      messages.add(() -> sends.add(Objects.toString(command.text("by"), PLAIN), topic, record));
     }
+    return messages;
   }
 
-  /** Does nothing if the producer already has its seed for this topic. */
-  private static void seedDraws(KafkaProducer<String, String> producer, String topic, String seed) {
-    var buffer = Internals.get(producer, "accumulator", RecordAccumulator.class);
-    // Asking for a partition's queue makes the accumulator set up the topic's partitioner.
-    Internals.call(buffer, "getOrCreateDeque", new TopicPartition(topic, 0));
-    Object topicInfo = Internals.get(buffer, "topicInfoMap", Map.class).get(topic);
-    if (!(Internals.get(topicInfo, "builtInPartitioner") instanceof SeededPartitioner)) {
-      int batchSize = Internals.get(buffer, "batchSize", Integer.class);
-      Internals.set(topicInfo, "builtInPartitioner", new SeededPartitioner(topic, batchSize, seed));
+  private void send(Command command) throws Exception {
+    asked = true;
+    ProducerProcess process = sender(command);
+    for (var message : messages(command)) {
+      if (!process.send(message.get())) {
+        break;
+      }
     }
+    process.settle();
   }
 
-  private static void send(KafkaProducer<String, String> producer, ProducerRecord<String, String> record)
-      throws Exception {
-    var buffer = Internals.get(producer, "accumulator", RecordAccumulator.class);
-    try {
-      producer.send(record).get();
-    } catch (IllegalStateException outsideTransaction) {
-      // The client has already buffered the record, and would send it with the next transaction
-      // on that partition. The model leaves that out, as docs/fidelity.md says.
-      Internals.call(buffer, "abortUndrainedBatches", outsideTransaction);
-      throw outsideTransaction;
-    } finally {
-      // A future fails a moment before the sender thread has noted the error and dropped the batch.
-      prod(producer, () -> !buffer.hasIncomplete());
+  private void resend(ProducerProcess process, Command command) throws Exception {
+    asked = true;
+    for (var message : sends.unacknowledged(command.name())) {
+      if (!process.send(message)) {
+        break;
+      }
     }
+    process.flush();
   }
 
-  private static void close(KafkaProducer<String, String> producer) throws Exception {
-    var closing = CompletableFuture.runAsync(producer::close);
-    prod(producer, closing::isDone);
-    closing.get();
+  private void loseAcks(ProducerProcess process, Command command) {
+    asked = true;
+    process.network.loseAnswers(command.field("count").asInt(1));
   }
 
-  /** The sender thread sometimes sleeps until a time-out, which never comes on a stopped clock. */
-  private static void prod(KafkaProducer<String, String> producer, BooleanSupplier done) throws Exception {
-    Sender sender = Internals.get(producer, "sender", Sender.class);
-    while (!done.getAsBoolean()) {
-      sender.wakeup();
-      Thread.sleep(1);
-    }
-  }
-
-  private void sendOffsets(Command command) {
+  private void sendOffsets(ProducerProcess process, Command command) throws Exception {
     ConsumerProcess reader = consumers.running(command.text("consumer"));
-    client(command).sendOffsetsToTransaction(reader.positions(), reader.consumer.groupMetadata());
+    var offsets = reader.positions();
+    var group = reader.consumer.groupMetadata();
+    try {
+      process.call(() -> process.client.sendOffsetsToTransaction(offsets, group));
+    } finally {
+      process.settle();
+    }
   }
 
-  /** With no time to close in, the sender thread stops at once and aborts nothing. */
-  private static void crash(KafkaProducer<String, String> producer) {
-    producer.close(Duration.ZERO);
+  @Override
+  public void settle() {
+    running.values().removeIf(process -> process.network.hasEnded());
+    nextDeadline = running.values().stream().mapToLong(ProducerProcess::deadline).min().orElse(Long.MAX_VALUE);
   }
 
-  void end() {
-    running.values().forEach(Producers::crash);
+  @Override
+  public long nextDeadline() {
+    return nextDeadline;
+  }
+
+  @Override
+  public void tick() throws Exception {
+    if (Clock.now() < nextDeadline) {
+      return;
+    }
+    for (String name : specs.keySet()) {
+      if (running.containsKey(name)) {
+        running.get(name).settle();
+        transactions.settle();
+      }
+    }
+    topics.dateFiles();
+    settle();
+  }
+
+  @Override
+  public void observe(Answers answers) {
+    if (error != null) {
+      answers.error(error);
+      error = null;
+    }
+    if (!asked) {
+      return;
+    }
+    for (String name : specs.keySet()) {
+      ProducerProcess process = running.get(name);
+      if (!name.equals(PLAIN)) {
+        var buffered = ProducerProcess.attempts(process == null ? List.of() : process.buffer.queued());
+        var inFlight = ProducerProcess.attempts(process == null ? List.of() : process.buffer.inFlight());
+        sends.observe(name, buffered, inFlight, answers);
+      }
+    }
+    var names = new TreeSet<String>();
+    for (TopicPartition partition : topics.partitions()) {
+      List<RecordBatch> batches = new ArrayList<>();
+      topics.log(partition).logSegments().forEach(segment -> segment.log().batches().forEach(batches::add));
+      var name = topics.inScript(partition);
+      answers.list(batches.stream().map(RecordBatch::sizeInBytes).toList(), "batch-bytes", name);
+      answers.list(batches.stream().map(RecordBatch::baseSequence).toList(), "sequences", name);
+      names.add(name.topic());
+    }
+    names.forEach(topic -> sends.observeTopic(topic, answers));
+  }
+
+  @Override
+  public void end() {
+    running.values().forEach(ProducerProcess::crash);
+    running.clear();
   }
 }

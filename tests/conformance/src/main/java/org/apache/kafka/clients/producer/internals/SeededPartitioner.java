@@ -36,6 +36,6 @@ public final class SeededPartitioner extends BuiltInPartitioner {
     List<Integer> partitions =
         cluster.availablePartitionsForTopic(topic).stream().map(PartitionInfo::partition).toList();
     int hash = Utils.toPositive(Utils.murmur2(Utils.utf8(seed + " " + ++draws)));
-    return partitions.indexOf(hash % partitions.size());
+    return partitions.indexOf(partitions.stream().sorted().toList().get(hash % partitions.size()));
   }
 }
