@@ -4,6 +4,7 @@ use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::shape::rounded;
 use crate::scene::{Action, Drawing, Id, Note, Panel, Shape, Stage};
+use crate::script::quantity::spell_value;
 use crate::script::words::quote;
 use crate::sim::client::Client;
 use crate::sim::reading::Fetched;
@@ -117,7 +118,8 @@ impl Stage<'_> {
 
     fn share_group(&self, group: &ShareGroup, width: i32) -> Panel {
         let (words, name, settings) = (self.words, &group.name, &group.settings);
-        let mut facts = vec![words.kind(Kind::ShareGroup), settings.word(Key::ShareAutoOffsetReset).into()];
+        let reset = spell_value(settings.value(Key::ShareAutoOffsetReset), Key::ShareAutoOffsetReset.spec().domain);
+        let mut facts = vec![reset];
         facts.extend((settings.word(Key::ShareIsolationLevel) == "read_committed").then(|| "read_committed".into()));
         let mut card = self.panel(Kind::ShareGroup, name, &facts, share_legend(group, width));
         let (lock, limit) =

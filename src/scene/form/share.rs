@@ -29,7 +29,6 @@ impl Form {
             [Key::ShareAutoOffsetReset, Key::ShareLockMs, Key::ShareDeliveryLimit, Key::ShareAcknowledgementMode];
         for input in self.inputs.iter_mut().filter(|input| named(&everyday, input)) {
             input.prominence = Prominence::Shown;
-            input.offers.retain(|offer| offer != "none");
         }
         Some(())
     }

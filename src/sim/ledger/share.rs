@@ -2,6 +2,7 @@
 
 use super::logs::Logs;
 use super::{Fate, Item, Ledger, Source, Tally};
+use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::share::{Ack, Settlement, ShareEvent};
 use crate::sim::{Event, Name, Offset, TopicPartition};
@@ -32,9 +33,21 @@ impl Shares {
     pub fn watch(&mut self, event: &Event, logs: &Logs) {
         match event {
             Event::Stopped { client, .. } => _ = self.hands.remove(client),
+            // Whatever is written here next comes after the group began.
+            Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => {
+                for group in self.books.keys().cloned().collect::<Vec<_>>() {
+                    if let Some(Page { first: Some((from, _)), .. }) = self.books.entry(&group).pages.get_mut(&log.at) {
+                        *from = (*from).min(*kept);
+                    }
+                }
+            }
             Event::Share(event) => self.watch_share(event, logs),
             _ => {}
         }
+    }
+
+    fn holds(&self, group: &Name, source: &Source) -> bool {
+        self.hands.iter().any(|(_, (of, hand))| of == group && hand.get(source).is_some())
     }
 
     fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
@@ -75,10 +88,17 @@ impl Ledger {
     pub(super) fn lost_to_share_group(&self, group: &Name) -> Option<Vec<Item>> {
         let mut lost = Vec::new();
         for (at, page) in self.shares.books.get(group)?.pages.iter() {
-            let (from, to) = (page.first.unwrap_or_default().0, self.logs.get(at).map_or(0, |log| log.end().0));
-            for offset in (from.0..to).map(Offset).filter(|offset| self.share_fate(group, at, *offset) == Fate::Lost) {
-                let value = self.written(at, offset).and_then(|record| record.value.clone());
-                lost.push(Item { source: Source::Record(at.clone(), offset), value });
+            let (Some((from, _)), Some(log)) = (page.first, self.logs.get(at)) else { continue };
+            // What a change of leader has taken out of the log is told from its successor by its value.
+            let gone = log.gone.iter().filter(|(offset, entry)| *offset >= from && entry.was_promised());
+            let is_owed = |item: &Item| {
+                !self.shares.holds(group, &item.source) && self.effects(group).all(|effect| effect.item != *item)
+            };
+            lost.extend(gone.map(|(offset, entry)| entry.item(at, *offset)).filter(is_owed));
+            for offset in (from.0..log.end().0).map(Offset) {
+                if self.share_fate(group, at, offset) == Fate::Lost {
+                    lost.extend(log.entry(offset).map(|entry| entry.item(at, offset)));
+                }
             }
         }
         Some(lost)
@@ -96,9 +116,7 @@ impl Ledger {
         let is_gone = offset < begins.max(log.start) || entry.compacted.is_some();
         Some(match self.times_processed(group, &source) {
             times @ 1.. => Fate::Processed(times),
-            _ if self.shares.hands.iter().any(|(_, (of, hand))| of == group && hand.get(&source).is_some()) => {
-                Fate::InHand
-            }
+            _ if self.shares.holds(group, &source) => Fate::InHand,
             _ if entry.aborted || entry.compacted.is_some_and(|pass| pass <= compactions_before) => Fate::NotDue,
             _ if !is_gone && page.finished.times(offset.0 as usize) == 0 => Fate::ToCome,
             _ if offset >= due_from => Fate::Lost,

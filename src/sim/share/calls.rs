@@ -132,6 +132,8 @@ pub enum Found {
     /// The span from the start offset is as long as the group allows.
     Capped,
     OpenTransaction,
+    /// `by_duration` has no record to begin at.
+    NothingRecent,
 }
 
 /// How a delivery ended, or went on.

@@ -25,6 +25,8 @@ pub struct ShareConsumer {
     pub(super) acks: Acks,
     /// The partitions of its last fetch. The broker has a session for it from the first one on.
     pub(super) session: Option<Vec<TopicPartition>>,
+    /// Acknowledged outside a fetch. The next fetch includes these, assigned or not (`ShareSessionHandler`).
+    pub(super) acked_alone: VecMap<TopicPartition, ()>,
 }
 
 pub(super) type Acks = VecMap<TopicPartition, VecMap<Offset, Ack>>;
@@ -136,7 +138,7 @@ impl Client {
     pub(super) fn mark(&mut self, how: Ack, values: &[Option<Name>], next: Option<u32>, out: &mut Trace) {
         let (name, explicit) = (self.name.clone(), self.acknowledges_explicitly());
         let consumer = self.share_consumer_mut();
-        let undecided = consumer.marks.iter().filter(|mark| mark.ack.is_none()).count();
+        let undecided = consumer.marks.iter().filter(|mark| !explicit || mark.ack.is_none()).count();
         let calls = if values.is_empty() { undecided.min(next.unwrap_or(u32::MAX) as usize) } else { values.len() };
         let (mut records, mut failure) = (Vec::new(), None);
         for call in 0..calls {

@@ -16,7 +16,7 @@ pub use partition::{Lock, SharePartition, Slot, State};
 use super::client::{Client, Role};
 use super::log::Log;
 use super::settings::{Key, Settings};
-use super::{Event, Failure, Kind, Name, Place, Refusal, TopicPartition, Trace, World};
+use super::{Event, Failure, Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, Trace, World};
 
 /// The broker's bounds for what a group may set, such as `group.share.min.record.lock.duration.ms`.
 const BOUNDS: [(Key, i64, i64, Failure); 4] = [
@@ -59,6 +59,15 @@ impl Shares {
 impl ShareGroup {
     pub fn partition(&self, at: &TopicPartition) -> Option<&SharePartition> {
         self.partitions.iter().find(|partition| partition.at == *at)
+    }
+
+    /// Where `share.auto.offset.reset` begins a partition of which nothing is stored.
+    fn first_start(&self, log: &Log, now: Instant) -> Option<Offset> {
+        let Some(look_back) = self.settings.share_look_back() else {
+            return Some(if self.settings.word(Key::ShareAutoOffsetReset) == "latest" { log.end() } else { log.start() });
+        };
+        let recent = log.read_from(log.start()).filter(|batch| now - batch.time <= look_back);
+        recent.map(|batch| batch.offset).find(|offset| *offset < log.end() && log.batch(*offset).is_some())
     }
 
     /// Drops from the leader's memory the partitions that `which` picks, leaving what was stored of them.

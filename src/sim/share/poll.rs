@@ -27,13 +27,13 @@ impl World {
 
     fn gather_share(&mut self, client: usize, out: &mut Trace) -> (Vec<Delivery>, Found) {
         let most = self.clients[client].settings.number(Key::MaxPollRecords) as usize;
-        let assigned = self.share_assignment(&self.clients[client].name).unwrap_or_default();
         let consumer = self.clients[client].share_consumer_mut();
         let (mut acks, mut renewed) = (consumer.take_acks(), std::mem::take(&mut consumer.renewed));
         let renews = acks.iter().any(|(_, acks)| acks.iter().any(|(_, ack)| *ack == Ack::Renew));
         // While it has renewals the client fetches nothing new.
         if renews || !renewed.is_empty() {
-            self.send_acks(client, &std::mem::take(&mut acks), renews.then_some(&assigned), out);
+            let fetching = renews.then(|| self.partitions_to_fetch(client));
+            self.send_acks(client, &std::mem::take(&mut acks), fetching.as_ref(), out);
             self.finish_storing(client, out);
             if renewed.is_empty() {
                 renewed = std::mem::take(&mut self.clients[client].share_consumer_mut().renewed);
@@ -51,18 +51,27 @@ impl World {
             }
             self.flush_acks(client, out);
             let before = self.shares.open(&self.clients[client].share_consumer().group).partitions.clone();
+            let is_last_round = self.clients[client].share_consumer().acked_alone.is_empty();
+            let fetching = self.partitions_to_fetch(client);
             // The fetch carries the acknowledgements, and is served before they are stored.
-            self.send_acks(client, &std::mem::take(&mut acks), Some(&assigned), out);
-            let found = self.fetch_share(client, &assigned, out);
+            self.send_acks(client, &std::mem::take(&mut acks), Some(&fetching), out);
+            let found = self.fetch_share(client, &fetching, out);
             self.finish_storing(client, out);
-            if self.shares.open(&self.clients[client].share_consumer().group).partitions == before {
+            if is_last_round && self.shares.open(&self.clients[client].share_consumer().group).partitions == before {
                 return (Vec::new(), found);
             }
         }
     }
 
+    fn partitions_to_fetch(&mut self, client: usize) -> Vec<TopicPartition> {
+        let mut partitions = std::mem::take(&mut self.clients[client].share_consumer_mut().acked_alone);
+        let assigned = self.share_assignment(&self.clients[client].name).unwrap_or_default();
+        assigned.into_iter().for_each(|at| partitions.insert(at, ()));
+        partitions.keys().cloned().collect()
+    }
+
     /// Fills the buffer. Gives the best reason for a poll that stays empty.
-    fn fetch_share(&mut self, client: usize, assigned: &[TopicPartition], out: &mut Trace) -> Found {
+    fn fetch_share(&mut self, client: usize, partitions: &[TopicPartition], out: &mut Trace) -> Found {
         let (lock, settings) = (self.new_lock(client), &self.clients[client].settings);
         let (most, exact) =
             (settings.number(Key::MaxPollRecords), settings.word(Key::ShareAcquireMode) == "record_limit");
@@ -70,10 +79,12 @@ impl World {
         // Taken out, so that it can change while the logs are read.
         let mut shares = std::mem::take(&mut self.shares);
         let group = shares.open(&self.clients[client].share_consumer().group);
-        for log in assigned.iter().filter(|at| self.is_online(at)).filter_map(|at| self.log(at)) {
+        for log in partitions.iter().filter(|at| self.is_online(at)).filter_map(|at| self.log(at)) {
             if group.partition(&log.at).is_none() {
-                let start =
-                    if group.settings.word(Key::ShareAutoOffsetReset) == "latest" { log.end() } else { log.start() };
+                let Some(start) = group.first_start(log, self.now) else {
+                    found = Found::NothingRecent;
+                    continue;
+                };
                 group.partitions.push(SharePartition::new(&group.name, &log.at, start));
                 out.emit(ShareEvent::Began { group: group.name.clone(), at: log.at.clone(), start });
             }
@@ -107,6 +118,9 @@ impl World {
         for (at, acks) in acks.iter() {
             let acks: Vec<_> = acks.iter().map(|(offset, ack)| (*offset, *ack)).collect();
             let has_session = consumer.session.iter().flatten().any(|partition| partition == at);
+            if has_session && fetching.is_none() {
+                consumer.acked_alone.insert(at.clone(), ());
+            }
             let partition = group.partitions.iter_mut().find(|partition| partition.at == *at);
             let outcome = match partition.filter(|_| has_session || fetching.is_some()) {
                 Some(partition) => partition.acknowledge(&acks, &lock, &group.settings, out),

@@ -101,6 +101,7 @@ fn poll_reason(name: &Name, group: &Name, has_more: bool, found: Found, world: &
         Found::Records => "poll.share-locked",
         Found::Renewals => "poll.share-renewed",
         Found::Capped => "poll.share-capped",
+        Found::NothingRecent => "poll.share-nothing-recent",
         Found::OpenTransaction => "poll.held-back",
         Found::Nothing if partitions().any(|partition| assigned.contains(&partition.at) && partition.span() > 0) => {
             "poll.share-taken"

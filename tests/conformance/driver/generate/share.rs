@@ -49,7 +49,7 @@ const MEMBERS: &[(u32, Move)] = &[
     (1, Draft::alter_share_group),
 ];
 
-const LOGS: &[(u32, Move)] = &[(6, Draft::share_records), (3, Draft::share_transaction), (2, Draft::shorten_share_log)];
+const LOGS: &[(u32, Move)] = &[(6, Draft::share_records), (3, Draft::share_transaction), (2, Draft::shorten_share_log), (1, Draft::widen_share_topic)];
 
 pub fn write(draft: &mut Draft) {
     draft.share.compacted = draft.percent(20);
@@ -63,7 +63,7 @@ pub fn write(draft: &mut Draft) {
         draft.share.topics.push((name, partitions));
     }
     draft.say("producer p transactional.id=x transaction.timeout.ms=15m");
-    let reset = draft.settings(&[(85, "share.auto.offset.reset", "earliest earliest earliest latest")]);
+    let reset = draft.settings(&[(85, "share.auto.offset.reset", "earliest earliest earliest earliest latest by_duration:PT20S")]);
     let settings = draft.settings(GROUP_SETTINGS);
     draft.say(format!("share-group s{reset}{settings}"));
     draft.share_records();
@@ -154,6 +154,16 @@ impl Draft {
         self.share.in_transaction ^= true;
         if self.share.in_transaction {
             self.share_records();
+        }
+    }
+
+    fn widen_share_topic(&mut self) {
+        if let Some(index) = self.pick_index(self.share.topics.iter().map(|(_, count)| *count < 3).collect()) {
+            if self.percent(25) {
+                self.share.topics[index].1 += 1;
+                let (topic, total) = self.share.topics[index];
+                self.say(format!("add-partitions {topic} {total}"));
+            }
         }
     }
 
