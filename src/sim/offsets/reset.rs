@@ -87,8 +87,8 @@ impl World {
                 ResetTo::ShiftBy(shift) => {
                     clamp(Offset(committed.ok_or(Failure::NOTHING_TO_SHIFT)?.0.wrapping_add(*shift)))
                 }
-                ResetTo::ByDuration(Millis(ago)) => first_since(log, Instant(self.now.0 - ago)),
-                ResetTo::Datetime(timestamp) => first_since(log, timestamp.instant()),
+                ResetTo::ByDuration(Millis(ago)) => log.first_since(Instant(self.now.0 - ago)).unwrap_or(log.end()),
+                ResetTo::Datetime(timestamp) => log.first_since(timestamp.instant()).unwrap_or(log.end()),
             };
             plan.push((log.at.clone(), offset));
         }
@@ -96,11 +96,12 @@ impl World {
     }
 }
 
-/// The first record or marker written at `time` or later, or else the end. The broker looks in only
-/// one segment, the first that is new enough (Kafka's `UnifiedLog.searchOffsetInLocalLog`).
-fn first_since(log: &Log, time: Instant) -> Offset {
-    let segment = log.segments().iter().find(|segment| !segment.batches.is_empty() && segment.newest >= time);
-    let mut batches = segment.into_iter().flat_map(|segment| segment.batches.iter());
-    let found = batches.find(|batch| batch.time >= time && log.batch(batch.offset).is_some());
-    found.map_or(log.end(), |batch| batch.offset.min(log.end()))
+impl Log {
+    /// The first record or marker written at `time` or later. The broker looks in only one segment,
+    /// the first that is new enough (Kafka's `UnifiedLog.searchOffsetInLocalLog`).
+    pub(in crate::sim) fn first_since(&self, time: Instant) -> Option<Offset> {
+        let segment = self.segments().iter().find(|segment| !segment.batches.is_empty() && segment.newest >= time)?;
+        let found = segment.batches.iter().find(|batch| batch.time >= time && self.batch(batch.offset).is_some());
+        found.map(|batch| batch.offset).filter(|offset| *offset < self.end())
+    }
 }
