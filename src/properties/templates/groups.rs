@@ -1,3 +1,5 @@
+mod settling;
+
 /// Played in order before the common opening, whose lines are refused where these have taken a name.
 pub const OPENING: &[&str] = &[
     "topic t partitions=<2|3|5>",

@@ -23,7 +23,7 @@ struct Row<'a> {
 
 const HELD: &str = "chip";
 const IDLE: &str = "chip idle";
-const LEAVING: &str = "chip leaving";
+const RECALLED: &str = "chip recalled";
 const AWAITED: &str = "chip awaited";
 
 impl Stage<'_> {
@@ -69,7 +69,7 @@ impl Stage<'_> {
         let leaving: Vec<_> = group.surplus(member).collect();
         let held = if member.silent_since.is_some() { IDLE } else { HELD };
         let kept = member.holds().iter().filter(|at| !leaving.contains(at));
-        let mut chips: Vec<_> = kept.map(|at| (at, held)).chain(leaving.iter().map(|at| (*at, LEAVING))).collect();
+        let mut chips: Vec<_> = kept.map(|at| (at, held)).chain(leaving.iter().map(|at| (*at, RECALLED))).collect();
         let awaited = member.target.iter().filter(|at| shortfall.binary_search(at).is_ok());
         chips.extend(awaited.map(|at| (at, AWAITED)));
         Row { id: Id::of("member", &[&member.id.0]), name: member.consumer.to_string(), status, class, chips }
@@ -90,7 +90,7 @@ fn draw_row(drawing: &mut Drawing, group: &Group, row: &Row, names_topics: bool)
     let mut x = left;
     for (index, (at, class)) in row.chips.iter().enumerate() {
         let name = if names_topics { format!("{}/", fit(&at.topic, 12, 48)) } else { String::new() };
-        let text = format!("{name}{}{}", at.partition.0, if *class == LEAVING { " →" } else { "" });
+        let text = format!("{name}{}{}", at.partition.0, if *class == RECALLED { " →" } else { "" });
         let (width, rest) = ((text_width(&text, 12) + 14).max(CHIP + 2), row.chips.len() - index);
         if index == MOST_CHIPS || x + width + if rest > 1 { COUNTER } else { 0 } > drawing.width {
             let more = Shape::new(part("more"), "start", x.min(drawing.width), top + ROW / 2 + 4);
