@@ -94,6 +94,7 @@ impl World {
             add(topic.next_cleaning(runs_from), Timer::Cleaning { topic: topic.name.clone() });
         }
         self.offsets_alarms(runs_from, &mut |due, alarm| add(Some(due), Timer::Chore(alarm)));
+        self.cluster_chores(runs_from, &mut |due, alarm| add(Some(due), Timer::Chore(alarm)));
         let mut alarm = |due, alarm| add(Some(due), Timer::Alarm(alarm));
         self.cluster_alarms(&mut alarm);
         self.sending_alarms(&mut alarm);

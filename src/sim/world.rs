@@ -148,7 +148,6 @@ impl World {
 
     /// Lets the parts that react to others see what has happened since they last looked.
     pub(super) fn notice(&mut self, out: &mut Trace) {
-        self.follow_logs(out);
         let from = std::mem::replace(&mut out.noticed, out.events.len());
         self.notice_apps(from, out);
         self.notice_monitors(from, out);

@@ -61,7 +61,10 @@ pub enum Prominence {
     Hidden,
 }
 
-const EVERYDAY_SETTINGS: [Key; 10] = [
+const EVERYDAY_SETTINGS: [Key; 13] = [
+    Key::Acks,
+    Key::EnableIdempotence,
+    Key::LingerMs,
     Key::CleanupPolicy,
     Key::RetentionMs,
     Key::RetentionBytes,

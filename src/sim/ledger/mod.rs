@@ -78,7 +78,7 @@ impl Ledger {
         match event {
             Event::Processed { consumer, group, records } => {
                 for fetched in records {
-                    let time = self.groups.count(group, &fetched.at, fetched.offset);
+                    let time = self.groups.count_fetched(group, fetched, &self.logs);
                     let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
                     self.effects.entry(group).push(Effect { item, by: consumer.clone(), time });
                 }
@@ -118,9 +118,9 @@ impl Ledger {
     /// What is lost here and was not lost in `earlier`.
     pub fn lost_since(&self, earlier: &Ledger, of: &Name) -> Vec<Item> {
         let mut lost_already = VecMap::default();
-        earlier.lost(of).into_iter().for_each(|item| lost_already.insert(item.source, ()));
+        earlier.lost(of).into_iter().for_each(|item| lost_already.insert((item.source, item.value), ()));
         let mut lost = self.lost(of);
-        lost.retain(|item| lost_already.get(&item.source).is_none());
+        lost.retain(|item| lost_already.get(&(item.source.clone(), item.value.clone())).is_none());
         lost
     }
 

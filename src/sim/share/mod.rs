@@ -157,6 +157,4 @@ impl World {
             }
         }
     }
-
-    pub(super) fn follow_logs(&mut self, _out: &mut Trace) {}
 }
