@@ -39,12 +39,12 @@ test("under the consumer protocol a newcomer waits for the owner alone", async (
   await addMember(lab, { "group.protocol": "consumer" });
   await lab.on("consumer mail", "Poll");
   await addMember(lab, { "group.protocol": "consumer" });
-  await lab.on("consumer mail-2", "Poll");
-  await expect(lab.sentence).toHaveText("mail-2 waits for orders/1, which mail still holds.");
+  await lab.on("consumer sums", "Poll");
+  await expect(lab.sentence).toHaveText("sums waits for orders/1, which mail still holds.");
   await expect(lab.panel(GROUP)).toContainText("Reconciling");
   await lab.expectShapes(GROUP, ".chip", ["0", "1 →", "1"]);
   await expectSound(page);
-  await lab.on(GROUP, "Poll mail", "Poll mail-2");
+  await lab.on(GROUP, "Poll mail", "Poll sums");
   await lab.expectShapes(GROUP, ".chip", ["0", "1"]);
   await expect(lab.panel(GROUP)).toContainText("Nobody is waiting.");
 });
