@@ -11,6 +11,7 @@
     <kafka.version>4.3.2</kafka.version>
     <artemis.version>2.57.0</artemis.version>
     <activemq.version>6.3.3</activemq.version>
+    <spring-kafka.version>4.2.0</spring-kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
 
@@ -23,6 +24,7 @@
     <dependency><groupId>org.apache.artemis</groupId><artifactId>artemis-jakarta-client</artifactId><version>${artemis.version}</version></dependency>
     <dependency><groupId>org.apache.activemq</groupId><artifactId>activemq-broker</artifactId><version>${activemq.version}</version></dependency>
     <dependency><groupId>org.apache.activemq</groupId><artifactId>activemq-kahadb-store</artifactId><version>${activemq.version}</version></dependency>
+    <dependency><groupId>org.springframework.kafka</groupId><artifactId>spring-kafka</artifactId><version>${spring-kafka.version}</version></dependency>
     <dependency><groupId>org.ow2.asm</groupId><artifactId>asm</artifactId><version>9.8</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-api</artifactId><version>${slf4j.version}</version></dependency>
     <dependency><groupId>org.slf4j</groupId><artifactId>slf4j-simple</artifactId><version>${slf4j.version}</version></dependency>

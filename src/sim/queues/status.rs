@@ -55,10 +55,3 @@ impl World {
         }
     }
 }
-
-impl Queue {
-    /// IBM MQ's CURDEPTH.
-    pub fn depth(&self) -> usize {
-        self.slots.iter().filter(|slot| !matches!(slot.hold, Hold::GotBy(_))).count()
-    }
-}

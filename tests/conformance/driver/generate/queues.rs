@@ -108,7 +108,9 @@ impl Draft {
             Product::Classic => return,
         };
         let queue = self.pick(&QUEUES);
-        self.say(format!("alter-queue {queue}{settings}"));
+        if !settings.is_empty() {
+            self.say(format!("alter-queue {queue}{settings}"));
+        }
     }
 
     fn any_program(&mut self) -> usize {

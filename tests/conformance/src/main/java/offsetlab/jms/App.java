@@ -70,10 +70,7 @@ final class App {
     if (command.field("under_cursor").asBoolean() || place.isSubscription && !syncpoint) {
       throw new Unplayable("JMS has no such get");
     }
-    if (place.isSubscription) {
-      program.subscribe(place.name, place.subscription.topic(), place.subscription.durable());
-    }
-    if (see(program.get(place.name, syncpoint), place, 1)) {
+    if (see(program.get(place, syncpoint), place, 1)) {
       inHand = last;
       hasOpenGets |= syncpoint && !mode.equals("auto");
       if (!isMqi) {
@@ -167,15 +164,14 @@ final class App {
       place.mqOnly.settings.clear();
     }
     place.mqOnly.settings.putAll(command.settings());
-    var consumer = program.subscribe(place.name, place.subscription.topic(), place.subscription.durable());
-    place.queue = manager.provider.queueOf(consumer);
+    program.subscribe(place);
   }
 
   void unsubscribe(Command command) throws Exception {
     leaveListener(false);
     requireConnection();
     Place place = manager.places.open(command.text("queue"));
-    program.unsubscribe(place.name, place.subscription.durable());
+    program.unsubscribe(place);
     place.subscription = null;
     place.queue = null;
   }

@@ -37,7 +37,8 @@ import org.apache.activemq.artemis.jms.client.JMSMessageListenerWrapper;
  */
 final class ArtemisProvider extends Provider {
   private static final String URL =
-      "vm://0?consumerWindowSize=0&blockOnAcknowledge=true&blockOnNonDurableSend=true&callTimeout=300000";
+      "vm://0?consumerWindowSize=0&blockOnAcknowledge=true&blockOnNonDurableSend=true&callTimeout=300000"
+          + "&transactionBatchSize=0";
 
   private final boolean standsInForMq;
   private final Map<String, AddressSettings> addresses = new HashMap<>();
@@ -121,6 +122,12 @@ final class ArtemisProvider extends Provider {
   @Override
   Connection connect(Map<String, String> settings) throws JMSException {
     return factory.createConnection();
+  }
+
+  /** After a rollback an open consumer takes a message ahead of its next receive, even with no window. */
+  @Override
+  boolean keepsConsumers() {
+    return false;
   }
 
   @Override

@@ -28,6 +28,7 @@ import org.apache.activemq.broker.region.cursors.PendingList;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.FlushCommand;
 import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
 
@@ -43,6 +44,7 @@ final class ClassicProvider extends Provider {
   private static final int PAGE = 10_000;
 
   private final Map<String, Boolean> prioritized = new LinkedHashMap<>();
+  private final List<ActiveMQConnection> clients = new ArrayList<>();
   private BrokerService broker;
   private int port;
 
@@ -95,6 +97,7 @@ final class ClassicProvider extends Provider {
 
   @Override
   void stop() throws Exception {
+    clients.clear();
     broker.stop();
     broker.waitUntilStopped();
     BrokerClock.dropTasks();
@@ -136,12 +139,20 @@ final class ClassicProvider extends Provider {
             BrokerClock.schedule(task, delay);
           }
         });
+    clients.add((ActiveMQConnection) connection);
     return connection;
+  }
+
+  /** It is the consumer that redelivers. */
+  @Override
+  boolean keepsConsumers() {
+    return true;
   }
 
   @Override
   void cut(Connection connection) throws Exception {
     var client = (ActiveMQConnection) connection;
+    clients.remove(client);
     String id = client.getClientID();
     client.getTransport().narrow(Socket.class).close();
     Await.until(() -> Arrays.stream(broker.getBroker().getClients()).noneMatch(its -> id.equals(its.getConnectionId())));
@@ -207,6 +218,11 @@ final class ClassicProvider extends Provider {
   /** Reads every message into memory, as the broker does by itself once a queue has a consumer. */
   @Override
   void settle() throws Exception {
+    // A client does not wait for the answer when it gives up on a message.
+    clients.removeIf(ActiveMQConnection::isClosed);
+    for (ActiveMQConnection client : clients) {
+      client.syncSendPacket(new FlushCommand());
+    }
     for (String name : prioritized.keySet()) {
       pageIn(queue(name));
     }

@@ -12,8 +12,11 @@ import jakarta.jms.Session;
 import java.util.Enumeration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import offsetlab.jms.Places.Place;
+import offsetlab.jms.Places.Subscription;
 
 /** A script's connection as a JMS client. For an MQI program, a transacted session stands for the unit of work. */
 final class Program {
@@ -23,8 +26,6 @@ final class Program {
 
   private record Cursor(QueueBrowser browser, Enumeration<?> messages) {}
 
-  private record Source(String queue, boolean syncpoint) {}
-
   private final Provider provider;
   private final Connection connection;
   private final Session session;
@@ -32,7 +33,10 @@ final class Program {
   private final Session immediate;
 
   private final boolean listens;
-  private final Map<Source, MessageConsumer> consumers = new LinkedHashMap<>();
+  private final Map<Place, MessageConsumer> consumers = new LinkedHashMap<>();
+  /** Where consumers are not kept, these keep the non-durable subscriptions alive and never receive. */
+  private final Map<Place, MessageConsumer> anchors = new HashMap<>();
+
   private final Map<String, Cursor> cursors = new HashMap<>();
   private ListenerCall listener;
   private Message received;
@@ -97,16 +101,39 @@ final class Program {
         });
   }
 
-  /** Null if there is no message. A subscription must have been opened. */
-  Message get(String queue, boolean syncpoint) throws Exception {
-    var source = new Source(queue, syncpoint);
-    if (!consumers.containsKey(source)) {
-      Session reader = syncpoint ? session : immediate;
-      consumers.put(source, reader.createConsumer(reader.createQueue(queue)));
-    }
-    Message message = listens ? listen(consumers.get(source)) : provider.receive(consumers.get(source));
+  /** Null if there is no message. */
+  Message get(Place place, boolean syncpoint) throws Exception {
+    MessageConsumer consumer = consumer(place, syncpoint ? session : immediate);
+    Message message = listens ? listen(consumer) : provider.receive(consumer);
     received = message == null ? received : message;
+    closeSpentConsumers();
     return message;
+  }
+
+  private MessageConsumer consumer(Place place, Session reader) throws JMSException {
+    if (!consumers.containsKey(place)) {
+      Subscription its = place.subscription;
+      MessageConsumer consumer;
+      if (its == null) {
+        consumer = reader.createConsumer(reader.createQueue(place.name));
+      } else if (its.durable()) {
+        consumer = reader.createDurableSubscriber(reader.createTopic(its.topic()), place.name);
+      } else {
+        String queue = anchors.containsKey(place) ? "::" + place.queue : "";
+        consumer = reader.createConsumer(reader.createTopic(its.topic() + queue));
+      }
+      consumers.put(place, consumer);
+    }
+    return consumers.get(place);
+  }
+
+  private void closeSpentConsumers() throws JMSException {
+    if (!provider.keepsConsumers() && listener == null) {
+      for (MessageConsumer consumer : consumers.values()) {
+        consumer.close();
+      }
+      consumers.clear();
+    }
   }
 
   private Message listen(MessageConsumer consumer) throws Exception {
@@ -120,11 +147,12 @@ final class Program {
   }
 
   /** Whether there was a call to leave. */
-  boolean leaveListener(boolean throwing) throws InterruptedException {
+  boolean leaveListener(boolean throwing) throws Exception {
     ListenerCall call = listener;
     listener = null;
     if (call != null) {
       call.end(throwing);
+      closeSpentConsumers();
     }
     return call != null;
   }
@@ -135,27 +163,25 @@ final class Program {
     }
   }
 
-  MessageConsumer subscribe(String name, String topic, boolean durable) throws Exception {
-    var source = new Source(name, true);
-    if (!consumers.containsKey(source)) {
-      call(
-          own ->
-              consumers.put(
-                  source,
-                  durable
-                      ? own.createDurableSubscriber(own.createTopic(topic), name)
-                      : own.createConsumer(own.createTopic(topic))));
+  /** Also notes which of the broker's queues it is. */
+  void subscribe(Place place) throws Exception {
+    if (provider.keepsConsumers() || place.subscription.durable()) {
+      call(own -> place.queue = provider.queueOf(consumer(place, own)));
+      closeSpentConsumers();
+    } else if (!anchors.containsKey(place)) {
+      anchors.put(place, immediate.createConsumer(immediate.createTopic(place.subscription.topic())));
+      place.queue = provider.queueOf(anchors.get(place));
     }
-    return consumers.get(source);
   }
 
-  void unsubscribe(String name, boolean durable) throws Exception {
-    MessageConsumer consumer = consumers.remove(new Source(name, true));
-    if (consumer != null) {
-      consumer.close();
+  void unsubscribe(Place place) throws JMSException {
+    for (var open : List.of(consumers, anchors)) {
+      if (open.containsKey(place)) {
+        open.remove(place).close();
+      }
     }
-    if (durable) {
-      session.unsubscribe(name);
+    if (place.subscription.durable()) {
+      session.unsubscribe(place.name);
     }
   }
 

@@ -33,6 +33,9 @@ abstract class Provider {
   /** Not yet started. No client buffers messages, and every call waits for the broker's answer. */
   abstract Connection connect(Map<String, String> settings) throws Exception;
 
+  /** Whether a consumer stays open from one receive to the next. */
+  abstract boolean keepsConsumers();
+
   /** Cuts the transport under a client, which sends no rollback and no close, and waits until the broker knows. */
   abstract void cut(Connection connection) throws Exception;
 
