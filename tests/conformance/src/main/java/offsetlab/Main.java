@@ -15,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import offsetlab.cluster.Cluster;
 import offsetlab.cluster.ClusterScenario;
-import offsetlab.jms.Artemis;
 import offsetlab.jms.QueueScenario;
 import offsetlab.kafka.Broker;
 import offsetlab.kafka.KafkaScenario;
@@ -69,8 +68,7 @@ public final class Main {
 
   private static Stage singleBrokers() throws Exception {
     var kafka = new Broker();
-    var artemis = new Artemis();
-    return prefix -> List.of(new KafkaScenario(kafka, prefix), new QueueScenario(artemis, prefix));
+    return prefix -> List.of(new KafkaScenario(kafka, prefix), new QueueScenario());
   }
 
   private static Stage cluster() throws Exception {

@@ -24,10 +24,6 @@ public final class QueueScenario implements Scenario {
   private Manager manager;
   private boolean hasPublished;
 
-  public QueueScenario() {}
-
-  public QueueScenario(Artemis unused, String prefix) {}
-
   @Override
   public void register(Verbs verbs) {
     verbs.on("queue-manager", this::choose);
