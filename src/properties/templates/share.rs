@@ -23,3 +23,5 @@ pub const LINES: &[&str] = &[
     "show <share-start|share-state|share-deliveries|share-locks|lag> s t/0",
     "show <delivery-count|polled> <m|n>",
 ];
+
+mod recovery;

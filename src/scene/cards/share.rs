@@ -149,7 +149,7 @@ fn share_legend(group: &ShareGroup, width: i32) -> Drawing {
         let states = group.partitions.iter().flat_map(|partition| partition.in_flight()).map(|slot| &slot.state);
         let count = states.filter(|other| State::name(other) == state).count();
         let key = Shape::new(Id::of(state, &[&group.name]), &format!("share {state}"), x, y);
-        drawing.shapes.push(key.outline(rounded(30, 24, 6)).text("label", 4, sign.into()));
+        drawing.shapes.push(key.outline(rounded(30, 24, 6)).text("sign", 5, sign.into()));
         let label = Shape::new(Id::of(state, &[&group.name, &"count"]), "share-count start", x + 23, y + 4);
         drawing.shapes.push(label.text("caption", 0, format!("{count} {state}")));
     }

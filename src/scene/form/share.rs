@@ -24,7 +24,7 @@ impl Form {
             _ => return Some(()),
         }
         let named = |keys: &[Key], input: &Input| keys.iter().any(|key| key.spec().name == input.name);
-        self.inputs.retain(|input| !named(&NOT_FOR_SHARE_CONSUMERS, input));
+        self.inputs.retain(|input| !named(NOT_FOR_SHARE_CONSUMERS, input));
         let everyday =
             [Key::ShareAutoOffsetReset, Key::ShareLockMs, Key::ShareDeliveryLimit, Key::ShareAcknowledgementMode];
         for input in self.inputs.iter_mut().filter(|input| named(&everyday, input)) {

@@ -99,8 +99,9 @@ impl Stage<'_> {
         let (x, width) = (window.middle(slot.offset), window.cell);
         let count = format!("{}/{}", slot.deliveries, group.settings.number(Key::ShareDeliveryLimit));
         let chip = Shape::new(id("chip"), &format!("share {}", slot.state.name()), x, y).layer(Layer::Middle);
-        let chip =
-            chip.outline(rounded(width, CHIP_HEIGHT, 6)).text("label", -3, fit(state_sign(&slot.state), 11, width - 4));
+        let (class, baseline) = if matches!(slot.state, State::Acquired(_)) { ("label", -3) } else { ("sign", -2) };
+        let sign = fit(state_sign(&slot.state), 11, width - 4);
+        let chip = chip.outline(rounded(width, CHIP_HEIGHT, 6)).text(class, baseline, sign);
         shapes.push(chip.text("detail", 9, count));
         if let State::Acquired(lock) = &slot.state {
             let whole = group.settings.number(Key::ShareLockMs);

@@ -27,7 +27,17 @@ const BOUNDS: [(Key, i64, i64, Failure); 4] = [
 ];
 
 /// What `ShareConsumerConfig` refuses, because it is the group's to decide or has no meaning here.
-pub const NOT_FOR_SHARE_CONSUMERS: [Key; 3] = [Key::AutoOffsetReset, Key::EnableAutoCommit, Key::IsolationLevel];
+pub const NOT_FOR_SHARE_CONSUMERS: &[Key] = &[
+    Key::AutoOffsetReset,
+    Key::EnableAutoCommit,
+    Key::IsolationLevel,
+    Key::SessionTimeoutMs,
+    Key::HeartbeatIntervalMs,
+    Key::PartitionAssignmentStrategy,
+    Key::GroupProtocol,
+    Key::GroupRemoteAssignor,
+    Key::GroupInstanceId,
+];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shares(Vec<ShareGroup>);

@@ -1,7 +1,7 @@
 use super::Weight::{Minor, Notable};
 use super::*;
 use crate::sim::share::{Ack, Found, Settlement, ShareEvent};
-use crate::sim::{Offset, TopicPartition};
+use crate::sim::{Offset, Query, TopicPartition};
 
 impl Catalogue {
     pub(super) fn on_share(&self, event: &Event, moment: &Moment) -> Option<Remark> {
@@ -46,6 +46,10 @@ impl Catalogue {
                     _ => "event.share-renew",
                 };
                 self.remark(key, &[consumer, &self.records(records)])
+            }
+            // The reason for a refusal needs the room.
+            ShareEvent::Committed { .. } if moment.world.ask(&Query::Error).is_ok_and(|error| !error.is_empty()) => {
+                return None;
             }
             ShareEvent::Committed { consumer, anything } => {
                 self.remark(if *anything { "event.share-commit" } else { "event.share-commit-none" }, &[consumer])

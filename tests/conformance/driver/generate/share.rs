@@ -25,6 +25,7 @@ pub struct State {
     /// Each with its number of partitions.
     topics: Vec<(&'static str, u32)>,
     compacted: bool,
+    small_segments: bool,
     members: Vec<Member>,
     in_transaction: bool,
 }
@@ -59,11 +60,13 @@ pub fn write(draft: &mut Draft) {
             if draft.share.compacted { " cleanup.policy=compact,delete min.cleanable.dirty.ratio=0" } else { "" };
         let chance = if draft.share.compacted { 100 } else { 25 };
         let settings = draft.settings(&[(chance, "segment.bytes", "300 500"), (10, "retention.ms", "1m 4m")]);
+        draft.share.small_segments |= settings.contains("segment.bytes");
         draft.say(format!("topic {name} partitions={partitions}{policy}{settings}"));
         draft.share.topics.push((name, partitions));
     }
     draft.say("producer p transactional.id=x transaction.timeout.ms=15m");
-    let reset = draft.settings(&[(85, "share.auto.offset.reset", "earliest earliest earliest earliest latest by_duration:PT20S")]);
+    draft.say("producer q");
+    let reset = draft.settings(&[(85, "share.auto.offset.reset", "earliest earliest earliest earliest latest")]);
     let settings = draft.settings(GROUP_SETTINGS);
     draft.say(format!("share-group s{reset}{settings}"));
     draft.share_records();
@@ -141,11 +144,18 @@ impl Draft {
     fn share_records(&mut self) {
         let (topic, partition) = self.share_place();
         // A hundred offsets in flight is the lowest cap that a group may have.
-        let count = if self.percent(4) { 105 } else { self.rng.usize(1..=5) };
+        let count = if self.percent(6) && !self.share.small_segments { 105 } else { self.rng.usize(1..=5) };
         let values: Vec<_> = (0..count).map(|_| self.value()).collect();
         let key = if self.share.compacted { format!(" key={}", self.word("k1 k2 k3")) } else { String::new() };
-        let by = if self.share.in_transaction && self.percent(70) { " by=p" } else { "" };
-        self.say(format!("produce {topic} {} partition={partition}{key}{by}", values.join(" ")));
+        let records = format!("{topic} {} partition={partition}{key}", values.join(" "));
+        let by = if self.share.in_transaction && self.percent(70) { "p" } else { "q" };
+        // One batch for all, or one for each.
+        if count > 100 || self.percent(50) {
+            self.say(format!("send {records} by={by}"));
+            self.say(format!("flush {by}"));
+        } else {
+            self.say(format!("produce {records} by={by}"));
+        }
     }
 
     fn share_transaction(&mut self) {
@@ -158,12 +168,11 @@ impl Draft {
     }
 
     fn widen_share_topic(&mut self) {
-        if let Some(index) = self.pick_index(self.share.topics.iter().map(|(_, count)| *count < 3).collect()) {
-            if self.percent(25) {
-                self.share.topics[index].1 += 1;
-                let (topic, total) = self.share.topics[index];
-                self.say(format!("add-partitions {topic} {total}"));
-            }
+        let narrow = self.pick_index(self.share.topics.iter().map(|(_, count)| *count < 4).collect());
+        if let Some(index) = narrow.filter(|_| self.percent(25)) {
+            self.share.topics[index].1 += 1;
+            let (topic, total) = self.share.topics[index];
+            self.say(format!("add-partitions {topic} {total}"));
         }
     }
 

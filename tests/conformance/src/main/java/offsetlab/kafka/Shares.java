@@ -188,7 +188,7 @@ final class Shares implements Part {
       answers.list(app.polled.stream().map(ConsumerRecord::value).toList(), "polled", entry.getKey());
       var counts = app.polled.stream().map(record -> record.deliveryCount().orElseThrow());
       answers.list(counts.toList(), "delivery-count", entry.getKey());
-//ASSIGNED      answers.list(groups.assigned(app.process), "assigned", entry.getKey());
+      answers.list(groups.assigned(app.process), "assigned", entry.getKey());
     }
     groups.observe(answers, memberNames::get);
   }
