@@ -4,16 +4,21 @@ HARNESS_SOURCES := $(shell find tests/conformance/src -name '*.java')
 DRIVER := cargo build --locked --bin offsetlab --example conformance && target/debug/examples/conformance
 SEEDS ?= 0..500
 
-.PHONY: conformance conformance-quick conformance-record
+.PHONY: conformance conformance-quick conformance-record lint-python
 
-conformance: setup-rust $(CONFORMANCE)/classes ## Replay every scenario and generated ones on real brokers (SEEDS=0..500)
+conformance: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Replay every scenario and generated ones on real brokers (SEEDS=0..500)
 	$(DRIVER) check --seeds $(SEEDS)
 
-conformance-quick: setup-rust $(CONFORMANCE)/classes ## The same with 20 generated scenarios
+conformance-quick: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## The same with 20 generated scenarios
 	$(DRIVER) check --seeds 0..20
 
-conformance-record: setup-rust $(CONFORMANCE)/classes ## Write the brokers' answers into the recordings (FILES=...)
+conformance-record: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Write the brokers' answers into the recordings (FILES=...)
 	$(DRIVER) record $(FILES)
+
+lint-python: setup-python_linters ## Run Ruff and mypy on the program that drives librdkafka
+	ruff format --check --no-cache tests/conformance/librdkafka
+	ruff check --no-cache tests/conformance/librdkafka
+	mypy --strict --cache-dir=$(CONFORMANCE)/mypy tests/conformance/librdkafka
 
 $(CONFORMANCE)/libraries: tests/conformance/pom.xml | setup-java
 	mvn --batch-mode --quiet --file $< dependency:build-classpath -Dmdep.outputFile="$(CURDIR)/$@"

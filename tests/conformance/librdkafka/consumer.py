@@ -47,15 +47,17 @@ class Consumer:
         self._report = b""
         self._rebalances = 0
         self._revoked: list[Partition] = []
-        self._callbacks: list[str] = []
+        self._callbacks: list[dict[str, Any]] = []
 
     def _note_stats(self, _handle: int, text: int, length: int, _opaque: int) -> int:
         self._reports += 1
         self._report = ctypes.string_at(text, length)
         return 0
 
-    def _note_callback(self, _handle: int, error: int, _offsets: int, _opaque: int) -> None:
-        self._callbacks.append(api.error_name(error) if error else "ok")
+    def _note_callback(self, _handle: int, error: int, offsets: int | None, _opaque: int) -> None:
+        tried = api.offsets(offsets) if error and offsets else {}
+        failed = [[*at, offset] for at, offset in tried.items() if offset >= 0]
+        self._callbacks.append({"result": api.error_name(error) if error else "ok", "failed": failed})
 
     def _rebalance(self, handle: int, change: int, partitions: int, _opaque: int) -> None:
         self._rebalances += 1
@@ -98,7 +100,7 @@ class Consumer:
         partitions = []
         for (topic, number), position in self._positions().items():
             state = stats["topics"].get(topic, {}).get("partitions", {}).get(str(number), {})
-            partitions.append({**state, "topic": topic, "position": position})
+            partitions.append({"stored_offset": -1, **state, "topic": topic, "partition": number, "position": position})
         return {
             "state": stats["cgrp"]["join_state"] if self._subscribed else "idle",
             "member": (rd.memberid(self._handle) or b"").decode(),
@@ -126,7 +128,7 @@ class Consumer:
         self._revoked = []
         return served
 
-    def callbacks(self) -> list[str]:
+    def callbacks(self) -> list[dict[str, Any]]:
         run, self._callbacks = self._callbacks, []
         return run
 
