@@ -94,10 +94,12 @@ impl Stage<'_> {
         for (_, consumer) in self.world.consumers_of(&lane.group.name) {
             for flight in &consumer.line.flights {
                 let Some(commit) = flight.commits.iter().find(|commit| commit.at == *at) else { continue };
-                last_sent = Some(commit.offset);
+                let class = if flight.fails { "cursor in-flight failing" } else { "cursor in-flight" };
+                last_sent =
+                    Some((commit.offset, class, if flight.fails { "lane.will-fail" } else { "lane.in-flight" }));
                 if lane.window.has_boundary(commit.offset) {
                     let (id, x) = (Id::of("flight", &[&flight.id, at]), lane.window.boundary(commit.offset));
-                    let shape = Shape::new(id, "cursor in-flight", x, lane.y).outline(ENVELOPE);
+                    let shape = Shape::new(id, class, x, lane.y).outline(ENVELOPE);
                     lane.shapes.push(shape.from(Some(Id::of("flight", &[&flight.id]))));
                 }
             }
@@ -113,9 +115,9 @@ impl Stage<'_> {
                 }
             }
         }
-        if let Some(offset) = last_sent {
-            let text = lane.window.pointing(offset, self.words.say("lane.in-flight", &[&offset]));
-            lane.label("cursor in-flight", lane.window.boundary(offset), text);
+        if let Some((offset, class, key)) = last_sent {
+            let text = lane.window.pointing(offset, self.words.say(key, &[&offset]));
+            lane.label(class, lane.window.boundary(offset), text);
         }
     }
 

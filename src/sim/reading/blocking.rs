@@ -51,7 +51,7 @@ impl World {
         self.run_callbacks(client, out);
         self.clients[client].consumer_mut().blocked =
             Some(Blocked { commits: commits.clone(), deadline, retry_at: None, backoff: FIRST_BACKOFF });
-        if !commits.is_empty() || !self.awaits_callbacks(client) {
+        if !commits.is_empty() || !self.awaits_callbacks(client) || self.overlooks_callbacks(client) {
             self.send_commit(client, commits, how, Caller::Blocked, out);
         }
         if self.clients[client].consumer().blocked.is_some() {
@@ -64,11 +64,20 @@ impl World {
         self.clients[client].consumer().line.flights.iter().any(|flight| flight.caller == Caller::Callback)
     }
 
+    /// The new client waits only for its last `commitAsync` (`AsyncKafkaConsumer.lastPendingAsyncCommit`).
+    fn overlooks_callbacks(&self, client: usize) -> bool {
+        self.clients[client].uses_consumer_protocol() && self.clients[client].consumer().last_async_was_empty
+    }
+
     /// An asynchronous commit has been answered, perhaps while `commitSync` waits.
     pub(super) fn notice_callback(&mut self, client: usize, out: &mut Trace) {
         let Some(blocked) = &self.clients[client].consumer().blocked else { return };
         let (only_waits, all_answered) = (blocked.commits.is_empty(), !self.awaits_callbacks(client));
-        if if self.clients[client].uses_consumer_protocol() { all_answered } else { only_waits } {
+        let looks_now = match self.clients[client].uses_consumer_protocol() {
+            true => all_answered && !self.overlooks_callbacks(client),
+            false => only_waits,
+        };
+        if looks_now {
             self.run_callbacks(client, out);
         }
         if only_waits && all_answered {
@@ -78,7 +87,7 @@ impl World {
 
     /// One attempt has been answered.
     pub(super) fn resume_commit(&mut self, client: usize, failure: Option<Failure>, out: &mut Trace) {
-        self.run_callbacks(client, out);
+        self.end_attempt(client, out);
         let name = self.clients[client].name.clone();
         let consumer = self.clients[client].consumer_mut();
         match (failure, &mut consumer.blocked) {
@@ -95,6 +104,13 @@ impl World {
         }
     }
 
+    /// Only the classic client looks for callbacks between attempts.
+    fn end_attempt(&mut self, client: usize, out: &mut Trace) {
+        if !self.clients[client].uses_consumer_protocol() {
+            self.run_callbacks(client, out);
+        }
+    }
+
     pub(super) fn attempt_again(&mut self, alarm: &Alarm, out: &mut Trace) {
         let client = alarm.id as usize;
         if let Some(blocked) = &mut self.clients[client].consumer_mut().blocked {
@@ -107,9 +123,7 @@ impl World {
     /// The call ends, but a request that is on its way still arrives.
     pub(super) fn time_out_commit(&mut self, alarm: &Alarm, out: &mut Trace) {
         let client = alarm.id as usize;
-        if !self.clients[client].uses_consumer_protocol() {
-            self.run_callbacks(client, out);
-        }
+        self.end_attempt(client, out);
         let consumer = self.clients[client].consumer_mut();
         consumer.blocked = None;
         for flight in consumer.line.flights.iter_mut().filter(|flight| flight.caller == Caller::Blocked) {

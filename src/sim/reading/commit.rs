@@ -78,6 +78,7 @@ impl World {
         } else {
             self.run_callbacks(client, out);
         }
+        self.clients[client].consumer_mut().last_async_was_empty = commits.is_empty();
         self.send_commit(client, commits, how, Caller::Callback, out);
     }
 

@@ -31,6 +31,8 @@ pub struct Consumer {
     pub answers: Vec<Callback>,
     /// What the last callback to be told of an error had tried to commit.
     pub failed_commit: Option<Vec<Commit>>,
+    /// Its last `commitAsync` had no offsets, and so was done at once.
+    pub(super) last_async_was_empty: bool,
     pub blocked: Option<Blocked>,
     /// librdkafka's auto-commit timer runs from the start of the process.
     pub(super) started: Instant,

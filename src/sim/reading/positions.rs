@@ -2,9 +2,8 @@
 
 use super::line::REQUEST_TIMEOUT;
 use super::{Consumer, Position, ReadingEvent};
-use crate::sim::log::{Body, Log};
 use crate::sim::timers::Alarm;
-use crate::sim::{Edge, Event, Failure, Habits, Instant, Move, Offset, TopicPartition, Trace, World};
+use crate::sim::{Edge, Event, Failure, Instant, Move, TopicPartition, Trace, World};
 
 impl Consumer {
     pub fn lacks_a_position(&self) -> bool {
@@ -95,15 +94,17 @@ impl World {
     /// A ListOffsets request. If the leader cannot answer yet, the next poll asks again.
     fn look_up(&mut self, client: usize, at: &TopicPartition, edge: Edge, why: Move, out: &mut Trace) {
         let habits = self.clients[client].habits();
-        let by_duration = why != Move::Seek && habits.look_back.is_some();
         self.clients[client].consumer_mut().claims.entry(at).epoch = None;
         if why != Move::Seek {
             *self.position_of(client, at) = Position::Resetting;
         }
         let Some(log) = self.log(at).filter(|log| log.can_look_up(edge)) else { return };
-        let (found, why) = match by_duration {
-            true => (self.first_recent(log, habits), Move::Reset),
-            false => (Some(log.edge(edge, habits.read_committed)), why),
+        let (found, why) = match habits.look_back.filter(|_| why != Move::Seek) {
+            Some(age) => {
+                let readable = log.edge(Edge::Latest, habits.read_committed);
+                (log.first_since(Instant(self.now.0 - age.0)).filter(|offset| *offset < readable), Move::Reset)
+            }
+            None => (Some(log.edge(edge, habits.read_committed)), why),
         };
         match found {
             Some(offset) => self.clients[client].move_to(at, offset, why, out),
@@ -121,12 +122,5 @@ impl World {
                 *self.position_of(client, &at) = Position::Resetting;
             }
         }
-    }
-
-    /// A marker counts too, but nothing that this consumer may not read yet.
-    fn first_recent(&self, log: &Log, habits: Habits) -> Option<Offset> {
-        let mut batches = log.read_from(log.start()).filter(|batch| !matches!(batch.body, Body::Emptied { .. }));
-        let first = batches.find(|batch| Some(self.now - batch.time) <= habits.look_back)?;
-        Some(first.offset).filter(|offset| *offset < log.edge(Edge::Latest, habits.read_committed))
     }
 }

@@ -1,68 +1,7 @@
 //! Which partition a key goes to (Kafka's `BuiltInPartitioner`, and the partitioners of librdkafka).
 
-use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Name, Partition, ProducerId, Route};
-
-/// What a partitioner knows of a record.
-pub(super) struct Parcel<'a> {
-    pub topic: &'a Name,
-    pub partitions: u32,
-    pub explicit: Option<Partition>,
-    pub key: Option<&'a Name>,
-    pub bytes: i64,
-}
-
-/// The part of a producer that picks partitions and signs batches.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Sender {
-    /// `None` without idempotence.
-    pub id: Option<ProducerId>,
-    /// Per topic: where keyless records go, as the number of draws so far, and how many bytes have gone there.
-    sticky: VecMap<Name, (u32, i64)>,
-}
-
-impl Default for Sender {
-    fn default() -> Self {
-        Sender::new(Some(ProducerId(0)))
-    }
-}
-
-impl Sender {
-    pub fn new(id: Option<ProducerId>) -> Sender {
-        Sender { id, sticky: VecMap::default() }
-    }
-
-    pub(super) fn route(&mut self, producer: &str, settings: &Settings, parcel: &Parcel) -> (Partition, Route) {
-        let Parcel { topic, partitions, explicit, key, bytes } = *parcel;
-        match (explicit, hashed(settings, key, partitions)) {
-            _ if partitions == 1 => (Partition(0), Route::Only),
-            (Some(partition), _) => (partition, Route::Explicit),
-            (None, Some(partition)) => (partition, Route::Key),
-            (None, None) => {
-                (self.stick(producer, topic, partitions, bytes, settings.number(Key::BatchSize)), Route::Sticky)
-            }
-        }
-    }
-
-    /// Stays on one partition until `batch_size` bytes have gone to it, then draws again.
-    /// The draw is seeded by the producer's name, so a script always gives the same picture.
-    pub(super) fn stick(
-        &mut self,
-        producer: &str,
-        topic: &Name,
-        partitions: u32,
-        bytes: i64,
-        batch_size: i64,
-    ) -> Partition {
-        let (draws, sent) = self.sticky.entry(topic);
-        if *draws == 0 || *sent >= batch_size {
-            (*draws, *sent) = (*draws + 1, 0);
-        }
-        *sent += bytes;
-        partition_for_key(&format!("{producer} {topic} {draws}"), partitions)
-    }
-}
+use crate::sim::{Name, Partition};
 
 /// Where the client's hash sends a record, or `None` if it draws a partition at random.
 pub(super) fn hashed(settings: &Settings, key: Option<&Name>, partitions: u32) -> Option<Partition> {
@@ -133,10 +72,8 @@ mod tests {
     }
 
     #[test]
-    fn keyless_records_move_on_only_after_batch_size_bytes() {
-        let (mut sender, topic) = (Sender::default(), Name::from("orders"));
-        let picks: Vec<_> = (0..30).map(|_| sender.stick("shop", &topic, 9, 70, 200)).collect();
-        assert!(picks.chunks(3).all(|run| run.iter().all(|partition| *partition == run[0])));
-        assert!(picks.iter().any(|partition| *partition != picks[0]));
+    fn librdkafkas_hashes_give_their_published_check_values() {
+        assert_eq!(crc32(b"123456789"), 0xcbf4_3926);
+        assert_eq!(fnv1a(b"foobar"), 0xbf9c_f968_u32.wrapping_neg());
     }
 }
