@@ -1,7 +1,69 @@
 //! The verbs and queries of `sim::monitors`.
 
 use super::*;
+use crate::sim::Millis;
+use crate::sim::monitors::{
+    AlertRule, Condition, GroupFact, MonitorCommand as C, MonitorQuery as Q, Status, WindowFact,
+};
 
-pub const VERBS: &[Verb] = &[];
+fn act(command: C) -> Statement {
+    Do(Command::Monitor(command))
+}
 
-pub const QUERIES: &[Verb] = &[];
+fn ask(query: Q) -> Statement {
+    Show(Query::Monitor(query))
+}
+
+fn of_group(a: &Arguments, fact: GroupFact) -> Statement {
+    ask(Q::Group { group: a.name(0), fact })
+}
+
+fn of_window(a: &Arguments, fact: WindowFact) -> Statement {
+    ask(Q::Window { group: a.name(0), at: a.at(1), fact })
+}
+
+const ALERT: Field = word("name", Shape::Text);
+
+const RULE: &[Field] = &[
+    new(Kind::Monitor),
+    Field { form: Form::Option, ..GROUP },
+    option("status", Shape::Choice(&["ERR", "WARN"])),
+    option("total-lag", OFFSET),
+    option("partition-lag", OFFSET),
+    option("for", Shape::Duration),
+];
+
+/// Every condition that the line gives.
+fn conditions(a: &Arguments) -> Vec<Condition> {
+    let given = (2..=4).filter(|field| a.first(*field).is_some()).map(|field| match field {
+        2 => Condition::Status(if &*a.name(2) == "WARN" { Status::Warn } else { Status::Err }),
+        3 => Condition::TotalLag(a.number(3)),
+        _ => Condition::PartitionLag(a.number(4)),
+    });
+    given.collect()
+}
+
+#[rustfmt::skip]
+pub const VERBS: &[Verb] = &[
+    verb("chart", &[Field { form: Form::Words, ..optional(GROUP) }], |a| act(C::Chart { groups: a.names(0) })),
+    verb("burrow", &[], |a| act(C::Burrow { settings: a.settings() })).with(&[Owner::Monitor]),
+    verb("alert", RULE, |a| {
+        act(C::Alert(AlertRule { name: a.name(0), group: a.name(1), condition: conditions(a)[0], hold: Millis(a.number(5)) }))
+    }).checked(|a| (conditions(a).len() != 1).then_some("mistake.one-condition")),
+    verb("remove-alert", &[ALERT], |a| act(C::RemoveAlert { name: a.name(0) })),
+];
+
+pub const QUERIES: &[Verb] = &[
+    verb("total-lag", &[GROUP], |a| of_group(a, GroupFact::TotalLag)),
+    verb("peak-lag", &[GROUP], |a| of_group(a, GroupFact::PeakLag)),
+    verb("status", &[GROUP], |a| of_group(a, GroupFact::Status)),
+    verb("partition-status", &[GROUP, AT], |a| of_window(a, WindowFact::Status)),
+    verb("burrow-rule", &[GROUP, AT], |a| of_window(a, WindowFact::Rule)),
+    verb("burrow-window", &[GROUP, AT], |a| of_window(a, WindowFact::Commits)),
+    verb("burrow-ends", &[GROUP, AT], |a| of_window(a, WindowFact::Ends)),
+    verb("burrow-totallag", &[GROUP], |a| of_group(a, GroupFact::BurrowLag)),
+    verb("burrow-maxlag", &[GROUP], |a| of_group(a, GroupFact::BurrowMaxLag)),
+    verb("alerts", &[], |_| ask(Q::Alerts)),
+    verb("alert-state", &[ALERT], |a| ask(Q::AlertState { name: a.name(0) })),
+    verb("fired", &[ALERT], |a| ask(Q::Fired { name: a.name(0) })),
+];

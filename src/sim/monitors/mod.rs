@@ -1,38 +1,91 @@
-//! The lag monitors.
+//! The lag monitors: a history of each group's lag, Burrow and alert rules. They watch, and change nothing else.
 
-use super::timers::Alarms;
-use super::{Actor, Answer, Refusal, Trace, World};
+mod alerts;
+mod burrow;
+mod calls;
+mod history;
+mod rules;
+mod window;
+
+pub use alerts::{Alert, AlertRule, AlertState, Condition};
+pub use burrow::{Burrow, Report};
+pub use calls::{GroupFact, MonitorCommand, MonitorEvent, MonitorQuery, WindowFact};
+pub use history::{History, Sample};
+pub use rules::{Rule, Status, Stored};
+
+use super::collections::VecMap;
+use super::groups::Group;
+use super::timers::{Alarm, Alarms};
+use super::{Name, Trace, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Monitors {}
+pub struct Monitors {
+    /// The groups that `chart` has named. Empty stands for all.
+    pub charted: Option<Vec<Name>>,
+    /// Kept from the start, so that a chart that is asked for late still has the past.
+    pub lags: VecMap<Name, History<Option<i64>>>,
+    pub burrow: Option<Burrow>,
+    pub statuses: VecMap<Name, History<Status>>,
+    pub alerts: Vec<Alert>,
+}
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[serde(tag = "verb", rename_all = "kebab-case")]
-pub enum MonitorCommand {}
+impl Monitors {
+    pub fn has_chart(&self) -> bool {
+        self.charted.is_some() || self.burrow.is_some() || !self.alerts.is_empty()
+    }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum MonitorQuery {}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum MonitorEvent {}
-
-impl MonitorCommand {
-    pub fn actor(&self) -> Actor<'_> {
-        match *self {}
+    pub fn status(&self, group: &Name) -> Status {
+        self.statuses.get(group).map_or(Status::NotFound, History::last)
     }
 }
 
 impl World {
-    pub(super) fn apply_monitors(&mut self, command: &MonitorCommand, _out: &mut Trace) -> Result<(), Refusal> {
-        match *command {}
+    pub fn monitors(&self) -> &Monitors {
+        &self.monitors
     }
 
-    pub(super) fn ask_monitors(&self, query: &MonitorQuery) -> Result<Vec<Answer>, Refusal> {
-        match *query {}
+    /// One for each partition that has a commit. A commit past the end counts as no lag.
+    fn partition_lags<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = i64> + 'a {
+        group.committed_partitions().filter_map(|at| Some((self.log(at)?.end() - group.committed(at)?).max(0)))
     }
 
-    pub(super) fn monitors_alarms(&self, _add: Alarms) {}
+    /// `None` for a group that has committed nothing.
+    pub fn total_lag(&self, group: &Group) -> Option<i64> {
+        self.partition_lags(group).reduce(|sum, lag| sum + lag)
+    }
 
-    /// Called after every command, timer and step of a service, with the number of events that there were before it.
-    pub(super) fn notice_monitors(&mut self, _from: usize, _out: &mut Trace) {}
+    /// Every timer is followed by [`World::notice_monitors`], so these only have to stop the clock.
+    pub(super) fn monitors_alarms(&self, add: Alarms) {
+        let mut stop =
+            |due, about, name: &Name| add(due, Alarm { about, name: name.clone(), id: 0, ring: |_, _, _| {} });
+        for (group, due, status) in self.monitors.burrow.iter().flat_map(Burrow::changes) {
+            stop(due, Status::COMING[status as usize], group);
+        }
+        for alert in &self.monitors.alerts {
+            if let Some(due) = alert.fires_at() {
+                stop(due, "timer.alert", &alert.rule.name);
+            }
+        }
+    }
+
+    /// Called after every command, timer and step of a service.
+    pub(super) fn notice_monitors(&mut self, _from: usize, out: &mut Trace) {
+        let mut monitors = std::mem::take(&mut self.monitors);
+        if let Some(burrow) = &mut monitors.burrow {
+            burrow.follow(self);
+        }
+        for group in &self.groups {
+            let name = &group.name;
+            monitors.lags.entry(name).record(self.now, self.total_lag(group));
+            let Some(burrow) = &monitors.burrow else { continue };
+            let (status, statuses) = (burrow.status(name), monitors.statuses.entry(name));
+            if status != statuses.last() {
+                let worst = burrow.worst(name).map(|report| (report.at.clone(), report.rule));
+                out.emit(MonitorEvent::StatusChanged { group: name.clone(), from: statuses.last(), to: status, worst });
+                statuses.record(self.now, status);
+            }
+        }
+        self.monitors = monitors;
+        self.check_alerts(out);
+    }
 }

@@ -1,5 +1,12 @@
-//! The settings of lag monitors.
+//! The settings of Burrow, with its defaults.
 
 use super::table::*;
 
-settings! {}
+settings! {
+    BurrowIntervals: Monitor, "intervals", whole(1, 1000), Number(10), "3 5 10 15";
+    BurrowOffsetRefresh: Monitor, "offset-refresh", duration(1000, INT), Number(10_000), "1s 10s 30s";
+    BurrowAllowedLag: Monitor, "allowed-lag", whole(0, LONG), Number(0), "0 1 10";
+    BurrowMinDistance: Monitor, "min-distance", duration(0, INT), Number(0), "0 1s 5s";
+    BurrowMinimumComplete: Monitor, "minimum-complete", Ratio, Number(0), "0 0.5 1";
+    BurrowExpireGroup: Monitor, "expire-group", duration(1000, LONG), Number(7 * DAY), "1h 1d 7d";
+}

@@ -1,0 +1,100 @@
+//! Alert rules. As in Prometheus, one is pending while its condition holds, and fires once that has lasted long enough.
+
+use super::{History, MonitorEvent, Status};
+use crate::sim::{Cause, Instant, Millis, Name, Place, Refusal, Trace, World};
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Condition {
+    /// Burrow's status of the group is this or worse.
+    Status(Status),
+    /// The sum of the group's lags is above this.
+    TotalLag(i64),
+    /// The lag in some partition is above this.
+    PartitionLag(i64),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct AlertRule {
+    pub name: Name,
+    pub group: Name,
+    pub condition: Condition,
+    pub hold: Millis,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum AlertState {
+    #[default]
+    Inactive,
+    Pending,
+    Firing,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Alert {
+    pub rule: AlertRule,
+    pub states: History<AlertState>,
+    pub times_fired: u32,
+    holds_since: Option<Instant>,
+}
+
+impl Alert {
+    pub(super) fn fires_at(&self) -> Option<Instant> {
+        self.holds_since.filter(|_| self.states.last() == AlertState::Pending).map(|since| since + self.rule.hold)
+    }
+
+    fn check(&mut self, holds: bool, now: Instant, out: &mut Trace) {
+        self.holds_since = holds.then(|| self.holds_since.unwrap_or(now));
+        let state = match self.holds_since {
+            None => AlertState::Inactive,
+            Some(since) if now < since + self.rule.hold => AlertState::Pending,
+            Some(_) => AlertState::Firing,
+        };
+        match (self.states.last() == AlertState::Firing, state == AlertState::Firing) {
+            (false, true) => {
+                self.times_fired += 1;
+                out.emit(MonitorEvent::AlertFired(self.rule.clone()));
+            }
+            (true, false) => out.emit(MonitorEvent::AlertCleared(self.rule.clone())),
+            _ => {}
+        }
+        self.states.record(now, state);
+    }
+}
+
+impl World {
+    pub(super) fn add_alert(&mut self, rule: &AlertRule, out: &mut Trace) -> Result<(), Refusal> {
+        if self.find_alert(&rule.name).is_ok() {
+            return Err(Cause::other("mistake.alert-taken", &rule.name, &"").at(Place::Word(0)));
+        }
+        self.find_group(&rule.group, Place::Option("group"))?;
+        if let Condition::Status(_) = rule.condition {
+            self.find_burrow(Place::Option("status"))?;
+        }
+        let alert = Alert { rule: rule.clone(), states: History::default(), times_fired: 0, holds_since: None };
+        self.monitors.alerts.push(alert);
+        out.emit(MonitorEvent::AlertAdded(rule.clone()));
+        Ok(())
+    }
+
+    pub(super) fn find_alert(&self, name: &Name) -> Result<usize, Refusal> {
+        let index = self.monitors.alerts.iter().position(|alert| alert.rule.name == *name);
+        index.ok_or_else(|| Cause::other("mistake.no-alert", name, &"").at(Place::Word(0)))
+    }
+
+    fn meets(&self, AlertRule { group, condition, .. }: &AlertRule) -> bool {
+        self.group(group).is_some_and(|group| match *condition {
+            Condition::Status(status) => self.monitors.status(&group.name) >= status,
+            Condition::TotalLag(limit) => self.total_lag(group) > Some(limit),
+            Condition::PartitionLag(limit) => self.partition_lags(group).any(|lag| lag > limit),
+        })
+    }
+
+    pub(super) fn check_alerts(&mut self, out: &mut Trace) {
+        for index in 0..self.monitors.alerts.len() {
+            let holds = self.meets(&self.monitors.alerts[index].rule);
+            self.monitors.alerts[index].check(holds, self.now, out);
+        }
+    }
+}

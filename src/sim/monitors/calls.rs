@@ -1,0 +1,136 @@
+//! What can be done with the monitors, and asked of them.
+
+use super::{AlertRule, AlertState, Burrow, History, Rule, Status, Stored};
+use crate::sim::settings::Settings;
+use crate::sim::{Actor, Answer, Cause, Name, Place, Refusal, TopicPartition, Trace, World};
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "verb", rename_all = "kebab-case")]
+pub enum MonitorCommand {
+    Chart { groups: Vec<Name> },
+    Burrow { settings: Settings },
+    Alert(AlertRule),
+    RemoveAlert { name: Name },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MonitorQuery {
+    Group { group: Name, fact: GroupFact },
+    Window { group: Name, at: TopicPartition, fact: WindowFact },
+    Alerts,
+    AlertState { name: Name },
+    Fired { name: Name },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GroupFact {
+    TotalLag,
+    PeakLag,
+    Status,
+    BurrowLag,
+    BurrowMaxLag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WindowFact {
+    Status,
+    Rule,
+    Commits,
+    Ends,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum MonitorEvent {
+    Charted { groups: Vec<Name> },
+    BurrowStarted { again: bool },
+    StatusChanged { group: Name, from: Status, to: Status, worst: Option<(TopicPartition, Rule)> },
+    AlertAdded(AlertRule),
+    AlertRemoved(AlertRule),
+    AlertFired(AlertRule),
+    AlertCleared(AlertRule),
+}
+
+impl MonitorCommand {
+    pub fn actor(&self) -> Actor<'_> {
+        None
+    }
+}
+
+const GROUP: Place = Place::Word(0);
+
+impl World {
+    pub(in crate::sim) fn apply_monitors(&mut self, command: &MonitorCommand, out: &mut Trace) -> Result<(), Refusal> {
+        match command {
+            MonitorCommand::Chart { groups } => {
+                for (index, group) in groups.iter().enumerate() {
+                    self.find_group(group, Place::Word(index))?;
+                }
+                self.monitors.charted = Some(groups.clone());
+                out.emit(MonitorEvent::Charted { groups: groups.clone() });
+            }
+            MonitorCommand::Burrow { settings: changes } => {
+                let before = self.monitors.burrow.take();
+                out.emit(MonitorEvent::BurrowStarted { again: before.is_some() });
+                let mut settings = before.map(|burrow| burrow.settings).unwrap_or_default();
+                settings.merge(changes);
+                self.monitors.burrow = Some(Burrow::start(settings, self.now));
+            }
+            MonitorCommand::Alert(rule) => self.add_alert(rule, out)?,
+            MonitorCommand::RemoveAlert { name } => {
+                let index = self.find_alert(name)?;
+                out.emit(MonitorEvent::AlertRemoved(self.monitors.alerts.remove(index).rule));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn find_burrow(&self, place: Place) -> Result<&Burrow, Refusal> {
+        self.monitors.burrow.as_ref().ok_or_else(|| Cause::other("mistake.no-burrow", &"", &"").at(place))
+    }
+
+    pub(in crate::sim) fn ask_monitors(&self, query: &MonitorQuery) -> Result<Vec<Answer>, Refusal> {
+        let alerts = &self.monitors.alerts;
+        Ok(match query {
+            MonitorQuery::Group { group, fact } => self.tell_of_group(group, *fact)?,
+            MonitorQuery::Window { group, at, fact } => self.tell_of_window(group, at, *fact)?,
+            MonitorQuery::Alerts => {
+                let firing = alerts.iter().filter(|alert| alert.states.last() == AlertState::Firing);
+                firing.map(|alert| Answer::word(&alert.rule.name)).collect()
+            }
+            MonitorQuery::AlertState { name } => {
+                let state = alerts[self.find_alert(name)?].states.last();
+                vec![Answer::word(["inactive", "pending", "firing"][state as usize])]
+            }
+            MonitorQuery::Fired { name } => vec![Answer::Number(alerts[self.find_alert(name)?].times_fired.into())],
+        })
+    }
+
+    fn tell_of_group(&self, name: &Name, fact: GroupFact) -> Result<Vec<Answer>, Refusal> {
+        let (group, burrow) = (self.find_group(name, GROUP)?, self.find_burrow(GROUP));
+        Ok(match fact {
+            GroupFact::TotalLag => Answer::number(self.total_lag(group)),
+            GroupFact::PeakLag => Answer::number(self.monitors.lags.get(name).and_then(History::peak)),
+            GroupFact::Status => vec![Answer::word(burrow?.status(name).name())],
+            GroupFact::BurrowLag => Answer::number(burrow?.total_lag(name)),
+            GroupFact::BurrowMaxLag => match burrow?.most_behind(name) {
+                Some(report) => vec![Answer::Partition(report.at.clone()), Answer::Number(report.lag)],
+                None => Vec::new(),
+            },
+        })
+    }
+
+    fn tell_of_window(&self, group: &Name, at: &TopicPartition, fact: WindowFact) -> Result<Vec<Answer>, Refusal> {
+        self.find_group(group, GROUP)?;
+        self.find_log(at, Place::Word(1))?;
+        let reports = self.find_burrow(GROUP)?.reports(group);
+        let Some(report) = reports.iter().find(|report| report.at == at) else { return Ok(Vec::new()) };
+        let spell = |commit: &Stored| Answer::Record(commit.offset, commit.lag.map(|lag| lag.to_string().into()));
+        Ok(match fact {
+            WindowFact::Status => vec![Answer::word(report.rule.status().name())],
+            WindowFact::Rule => vec![Answer::word(report.rule.name())],
+            WindowFact::Commits => report.commits.iter().map(spell).collect(),
+            WindowFact::Ends => report.ends.iter().map(|end| Answer::Number(end.0)).collect(),
+        })
+    }
+}

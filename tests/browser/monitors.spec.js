@@ -1,0 +1,55 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import { expect, test } from "@playwright/test";
+import { Playground } from "../support/lab.js";
+
+const ORDERS = "topic orders";
+const MAIL = "consumer mail";
+const CHART = "chart Lag";
+const BURROW = "monitor Burrow: notify";
+
+test.use({ reducedMotion: "reduce" });
+
+async function expectSound(page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+}
+
+test("Burrow notices a consumer that has stopped, and an alert follows", async ({ page }) => {
+  const lab = await Playground.open(page, "Blank");
+  await lab.add("Topic", { Partitions: "2" });
+  await lab.add("Consumer");
+  await lab.on(MAIL, "Poll", "Commit");
+  await lab.press("+ Lag chart");
+  await lab.on(CHART, "Start Burrow…");
+  await lab.choose({ intervals: "3" });
+  await lab.on(CHART, "More", "Alert on status…");
+  await lab.choose({ "For at least": "30s" });
+  await lab.on(ORDERS, "Produce");
+
+  await expect(lab.panel(BURROW)).toContainText("notify is ERR in 30 s");
+  await lab.on(BURROW, "Skip ahead");
+  await expect(lab.panel(BURROW)).toContainText("STOP: No commit has come");
+  await lab.on(CHART, "Skip ahead");
+  await expect(lab.sentence).toContainText("The alert unhealthy fires");
+  await lab.expectShapes(CHART, ".band", ["OK", "ERR", "pending"]);
+  await lab.panel(BURROW).locator(".verdict.good").click();
+  await expect(lab.panel(BURROW)).toContainText("current lag 0");
+  await expectSound(page);
+
+  await lab.on(MAIL, "Poll", "Commit");
+  await expect(lab.why).toContainText("The alert unhealthy clears.");
+  await lab.on(CHART, "Remove unhealthy");
+  await expect(lab.panel(CHART)).not.toContainText("unhealthy");
+});
+
+test("a click on the chart goes back to that time, on a phone too", async ({ page }) => {
+  const lab = await Playground.open(page, "Burrow and alerts");
+  await page.setViewportSize({ width: 390, height: 2000 });
+  await page.getByRole("slider").press("End");
+  await lab.expectShapes(CHART, ".key.series", ["notify 6"]);
+  await expectSound(page);
+  await lab.on(CHART, "Go to 30 s");
+  await lab.expectShapes(CHART, ".key.series", ["notify 3"]);
+  await expect(lab.panel(BURROW)).toContainText("WARN: The offset moves");
+});
