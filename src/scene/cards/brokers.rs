@@ -1,12 +1,70 @@
-use crate::scene::{Action, Panel, Stage};
+use crate::scene::{Action, Deed, Drawing, Emphasis, Note, Panel, Stage};
+use crate::sim::cluster::{BrokerCall, BrokerId, Life};
+use crate::sim::timers::Timer;
+use crate::sim::{Kind, Name};
+use crate::text::Tone;
 
 impl Stage<'_> {
-    pub(super) fn broker_cards(&self, _width: i32) -> Vec<Panel> {
-        Vec::new()
+    /// The one broker of a script that never mentions it has no card.
+    pub(super) fn broker_cards(&self, width: i32) -> Vec<Panel> {
+        let cluster = self.world.cluster();
+        cluster.ids().filter(|_| cluster.is_mentioned()).map(|broker| self.broker_card(broker, width)).collect()
     }
 
-    /// For the toolbar.
+    fn broker_card(&self, broker: BrokerId, width: i32) -> Panel {
+        let life = self.world.cluster().life(broker);
+        let logs = self.world.topics().iter().flat_map(|topic| &topic.logs);
+        let (mut held, mut led) = (0, 0);
+        for log in logs.filter(|log| log.replicas.on(broker).is_some()) {
+            held += 1;
+            led += usize::from(log.replicas.leader == Some(broker));
+        }
+        let facts = [self.words.count("fact.replicas-held", held, &[&held, &led])];
+        let name: Name = format!("#{broker}").into();
+        let mut card = self.panel(Kind::Broker, &name, &facts, Drawing { width, ..Drawing::default() });
+        card.badge = self.broker_state(life);
+        card.notes = self.timer_notes(&|timer| {
+            matches!(timer, Timer::Alarm(alarm) if alarm.about == "timer.broker-session" && alarm.id == broker.0)
+        });
+        let button = |call: BrokerCall, label, verb| {
+            let deed = match call.obstacle(life) {
+                Some(why) => Deed::Blocked(self.words.say(why, &[&broker])),
+                None => Deed::Run(format!("{verb} {broker}")),
+            };
+            self.action(label, deed)
+        };
+        card.actions = match life {
+            Life::Running | Life::Stalled => vec![
+                button(BrokerCall::Stop, "do.stop-broker", "stop-broker"),
+                match life {
+                    Life::Stalled => button(BrokerCall::Resume, "do.resume-broker", "resume-broker"),
+                    _ => button(BrokerCall::Stall, "do.stall-broker", "stall-broker"),
+                },
+                button(BrokerCall::Crash, "do.crash", "crash-broker").with(Emphasis::Danger),
+            ],
+            _ => vec![button(BrokerCall::Start, "do.start-broker", "start-broker")],
+        };
+        card.actions.push(button(BrokerCall::LoseDisk, "do.lose-disk", "lose-disk").with(Emphasis::Danger));
+        card
+    }
+
+    pub(in crate::scene) fn broker_state(&self, life: Life) -> Option<Note> {
+        let (key, tone) = match life {
+            Life::Running => return None,
+            Life::Stalled => ("state.stalled", Tone::Warning),
+            Life::Crashed { restarts: true, .. } => ("state.registering", Tone::Warning),
+            Life::Crashed { .. } | Life::Down { clean: false } => ("state.crashed", Tone::Bad),
+            Life::Down { clean: true } => ("state.broker-stopped", Tone::Plain),
+        };
+        Some(Note::new(self.words.get(key), tone))
+    }
+
+    /// For the toolbar. Otherwise the way to more brokers is among a topic's further buttons.
     pub(in crate::scene) fn cluster_actions(&self) -> Vec<Action> {
-        Vec::new()
+        let is_blank = self.world.topics().is_empty() && self.world.queues().is_empty();
+        (is_blank || self.world.cluster().is_mentioned())
+            .then(|| self.ask("do.brokers", "brokers", None))
+            .into_iter()
+            .collect()
     }
 }

@@ -16,6 +16,16 @@ impl Stage<'_> {
                 words.get(if offset < log.start() { "inspect.deleted" } else { "inspect.compacted" }),
             )),
         }
+        if self.world.cluster().is_mentioned() && log.batch(offset).is_some() {
+            let holders = log.replicas.all.iter().filter(|replica| replica.log(log).agrees_until(log) > offset);
+            let holders = words.list(&mut holders.map(|replica| replica.broker.to_string()));
+            let key = if offset < log.end() { "inspect.below-watermark" } else { "inspect.above-watermark" };
+            rows.push(self.row("inspect.leader-epoch", log.epoch_at(offset).0.to_string()));
+            rows.push(self.row(
+                "inspect.brokers",
+                words.say(key, &[&if holders.is_empty() { words.get("inspect.none") } else { holders }]),
+            ));
+        }
         for group in self.world.groups().iter().filter(|group| self.has_lane(group, log)) {
             let is_committed = group.committed(&log.at).is_some_and(|committed| offset < committed);
             let with_commit =

@@ -1,5 +1,6 @@
 //! What stands at each offset. Every kind of thing has an outline of its own, not just a colour.
 
+use super::replicas::extent;
 use super::window::Window;
 use crate::scene::shape::{rounded, rounded_from, text_width};
 use crate::scene::{Deed, Id, Layer, Pick, Shape, Stage};
@@ -22,7 +23,7 @@ pub fn cell_width(text: &str) -> i32 {
 /// One width for a topic's cells, from its latest records.
 pub(super) fn widest_cell(logs: &[Arc<Log>], width: i32) -> i32 {
     const SAMPLE: i64 = 40;
-    let latest = logs.iter().flat_map(|log| log.read_from(Offset(log.end().0 - SAMPLE)));
+    let latest = logs.iter().flat_map(|log| log.read_from(Offset(log.log_end().0 - SAMPLE)));
     let widths = latest.map(|batch| match &batch.body {
         Body::Data(record) => {
             [&record.value, &record.key].into_iter().flatten().map(|text| cell_width(text)).max().unwrap_or(0)
@@ -49,7 +50,7 @@ impl Stage<'_> {
         }
         let pans = [
             (window.first > Offset(0), "scene.earlier", "‹", window.left - 15, window.first.0 - 1),
-            (window.limit() < log.end(), "scene.later", "›", window.boundary(window.limit()) + 15, window.limit().0),
+            (window.limit() < extent(log), "scene.later", "›", window.boundary(window.limit()) + 15, window.limit().0),
         ];
         for (_, key, arrow, x, target) in pans.into_iter().filter(|(needed, ..)| *needed) {
             let button = Shape::new(Id::of(key, &[&log.at]), "pan", x, y).outline(rounded(24, CELL_HEIGHT, 6));
@@ -82,11 +83,20 @@ impl Stage<'_> {
             return (hole.text("detail", 3, self.words.get(key)), self.words.get(key));
         };
         let cell = Shape::new(id, "cell stored", 0, 0).from(self.writer_of(&log.at, offset));
-        match &batch.body {
-            Body::Data(record) => self.record(cell, record, log.standing(batch), width),
+        let is_hidden = offset >= log.end();
+        let (mut cell, what) = match &batch.body {
+            Body::Data(record) => self.record(cell, record, log.standing(batch), is_hidden, width),
             Body::Marker(Verdict::Abort) => self.marker(cell, "cell.abort", "✕", " marker abort"),
             _ => self.marker(cell, "cell.commit", "✓", " marker"),
+        };
+        if !log.is_online() {
+            cell.class += " offline";
         }
+        if is_hidden {
+            cell.class += " unreplicated";
+            return (cell, self.words.say("cell.unreplicated", &[&what]));
+        }
+        (cell, what)
     }
 
     fn marker(&self, mut cell: Shape, key: &str, sign: &str, class: &str) -> (Shape, String) {
@@ -99,10 +109,22 @@ impl Stage<'_> {
         (cell, self.words.say("cell.marker", &[&self.words.get(key)]))
     }
 
-    fn record(&self, mut cell: Shape, record: &Record, standing: Standing, width: i32) -> (Shape, String) {
+    fn record(
+        &self,
+        mut cell: Shape,
+        record: &Record,
+        standing: Standing,
+        is_hidden: bool,
+        width: i32,
+    ) -> (Shape, String) {
         let value = show_value(record.value.as_deref());
         let mut outline = rounded(width, CELL_HEIGHT, 7);
-        if record.value.is_none() {
+        if is_hidden {
+            // Its lower edge is torn: the record has not arrived everywhere.
+            let tooth = format!("l-{0} 6-{1}-6", width / 8, width / 4 - width / 8);
+            outline =
+                format!("M{} 18v-35a7 7 0 0 1 7-7h{}a7 7 0 0 1 7 7v35{}z", -width / 2, width - 14, tooth.repeat(4));
+        } else if record.value.is_none() {
             cell.class += " tombstone";
             outline = format!("M{} 24v-30a18 18 0 0 1 18-18h{}a18 18 0 0 1 18 18v30z", -width / 2, width - 36);
         }

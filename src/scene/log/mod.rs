@@ -1,8 +1,10 @@
 //! A topic's panel: its partitions, each with a lane per group.
 
 mod cells;
+mod health;
 mod lag;
 mod lane;
+mod replicas;
 mod share;
 mod window;
 
@@ -28,7 +30,7 @@ impl Stage<'_> {
         let shown = &topic.logs[first..topic.logs.len().min(first + PARTITIONS_PER_PAGE)];
         let readers = self.world.groups().iter().filter(|group| self.has_lane(group, &shown[0]));
         let longest_name = readers.map(|group| text_width(&group.name, 13)).max().unwrap_or(0);
-        let longest_log = shown.iter().map(|log| log.end().0).max().unwrap_or(0);
+        let longest_log = shown.iter().map(|log| replicas::extent(log).0).max().unwrap_or(0);
         let frame = Frame::new(width, cells::widest_cell(shown, width), longest_name, longest_log);
         for (index, log) in shown.iter().enumerate() {
             if index > 0 {
@@ -47,6 +49,7 @@ impl Stage<'_> {
             panel.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Cleaning { topic: of } if *of == topic.name));
         }
+        panel.notes.extend(self.replica_notes(topic, shown));
         panel
     }
 
@@ -61,7 +64,9 @@ impl Stage<'_> {
 
     fn partition(&self, topic: &Topic, log: &Log, window: &Window, drawing: &mut Drawing) {
         let groups: Vec<&Group> = self.world.groups().iter().filter(|group| self.has_lane(group, log)).collect();
-        let is_bare = log.end() == Offset(0) && groups.iter().all(|group| group.committed(&log.at).is_none());
+        let is_bare = replicas::extent(log) == Offset(0)
+            && log.is_online()
+            && groups.iter().all(|group| group.committed(&log.at).is_none());
         let title = |y| {
             let text = self.words.say("scene.partition", &[&log.at.partition.0]);
             Shape::new(Id::of("title", &[&log.at]), "start", 0, y).text("heading", 0, text)
@@ -82,6 +87,7 @@ impl Stage<'_> {
         self.cells(log, window, drawing.height + CELLS_Y, &mut drawing.shapes);
         self.flags(log, window, drawing.height, &mut drawing.shapes);
         drawing.height += CELLS_Y + 36;
+        self.replica_rows(log, window, drawing);
         for group in groups {
             self.lane(group, log, window, drawing);
         }
@@ -94,12 +100,14 @@ impl Stage<'_> {
         subscribes || group.committed(&log.at).is_some()
     }
 
-    /// The log's own three offsets.
+    /// The log's own offsets.
     fn flags(&self, log: &Log, window: &Window, top: i32, shapes: &mut Vec<Shape>) {
+        let has_followers = log.replicas.all.len() > 1;
         let flags = [
             ("flag", "scene.start", log.start(), log.start() > Offset(0)),
             ("flag stable", "scene.last-stable", log.last_stable(), log.last_stable() < log.end()),
-            ("flag", "scene.end", log.end(), true),
+            ("flag high", "scene.high-watermark", log.end(), has_followers),
+            ("flag", "scene.end", log.log_end(), !has_followers || log.end() < log.log_end()),
         ];
         let mut labels = Labels::default();
         for (class, key, offset, _) in flags.into_iter().filter(|(.., shown)| *shown) {
@@ -121,6 +129,10 @@ impl Stage<'_> {
     fn topic_facts(&self, topic: &Topic) -> Vec<String> {
         let (words, partitions) = (self.words, topic.logs.len());
         let mut facts = vec![words.count("fact.partitions", partitions, &[&partitions])];
+        let replicas = &topic.logs[0].replicas;
+        if replicas.all.len() > 1 {
+            facts.push(words.say("fact.replicas", &[&replicas.all.len(), &replicas.minimum(&topic.settings)]));
+        }
         if topic.compacts() {
             facts.push(words.get("fact.compacted"));
         }
@@ -137,7 +149,7 @@ impl Stage<'_> {
 
     fn topic_actions(&self, topic: &Topic, first: usize) -> Vec<Action> {
         let (name, subject) = (&topic.name, Some(&topic.name));
-        let is_empty = topic.logs.iter().all(|log| log.end() == Offset(0));
+        let is_empty = topic.logs.iter().all(|log| log.log_end() == Offset(0));
         let mut actions = vec![
             self.run("do.produce", "produce", name, &form::next_record(self.world, topic)).suggested_if(is_empty),
             self.ask("do.produce-form", "produce", subject),
@@ -145,6 +157,8 @@ impl Stage<'_> {
             self.ask("do.delete-records", "delete-records", subject).tucked(),
             self.ask("do.settings", "alter-topic", subject).tucked(),
         ];
+        actions.push(self.ask("do.add-partitions", "add-partitions", subject).tucked());
+        actions.extend(self.election_actions(topic));
         actions.extend(self.offsets_actions(topic));
         actions.extend(self.share_actions(name));
         let pages = [first.checked_sub(PARTITIONS_PER_PAGE), Some(first + PARTITIONS_PER_PAGE)];

@@ -1,6 +1,8 @@
 //! Which stretch of a log is laid out, and where each offset falls.
 
+use super::replicas::extent;
 use crate::scene::Stage;
+use crate::sim::cluster::ClusterEvent;
 use crate::sim::log::Log;
 use crate::sim::{Event, Offset};
 
@@ -65,7 +67,7 @@ impl Window {
 
     /// The offsets in view that have ever held something.
     pub fn offsets(&self, log: &Log) -> impl Iterator<Item = Offset> + use<> {
-        (self.first.0..self.limit().min(log.end()).0).map(Offset)
+        (self.first.0..self.limit().min(log.log_end()).0).map(Offset)
     }
 
     /// Adds an arrow to the label of an offset that is out of view.
@@ -84,12 +86,12 @@ impl Stage<'_> {
         let fitting = |room: i32| i64::from(room / (cell + CELL_GAP)).max(1);
         let mut capacity = fitting(right - left);
         let mut first = 0;
-        if log.end().0 > capacity {
+        if extent(log).0 > capacity {
             left += PAN_ROOM;
             capacity = fitting(right - PAN_ROOM - left);
-            let tail = log.end().0 - capacity;
+            let tail = extent(log).0 - capacity;
             let before = self.view.windows.get(&log.at).map_or(tail, |first| first.0.min(tail));
-            first = match self.focus(log).map(|focus| focus.0.min(log.end().0 - 1)) {
+            first = match self.focus(log).map(|focus| focus.0.min(extent(log).0 - 1)) {
                 Some(focus) if (before..before + capacity).contains(&focus) => before,
                 Some(focus) if focus >= tail => tail,
                 Some(focus) => focus - capacity / 2,
@@ -112,6 +114,7 @@ impl Stage<'_> {
             let (at, offset) = match event {
                 Event::Appended { at, offset, .. } | Event::MarkerWritten { at, offset, .. } => (at, *offset),
                 Event::Positioned { at, offset, .. } | Event::StartMoved { at, to: offset, .. } => (at, before(offset)),
+                Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => (&log.at, *kept),
                 Event::Compacted { at, removed } => (at, *removed.last()?),
                 Event::Processed { records, .. } => {
                     return records.iter().rfind(|done| done.at == log.at).map(|done| done.offset);

@@ -57,6 +57,7 @@ impl World {
             return Err(Cause::other("broker.fewer", &count, &before).at(Place::Word(0)));
         }
         self.cluster.brokers.resize(count as usize, Life::Running);
+        self.cluster.is_mentioned = true;
         out.emit(ClusterEvent::Sized { count });
         Ok(())
     }
@@ -73,6 +74,7 @@ impl World {
         if let Some(why) = call.obstacle(life) {
             return Err(Cause::other(why, &broker, &"").at(Place::Word(0)));
         }
+        self.cluster.is_mentioned = true;
         out.emit(ClusterEvent::Broker { broker, call, was: life });
         let next = match (call, life) {
             (BrokerCall::Start, Life::Down { clean }) => {

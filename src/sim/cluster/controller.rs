@@ -30,7 +30,7 @@ impl World {
                 }
             }
         }
-        let _ = deposed;
+        deposed.iter().for_each(|at| self.share_leader_lost(at, out));
         self.resume_sends(out);
     }
 

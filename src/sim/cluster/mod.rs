@@ -33,17 +33,23 @@ impl fmt::Display for BrokerId {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cluster {
     brokers: Vec<Life>,
+    is_mentioned: bool,
 }
 
 impl Default for Cluster {
     fn default() -> Self {
-        Cluster { brokers: vec![Life::Running] }
+        Cluster { brokers: vec![Life::Running], is_mentioned: false }
     }
 }
 
 impl Cluster {
     pub fn ids(&self) -> impl Iterator<Item = BrokerId> + Clone + use<> {
         (1..=self.size()).map(BrokerId)
+    }
+
+    /// Whether the script has had anything to say about brokers.
+    pub fn is_mentioned(&self) -> bool {
+        self.is_mentioned
     }
 
     pub fn size(&self) -> u32 {

@@ -1,0 +1,43 @@
+//! What a topic's panel says of leaders and replicas, and the elections that it offers.
+
+use crate::scene::{Action, Deed, Note, Stage};
+use crate::script::spell_partition;
+use crate::sim::cluster::Election;
+use crate::sim::log::{Log, Topic};
+use crate::sim::timers::Timer;
+use crate::text::Tone;
+use std::sync::Arc;
+
+const CHECKS: [&str; 3] = ["timer.isr", "timer.preferred", "timer.unclean"];
+
+impl Stage<'_> {
+    pub(super) fn replica_notes(&self, topic: &Topic, shown: &[Arc<Log>]) -> Vec<Note> {
+        let (words, mut notes) = (self.words, Vec::new());
+        for log in shown {
+            let vanished = self.world.ledger().vanished(&log.at);
+            if !vanished.is_empty() {
+                notes.push(Note::new(words.say("note.vanished", &[&log.at, &words.items(&vanished)]), Tone::Bad));
+            }
+            if !log.is_online() {
+                let can_elect = log.why_no_election(Election::Unclean, self.world.cluster()).is_none();
+                let elect = Deed::Run(format!("elect {} unclean", spell_partition(&log.at)));
+                let action = can_elect.then(|| self.action("do.elect-unclean", elect));
+                notes.push(Note { text: words.say("note.offline", &[&log.at]), tone: Tone::Bad, action });
+            } else if !log.accepts_acks_all(&topic.settings) {
+                notes.push(Note::new(words.say("note.under-minimum", &[&log.at]), Tone::Warning));
+            }
+        }
+        notes.extend(self.timer_notes(
+            &|timer| matches!(timer, Timer::Chore(check) if check.name == topic.name && CHECKS.contains(&check.about)),
+        ));
+        notes
+    }
+
+    pub(super) fn election_actions(&self, topic: &Topic) -> Option<Action> {
+        match self.world.cluster().is_mentioned() {
+            true => (topic.logs[0].replicas.all.len() > 1).then(|| self.ask("do.elect", "elect", Some(&topic.name))),
+            false => Some(self.ask("do.brokers", "brokers", None)),
+        }
+        .map(Action::tucked)
+    }
+}
