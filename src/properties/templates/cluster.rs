@@ -1,3 +1,5 @@
+mod failover;
+
 /// Played in order before the common opening, whose lines are refused where these have taken a name.
 pub const OPENING: &[&str] = &[
     "brokers <1|2|3|3>",

@@ -1,8 +1,13 @@
-use crate::scene::{Action, Deed, Drawing, Emphasis, Note, Panel, Stage};
+use crate::scene::log::rank_sign;
+use crate::scene::{Action, Deed, Drawing, Emphasis, Id, Note, Panel, Shape, Stage, fit};
 use crate::sim::cluster::{BrokerCall, BrokerId, Life};
+use crate::sim::log::{Log, Replica};
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
+
+const MOST_LISTED: usize = 6;
+const LINE_HEIGHT: i32 = 20;
 
 impl Stage<'_> {
     /// The one broker of a script that never mentions it has no card.
@@ -14,14 +19,11 @@ impl Stage<'_> {
     fn broker_card(&self, broker: BrokerId, width: i32) -> Panel {
         let life = self.world.cluster().life(broker);
         let logs = self.world.topics().iter().flat_map(|topic| &topic.logs);
-        let (mut held, mut led) = (0, 0);
-        for log in logs.filter(|log| log.replicas.on(broker).is_some()) {
-            held += 1;
-            led += usize::from(log.replicas.leader == Some(broker));
-        }
-        let facts = [self.words.count("fact.replicas-held", held, &[&held, &led])];
+        let held: Vec<_> = logs.filter_map(|log| Some((&**log, log.replicas.on(broker)?))).collect();
+        let led = held.iter().filter(|(log, _)| log.replicas.leader == Some(broker)).count();
+        let facts = [self.words.count("fact.replicas-held", held.len(), &[&held.len(), &led])];
         let name: Name = format!("#{broker}").into();
-        let mut card = self.panel(Kind::Broker, &name, &facts, Drawing { width, ..Drawing::default() });
+        let mut card = self.panel(Kind::Broker, &name, &facts, self.held_replicas(&held, width));
         card.badge = self.broker_state(life);
         card.notes = self.timer_notes(&|timer| {
             matches!(timer, Timer::Alarm(alarm) if alarm.about == "timer.broker-session" && alarm.id == broker.0)
@@ -46,6 +48,22 @@ impl Stage<'_> {
         };
         card.actions.push(button(BrokerCall::LoseDisk, "do.lose-disk", "lose-disk").with(Emphasis::Danger));
         card
+    }
+
+    /// A line for each of the first few.
+    fn held_replicas(&self, held: &[(&Log, &Replica)], width: i32) -> Drawing {
+        let mut drawing = Drawing { width, ..Drawing::default() };
+        for (log, replica) in held.iter().take(MOST_LISTED) {
+            let (class, sign, rank) = rank_sign(log, replica);
+            let (id, y) = (|role| Id::of(role, &[&log.at, &replica.broker]), drawing.height + LINE_HEIGHT / 2);
+            drawing.shapes.extend([
+                Shape::new(id("held-rank"), class, 7, y).outline(sign),
+                Shape::new(id("held"), "start", 19, y).text("name", 4, fit(&log.at.to_string(), 13, width - 110)),
+                Shape::new(id("held-state"), "end", width, y).text("quiet", 4, self.words.get(rank)),
+            ]);
+            drawing.height += LINE_HEIGHT;
+        }
+        drawing
     }
 
     pub(in crate::scene) fn broker_state(&self, life: Life) -> Option<Note> {

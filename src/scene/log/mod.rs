@@ -18,6 +18,7 @@ use crate::sim::{Kind, Millis, Offset};
 use window::{Frame, Window};
 
 pub(super) use cells::{cell_id, cell_width};
+pub(super) use replicas::rank_sign;
 
 const PARTITIONS_PER_PAGE: usize = 12;
 /// From a partition's top to the middle of its cells.

@@ -19,6 +19,16 @@ pub(super) fn extent(log: &Log) -> Offset {
     log.replicas.all.iter().map(|replica| replica.log(log).log_end()).fold(log.log_end(), Ord::max)
 }
 
+/// The class and outline that stand for a replica's rank, and the catalogue key of its name.
+pub(in crate::scene) fn rank_sign(log: &Log, replica: &Replica) -> (&'static str, String, &'static str) {
+    match replica.rank {
+        _ if log.replicas.leader == Some(replica.broker) => ("rank leader", CROWN.into(), "replica.leader"),
+        Rank::InSync => ("rank in-sync", rounded(10, 10, 5), "replica.in-sync"),
+        Rank::Eligible => ("rank eligible", DIAMOND.into(), "replica.eligible"),
+        Rank::Out => ("rank out", rounded(10, 10, 5), "replica.out"),
+    }
+}
+
 impl Stage<'_> {
     /// While the only broker runs, its replica is just the log.
     pub(super) fn shows_replicas(&self, log: &Log) -> bool {
@@ -46,12 +56,7 @@ impl Stage<'_> {
 
     fn replica_heading(&self, log: &Log, replica: &Replica, window: &Window, y: i32, shapes: &mut Vec<Shape>) {
         let (words, broker) = (self.words, replica.broker);
-        let (class, sign, rank) = match replica.rank {
-            _ if log.replicas.leader == Some(broker) => ("rank leader", CROWN.into(), "replica.leader"),
-            Rank::InSync => ("rank in-sync", rounded(10, 10, 5), "replica.in-sync"),
-            Rank::Eligible => ("rank eligible", DIAMOND.into(), "replica.eligible"),
-            Rank::Out => ("rank out", rounded(10, 10, 5), "replica.out"),
-        };
+        let (class, sign, rank) = rank_sign(log, replica);
         let mut state = vec![words.get(rank)];
         let life = self.world.cluster().life(broker);
         state.extend(
@@ -60,7 +65,7 @@ impl Stage<'_> {
         state.push(words.say("scene.end", &[&replica.log(log).log_end()]));
         let id = |role| Id::of(role, &[&log.at, &broker]);
         let name = words.say("replica.name", &[&broker]);
-        let x = if window.narrow { 28 + text_width(&name, 12) } else { window.width - MARGIN + 4 };
+        let x = if window.narrow { 28 + text_width(&name, 12) } else { window.width - MARGIN + 20 };
         shapes.extend([
             Shape::new(id("rank"), class, 7, y).outline(sign),
             Shape::new(id("replica"), "start", 19, y).text("caption", 4, name),
@@ -90,7 +95,8 @@ impl Stage<'_> {
             }
             shapes.push(cell.outline(outline).text("label", 4, text).from(Some(super::cell_id(&log.at, offset))));
         }
-        if window.has_boundary(own.log_end()) {
+        let is_on_watermark = own.log_end() == log.end() && log.is_online() && !window.narrow;
+        if window.has_boundary(own.log_end()) && !is_on_watermark {
             let end = Shape::new(id("replica-end", Offset(0)), "flag", window.boundary(own.log_end()), y);
             shapes.push(end.outline("M0 -9v18"));
         }
