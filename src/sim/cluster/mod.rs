@@ -17,6 +17,7 @@ use super::log::{Rank, Replica, Replicas};
 use super::{Failure, Partition, World};
 use serde::Serialize;
 use std::fmt;
+use std::sync::Arc;
 
 pub const MOST_BROKERS: u32 = 5;
 
@@ -94,5 +95,13 @@ impl Cluster {
 impl World {
     pub fn cluster(&self) -> &Cluster {
         &self.cluster
+    }
+
+    /// Puts every log as it stands on one broker that runs, for a forecast that is to blame nothing on brokers.
+    pub(super) fn steady_cluster(&mut self) {
+        if self.cluster.is_mentioned {
+            self.cluster = Cluster::default();
+            self.topics.iter_mut().flat_map(|topic| &mut topic.logs).for_each(|log| Arc::make_mut(log).steady());
+        }
     }
 }

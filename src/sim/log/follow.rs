@@ -95,6 +95,12 @@ impl Log {
         rank != Rank::InSync || reported.map(|(_, end)| end) != Some(self.end)
     }
 
+    /// Leaves the log with one replica, on broker 1, which leads.
+    pub(in crate::sim) fn steady(&mut self) {
+        let epoch = self.replicas.epoch;
+        self.replicas = Replicas { epoch, served: Some(epoch), ..Log::new(self.at.clone()).replicas };
+    }
+
     /// The replica must have stopped.
     pub(in crate::sim) fn wipe(&mut self, broker: BrokerId) {
         let empty = Log { replicas: Replicas::default(), ..Log::new(self.at.clone()) };
