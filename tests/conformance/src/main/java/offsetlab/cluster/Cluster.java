@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import kafka.server.ControllerServer;
 import offsetlab.Await;
 import offsetlab.kafka.Broker;
@@ -54,7 +55,7 @@ public final class Cluster {
           Map.entry("log.message.timestamp.after.max.ms", Long.MAX_VALUE),
           // Brokers asks for a controlled shutdown itself, where the script has one.
           Map.entry("controlled.shutdown.enable", false),
-          // These run by the wall clock. Waiting runs them by the script's clock instead.
+          // These run by the wall clock. ClusterScenario runs them by the script's clock instead.
           Map.entry("broker.session.timeout.ms", NEVER),
           Map.entry("replica.lag.time.max.ms", NEVER),
           Map.entry("leader.imbalance.check.interval.seconds", NEVER),
@@ -124,11 +125,13 @@ public final class Cluster {
 
   org.apache.kafka.common.Node address(int id) {
     var server = nodes.get(id).server;
-    return new org.apache.kafka.common.Node(id, "localhost", server.boundPort(server.config().interBrokerListenerName()));
+    int port = server.boundPort(server.config().interBrokerListenerName());
+    return new org.apache.kafka.common.Node(id, "localhost", port);
   }
 
   void start(List<Node> stopped) throws Exception {
-    var starts = stopped.stream().map(node -> CompletableFuture.runAsync(node::start, task -> new Thread(task).start()));
+    Executor ownThread = task -> new Thread(task).start();
+    var starts = stopped.stream().map(node -> CompletableFuture.runAsync(node::start, ownThread));
     for (var start : starts.toList()) {
       start.get();
     }

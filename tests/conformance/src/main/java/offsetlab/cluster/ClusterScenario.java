@@ -45,7 +45,8 @@ public final class ClusterScenario implements Scenario, Settling {
     lagCheck = every(Replication.MAX_LAG_MS / 2);
     balancing = every(ReplicationConfigs.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS_DEFAULT * 1000L);
     uncleanCheck = every(ReplicationConfigs.UNCLEAN_LEADER_ELECTION_INTERVAL_MS_DEFAULT);
-    retention = new Schedule(now() + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT, ServerLogConfigs.LOG_CLEANUP_INTERVAL_MS_DEFAULT);
+    long firstPass = now() + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT;
+    retention = new Schedule(firstPass, ServerLogConfigs.LOG_CLEANUP_INTERVAL_MS_DEFAULT);
   }
 
   private Schedule every(long period) {
@@ -62,6 +63,7 @@ public final class ClusterScenario implements Scenario, Settling {
     brokers.register(verbs);
     deletion.register(verbs);
     producers.register(verbs);
+    new Transactions(cluster, topics, producers).register(verbs);
     consumers.register(verbs);
     verbs.on("wait", this::pass);
   }
@@ -72,7 +74,8 @@ public final class ClusterScenario implements Scenario, Settling {
     consumers.requirePatienceUntil(end);
     while (now() < end) {
       // The other periods are multiples of that of the lag check.
-      cluster.time.moveTo(LongStream.of(end, brokers.nextDeadline(), producers.nextDeadline(), lagCheck.nextAfter(now())).min().orElseThrow());
+      var due = LongStream.of(brokers.nextDeadline(), producers.nextDeadline(), lagCheck.nextAfter(now()));
+      cluster.time.moveTo(due.reduce(end, Math::min));
       replication.settle();
       if (retention.isDueAt(now())) {
         for (var at : topics.partitions()) {

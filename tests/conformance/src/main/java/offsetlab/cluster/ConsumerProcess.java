@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
+import kafka.cluster.Partition;
 import offsetlab.Await;
 import offsetlab.kafka.Internals;
 import org.apache.kafka.clients.Metadata;
@@ -72,7 +73,7 @@ final class ConsumerProcess {
     learnLeaders();
     boolean advanced = false;
     try {
-      pollUntil(() -> consumer.assignment().containsAll(partitions()) && partitions().stream().allMatch(this::isPlaced), records);
+      pollUntil(() -> partitions().stream().allMatch(at -> subscriptions.isAssigned(at) && isPlaced(at)), records);
       for (TopicPartition at : partitions()) {
         consumer.resume(List.of(at));
         advanced |= pollUntil(() -> isPlaced(at) && hasReadAll(at), records);
@@ -124,16 +125,27 @@ final class ConsumerProcess {
     Node leader = cluster.leader(at);
     if (subscriptions.isOffsetResetNeeded(at)) {
       boolean toEnd = subscriptions.resetStrategy(at).equals(AutoOffsetResetStrategy.LATEST);
-      return leader == null || toEnd && (Long) leader.partition(at).leaderEpochStartOffsetOpt().get() > topics.log(at).highWatermark();
+      return leader == null || toEnd && !hasReachedItsEpoch(leader.partition(at));
     }
     var position = subscriptions.position(at);
-    return position != null && (leader == null || subscriptions.hasValidPosition(at) && Internals.get(position, "currentLeader", Metadata.LeaderAndEpoch.class).epoch.equals(epoch(at)));
+    if (position == null || leader == null) {
+      return position != null;
+    }
+    var checkedWith = Internals.get(position, "currentLeader", Metadata.LeaderAndEpoch.class);
+    return subscriptions.hasValidPosition(at) && checkedWith.epoch.equals(epoch(at));
+  }
+
+  private static boolean hasReachedItsEpoch(Partition leader) {
+    return leader.localLogOrException().highWatermark() >= (Long) leader.leaderEpochStartOffsetOpt().get();
   }
 
   private boolean hasReadAll(TopicPartition at) {
     UnifiedLog log = topics.log(at);
     Long position = position(at);
-    return log == null || position == null || position >= (readCommitted ? log.lastStableOffset() : log.highWatermark()) && position <= log.logEndOffset();
+    if (log == null || position == null) {
+      return true;
+    }
+    return position >= (readCommitted ? log.lastStableOffset() : log.highWatermark()) && position <= log.logEndOffset();
   }
 
   /** Drops what the client has fetched ahead, and errors that it keeps for its next poll. */
@@ -146,13 +158,14 @@ final class ConsumerProcess {
         });
     Fetcher<?, ?> fetcher = Internals.get(inner, "fetcher", Fetcher.class);
     fetcher.clearBufferedDataForUnassignedPartitions(Set.of());
-    Object validator = Internals.get(Internals.get(Internals.get(inner, "offsetFetcher"), "offsetFetcherUtils"), "positionsValidator");
+    Object offsets = Internals.get(Internals.get(inner, "offsetFetcher"), "offsetFetcherUtils");
+    Object validator = Internals.get(offsets, "positionsValidator");
     Internals.set(validator, "cachedValidatePositionsException", new AtomicReference<RuntimeException>());
   }
 
   /** Null if there is none yet. Unlike {@link KafkaConsumer#position}, this asks no broker. */
   Long position(TopicPartition at) {
-    var position = subscriptions.isAssigned(at) && !subscriptions.isOffsetResetNeeded(at) ? subscriptions.position(at) : null;
+    var position = subscriptions.isAssigned(at) && !isLookingUp(at) ? subscriptions.position(at) : null;
     return position == null ? null : position.offset;
   }
 

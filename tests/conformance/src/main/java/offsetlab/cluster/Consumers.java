@@ -22,8 +22,8 @@ import org.apache.kafka.common.TopicPartition;
 
 /** A script's consumers on the cluster. Their clock is the wall clock, so none of their timers may matter. */
 final class Consumers {
-  private static final Set<String> PLAYABLE =
-      Set.of("auto.offset.reset", "enable.auto.commit", "isolation.level", "max.poll.interval.ms");
+  private static final List<String> PLAYABLE =
+      List.of("auto.offset.reset", "enable.auto.commit", "isolation.level", "max.poll.interval.ms");
 
   /** What outlives a restart. */
   private record Spec(String group, List<String> topics, Map<String, String> settings) {}
@@ -68,8 +68,11 @@ final class Consumers {
     Spec spec = specs.get(command.name());
     spec.settings().putAll(command.settings());
     boolean hasCompany = apps.keySet().stream().anyMatch(other -> specs.get(other).group().equals(spec.group()));
-    if (hasCompany || !PLAYABLE.containsAll(spec.settings().keySet()) || !"false".equals(spec.settings().get("enable.auto.commit"))) {
-      throw new Unplayable("on the cluster, a consumer is alone in its group, commits by hand and sets only " + PLAYABLE.stream().sorted().toList());
+    if (hasCompany || !"false".equals(spec.settings().get("enable.auto.commit"))) {
+      throw new Unplayable("on the cluster, a consumer is alone in its group and commits by hand");
+    }
+    if (!PLAYABLE.containsAll(spec.settings().keySet())) {
+      throw new Unplayable("on the cluster, a consumer sets only " + String.join(", ", PLAYABLE));
     }
     Map<String, Object> settings = cluster.clientSettings();
     settings.putAll(spec.settings());
@@ -88,7 +91,8 @@ final class Consumers {
     app.inHand.clear();
     String interval = ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG;
     Object usual = ConsumerConfig.configDef().defaultValues().get(interval);
-    app.pollDeadline = cluster.time.milliseconds() + Long.parseLong(specs.get(command.name()).settings().getOrDefault(interval, usual.toString()));
+    String patience = specs.get(command.name()).settings().getOrDefault(interval, usual.toString());
+    app.pollDeadline = cluster.time.milliseconds() + Long.parseLong(patience);
     Errors.asOutcome(() -> app.inHand.addAll(app.process.poll()));
     app.inHand.forEach(record -> app.polled.add(record.value()));
   }

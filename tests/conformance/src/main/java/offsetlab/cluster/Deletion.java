@@ -41,7 +41,8 @@ final class Deletion {
     Node leader = cluster.leader(at);
     if (leader == null) {
       var request = Map.of(at, RecordsToDelete.beforeOffset(before));
-      Errors.asOutcome(() -> cluster.admin.deleteRecords(request, new DeleteRecordsOptions().timeoutMs(IN_VAIN_MS)).all().get());
+      var options = new DeleteRecordsOptions().timeoutMs(IN_VAIN_MS);
+      Errors.asOutcome(() -> cluster.admin.deleteRecords(request, options).all().get());
       return;
     }
     var answer = new CompletableFuture<Short>();

@@ -49,7 +49,8 @@ final class Node {
   void takeControl() {
     fetchers = Fetchers.install(server);
     Internals.set(server.replicaManager(), "time", time);
-    server.logManager().allLogs().foreach(log -> server.replicaManager().onlinePartition(log.topicPartition()).map(this::giveScriptTime));
+    var logs = server.logManager().allLogs();
+    logs.foreach(log -> server.replicaManager().onlinePartition(log.topicPartition()).map(this::giveScriptTime));
   }
 
   private Partition giveScriptTime(Partition partition) {

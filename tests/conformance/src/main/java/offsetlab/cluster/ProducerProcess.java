@@ -76,11 +76,6 @@ final class ProducerProcess {
     }
   }
 
-  /** Rises whenever the producer has made another attempt. */
-  long attempts() {
-    return loop.produceRequests();
-  }
-
   /** When a request times out or a batch has backed off for long enough. */
   long nextDeadline(List<TopicPartition> partitions) {
     long next = loop.nextTimeout();

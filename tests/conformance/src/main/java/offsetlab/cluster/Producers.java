@@ -1,5 +1,6 @@
 package offsetlab.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,9 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import offsetlab.Answers;
-import offsetlab.Await;
 import offsetlab.Command;
 import offsetlab.Failure;
 import offsetlab.Unplayable;
@@ -19,7 +20,7 @@ import offsetlab.Verbs;
 import offsetlab.kafka.Errors;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
 
 /** A script's producers on the cluster, where a send can wait through many commands for its answer. */
 final class Producers {
@@ -70,9 +71,22 @@ final class Producers {
     verbs.on("restart", specs::containsKey, this::start);
     verbs.on("produce", this::produce);
     verbs.on("crash", running::containsKey, command -> crash(running.remove(command.name())));
-    verbs.on("begin", running::containsKey, this::begin);
-    verbs.on("commit", running::containsKey, command -> end(command, true));
-    verbs.on("abort", running::containsKey, command -> end(command, false));
+  }
+
+  boolean isRunning(String name) {
+    return running.containsKey(name);
+  }
+
+  ProducerProcess running(String name) {
+    return running.get(name);
+  }
+
+  boolean awaitAnswers() {
+    return !runs.isEmpty();
+  }
+
+  String transactionalId(String name) {
+    return prefix + specs.get(name).get("transactional.id");
   }
 
   private void start(Command command) throws Exception {
@@ -86,33 +100,7 @@ final class Producers {
     Errors.asOutcome(() -> running.put(command.name(), new ProducerProcess(cluster, settings)));
     if (spec.containsKey("transactional.id")) {
       ProducerProcess process = running.get(command.name());
-      process.call(Producers.callable(process.producer::initTransactions));
-    }
-  }
-
-  private static java.util.concurrent.Callable<Object> callable(Runnable call) {
-    return java.util.concurrent.Executors.callable(call);
-  }
-
-  private void begin(Command command) throws Exception {
-    if (topics.partitions().stream().map(topics::log).anyMatch(log -> log == null || log.lastStableOffset() < log.logEndOffset())) {
-      throw new Unplayable("a transaction may have to wait for another's marker, which is retried by the wall clock");
-    }
-    Errors.asOutcome(running.get(command.name()).producer::beginTransaction);
-  }
-
-  /** The call returns before its markers are written. */
-  private void end(Command command, boolean commit) throws Exception {
-    ProducerProcess process = running.get(command.name());
-    boolean takesMarkers = topics.partitions().stream().allMatch(at -> topics.log(at) != null && !cluster.leader(at).partition(at).isUnderMinIsr());
-    if (!runs.isEmpty() || !takesMarkers) {
-      throw new Unplayable("the end of this transaction would be retried by the wall clock");
-    }
-    Errors.asOutcome(() -> process.call(callable(commit ? process.producer::commitTransaction : process.producer::abortTransaction)));
-    var coordinator = cluster.nodes.get(Cluster.COORDINATOR).server.transactionCoordinator();
-    long id = coordinator.handleDescribeTransactions(prefix + specs.get(command.name()).get("transactional.id")).producerId();
-    for (TopicPartition at : topics.partitions()) {
-      Await.until(() -> topics.log(at).activeProducers().stream().noneMatch(each -> each.producerId() == id && each.currentTxnStartOffset() >= 0));
+      process.call(Executors.callable(process.producer::initTransactions));
     }
   }
 
@@ -122,11 +110,14 @@ final class Producers {
     if (partition == null && !command.has("key") && topics.partitions(command.name()).size() > 1) {
       throw new Unplayable("on the cluster, a record needs a key or a partition");
     }
-    var run = new Run(running.computeIfAbsent(by, plain -> new ProducerProcess(cluster, Map.of())), by == null ? command.name() : by);
+    ProducerProcess process = running.computeIfAbsent(by, plain -> new ProducerProcess(cluster, Map.of()));
+    var run = new Run(process, by == null ? command.name() : by);
     String topic = topics.realName(command.name());
     for (String value : command.texts("values")) {
       var record = new ProducerRecord<>(topic, partition, command.text("key"), value);
-      command.field("headers").forEach(header -> record.headers().add(header.get(0).asText(), org.apache.kafka.common.utils.Utils.utf8(header.get(1).asText())));
+      for (JsonNode header : command.field("headers")) {
+        record.headers().add(header.get(0).asText(), Utils.utf8(header.get(1).asText()));
+      }
       run.records.add(record);
     }
     Errors.asOutcome(() -> sendNext(run));
@@ -136,7 +127,8 @@ final class Producers {
   private void sendNext(Run run) throws Exception {
     run.process.learn(run.records.element().topic());
     run.answer = run.process.producer.send(run.records.element());
-    sends.computeIfAbsent(run.by, name -> new ArrayList<>()).add(new Send(run.records.element().value(), run.answer));
+    var send = new Send(run.records.element().value(), run.answer);
+    sends.computeIfAbsent(run.by, name -> new ArrayList<>()).add(send);
     run.expiry = cluster.time.milliseconds() + run.process.deliveryTimeout();
   }
 
@@ -191,7 +183,8 @@ final class Producers {
   }
 
   private Object progress() {
-    return List.of(runs.stream().map(run -> run.answer).toList(), running.values().stream().map(ProducerProcess::attempts).toList());
+    var attempts = running.values().stream().map(process -> process.loop.produceRequests()).toList();
+    return List.of(runs.stream().map(run -> run.answer).toList(), attempts);
   }
 
   /** Throws the last error that a send has met since this was last called. */
@@ -205,12 +198,16 @@ final class Producers {
 
   long nextDeadline() {
     long expiry = runs.stream().mapToLong(run -> run.expiry).min().orElse(Long.MAX_VALUE);
-    return running.values().stream().mapToLong(process -> process.nextDeadline(topics.partitions())).reduce(expiry, Math::min);
+    var deadlines = running.values().stream().mapToLong(process -> process.nextDeadline(topics.partitions()));
+    return deadlines.reduce(expiry, Math::min);
   }
 
   void observe(Answers answers) {
     sends.forEach(
-        (name, all) -> answers.list(all.stream().filter(send -> acked.contains(send.answer())).map(Send::value).toList(), "acked", name));
+        (name, all) -> {
+          var values = all.stream().filter(send -> acked.contains(send.answer())).map(Send::value);
+          answers.list(values.toList(), "acked", name);
+        });
   }
 
   private void crash(ProducerProcess process) {

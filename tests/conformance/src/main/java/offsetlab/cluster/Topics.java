@@ -65,7 +65,8 @@ final class Topics {
 
   List<TopicPartition> partitions(String name) {
     Topic topic = topics.get(name);
-    return IntStream.range(0, topic.partitions()).mapToObj(number -> new TopicPartition(topic.realName(), number)).toList();
+    var numbers = IntStream.range(0, topic.partitions());
+    return numbers.mapToObj(number -> new TopicPartition(topic.realName(), number)).toList();
   }
 
   List<TopicPartition> partitions() {
@@ -90,8 +91,9 @@ final class Topics {
 
   private void alter(Command command) throws Exception {
     List<AlterConfigOp> changes = new ArrayList<>();
-    settings(command)
-        .forEach((name, value) -> changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
+    for (var setting : settings(command).entrySet()) {
+      changes.add(new AlterConfigOp(new ConfigEntry(setting.getKey(), setting.getValue()), AlterConfigOp.OpType.SET));
+    }
     var topic = new ConfigResource(ConfigResource.Type.TOPIC, realName(command.name()));
     Errors.asOutcome(() -> cluster.admin.incrementalAlterConfigs(Map.of(topic, changes)).all().get());
   }
