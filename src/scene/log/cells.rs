@@ -47,6 +47,7 @@ impl Stage<'_> {
                 label,
                 &self.view.selected,
             ));
+            shapes.extend(self.send_marks(log, offset, (x, y), window.cell));
         }
         let pans = [
             (window.first > Offset(0), "scene.earlier", "‹", window.left - 15, window.first.0 - 1),

@@ -51,6 +51,7 @@ impl Stage<'_> {
                 self.timer_notes(&|timer| matches!(timer, Timer::Cleaning { topic: of } if *of == topic.name));
         }
         panel.notes.extend(self.replica_notes(topic, shown));
+        panel.notes.extend(self.plain_send_notes(&topic.name));
         panel
     }
 

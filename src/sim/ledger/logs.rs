@@ -6,6 +6,7 @@ use super::{Item, Ledger, Source};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::log::{Log, Record, Standing};
+use crate::sim::sending::SendingEvent;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, TopicPartition, TxnId, Verdict};
 use std::sync::Arc;
 
@@ -53,7 +54,7 @@ impl Logs {
 
     pub fn watch(&mut self, event: &Event) {
         self.watch_marks(event);
-        let entry = |record, epoch| Entry { record, aborted: false, compacted: None, epoch, acknowledged: true };
+        let entry = |record, epoch| Entry { record, aborted: false, compacted: None, epoch, acknowledged: false };
         match event {
             Event::Appended { at, offset, record, txn, .. } => {
                 let log = self.open(at);
@@ -69,6 +70,12 @@ impl Logs {
                     }
                     owner != txn
                 });
+            }
+            Event::Sending(SendingEvent::Acked { at, offset: Some(first), records, .. }) => {
+                let entries = &mut self.open(at).entries;
+                for index in (first.0 as usize..).take(records.len()) {
+                    entries.get_mut(index).into_iter().for_each(|entry| entry.acknowledged = true);
+                }
             }
             Event::StartMoved { at, to, .. } => self.open(at).start = *to,
             Event::Compacted { at, removed } => {
