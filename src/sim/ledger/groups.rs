@@ -139,10 +139,6 @@ impl Groups {
         }
     }
 
-    pub fn count(&mut self, group: &Name, at: &TopicPartition, offset: Offset) -> u32 {
-        self.books.entry(group).pages.entry(at).processed.count(offset.0 as usize)
-    }
-
     pub fn times(&self, group: &Name, at: &TopicPartition, offset: Offset) -> u32 {
         self.page(group, at).map_or(0, |page| page.processed.times(offset.0 as usize))
     }
