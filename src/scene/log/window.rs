@@ -115,6 +115,7 @@ impl Stage<'_> {
                 Event::Appended { at, offset, .. } | Event::MarkerWritten { at, offset, .. } => (at, *offset),
                 Event::Positioned { at, offset, .. } | Event::StartMoved { at, to: offset, .. } => (at, before(offset)),
                 Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => (&log.at, *kept),
+                Event::Share(event) => return event.offset_in(&log.at),
                 Event::Compacted { at, removed } => (at, *removed.last()?),
                 Event::Processed { records, .. } => {
                     return records.iter().rfind(|done| done.at == log.at).map(|done| done.offset);

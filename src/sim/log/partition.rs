@@ -153,10 +153,7 @@ impl Log {
 
     /// Stores the entries of one batch at the next offsets, and in one segment.
     pub(in crate::sim) fn append_all(&mut self, batches: Vec<Batch>, settings: &Settings, out: &mut Trace) {
-        if self.must_roll(&batches, settings) {
-            self.segments.push(Segment::at(self.end));
-            out.emit(Event::SegmentRolled { at: self.at.clone(), base: self.end });
-        }
+        self.make_room(&batches, settings, out);
         let (high, was_in_step) = (self.high, self.high == self.end);
         for batch in batches {
             let batch = Batch { offset: self.end, leader_epoch: self.leader_epoch(), ..batch };
@@ -169,6 +166,14 @@ impl Log {
         self.advance_watermark(settings);
         if !was_in_step || self.high < self.end {
             self.report_watermark(high, out);
+        }
+    }
+
+    /// A leader rolls before it checks a batch's sequence numbers, so one that it does not store can roll too.
+    pub(in crate::sim) fn make_room(&mut self, batches: &[Batch], settings: &Settings, out: &mut Trace) {
+        if self.must_roll(batches, settings) {
+            self.segments.push(Segment::at(self.end));
+            out.emit(Event::SegmentRolled { at: self.at.clone(), base: self.end });
         }
     }
 

@@ -58,10 +58,15 @@ final class Brokers {
     Await.until(
         () -> {
           cluster.running().forEach(Node::beat);
-          return approved.isDone();
+          // Approval waits for every unfenced broker to hear of it, but the partitions are handed over before.
+          return approved.isDone() || !sessions.isEmpty() && isHandingOver(node);
         });
     node.halt();
     cluster.chores.expireSession(node.id);
+  }
+
+  private boolean isHandingOver(Node node) {
+    return cluster.nodes.get(Cluster.COORDINATOR).server.metadataCache().isBrokerShuttingDown(node.id);
   }
 
   private void crash(Node node) throws Exception {
