@@ -1,3 +1,5 @@
+mod delivery;
+
 /// Played in order before the common opening, whose lines are refused where these have taken a name.
 pub const OPENING: &[&str] = &[
     "producer p transactional.id=x <|linger.ms=10s> <|request.timeout.ms=5s> <|retries=1>",

@@ -45,7 +45,16 @@ impl World {
         validate(topic, parcel)?;
         let signed = self.producer_of(who).id.zip(parcel.stamp);
         let writer = signed.map(|(id, stamp)| Writer { id, epoch: stamp.epoch, txn, sequence: stamp.sequence });
-        match writer.map_or(Sequence::Next, |writer| log.producers.judge(writer, parcel.count(), self.now)) {
+        let sequence = writer.map_or(Sequence::Next, |writer| log.producers.judge(writer, parcel.count(), self.now));
+        let entries = parcel.sends.iter().enumerate().map(|(index, send)| Batch {
+            frame: parcel.frame(index, send),
+            ..Batch::new(self.now, Body::Data(send.record.clone()), writer)
+        });
+        let entries: Vec<_> = entries.collect();
+        if let Some((log, settings)) = self.open_log(at) {
+            log.make_room(&entries, settings, out);
+        }
+        match sequence {
             Sequence::Next => {}
             Sequence::OutOfOrder => return Err(Failure::OUT_OF_ORDER),
             Sequence::OldEpoch => return Err(Failure::OLD_EPOCH),
@@ -54,11 +63,7 @@ impl World {
                 return Ok(last);
             }
         }
-        let entries = parcel.sends.iter().enumerate().map(|(index, send)| Batch {
-            frame: parcel.frame(index, send),
-            ..Batch::new(self.now, Body::Data(send.record.clone()), writer)
-        });
-        let Offset(first) = self.leader_append(at, entries.collect(), acks, out)?;
+        let Offset(first) = self.leader_append(at, entries, acks, out)?;
         for (send, offset) in parcel.sends.iter().zip(first..) {
             let (record, route) = (send.record.clone(), send.route);
             out.emit(Event::Appended { at: at.clone(), offset: Offset(offset), record, by: by.clone(), txn, route });

@@ -70,10 +70,14 @@ impl Outbox {
         self.buffer.iter().rfind(|parcel| parcel.at == *at).is_some_and(|last| !last.is_full())
     }
 
+    /// Adds a record to its partition's last batch if it fits, and gives the bytes that this takes.
+    pub(super) fn join(&mut self, at: &TopicPartition, send: &Queued) -> Option<i64> {
+        self.buffer.iter_mut().rfind(|parcel| parcel.at == *at)?.take(send)
+    }
+
     /// Gives the bytes that the buffer grew by.
     pub(super) fn append(&mut self, at: &TopicPartition, send: Queued) -> i64 {
-        let last = self.buffer.iter_mut().rfind(|parcel| parcel.at == *at);
-        last.and_then(|last| last.take(&send)).unwrap_or_else(|| {
+        self.join(at, &send).unwrap_or_else(|| {
             let parcel = Parcel::new(at.clone(), send, self.limits.batch_size);
             let bytes = parcel.bytes;
             self.buffer.push(parcel);

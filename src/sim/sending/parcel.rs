@@ -163,3 +163,20 @@ impl Parcel {
 pub(super) fn backoff(retries: i64) -> Millis {
     Millis(if retries == 0 { 0 } else { BACKOFFS[(retries as usize).min(BACKOFFS.len()) - 1] })
 }
+
+#[test]
+fn counting_refused_retries_ends_where_playing_them_does() {
+    let at = TopicPartition { topic: "t".into(), partition: crate::sim::Partition(0) };
+    let send = Queued { record: Arc::default(), ticket: 0, time: Instant(0), route: Route::Only };
+    let parcel = Parcel { retries: 1, ..Parcel::new(at, send, 1) };
+    for most in [1, 3, 5, 6, 40, 1000] {
+        let limits = Limits { retries: most, ..Limits::default() };
+        for until in [0, 99, 100, 1499, 1500, 2500, 9999, 119_500, 500_000].map(Instant) {
+            let mut played = parcel.clone();
+            while played.retries < most && played.backoff_end() <= until && played.backoff_end() < played.expiry(&limits) {
+                (played.since, played.retries) = (played.backoff_end(), played.retries + 1);
+            }
+            assert_eq!(parcel.refused_until(until, &limits), (played.retries, played.since), "{most} {until:?}");
+        }
+    }
+}

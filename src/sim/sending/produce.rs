@@ -148,19 +148,15 @@ impl World {
             (None, Some(_)) => Route::Key,
             (None, None) => Route::Sticky,
         };
-        let mut draw = Draw { producer: &by, topic, choices: Vec::new() };
-        if chosen.is_none() {
-            let any_online = logs.iter().any(|log| self.is_online(&log.at));
-            draw.choices
-                .extend(logs.iter().filter(|log| !any_online || self.is_online(&log.at)).map(|log| log.at.partition));
+        let send = Queued { record: record.clone(), ticket, time, route };
+        if let Some(partition) = chosen {
+            let at = TopicPartition { topic: topic.clone(), partition };
+            self.outbox_mut(who).append(&at, send);
+            return at;
         }
-        let outbox = self.outbox_mut(who);
-        let at = TopicPartition { topic: topic.clone(), partition: chosen.unwrap_or_else(|| outbox.stick(&draw, 0)) };
-        let bytes = outbox.append(&at, Queued { record: record.clone(), ticket, time, route });
-        if chosen.is_none() {
-            outbox.stick(&draw, bytes);
-        }
-        at
+        let any_online = logs.iter().any(|log| log.is_online());
+        let choices = logs.iter().filter(|log| log.is_online() || !any_online).map(|log| log.at.partition).collect();
+        self.outbox_mut(who).append_sticky(&Draw { producer: &by, topic, choices }, send)
     }
 
     /// Says why the sends from ticket `first` on that have not left are still in the buffer.

@@ -1,6 +1,6 @@
 //! Where records without a key go (Kafka's `BuiltInPartitioner`).
 
-use super::Outbox;
+use super::{Outbox, Queued};
 use super::partitioner::partition_for_key;
 use crate::sim::{Name, Partition, TopicPartition};
 
@@ -20,8 +20,19 @@ pub(super) struct Draw<'a> {
 }
 
 impl Outbox {
+    pub(super) fn append_sticky(&mut self, draw: &Draw, send: Queued) -> TopicPartition {
+        let mut at = self.stick(draw, 0);
+        let bytes = self.join(&at, &send).unwrap_or_else(|| {
+            // A batch that had no room is now full, which may be the moment to move on.
+            at = self.stick(draw, 0);
+            self.append(&at, send)
+        });
+        self.stick(draw, bytes);
+        at
+    }
+
     /// Counts `bytes` towards the current partition, and gives the one for the next record.
-    pub(super) fn stick(&mut self, draw: &Draw, bytes: i64) -> Partition {
+    fn stick(&mut self, draw: &Draw, bytes: i64) -> TopicPartition {
         let Draw { producer, topic, choices } = draw;
         let current =
             TopicPartition { topic: (*topic).clone(), partition: Partition(self.sticky.entry(topic).partition) };
@@ -34,6 +45,6 @@ impl Outbox {
             let Partition(choice) = partition_for_key(&format!("{producer} {topic} {draws}"), choices.len() as u32);
             *sticky = Sticky { draws, partition: choices[choice as usize].0, bytes: 0 };
         }
-        Partition(sticky.partition)
+        TopicPartition { partition: Partition(sticky.partition), ..current }
     }
 }

@@ -4,6 +4,7 @@ use super::coordinator::Registration;
 use super::{Phase, Producer};
 use crate::sim::client::Client;
 use crate::sim::log::Writer;
+use crate::sim::offsets::Commit;
 use crate::sim::sending::SendingEvent;
 use crate::sim::settings::Key;
 use crate::sim::{Ending, Epoch, Event, Failure, Kind, Name, Place, ProducerId, Refusal, TopicPartition};
@@ -140,17 +141,23 @@ impl World {
     ) -> Result<(), Refusal> {
         let reader = self.find_running(consumer, &[Kind::Consumer], Place::Word(1))?;
         self.require_unblocked(reader).map_err(|refusal| refusal.cause.at(Place::Word(1)))?;
-        let held = self.hold_offsets(client, reader, out);
+        self.send_commits(client, reader, self.clients[reader].consumer().commits(), out);
+        Ok(())
+    }
+
+    /// `sendOffsetsToTransaction()` for the group of the consumer `reader`.
+    pub(in crate::sim) fn send_commits(&mut self, client: usize, reader: usize, commits: Vec<Commit>, out: &mut Trace) {
+        let held = self.hold_offsets(client, reader, commits, out);
         self.settle(Some(client), out);
         if let Err(failure) = held {
             out.fail(&self.clients[client].name, failure);
         }
-        Ok(())
     }
 
-    fn hold_offsets(&mut self, client: usize, reader: usize, out: &mut Trace) -> Result<(), Failure> {
+    fn hold_offsets(&mut self, client: usize, reader: usize, commits: Vec<Commit>, out: &mut Trace) -> Result<(), Failure> {
         let (producer, consumer) = (self.clients[client].name.clone(), self.clients[reader].consumer());
-        let (group, offsets) = (consumer.group.clone(), consumer.positions());
+        let group = consumer.group.clone();
+ let offsets: Vec<_> = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
         // Given no offsets, the client checks only that it has a transaction manager at all, and is not closing.
         let Producer { id, epoch, outbox, .. } = self.clients[client].producer();
         let (id, epoch) = (id.ok_or(Failure::NOT_TRANSACTIONAL)?, *epoch);
@@ -158,7 +165,7 @@ impl World {
             return Err(Failure::CLOSING);
         }
         if !offsets.is_empty() {
-            let (commits, allowed) = (consumer.commits(), self.check_transactional_commit(reader));
+            let allowed = self.check_transactional_commit(reader);
             let registration = self.reach_coordinator(client)?;
             let open = self.transactions.touch(registration, &producer, self.now);
             if !open.groups.contains(&group) {
