@@ -3,7 +3,7 @@
 use super::parcel::Queued;
 use super::{Parcel, Records, SendingQuery, Stage};
 use crate::sim::log::{Batch, Record};
-use crate::sim::{Answer, Command, Kind, Name, Place, Refusal, World};
+use crate::sim::{Answer, Command, Kind, Name, Place, Refusal, Trace, World};
 use std::sync::Arc;
 
 /// What a crash of a producer would do to the records that it has not been answered for.
@@ -67,6 +67,12 @@ impl World {
                 reached && send.by == by && (who.is_some() || send.topic == *of)
             }),
         })
+    }
+
+    /// Whether `client` is a producer that would still be running after a `close`.
+    pub fn close_would_wait(&self, client: &Name) -> bool {
+        let Ok(index) = self.find_running(client, &[Kind::Producer], Place::Word(0)) else { return false };
+        !self.outbox(Some(index)).is_idle() && !self.clone().drain_for_close(index, &mut Trace::default())
     }
 
     /// Found by crashing a copy of the world.
