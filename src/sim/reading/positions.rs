@@ -23,7 +23,7 @@ impl World {
 
     /// The committed offset is read only here, for a partition that has no position.
     /// False if an open transaction holds one of those that are needed.
-    pub(super) fn find_positions(
+    pub(in crate::sim) fn find_positions(
         &mut self,
         client: usize,
         claims: &[TopicPartition],
