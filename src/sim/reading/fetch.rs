@@ -24,7 +24,7 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn poll_up_to(&mut self, client: usize, limit: usize, out: &mut Trace) {
+    pub(in crate::sim) fn poll_up_to(&mut self, client: usize, limit: usize, out: &mut Trace) {
         let (name, librdkafka) = (self.clients[client].name.clone(), self.clients[client].settings.is_librdkafka());
         let read_committed = self.clients[client].habits().read_committed;
         let mut haul =
