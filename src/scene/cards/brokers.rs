@@ -63,6 +63,7 @@ impl Stage<'_> {
             ]);
             drawing.height += LINE_HEIGHT;
         }
+        drawing.height += 8;
         drawing
     }
 

@@ -64,6 +64,7 @@ public final class Cluster {
           Map.entry("log.initial.task.delay.ms", NEVER),
           Map.entry("transaction.abort.timed.out.transaction.cleanup.interval.ms", NEVER),
           Map.entry("group.max.session.timeout.ms", NEVER),
+          Map.entry("initial.broker.registration.timeout.ms", NEVER),
           Map.entry("controller.quorum.fetch.timeout.ms", 600_000));
 
   private static final Map<String, Object> CLIENT_SETTINGS =

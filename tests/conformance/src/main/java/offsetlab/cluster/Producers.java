@@ -9,9 +9,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import offsetlab.Answers;
 import offsetlab.Command;
 import offsetlab.Failure;
@@ -24,7 +26,10 @@ import org.apache.kafka.common.utils.Utils;
 
 /** A script's producers on the cluster, where a send can wait through many commands for its answer. */
 final class Producers {
-  /** From noticing a lost connection to a request on a new one, with room to spare. */
+  /** From noticing that a batch has to go again to its request, with a turn to spare. */
+  private static final int TURNS_TO_SEND = 3;
+
+  /** The same if a connection has to be made first. */
   private static final int TURNS_TO_RECONNECT = 8;
 
   /** One {@code produce}: a thread of the application that sends a record and waits, and so on. */
@@ -139,13 +144,28 @@ final class Producers {
     do {
       before = progress();
       for (ProducerProcess process : running.values()) {
-        for (int quiet = 0; quiet < TURNS_TO_RECONNECT && hasWork(process); quiet++) {
+        for (int quiet = 0; quiet < patience(process) && hasWork(process); quiet++) {
           Object beforeTurn = progress();
           turn(process);
           quiet = beforeTurn.equals(progress()) ? quiet : 0;
         }
       }
     } while (!before.equals(progress()));
+  }
+
+  private int patience(ProducerProcess process) {
+    var leaders = runs.stream().filter(run -> run.process == process).flatMap(this::leaders);
+    return leaders.allMatch(process.loop::isConnectedTo) ? TURNS_TO_SEND : TURNS_TO_RECONNECT;
+  }
+
+  /** The running brokers to which the run's record may have to go. */
+  private Stream<Node> leaders(Run run) {
+    var record = run.records.element();
+    return topics.partitions().stream()
+        .filter(at -> at.topic().equals(record.topic()))
+        .filter(at -> record.partition() == null || record.partition() == at.partition())
+        .map(cluster::leader)
+        .filter(Objects::nonNull);
   }
 
   private boolean hasWork(ProducerProcess process) {
@@ -183,7 +203,7 @@ final class Producers {
   }
 
   private Object progress() {
-    var attempts = running.values().stream().map(process -> process.loop.produceRequests()).toList();
+    var attempts = running.values().stream().map(process -> process.loop.requests()).toList();
     return List.of(runs.stream().map(run -> run.answer).toList(), attempts);
   }
 

@@ -38,7 +38,7 @@ final class SenderLoop implements InvocationHandler {
   private final Turnstile turnstile = new Turnstile();
   private final List<Request> unanswered = new CopyOnWriteArrayList<>();
   private final Set<String> toldInSilence = new HashSet<>();
-  private long produceRequests;
+  private long requests;
 
   SenderLoop(Cluster cluster, Sender sender) {
     this.cluster = cluster;
@@ -64,8 +64,8 @@ final class SenderLoop implements InvocationHandler {
   }
 
   private void note(ClientRequest request) {
+    requests++;
     if (request.requestBuilder() instanceof ProduceRequest.Builder builder) {
-      produceRequests++;
       int timeout = TIMEOUTS.decrementAndGet();
       Internals.get(builder, "data", ProduceRequestData.class).setTimeoutMs(timeout);
       unanswered.add(new Request(request, timeout));
@@ -147,8 +147,13 @@ final class SenderLoop implements InvocationHandler {
     return false;
   }
 
-  long produceRequests() {
-    return produceRequests;
+  /** How many the sender has made. The network client's own, such as for metadata, do not count. */
+  long requests() {
+    return requests;
+  }
+
+  boolean isConnectedTo(Node broker) {
+    return client.isReady(address(Integer.toString(broker.id)), now());
   }
 
   /** A request has timed out once strictly more than {@code request.timeout.ms} has passed. */

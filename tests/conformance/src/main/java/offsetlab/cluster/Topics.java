@@ -153,6 +153,9 @@ final class Topics {
   }
 
   void end() throws Exception {
+    for (String name : scriptNames.keySet()) {
+      cluster.chores.forgetEligibleReplicas(name);
+    }
     cluster.admin.deleteTopics(scriptNames.keySet()).all().get();
   }
 }

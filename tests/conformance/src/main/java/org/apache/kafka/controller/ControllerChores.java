@@ -1,5 +1,6 @@
 package org.apache.kafka.controller;
 
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 
@@ -34,6 +35,21 @@ public final class ControllerChores {
 
   public void electUnclean() throws Exception {
     run(controller.replicationControl()::maybeElectUncleanLeaders);
+  }
+
+  /**
+   * Must come before a topic is deleted. The controller otherwise keeps it in its index of eligible
+   * leader replicas, and fails when one of those brokers next registers after a crash.
+   */
+  public void forgetEligibleReplicas(String topic) throws Exception {
+    ReplicationControlManager replication = controller.replicationControl();
+    run(
+        () -> {
+          for (int broker : clusterControl().brokerRegistrations().keySet()) {
+            replication.brokersToElrs().removeTopicEntryForBroker(replication.getTopicId(topic), broker);
+          }
+          return ControllerResult.of(List.of(), false);
+        });
   }
 
   private void run(QuorumController.ControllerWriteOperation<Boolean> task) throws Exception {
