@@ -4,7 +4,7 @@ use super::{Hold, Message, Product, Queue, QueueEvent, Removal, Settling};
 use crate::sim::client::{Life, Role};
 use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Cause, Event, Failure, Instant, Kind, Name, Place, Refusal, Trace, Verdict, World};
+use crate::sim::{Cause, Event, Failure, Instant, Kind, MessageId, Name, Place, Refusal, Trace, Verdict, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct QueueManager {
@@ -16,12 +16,14 @@ pub struct QueueManager {
     pub retained: VecMap<Name, Message>,
     /// Expiry scans count from here.
     pub(super) started: Instant,
+    /// Classic's `AbstractDeadLetterStrategy` remembers what it has seen, and drops a second copy.
+    pub(super) audit: VecMap<MessageId, ()>,
 }
 
 impl Default for QueueManager {
     fn default() -> QueueManager {
-        let (settings, retained, started) = Default::default();
-        QueueManager { settings, life: Life::Running, is_named: false, retained, started }
+        let (settings, retained, started, audit) = Default::default();
+        QueueManager { settings, life: Life::Running, is_named: false, retained, started, audit }
     }
 }
 
@@ -96,7 +98,7 @@ impl World {
         }
         out.emit(QueueEvent::ManagerStopped { crashed });
         self.queue_manager.life = if crashed { Life::Crashed } else { Life::Closed };
-        self.queue_manager.is_named = true;
+        (self.queue_manager.is_named, self.queue_manager.audit) = (true, VecMap::default());
         for client in 0..self.clients.len() {
             if self.clients[client].is_running() && matches!(self.clients[client].role, Role::Connection(_)) {
                 self.disconnect(
@@ -131,6 +133,7 @@ impl World {
             }
             queue.file(slot);
         }
+        queue.slots.iter_mut().rev().for_each(|slot| slot.taken = self.serial.next());
         self.remove_to(index, gone, Removal::Restart, None, out);
     }
 

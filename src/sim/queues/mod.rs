@@ -41,6 +41,8 @@ pub struct Queue {
 pub struct Message {
     /// It stays the same when the message moves to another queue.
     pub id: MessageId,
+    /// The copies of one publication share this, as they do their JMS message id.
+    original: MessageId,
     pub value: Name,
     pub backout_count: u32,
     pub priority: u8,
@@ -63,7 +65,7 @@ pub struct Slot {
     rank: Rank,
     /// Its turn before any redelivery changed that.
     arrival: i64,
-    /// Rises with each message that the broker hands out.
+    /// Rises with each message that the broker hands out or delays.
     taken: u32,
     /// ActiveMQ Classic's broker has a count of its own, which a client's rollbacks do not raise.
     broker_count: u32,

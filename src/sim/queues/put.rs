@@ -57,8 +57,10 @@ impl World {
             Product::Classic => lifetime + 1,
             _ => lifetime,
         };
+        let id = MessageId(self.serial.next());
         Message {
-            id: MessageId(self.serial.next()),
+            id,
+            original: id,
             value: value.clone(),
             backout_count: 0,
             priority: if options.is_given(Key::Priority) { options.number(Key::Priority) } else { priority } as u8,

@@ -50,12 +50,12 @@ impl World {
             // The queue manager only counts. It does not act on BOTHRESH.
             (Product::IbmMq, _) => (0, Millis(0)),
         };
+        slots.iter_mut().rev().for_each(|slot| slot.taken = self.serial.next());
         let mut plan = Return { delay, ..Return::default() };
         for mut slot in slots {
             slot.message.backout_count += 1;
             slot.rank.turn = slot.arrival;
             slot.hold = if delay > Millis(0) { Hold::Delayed(self.now + delay) } else { Hold::Available };
-            slot.taken = self.serial.next();
             let is_poison = (1..=i64::from(slot.message.backout_count)).contains(&limit);
             if is_poison { &mut plan.poison } else { &mut plan.back }.push(slot);
         }
@@ -167,12 +167,12 @@ impl World {
             (self.now, self.product() == Product::Artemis, &mut self.queues[alarm.id as usize]);
         let slots = queue.take(&mut |slot| slot.hold.until().is_some_and(|until| until <= now));
         out.emit(QueueEvent::DelayEnded { queue: queue.name.clone(), messages: messages_of(&slots) });
-        let head = -i64::from(self.serial.next()) << 30;
+        let head = -i64::from(self.serial.next()) << 32;
         for mut slot in slots {
             slot.hold = slot.hold.reader().map_or(Hold::Available, |keeper| Hold::KeptBy(keeper.clone(), None));
-            // `ScheduledDeliveryHandlerImpl` puts them at the head of their level.
+            // `ScheduledDeliveryHandlerImpl` puts them at the head of their level, those of the latest rollback first.
             if is_artemis {
-                slot.rank.turn = head + i64::from(slot.taken);
+                slot.rank.turn = head - i64::from(slot.taken);
             }
             queue.file(slot);
         }

@@ -16,7 +16,7 @@ impl World {
         let built_in = product.built_in_queues();
         let is_saved = match product {
             Product::IbmMq => false,
-            Product::Classic => message.persistent,
+            Product::Classic => message.persistent && self.queue_manager.audit.get(&message.original).is_none(),
             Product::Ems => message.preserved,
             Product::Artemis => {
                 let address = self.queues[queue].settings.text(if is_expired {
@@ -57,6 +57,9 @@ impl World {
                 // To IBM's client the move is an ordinary put, with the time that the message has left.
                 let expires = message.expires.filter(|_| self.product() == Product::IbmMq);
                 let copy = Message { backout_count: 0, expires, ..message.clone() };
+                if self.product() == Product::Classic {
+                    self.queue_manager.audit.insert(message.original, ());
+                }
                 self.admit(target, copy, Hold::Available, Some(from.clone()));
             }
         }

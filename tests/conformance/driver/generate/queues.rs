@@ -49,6 +49,7 @@ pub struct Queues {
     subscriptions: Vec<subscriptions::Subscription>,
     /// In percent, how many sends name a priority, an expiry and a delivery mode.
     options: [u32; 3],
+    publishes_persistently: Option<bool>,
 }
 
 pub fn write(draft: &mut Draft) {
@@ -122,14 +123,19 @@ impl Draft {
         self.send_to("put", queue);
     }
 
-    /// Classic keeps no order between the persistent and the other messages of one transaction, nor does JMS ask it to.
+    /// Classic keeps no order between the persistent and the other messages of one transaction or subscription.
     fn send_to(&mut self, verb: &str, target: &'static str) {
         let is_writing = |program: &Program| program.open_sends.contains(&target);
         let writer = self.queues.programs.iter().position(is_writing).filter(|_| self.queues.product == Product::IbmMq);
-        let by = writer.or(Some(self.any_program()).filter(|_| self.percent(40)));
+        let mut by = writer.or(Some(self.any_program()).filter(|_| self.percent(40)));
         let [priority, expiry, mode] = self.queues.options;
         let mut options = self.settings(&[(priority, "priority", "0 4 7 9"), (expiry, "expiry", "1s 5s 30s 1m")]);
         let mut persistent = self.percent(mode).then(|| self.percent(30));
+        if self.queues.product == Product::Classic && verb == "publish" {
+            let mode = *self.queues.publishes_persistently.get_or_insert(persistent != Some(false));
+            let agrees = |program: &Program| program.open_sends.is_empty() || program.sends_persistently == mode;
+            (persistent, by) = (Some(mode), by.filter(|index| agrees(&self.queues.programs[*index])));
+        }
         if let Some(index) = by {
             let program = &mut self.queues.programs[index];
             if self.queues.product == Product::Classic && !program.open_sends.is_empty() {

@@ -134,11 +134,13 @@ final class App {
 
   void rollback() throws Exception {
     call(Session::rollback);
+    program.closeSpentConsumers();
     forgetOpenWork();
   }
 
   void recover() throws Exception {
     call(Session::recover);
+    program.closeSpentConsumers();
     forgetOpenWork();
   }
 

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import offsetlab.Await;
 import org.apache.activemq.artemis.api.core.ActiveMQNotConnectedException;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -22,6 +23,7 @@ import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.api.core.client.MessageHandler;
 import org.apache.activemq.artemis.core.client.impl.ClientConsumerInternal;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
+import org.apache.activemq.artemis.core.server.ActivateCallback;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.server.Queue;
@@ -85,6 +87,14 @@ final class ArtemisProvider extends Provider {
     threads = new ArtemisThreads();
     server =
         new ActiveMQServerImpl(configuration, ManagementFactory.getPlatformMBeanServer(), null, null, threads.registry);
+    // A stopping broker rolls its sessions back, and does not wait until their delivery counts are on disk.
+    server.registerActivateCallback(
+        new ActivateCallback() {
+          @Override
+          public void deActivate() {
+            threads.awaitIdle();
+          }
+        });
     server.start();
     if (!server.isActive()) {
       throw new IllegalStateException("Artemis did not start");
@@ -120,7 +130,7 @@ final class ArtemisProvider extends Provider {
   }
 
   @Override
-  Connection connect(Map<String, String> settings) throws JMSException {
+  Connection connect(Map<String, String> settings, Executor sessionThread) throws JMSException {
     return factory.createConnection();
   }
 

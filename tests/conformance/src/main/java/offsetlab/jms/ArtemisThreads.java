@@ -48,8 +48,12 @@ final class ArtemisThreads {
     registry.setScheduledExecutorService(timers);
   }
 
-  void awaitIdle() throws Exception {
-    Await.until(() -> unfinished.get() == 0);
+  void awaitIdle() {
+    try {
+      Await.until(() -> unfinished.get() == 0);
+    } catch (Exception failure) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   void end() {

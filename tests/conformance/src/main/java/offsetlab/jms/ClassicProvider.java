@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import offsetlab.Await;
 import org.apache.activemq.ActiveMQConnection;
@@ -116,7 +117,7 @@ final class ClassicProvider extends Provider {
   }
 
   @Override
-  Connection connect(Map<String, String> settings) throws Exception {
+  Connection connect(Map<String, String> settings, Executor sessionThread) throws Exception {
     if (!broker.isStarted() || broker.isStopped()) {
       // Its port may be somebody else's by now.
       throw new JMSException("the broker is not running");
@@ -136,7 +137,7 @@ final class ClassicProvider extends Provider {
         new Timer(true) {
           @Override
           public void schedule(TimerTask task, long delay) {
-            BrokerClock.schedule(task, delay);
+            BrokerClock.schedule(() -> sessionThread.execute(task), delay);
           }
         });
     clients.add((ActiveMQConnection) connection);

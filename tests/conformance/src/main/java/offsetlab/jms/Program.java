@@ -45,7 +45,7 @@ final class Program {
   Program(Provider provider, String id, Map<String, String> settings) throws Exception {
     this.provider = provider;
     listens = Boolean.parseBoolean(settings.get("listener"));
-    connection = provider.connect(settings);
+    connection = provider.connect(settings, this::runTimer);
     connection.setClientID(id);
     connection.setExceptionListener(failure -> broken = true);
     connection.start();
@@ -81,6 +81,14 @@ final class Program {
     }
   }
 
+  private void runTimer(Runnable timer) {
+    try {
+      call(own -> timer.run());
+    } catch (Exception failure) {
+      throw new IllegalStateException(failure);
+    }
+  }
+
   /** Only the options that are given are set, so that the defaults are the client's own. */
   void send(String name, boolean toTopic, String value, Map<String, String> options) throws Exception {
     call(
@@ -106,7 +114,9 @@ final class Program {
     MessageConsumer consumer = consumer(place, syncpoint ? session : immediate);
     Message message = listens ? listen(consumer) : provider.receive(consumer);
     received = message == null ? received : message;
-    closeSpentConsumers();
+    if (listener == null) {
+      closeSpentConsumers();
+    }
     return message;
   }
 
@@ -127,8 +137,9 @@ final class Program {
     return consumers.get(place);
   }
 
-  private void closeSpentConsumers() throws JMSException {
-    if (!provider.keepsConsumers() && listener == null) {
+  /** A listener's consumer is needed to acknowledge with, until the call ends or is backed out. */
+  void closeSpentConsumers() throws JMSException {
+    if (!provider.keepsConsumers()) {
       for (MessageConsumer consumer : consumers.values()) {
         consumer.close();
       }
@@ -166,8 +177,11 @@ final class Program {
   /** Also notes which of the broker's queues it is. */
   void subscribe(Place place) throws Exception {
     if (provider.keepsConsumers() || place.subscription.durable()) {
+      boolean isOpen = consumers.containsKey(place);
       call(own -> place.queue = provider.queueOf(consumer(place, own)));
-      closeSpentConsumers();
+      if (!isOpen && !provider.keepsConsumers()) {
+        consumers.remove(place).close();
+      }
     } else if (!anchors.containsKey(place)) {
       anchors.put(place, immediate.createConsumer(immediate.createTopic(place.subscription.topic())));
       place.queue = provider.queueOf(anchors.get(place));

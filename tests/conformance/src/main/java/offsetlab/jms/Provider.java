@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /** A JMS broker with a store on disk, started for one script. Queues go by their real names here. */
@@ -30,8 +31,11 @@ abstract class Provider {
   /** Creates the queue if it is new. */
   abstract void configure(String queue, Map<String, String> settings) throws Exception;
 
-  /** Not yet started. No client buffers messages, and every call waits for the broker's answer. */
-  abstract Connection connect(Map<String, String> settings) throws Exception;
+  /**
+   * Not yet started. No client buffers messages, and every call waits for the broker's answer. The
+   * client's own timers run on {@code sessionThread}, since a listener holds the locks that they need.
+   */
+  abstract Connection connect(Map<String, String> settings, Executor sessionThread) throws Exception;
 
   /** Whether a consumer stays open from one receive to the next. */
   abstract boolean keepsConsumers();

@@ -1,9 +1,11 @@
 package offsetlab.jms;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import offsetlab.Answers;
 import offsetlab.Await;
 import offsetlab.Command;
@@ -18,11 +20,11 @@ public final class QueueScenario implements Scenario {
   private final Map<String, Map<String, String>> connections = new HashMap<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
   private final Map<String, Integer> timesProcessed = new HashMap<>();
+  private final Set<String> publishedModes = new HashSet<>();
   private final long began = Clock.now();
   private long seenTime = began;
   private String product = "ibm-mq";
   private Manager manager;
-  private boolean hasPublished;
 
   @Override
   public void register(Verbs verbs) {
@@ -112,8 +114,13 @@ public final class QueueScenario implements Scenario {
       throw new Unplayable("JMS has no retained publications");
     }
     String topic = queue == null ? manager.places.realName("topic " + command.name()) : null;
-    hasPublished |= queue == null;
     Map<String, String> options = command.settings();
+    if (queue == null) {
+      publishedModes.add(options.getOrDefault("persistent", "true"));
+    }
+    if (manager.isClassic && publishedModes.size() > 1) {
+      throw new Unplayable("Classic keeps no order between the persistent and the other messages of a subscription");
+    }
     if (manager.isMq && (app == null || app.isMqi)) {
       (queue == null ? new MqOnly() : queue.mqOnly).addDefaults(options);
     }
@@ -182,7 +189,7 @@ public final class QueueScenario implements Scenario {
     }
     answers.list(place.effects, "effects", name);
     // Once dead-lettered, one subscription's copy cannot be told from another's.
-    if (!hasPublished || !manager.provider.ownQueues().contains(name)) {
+    if (publishedModes.isEmpty() || !manager.provider.ownQueues().contains(name)) {
       answers.list(place.duplicated, "duplicated", name);
     }
   }
