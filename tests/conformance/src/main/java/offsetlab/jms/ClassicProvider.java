@@ -5,11 +5,14 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
+import jakarta.jms.QueueBrowser;
 import jakarta.jms.TextMessage;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +43,7 @@ import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
 final class ClassicProvider extends Provider {
   private static final String NO_KEEP_ALIVE = "?wireFormat.maxInactivityDuration=0";
   private static final String CLIENT_OPTIONS =
-      "&jms.prefetchPolicy.all=0&jms.prefetchPolicy.queueBrowserPrefetch=1000&jms.alwaysSyncSend=true"
-          + "&jms.sendAcksAsync=false&jms.watchTopicAdvisories=false&jms.closeTimeout=0";
+      "&jms.alwaysSyncSend=true&jms.sendAcksAsync=false&jms.watchTopicAdvisories=false&jms.closeTimeout=0";
   private static final int PAGE = 10_000;
 
   private final Map<String, Boolean> prioritized = new LinkedHashMap<>();
@@ -128,7 +130,10 @@ final class ClassicProvider extends Provider {
         url.append("&jms.redeliveryPolicy.").append(name).append('=').append(settings.get(name));
       }
     }
-    Connection connection = new ActiveMQConnectionFactory(url.toString()).createConnection();
+    var factory = new ActiveMQConnectionFactory(url.toString());
+    factory.getPrefetchPolicy().setAll(0);
+    factory.getPrefetchPolicy().setQueueBrowserPrefetch(PAGE);
+    Connection connection = factory.createConnection();
     Object scheduler = Reflection.call(ActiveMQConnection.class, connection, "getScheduler");
     Reflection.get(scheduler, "timer", Timer.class).cancel();
     Reflection.set(
@@ -199,6 +204,13 @@ final class ClassicProvider extends Provider {
   @Override
   void release(MessageConsumer consumer) throws ReflectiveOperationException {
     Reflection.call(ActiveMQMessageConsumer.class, consumer, "doClose");
+  }
+
+  /** The broker sends a browser all that there is, and has finished only when the last has been read. */
+  @Override
+  Enumeration<?> enumerate(QueueBrowser browser) throws JMSException {
+    Enumeration<?> messages = browser.getEnumeration();
+    return Collections.enumeration(Collections.list(messages));
   }
 
   private static MessageDispatchChannel buffer(MessageConsumer consumer) throws ReflectiveOperationException {

@@ -206,7 +206,7 @@ final class Program {
     }
     if (!cursors.containsKey(queue)) {
       QueueBrowser browser = immediate.createBrowser(immediate.createQueue(queue));
-      cursors.put(queue, new Cursor(browser, browser.getEnumeration()));
+      cursors.put(queue, new Cursor(browser, provider.enumerate(browser)));
     }
     Enumeration<?> messages = cursors.get(queue).messages();
     return messages.hasMoreElements() ? (Message) messages.nextElement() : null;

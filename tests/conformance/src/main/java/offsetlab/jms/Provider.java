@@ -1,13 +1,16 @@
 package offsetlab.jms;
 
 import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
 import jakarta.jms.MessageListener;
+import jakarta.jms.QueueBrowser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
@@ -51,6 +54,10 @@ abstract class Provider {
 
   /** The client library's own call of a listener with the next message, or null if there is none. */
   abstract Runnable delivery(MessageConsumer consumer, MessageListener listener) throws Exception;
+
+  Enumeration<?> enumerate(QueueBrowser browser) throws JMSException {
+    return browser.getEnumeration();
+  }
 
   /** Called for each consumer before its connection is closed. */
   void release(MessageConsumer consumer) throws Exception {}
