@@ -53,9 +53,13 @@ impl Sends {
             Event::Sending(SendingEvent::Acked { records, .. }) => {
                 self.change(records, &|send| (send.acked, send.pending) = (true, send.pending - 1))
             }
-            Event::Sending(SendingEvent::SendFailed { records, kept }) => {
-                self.change(records, &|send| (send.failed, send.pending) = (true, send.pending - u32::from(!kept)))
+            Event::Sending(SendingEvent::SendFailed { records, .. }) => {
+                self.change(records, &|send| (send.failed, send.pending) = (true, send.pending - 1))
             }
+            Event::Sending(SendingEvent::Threw { record, kept }) => self
+                .change(std::slice::from_ref(record), &|send| {
+                    (send.failed, send.pending) = (true, send.pending - u32::from(!kept))
+                }),
             Event::Sending(SendingEvent::Abandoned { records }) => self.change(records, &|send| send.pending -= 1),
             Event::Sending(SendingEvent::Waits { records, .. } | SendingEvent::Retries { records, .. }) => {
                 self.change(records, &|send| send.waited = true)

@@ -80,9 +80,14 @@ pub enum SendingEvent {
         offset: Option<Offset>,
         records: Records,
     },
-    /// The application is given an error. With `kept`, the client holds on to the records all the same.
+    /// The callbacks are given an error.
     SendFailed {
         records: Records,
+        failure: Failure,
+    },
+    /// `send()` itself fails. With `kept`, the client holds on to the record all the same.
+    Threw {
+        record: Arc<Record>,
         kept: bool,
     },
     /// The process that held them is gone.

@@ -173,7 +173,10 @@ fn counting_refused_retries_ends_where_playing_them_does() {
         let limits = Limits { retries: most, ..Limits::default() };
         for until in [0, 99, 100, 1499, 1500, 2500, 9999, 119_500, 500_000].map(Instant) {
             let mut played = parcel.clone();
-            while played.retries < most && played.backoff_end() <= until && played.backoff_end() < played.expiry(&limits) {
+            while played.retries < most
+                && played.backoff_end() <= until
+                && played.backoff_end() < played.expiry(&limits)
+            {
                 (played.since, played.retries) = (played.backoff_end(), played.retries + 1);
             }
             assert_eq!(parcel.refused_until(until, &limits), (played.retries, played.since), "{most} {until:?}");

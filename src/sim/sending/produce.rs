@@ -124,7 +124,7 @@ impl World {
         let taken = if closing { Err(Failure::CLOSING) } else { Ok(self.buffer(who, letter, ticket)) };
         let checked = taken.and_then(|at| self.producer_mut(who).add_partition(at));
         if checked.is_err() {
-            out.emit(SendingEvent::SendFailed { records: vec![record], kept: !closing && !alone });
+            out.emit(SendingEvent::Threw { record, kept: !closing && !alone });
         }
         if alone {
             let outbox = self.outbox_mut(who);

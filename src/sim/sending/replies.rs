@@ -86,13 +86,11 @@ impl World {
     pub(super) fn report_failure(&mut self, who: Who, parcel: &Parcel, failure: Failure, out: &mut Trace) {
         let (outbox, Some(last)) = (self.outbox_mut(who), parcel.sends.last()) else { return };
         outbox.errands.retain(|errand| errand.awaited != Some(last.ticket));
+        let is_refused_here = failure == Failure::KEY_NEEDED && parcel.reply == Reply::Given(Err(failure));
+        let failure = if is_refused_here && last.record.key.is_some() { Failure::BAD_NEIGHBOUR } else { failure };
         if outbox.failed.as_ref().is_none_or(|(ticket, ..)| *ticket < last.ticket) {
-            let is_bystander = failure == Failure::KEY_NEEDED
-                && last.record.key.is_some()
-                && parcel.reply == Reply::Given(Err(failure));
-            let failure = if is_bystander { Failure::BAD_NEIGHBOUR } else { failure };
             outbox.failed = Some((last.ticket, parcel.at.topic.clone(), failure));
         }
-        out.emit(SendingEvent::SendFailed { records: parcel.records(), kept: false });
+        out.emit(SendingEvent::SendFailed { records: parcel.records(), failure });
     }
 }

@@ -1,7 +1,7 @@
 //! Where records without a key go (Kafka's `BuiltInPartitioner`).
 
-use super::{Outbox, Queued};
 use super::partitioner::partition_for_key;
+use super::{Outbox, Queued};
 use crate::sim::{Name, Partition, TopicPartition};
 
 #[derive(Clone, Debug, Default, PartialEq)]

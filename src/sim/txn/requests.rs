@@ -97,7 +97,12 @@ impl World {
         producer.ending = None;
         let was_started = producer.started;
         match producer.error.map_or_else(|| self.ask_to_end(client, verdict), Err) {
-            Ok(Some(registration)) => self.finish(registration, verdict, Ending::Asked, out),
+            Ok(Some(registration)) => {
+                if self.transactions.ids[registration].open.is_none() {
+                    out.emit(Event::TxnDecided { producer: name, verdict, why: Ending::Asked, markers: 0 });
+                }
+                self.finish(registration, verdict, Ending::Asked, out);
+            }
             // Nothing is left to end if nothing was sent, or if a time-out has already aborted it.
             Ok(None) => {
                 let why = if was_started { Ending::TimedOut } else { Ending::Asked };
@@ -154,10 +159,16 @@ impl World {
         }
     }
 
-    fn hold_offsets(&mut self, client: usize, reader: usize, commits: Vec<Commit>, out: &mut Trace) -> Result<(), Failure> {
+    fn hold_offsets(
+        &mut self,
+        client: usize,
+        reader: usize,
+        commits: Vec<Commit>,
+        out: &mut Trace,
+    ) -> Result<(), Failure> {
         let (producer, consumer) = (self.clients[client].name.clone(), self.clients[reader].consumer());
         let group = consumer.group.clone();
- let offsets: Vec<_> = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
+        let offsets: Vec<_> = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
         // Given no offsets, the client checks only that it has a transaction manager at all, and is not closing.
         let Producer { id, epoch, outbox, .. } = self.clients[client].producer();
         let (id, epoch) = (id.ok_or(Failure::NOT_TRANSACTIONAL)?, *epoch);

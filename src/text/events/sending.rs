@@ -2,6 +2,8 @@
 
 mod delivery;
 
+pub(super) use delivery::is_told_with_its_records;
+
 use super::Weight::Overriding;
 use super::*;
 use crate::sim::Failure;
@@ -75,7 +77,7 @@ impl Catalogue {
         } else {
             self.about("event.appended", writes.len(), &[&values, at, &self.range(*offset, last.next())])
         };
-        if let Some(copies) = self.on_copies(writes, moment) {
+        if let Some(copies) = self.on_copies(writes, &remark.text, moment) {
             return Some(copies);
         }
         let batch = moment.world.log(at).and_then(|log| log.batch(*offset));

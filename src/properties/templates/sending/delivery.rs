@@ -14,7 +14,8 @@ const TURNS: &[&str] = &[
     "wait <5|1s|31s|2m>",
     "<crash|close|restart|restart> p",
 ];
-const TUNING: &str = "<|linger.ms=0|linger.ms=1s> <|batch.size=90> <|retries=1> <|max.in.flight.requests.per.connection=1>";
+const TUNING: &str =
+    "<|linger.ms=0|linger.ms=1s> <|batch.size=90> <|retries=1> <|max.in.flight.requests.per.connection=1>";
 
 fn held(world: &World) -> usize {
     let Some(Role::Producer(producer)) = world.client(&Name::from("p")).map(|client| &client.role) else { return 0 };

@@ -4,6 +4,14 @@ use super::Weight::{Minor, Notable, Overriding};
 use super::*;
 use crate::sim::sending::{Records, Wait};
 
+/// Whether `event` only repeats an error that a remark about its records already names.
+pub(in crate::text::events) fn is_told_with_its_records(event: &Event, events: &[Event]) -> bool {
+    let Event::Failed { failure, .. } = event else { return false };
+    events
+        .iter()
+        .any(|other| matches!(other, Event::Sending(SendingEvent::SendFailed { failure: same, .. }) if same == failure))
+}
+
 impl Catalogue {
     pub fn values(&self, records: &Records) -> String {
         self.list(&mut records.iter().map(|record| show_value(record.value.as_deref())))
@@ -21,7 +29,7 @@ impl Catalogue {
             records.iter().filter(is_so).cloned().collect()
         };
         Some(match event {
-            SendingEvent::Sent { .. } => return None,
+            SendingEvent::Sent { .. } | SendingEvent::Threw { .. } => return None,
             SendingEvent::Waits { at, records, why } => {
                 let (key, weight, tone) = match why {
                     Wait::Linger => ("event.lingers", Weight::Main, Tone::Plain),
@@ -50,11 +58,13 @@ impl Catalogue {
                 moment.before.ledger().send(records.first()?).filter(|send| send.stored && send.pending > 0)?;
                 self.on_records("event.acked", records, &"").weigh(Notable)
             }
-            SendingEvent::SendFailed { kept: true, .. } => return None,
-            SendingEvent::SendFailed { records, .. } => match part(records, true) {
-                stored if stored.is_empty() => self.on_records("event.not-stored", records, &"").weigh(Minor),
-                stored => self.on_records("event.stored-anyway", &stored, &"").weigh(Notable).tone(Tone::Warning),
-            },
+            SendingEvent::SendFailed { records, failure } => {
+                let remark = match part(records, true).len() == records.len() {
+                    true => self.on_records("event.stored-anyway", records, &failure.name),
+                    false => self.because(self.on_records("event.send-failed", records, &failure.name), failure.why),
+                };
+                remark.weigh(Overriding).tone(Tone::Bad)
+            }
             SendingEvent::Abandoned { records } => match part(records, false) {
                 lost if lost.is_empty() => self.on_records("event.never-told", records, &"").tone(Tone::Warning),
                 lost => self.on_records("event.buffer-lost", &lost, &"").tone(Tone::Bad),
@@ -81,8 +91,8 @@ impl Catalogue {
         })
     }
 
-    /// The remark for a step's appends if any of them is a second copy of its send.
-    pub(super) fn on_copies(&self, writes: &[&Event], moment: &Moment) -> Option<Remark> {
+    /// The remark for a step's appends if any is a second copy of its send. `all` is the sentence that names every one.
+    pub(super) fn on_copies(&self, writes: &[&Event], all: &str, moment: &Moment) -> Option<Remark> {
         let (mut again, mut resent): (Records, _) = (Vec::new(), false);
         for write in writes {
             if let Event::Appended { at, offset, record, .. } = write
@@ -95,6 +105,11 @@ impl Catalogue {
             }
         }
         let remark = self.on_records("event.written-again", Some(&again).filter(|again| !again.is_empty())?, &"");
+        let remark = if again.len() < writes.len() {
+            Remark { text: format!("{all} {}", remark.text), ..remark }
+        } else {
+            remark
+        };
         Some(
             self.because(remark, if resent { "send.new-sequence" } else { "send.no-sequence" })
                 .weigh(Overriding)
