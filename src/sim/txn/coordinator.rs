@@ -74,9 +74,12 @@ impl World {
     /// Moves to the next epoch and, if a transaction is open, logs the verdict and writes one marker
     /// to each partition that it touched.
     pub(super) fn finish(&mut self, registration: usize, verdict: Verdict, why: Ending, out: &mut Trace) {
+        // librdkafka speaks the older protocol, in which a transaction that its producer ends keeps its epoch.
+        let owner = self.transactions.ids[registration].open.as_ref().and_then(|open| self.client(&open.producer));
+        let keeps_epoch = why == Ending::Asked && owner.is_some_and(|owner| owner.settings.is_librdkafka());
         let registration = &mut self.transactions.ids[registration];
         registration.timed_out = (why == Ending::TimedOut).then_some(registration.epoch);
-        registration.epoch.0 += 1;
+        registration.epoch.0 += u32::from(!keeps_epoch);
         let Some(Transaction { id: txn, producer, partitions, groups, .. }) = registration.open.take() else { return };
         let writer = Writer { id: registration.producer_id, epoch: registration.epoch, txn: Some(txn), sequence: -1 };
         out.emit(Event::TxnDecided {

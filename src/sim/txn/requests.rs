@@ -23,7 +23,12 @@ impl World {
         let timeout = settings.millis(Key::TransactionTimeoutMs);
         let known = self.transactions.find(&transactional_id);
         match known {
-            Some(registration) => self.finish(registration, Verdict::Abort, Ending::Fenced, out),
+            Some(registration) => {
+                let was_open = self.transactions.ids[registration].open.is_some();
+                self.finish(registration, Verdict::Abort, Ending::Fenced, out);
+                // The abort takes one epoch, and the new producer the next.
+                self.transactions.ids[registration].epoch.0 += u32::from(was_open);
+            }
             None => {
                 let (producer_id, epoch) = (fresh_id, Epoch(0));
                 let fresh = Registration { transactional_id, producer_id, epoch, timeout, open: None, timed_out: None };
@@ -115,6 +120,7 @@ impl World {
     /// An orderly close aborts the transaction under way.
     pub(in crate::sim) fn close_producer(&mut self, client: usize, out: &mut Trace) {
         if matches!(self.clients[client].producer().phase, Phase::InTransaction | Phase::MustAbort)
+            && !self.clients[client].settings.is_librdkafka()
             && let Ok(Some(registration)) = self.ask_to_end(client, Verdict::Abort)
         {
             self.finish(registration, Verdict::Abort, Ending::Closed, out);
@@ -124,6 +130,7 @@ impl World {
     /// The EndTxn request. It gives the registration if the coordinator has a transaction to finish.
     fn ask_to_end(&mut self, client: usize, verdict: Verdict) -> Result<Option<usize>, Failure> {
         let index = self.registration(&self.clients[client]).ok_or(Failure::NOT_TRANSACTIONAL)?;
+        let bumps = !self.clients[client].settings.is_librdkafka();
         let (known, producer) = (&self.transactions.ids[index], self.clients[client].producer_mut());
         let is_open = producer.started && producer.epoch == known.epoch;
         // To the coordinator, an abort after a time-out looks like a retry of its own.
@@ -132,7 +139,7 @@ impl World {
             producer.fail_from_now_on(Phase::Fenced, Failure::FENCED);
             return Err(Failure::FENCED);
         }
-        producer.epoch.0 += u32::from(producer.started);
+        producer.epoch.0 += u32::from(producer.started && (bumps || !is_open));
         (producer.phase, producer.started, producer.error) = (Phase::Ready, false, None);
         producer.partitions.clear();
         Ok(is_open.then_some(index))
