@@ -99,6 +99,7 @@ failures! {
     ILLEGAL_INSTANCE = "InvalidConfigurationException", "failure.illegal-instance";
     FENCED_INSTANCE = "FencedInstanceIdException", "failure.fenced-instance";
     FENCED_COMMIT = "KafkaException", "failure.fenced-instance";
+    GROUP_GONE = "GroupIdNotFoundException", "failure.fenced-instance";
     UNRELEASED_INSTANCE = "UnreleasedInstanceIdException", "failure.unreleased-instance";
 }
 

@@ -71,6 +71,8 @@ impl World {
         seat.fenced_polls = u8::from(holder.rejoined) + u8::from(is_beating);
         (seat.join_refused, seat.joining, seat.fatal) = (!is_beating, false, !holder.is_classic());
         if !holder.is_classic() {
+            let mut others = group.members.iter().filter(|member| member.id != holder.id);
+            seat.group_is_gone = others.all(Member::is_classic);
             client.hold_only(&[], out);
         }
     }

@@ -33,7 +33,7 @@ impl World {
         let seat = &mut self.clients[client].consumer_mut().seat;
         if seat.fenced_polls > 0 {
             seat.fenced_polls -= 1;
-            return Err(Failure::FENCED_INSTANCE);
+            return Err(if seat.group_is_gone { Failure::GROUP_GONE } else { Failure::FENCED_INSTANCE });
         }
         let before = seat.generation;
         if self.clients[client].uses_consumer_protocol() {
@@ -76,10 +76,10 @@ impl World {
     /// Hands the coordinator a join that it will not refuse.
     pub(super) fn take_seat(&mut self, client: usize, member: Member, out: &mut Trace) {
         let group = self.group_of(client);
-        let seat = &mut self.clients[client].consumer_mut().seat;
-        *seat = Seat { member: Some(member.id), generation: seat.generation, joining: true, ..Seat::default() };
         self.groups[group].prepare_for(member.protocol, self.now, out);
         self.strand_unseated(group);
+        let seat = &mut self.clients[client].consumer_mut().seat;
+        *seat = Seat { member: Some(member.id), generation: seat.generation, joining: true, ..Seat::default() };
         self.fence_holder(group, &member, out);
         let group = &mut self.groups[group];
         if group.has_targets() {

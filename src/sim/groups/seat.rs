@@ -23,6 +23,8 @@ pub struct Seat {
     pub(super) join_refused: bool,
     /// How many polls will fail because another process took its instance id.
     pub(super) fenced_polls: u8,
+    /// The takeover also ended the consumer protocol in its group, so it is told that there is no such group.
+    pub(super) group_is_gone: bool,
     /// A client of the consumer protocol never joins again after a fatal error.
     pub fatal: bool,
 }
