@@ -35,7 +35,7 @@ test("a cooperative member keeps one partition while the other moves", async ({ 
 
 test("under the consumer protocol a newcomer waits for the owner alone", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
-  await lab.add("Topic", { partitions: "2" });
+  await lab.add("Topic", { Partitions: "2" });
   await addMember(lab, { "group.protocol": "consumer" });
   await lab.on("consumer mail", "Poll");
   await addMember(lab, { "group.protocol": "consumer" });

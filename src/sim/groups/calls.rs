@@ -31,6 +31,8 @@ pub enum GroupEvent {
         partitions: Vec<TopicPartition>,
         owner: Name,
         silent: bool,
+        /// It has no other partition to read meanwhile.
+        idle: bool,
     },
     Retargeted {
         group: Name,

@@ -1,7 +1,7 @@
 //! The part of `poll()` that deals with the group: Kafka's `ConsumerCoordinator` under the classic
 //! protocol, and its `ConsumerMembershipManager` under the consumer protocol.
 
-use super::{Member, Silence};
+use super::{Member, Silence, has, those};
 use crate::sim::settings::Key;
 use crate::sim::{Failure, MemberId, Trace, World};
 
@@ -92,6 +92,10 @@ impl World {
             }
             self.flush_commits(client, out);
             self.auto_commit(client, out);
+            // The client looks positions up in every turn of its loop, so a later step commits them.
+            let held = self.clients[client].consumer().partitions();
+            let kept = those(&held, &|at| has(&self.groups[group].members[index].assignment, at));
+            let _ = self.find_positions(client, &kept, out);
             let member = &mut self.groups[group].members[index];
             self.clients[client].take_on(member, self.now, out);
             (member.owned, member.applying) = (member.assignment.clone(), false);

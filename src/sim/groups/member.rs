@@ -11,6 +11,10 @@ const NEW_MEMBER_JOIN_TIMEOUT: Millis = Millis(300_000);
 pub struct Member {
     pub id: MemberId,
     pub consumer: Name,
+    /// The `client.id` that the coordinator shows. A classic group keeps it when another process takes the place.
+    pub client_id: Name,
+    /// Only a classic group begins a member id with the client's or the instance's name.
+    pub has_named_id: bool,
     /// The `group.instance.id` of a static member.
     pub instance: Option<Name>,
     pub protocol: Protocol,
@@ -136,6 +140,7 @@ impl Group {
     /// Enters `member`, and gives its index and the entry that it replaces: its own, or that of its instance id.
     pub(super) fn enter(&mut self, mut member: Member) -> (usize, Option<Member>) {
         let known = self.holder(member.instance.as_ref()).map_or(member.id, |holder| holder.id);
+        member.has_named_id = !self.has_targets();
         let Some(index) = self.place_of(known) else {
             let index = self.members.partition_point(|other| other.rank() <= member.rank());
             self.members.insert(index, member);
@@ -145,7 +150,10 @@ impl Group {
         (member.assignment, member.target) = (old.assignment.clone(), old.target.clone());
         (member.revoking, member.new_since) = (old.revoking.clone(), None);
         if old.id == member.id {
-            member.epoch = old.epoch;
+            (member.epoch, member.has_named_id) = (old.epoch, old.has_named_id);
+        }
+        if !self.has_targets() {
+            member.client_id = old.client_id.clone();
         }
         if self.leader == Some(old.id) {
             self.leader = Some(member.id);

@@ -63,6 +63,7 @@ impl World {
                 consumer: name,
                 partitions: group.surplus(other).filter(|at| shortfall.contains(at)).cloned().collect(),
                 owner: other.consumer.clone(),
+                idle: consumer.claims.is_empty(),
                 silent: other.silent_since.is_some(),
             }),
             None if consumer.claims.is_empty() && consumer.seat.generation != before => {

@@ -84,6 +84,8 @@ impl Client {
         Member {
             id,
             consumer: self.name.clone(),
+            client_id: self.name.clone(),
+            has_named_id: false,
             instance: self.instance().cloned(),
             protocol,
             topics: consumer.topics.clone(),

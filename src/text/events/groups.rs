@@ -37,7 +37,7 @@ impl Catalogue {
             Event::Revoked { consumer, partitions } => {
                 let member = moment.world.consumer(consumer).and_then(|consumer| moment.world.membership(consumer));
                 match member.filter(|member| !member.is_eager()) {
-                    Some(_) => self.on_partitions("event.gave-up", consumer, partitions).weigh(Notable),
+                    Some(_) => self.on_partitions("event.gave-up", consumer, partitions),
                     None => self.remark("event.revoked", &[consumer]).weigh(Minor),
                 }
             }
@@ -47,12 +47,12 @@ impl Catalogue {
             Event::Assigned { consumer, partitions } => {
                 self.on_partitions("event.assigned", consumer, partitions).weigh(Minor)
             }
-            Event::Group(event) => self.on_membership(event, moment)?,
+            Event::Group(event) => self.on_membership(event)?,
             _ => return None,
         })
     }
 
-    fn on_membership(&self, event: &GroupEvent, moment: &Moment) -> Option<Remark> {
+    fn on_membership(&self, event: &GroupEvent) -> Option<Remark> {
         Some(match event {
             GroupEvent::Recalled { consumer, partitions, how: Recall::Target | Recall::Cooperative } => {
                 self.on_partitions("event.recalled", consumer, partitions).weigh(Minor)
@@ -61,10 +61,10 @@ impl Catalogue {
             GroupEvent::ReadsOn { consumer, for_member } => {
                 self.remark("event.reads-on", &[consumer, for_member]).weigh(Notable)
             }
-            GroupEvent::AwaitsRelease { consumer, partitions, owner, silent } => {
+            GroupEvent::AwaitsRelease { consumer, partitions, owner, silent, idle } => {
                 let remark = self.about("event.awaits", partitions.len(), &[consumer, &self.places(partitions), owner]);
                 let remark = if *silent { self.because(remark, "event.awaits.silent") } else { remark };
-                remark.weigh(if moment.world.consumer(consumer)?.claims.is_empty() { Overriding } else { Notable })
+                remark.weigh(if *idle { Overriding } else { Notable })
             }
             GroupEvent::Retargeted { group, epoch } => self.remark("event.retargeted", &[group, &epoch.0]).weigh(Minor),
             GroupEvent::KeepsPlace { consumer, group, why: Silence::Stuck } => {

@@ -11,7 +11,7 @@ const SPACING: i32 = 5;
 /// For the count of partitions that do not fit.
 const COUNTER: i32 = 36;
 const MOST_ROWS: usize = 8;
-const MOST_CHIPS: usize = 24;
+const MOST_LINES: i32 = 3;
 
 struct Row<'a> {
     id: Id,
@@ -87,13 +87,17 @@ fn draw_row(drawing: &mut Drawing, group: &Group, row: &Row, names_topics: bool)
     let label =
         label.text("heading", 0, fit(&row.name, 14, left - 8)).text("quiet", 14, fit(&row.status, 11, left - 4));
     drawing.shapes.push(label);
-    let mut x = left;
+    let (mut x, mut y) = (left, top + ROW / 2);
     for (index, (at, class)) in row.chips.iter().enumerate() {
-        let name = if names_topics { format!("{}/", fit(&at.topic, 12, 48)) } else { String::new() };
+        let name = if names_topics { format!("{}/", fit(&at.topic, 12, 56)) } else { String::new() };
         let text = format!("{name}{}{}", at.partition.0, if *class == RECALLED { " →" } else { "" });
-        let (width, rest) = ((text_width(&text, 12) + 14).max(CHIP + 2), row.chips.len() - index);
-        if index == MOST_CHIPS || x + width + if rest > 1 { COUNTER } else { 0 } > drawing.width {
-            let more = Shape::new(part("more"), "start", x.min(drawing.width), top + ROW / 2 + 4);
+        let (width, rest) = ((text_width(&text, 12) + 12).max(CHIP + 2), row.chips.len() - index);
+        let last_line = top + ROW / 2 + (MOST_LINES - 1) * (CHIP + SPACING);
+        if x + width > drawing.width && y < last_line {
+            (x, y) = (left, y + CHIP + SPACING);
+        }
+        if y == last_line && x + width + if rest > 1 { COUNTER } else { 0 } > drawing.width {
+            let more = Shape::new(part("more"), "start", x.min(drawing.width), y + 4);
             drawing.shapes.push(more.text("caption", 0, format!("+{rest}")));
             break;
         }
@@ -101,9 +105,9 @@ fn draw_row(drawing: &mut Drawing, group: &Group, row: &Row, names_topics: bool)
         let id = Id::of("chip", &[&group.name, at]);
         let is_second = *class == AWAITED || drawing.shapes.iter().any(|shape| shape.id == id);
         let id = if is_second { Id::of(class, &[&row.id.0, at]) } else { id };
-        let chip = Shape::new(id, class, x + width / 2, top + ROW / 2).outline(rounded(width, CHIP, 5));
+        let chip = Shape::new(id, class, x + width / 2, y).outline(rounded(width, CHIP, 5));
         drawing.shapes.push(chip.text("value small", 4, text));
         x += width + SPACING;
     }
-    drawing.height += ROW;
+    drawing.height = y + ROW / 2;
 }

@@ -102,7 +102,7 @@ final class Consumers {
   }
 
   /** The Java client knows its assignors only by their classes. */
-  private static List<String> assignorClasses(String names) {
+  static List<String> assignorClasses(String names) {
     var assignors = List.of(new RangeAssignor(), new RoundRobinAssignor(), new CooperativeStickyAssignor());
     return Stream.of(names.split(","))
         .flatMap(name -> assignors.stream().filter(assignor -> assignor.name().equals(name)))
