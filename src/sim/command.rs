@@ -72,7 +72,7 @@ impl Command {
             | Command::Commit { client, .. }
             | Command::Crash { client }
             | Command::Close { client }
-            | Command::Restart { client, .. } => Some((Kind::CLIENTS, client)),
+            | Command::Restart { client, .. } => Some((Kind::PROCESSES, client)),
             Command::Wait { .. } => None,
             Command::Cluster(command) => command.actor(),
             Command::Sending(command) => command.actor(),

@@ -28,6 +28,10 @@ pub enum Kind {
 
 impl Kind {
     pub const CLIENTS: &[Kind] = &[Kind::Consumer, Kind::Producer, Kind::Connection, Kind::ShareConsumer];
+    /// A service shares its name with its first client.
+    pub const PROCESSES: &[Kind] =
+        &[Kind::Service, Kind::Consumer, Kind::Producer, Kind::Connection, Kind::ShareConsumer];
+    pub const DESTINATIONS: &[Kind] = &[Kind::Topic, Kind::Queue];
     pub const POLLERS: &[Kind] = &[Kind::Consumer, Kind::ShareConsumer];
     pub const WORKERS: &[Kind] = &[Kind::Consumer, Kind::Connection, Kind::ShareConsumer];
     /// Things that get work done, and so have a ledger.
@@ -42,6 +46,8 @@ impl Kind {
         Kind::ShareGroup,
         Kind::ShareConsumer,
         Kind::Subscription,
+        Kind::Service,
+        Kind::Database,
     ];
 }
 

@@ -60,6 +60,7 @@ pub struct Beat {
 pub struct Trace {
     events: Vec<Event>,
     noticed: usize,
+    hushed: bool,
     pauses: Option<Vec<(World, usize)>>,
 }
 
@@ -94,8 +95,19 @@ impl Trace {
         }
     }
 
+    /// While hushed, [`Trace::beat`] does nothing.
+    pub(super) fn hush(&mut self, hushed: bool) {
+        self.hushed = hushed;
+    }
+
+    pub(super) fn forget_failures(&mut self, from: usize) {
+        let mut recent = self.events.split_off(from);
+        recent.retain(|event| !matches!(event, Event::Failed { .. }));
+        self.events.append(&mut recent);
+    }
+
     pub(super) fn beat(&mut self, world: &World) {
-        if let Some(pauses) = self.pauses.as_mut().filter(|pauses| pauses.len() < MAX_BEATS) {
+        if let Some(pauses) = self.pauses.as_mut().filter(|pauses| pauses.len() < MAX_BEATS && !self.hushed) {
             pauses.push((world.clone(), self.events.len()));
         }
     }
@@ -107,6 +119,14 @@ impl World {
         self.dispatch(command, &mut trace)?;
         self.account(&trace.events);
         Ok(trace.events)
+    }
+
+    /// Does `work` as if it were a command.
+    pub(super) fn applying(&mut self, work: &dyn Fn(&mut World, &mut Trace) -> bool) -> bool {
+        let mut trace = Trace::default();
+        let outcome = work(self, &mut trace);
+        self.account(&trace.events);
+        outcome
     }
 
     /// What [`World::apply`] would do, cut into beats. The last one is the finished command.
@@ -136,7 +156,7 @@ impl World {
 
     /// Every handler checks its names before it changes anything.
     fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
-        self.hand_over(command, out)?;
+        self.intercept(command, out).unwrap_or_else(|| self.hand_over(command, out))?;
         self.notice(out);
         for event in &mut out.events {
             if let Event::Failed { who, failure } = event {
@@ -206,6 +226,8 @@ impl World {
                 Kind::Topic => names.extend(self.topics.iter().map(|topic| topic.name.clone())),
                 Kind::Queue => names.extend(self.queues.iter().map(|queue| queue.name.clone())),
                 Kind::Group => names.extend(self.groups.iter().map(|group| group.name.clone())),
+                Kind::Service => names.extend(self.services().iter().map(|service| service.name.clone())),
+                Kind::Database => names.extend(self.databases().iter().map(|database| database.name.clone())),
                 Kind::ShareGroup => names.extend(self.shares.names()),
                 Kind::Subscription => names.extend(self.queue_manager.subscriptions()),
                 _ => names.extend(self.clients.iter().filter(|c| c.kind() == *kind).map(|c| c.name.clone())),

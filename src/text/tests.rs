@@ -5,7 +5,24 @@ use std::fs;
 use std::path::Path;
 
 /// Keys that the code puts together from a prefix and a name.
-const COMPOSED: &str = "verb query setting field form unit starter page.theme embed share";
+const COMPOSED: &str = "step verb query setting field form unit starter page.theme embed share";
+
+const OWNERS: [(Owner, &str); 14] = [
+    (Owner::Topic, "Topic"),
+    (Owner::Broker, "Broker"),
+    (Owner::Producer, "Producer"),
+    (Owner::Consumer, "Consumer"),
+    (Owner::ShareGroup, "Share group"),
+    (Owner::ShareConsumer, "Share consumer"),
+    (Owner::QueueManager, "Queue manager"),
+    (Owner::Queue, "Queue"),
+    (Owner::Connection, "Connection"),
+    (Owner::Message, "Message"),
+    (Owner::Service, "Service"),
+    (Owner::Source, "Source"),
+    (Owner::Relay, "Relay"),
+    (Owner::Monitor, "Burrow"),
+];
 
 fn sources(folder: &Path, text: &mut String) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -126,13 +143,15 @@ fn the_reference_page_is_the_verb_table() {
     );
     page += &format!("\n## Commands\n\n{}", table("Command", words.help("")));
     page += &format!("\n## Queries\n\n{}", table("Query", words.help("show").split_off(2)));
-    for owner in [Owner::Topic, Owner::Producer, Owner::Consumer, Owner::Queue] {
+    for (owner, title) in OWNERS {
         let settings = table("Setting and default", owner.keys().map(|key| words.setting_help(key)).collect());
         let ignored: Vec<_> = owner.ignored().map(|name| format!("`{name}`")).collect();
-        page += &format!(
-            "\n## {owner:?} settings\n\n{settings}\nAccepted with a warning, and not modelled: {}.\n",
-            ignored.join(", ")
-        );
+        if owner.keys().next().is_some() {
+            page += &format!("\n## {title} settings\n\n{settings}");
+        }
+        if !ignored.is_empty() {
+            page += &format!("\nAccepted with a warning, and not modelled: {}.\n", ignored.join(", "));
+        }
     }
     assert!(VERBS.iter().chain(QUERIES.iter()).all(|verb| page.contains(&format!("| `{}", verb.name))));
     if std::env::var_os("UPDATE_DOCS").is_some() {

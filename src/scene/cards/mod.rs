@@ -4,10 +4,13 @@ mod apps;
 mod brokers;
 mod connection;
 mod consumer;
+mod database;
+mod flow;
 mod group;
 mod monitors;
 mod producer;
 mod queue;
+mod service;
 mod share;
 mod tray;
 
@@ -21,15 +24,16 @@ use crate::text::Tone;
 impl Stage<'_> {
     /// In the order of [`SORTS`].
     pub(super) fn cards(&self, width: i32) -> Vec<Panel> {
-        let clients = self.world.clients().iter().map(|client| {
-            let card = match &client.role {
-                Role::Consumer(consumer) => self.consumer(client, consumer, width),
-                Role::Producer(producer) => self.producer(client, producer, width),
-                Role::Connection(connection) => self.connection(client, connection, width),
-                Role::ShareConsumer(consumer) => self.share_consumer(client, consumer, width),
-            };
-            self.with_life(client, card)
-        });
+        let clients =
+            self.world.clients().iter().filter(|client| self.world.owner_of(&client.name).is_none()).map(|client| {
+                let card = match &client.role {
+                    Role::Consumer(consumer) => self.consumer(client, consumer, width),
+                    Role::Producer(producer) => self.producer(client, producer, width),
+                    Role::Connection(connection) => self.connection(client, connection, width),
+                    Role::ShareConsumer(consumer) => self.share_consumer(client, consumer, width),
+                };
+                self.with_life(client, card)
+            });
         let others = [
             Self::group_cards,
             Self::share_group_cards,
@@ -66,7 +70,8 @@ impl Stage<'_> {
             card.actions.push(self.run("do.restart", "restart", name, "").suggested_if(true));
         }
         if client.kind().owner().is_some_and(|owner| owner.keys().next().is_some()) {
-            card.actions.push(can_close(self.ask("do.settings", "restart", Some(name)).tucked()));
+            let settings = can_close(self.ask("do.settings", "restart", Some(name)).tucked());
+            card.actions.push(self.only_if(!self.world.close_would_wait(name), "blocked.close-waits", settings));
         }
         card
     }

@@ -1,8 +1,150 @@
 use super::prefill::*;
 use super::*;
+use crate::script::quantity::spell_value;
+use crate::sim::Kind;
+use crate::sim::apps::Service;
+
+/// The settings that a service's form shows without being asked.
+const UP_FRONT: [Key; 13] = [
+    Key::Effect,
+    Key::CommitWhen,
+    Key::Framework,
+    Key::ProcessedEvents,
+    Key::NaturalKey,
+    Key::OrderGuard,
+    Key::DeadLetter,
+    Key::FixTxOffsets,
+    Key::Publish,
+    Key::UniqueEventId,
+    Key::ClaimRule,
+    Key::Lease,
+    Key::AutoOffsetReset,
+];
 
 impl Form {
-    pub(super) fn prefill_apps(&mut self, _opening: &Opening) -> Option<()> {
+    pub(super) fn prefill_apps(&mut self, &Opening { form, subject, world, words }: &Opening) -> Option<()> {
+        let fresh = |ideas| fresh_names(ideas, &world.names(&[Kind::PROCESSES, Kind::LEDGERS].concat()));
+        if matches!(form, "request" | "traffic" | "fault" | "alter-service") {
+            self.settle_first(subject);
+        }
+        match form {
+            "database" => self.suggest("name", fresh_names("db books", &world.names(&[Kind::Database]))),
+            "service" => {
+                self.suggest("name", fresh("mailer ledger indexer"));
+                let has_topic = !world.topics().is_empty();
+                let input = self.input(if has_topic { "topic" } else { "queue" });
+                input.value = input.offers.first().cloned().unwrap_or_default();
+                self.take_settings(
+                    if has_topic {
+                        &[Owner::Service, Owner::Consumer, Owner::Producer]
+                    } else {
+                        &[Owner::Service, Owner::Connection]
+                    },
+                    words,
+                );
+                self.inputs
+                    .iter_mut()
+                    .filter(|input| input.name == "auto.offset.reset")
+                    .for_each(|input| input.value = "earliest".into());
+            }
+            "source" => {
+                self.suggest("name", fresh("shop billing"));
+                self.input("to").label = words.get("field.output");
+                self.take_settings(&[Owner::Source, Owner::Producer], words);
+            }
+            "relay" => {
+                self.suggest("name", fresh("relay-1 relay-2"));
+                self.take_settings(&[Owner::Relay, Owner::Producer], words);
+            }
+            "alter-service" => self.show_service(world.service(subject)?, words),
+            "request" => {
+                self.suggest("value", next_letters(&requested(world)));
+                for (name, offers) in [
+                    ("key", "k1 k2 k3"),
+                    ("amount", "10 50 100"),
+                    ("id", "e1 e2"),
+                    ("type", "Created Confirmed Adjusted"),
+                ] {
+                    self.offer(name, listed(offers));
+                }
+            }
+            "traffic" => {
+                self.suggest("every", listed("1s 100ms 10s 1m"));
+                for (name, offers) in [("burst", "1 5 20"), ("keys", "1 3 100"), ("count", "10 100"), ("seed", "1 2 3")]
+                {
+                    self.offer(name, listed(offers));
+                }
+            }
+            "fault" => {
+                let held = world
+                    .service(subject)?
+                    .threads
+                    .iter()
+                    .flat_map(|thread| &thread.jobs)
+                    .map(|job| quote(&job.fact.name()));
+                let owed = world.audit(world.service(subject)?).missing.into_iter().map(|value| quote(&value));
+                let mut offers = Vec::new();
+                for value in held.chain(owed).take(MOST_OFFERS).chain(next_letters(&requested(world))) {
+                    offers.extend((!offers.contains(&value)).then_some(value));
+                }
+                self.suggest("value", offers);
+            }
+            "run" => self.suggest("duration", listed("5m 100ms 1s 10s 46s 1m 1h")),
+            _ => return Some(()),
+        }
+        self.inputs.retain(|input| input.prominence == Prominence::Hidden || !input.offers.is_empty());
         Some(())
     }
+
+    /// Replaces the settings with those of all these owners.
+    fn take_settings(&mut self, owners: &[Owner], words: &Catalogue) {
+        self.inputs.retain(|input| input.help.is_empty());
+        for key in Key::all().filter(|key| owners.iter().any(|owner| key.belongs_to(*owner))) {
+            let prominence = if UP_FRONT.contains(&key) { Prominence::Shown } else { Prominence::Advanced };
+            self.inputs.push(Input { prominence, ..Input::setting(key, words) });
+        }
+        // A service's own settings come before its clients'.
+        let is_own =
+            |input: &mut Input| owners[0].keys().any(|key| key.spec().name == input.name) || input.help.is_empty();
+        let own: Vec<_> = self.inputs.extract_if(.., is_own).collect();
+        self.inputs.splice(..0, own);
+    }
+
+    fn show_service(&mut self, service: &Service, words: &Catalogue) {
+        self.take_settings(service.owners(), words);
+        for input in &mut self.inputs {
+            let given = service.settings.given.iter().find(|(key, _)| key.spec().name == input.name);
+            input.placeholder = match (&*input.name, given) {
+                ("effect", _) => service.effect().into(),
+                ("commit", _) => service.commits().into(),
+                ("on-error", _) => service.on_error().into(),
+                (_, Some((key, value))) => spell_value(value, key.spec().domain),
+                _ => continue,
+            };
+        }
+        // What it would refuse is left out.
+        let unfit: &[&str] = if service.database.is_none() {
+            &["processed-events", "natural-key", "order-guard", "publish"]
+        } else {
+            &[]
+        };
+        self.inputs.retain(|input| {
+            !unfit.contains(&&*input.name) && input.name != if service.is_spring() { "commit" } else { "fixTxOffsets" }
+        });
+    }
+}
+
+/// The values that sources have been asked for.
+fn requested(world: &World) -> Vec<Name> {
+    let of = |source: &Service| {
+        let held = source.threads.iter().flat_map(|thread| &thread.jobs).map(|job| job.fact.name());
+        let waiting = source.requests.iter().map(|request| request.values[0].clone());
+        world.ledger().work_of(source.book()).applied.iter().cloned().chain(held).chain(waiting).collect::<Vec<_>>()
+    };
+    world.services().iter().flat_map(of).collect()
+}
+
+/// What one click on Request writes after the source's name.
+pub fn next_request(world: &World) -> String {
+    format!("{} key=k1 amount=100", next_letters(&requested(world)).swap_remove(0))
 }

@@ -11,6 +11,7 @@ mod reading;
 mod sending;
 mod share;
 
+pub use apps::next_request;
 pub use queues::next_message;
 pub use sending::next_record;
 
@@ -95,8 +96,7 @@ impl Form {
             inputs.push(input);
         }
         for key in owner.into_iter().flat_map(Owner::keys) {
-            let mut input = Input::option(key.spec().name, setting_offers(key));
-            (input.help, input.placeholder) = (words.setting_help(key).meaning, setting_default(key));
+            let mut input = Input::setting(key, words);
             input.prominence =
                 if EVERYDAY_SETTINGS.contains(&key) || owner.is_some_and(|owner| owner.keys().count() < 6) {
                     Prominence::Shown
@@ -158,6 +158,11 @@ impl Input {
             separator: None,
             required: false,
         }
+    }
+
+    fn setting(key: Key, words: &Catalogue) -> Input {
+        let (help, placeholder) = (words.setting_help(key).meaning, setting_default(key));
+        Input { help, placeholder, ..Input::option(key.spec().name, setting_offers(key)) }
     }
 
     fn chosen(&self) -> Vec<&str> {

@@ -1,38 +1,190 @@
-//! The services and databases.
+//! Whole applications. A service is a sequence of named steps, each made of the commands that a person could give.
 
-use super::timers::Alarms;
-use super::{Actor, Answer, Refusal, Trace, World};
+mod calls;
+pub mod database;
+mod define;
+mod errors;
+mod events;
+mod fact;
+mod handler;
+mod life;
+mod operator;
+mod plan;
+mod questions;
+mod reader;
+mod relay;
+mod run;
+mod source;
+mod spring;
+mod thread;
+
+pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
+pub use errors::{Fault, Misdeed};
+pub use events::{AppEvent, Change, Guard, Hop, What};
+pub use fact::{Fact, Job, Origin};
+pub use life::SUPERVISOR;
+pub use plan::Step;
+pub use source::Traffic;
+pub use thread::{Call, Thread};
+
+use super::client::Life;
+use super::collections::VecMap;
+use super::settings::{Key, Owner, Settings};
+use super::{Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, World};
+use database::Database;
+use std::collections::VecDeque;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Apps {}
+pub struct Apps {
+    pub services: Vec<Service>,
+    pub databases: Vec<Arc<Database>>,
+    /// How many events, and how many generated requests, there have been.
+    events: u32,
+    generated: u32,
+    /// The last `event_version` of each key.
+    versions: Arc<VecMap<Name, i64>>,
+    /// How far each dead-letter partition has been replayed.
+    replayed: VecMap<TopicPartition, Offset>,
+}
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[serde(tag = "verb", rename_all = "kebab-case")]
-pub enum AppCommand {}
+#[serde(rename_all = "kebab-case")]
+pub enum Duty {
+    Consumer {
+        topics: Vec<Name>,
+        group: Name,
+    },
+    QueueReader {
+        queue: Name,
+    },
+    /// It turns requests into events.
+    Source,
+    /// It publishes an outbox.
+    Relay,
+}
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum AppQuery {}
+pub struct Service {
+    pub name: Name,
+    pub duty: Duty,
+    pub database: Option<Name>,
+    /// The topic or queue that it writes to.
+    pub output: Option<Name>,
+    /// Its own, and those of its clients.
+    pub settings: Settings,
+    pub life: Life,
+    pub paused: bool,
+    pub threads: Vec<Thread>,
+    /// Every client that it has ever had.
+    clients: Vec<Name>,
+    pub faults: Vec<Fault>,
+    pub restart_at: Option<Instant>,
+    /// Callers wait, so these outlive a crash.
+    pub requests: VecDeque<Arc<Request>>,
+    pub traffic: Option<Traffic>,
+    /// What a relay that goes by id has stored of its place.
+    last_id: u32,
+}
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum AppEvent {}
+/// One thread of one service.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Runner {
+    service: usize,
+    thread: usize,
+}
 
-impl AppCommand {
-    pub fn actor(&self) -> Actor<'_> {
-        match *self {}
+impl Duty {
+    pub fn owner(&self) -> Owner {
+        match self {
+            Duty::Source => Owner::Source,
+            Duty::Relay => Owner::Relay,
+            _ => Owner::Service,
+        }
+    }
+}
+
+impl Service {
+    /// The name under which its work is counted and stored. Instances that share a group or a queue share it.
+    pub fn book(&self) -> &Name {
+        match &self.duty {
+            Duty::Consumer { group: book, .. } | Duty::QueueReader { queue: book } => book,
+            _ => &self.name,
+        }
+    }
+
+    pub fn inputs(&self) -> &[Name] {
+        match &self.duty {
+            Duty::Consumer { topics, .. } => topics,
+            Duty::QueueReader { queue } => std::slice::from_ref(queue),
+            _ => &[],
+        }
+    }
+
+    pub fn reads(&self) -> bool {
+        !self.inputs().is_empty()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.life == Life::Running
+    }
+
+    pub fn is_transactional(&self) -> bool {
+        self.settings.is_given(Key::TransactionalId)
+    }
+
+    /// A pipeline has no effect of its own unless it is given one.
+    pub fn effect(&self) -> &'static str {
+        if self.output.is_some() && !self.settings.is_given(Key::Effect) {
+            "nothing"
+        } else {
+            self.settings.word(Key::Effect)
+        }
+    }
+
+    /// When a plain loop commits. Left unsaid, it follows the client's auto-commit where that was asked for or is librdkafka's.
+    pub fn commits(&self) -> &'static str {
+        let settings = &self.settings;
+        let is_automatic = settings.flag(Key::EnableAutoCommit)
+            && (settings.is_given(Key::EnableAutoCommit) || settings.is_librdkafka());
+        match &self.duty {
+            _ if settings.is_given(Key::CommitWhen) => settings.word(Key::CommitWhen),
+            Duty::QueueReader { .. } => "after-record",
+            _ if is_automatic => "auto",
+            _ => "after-batch",
+        }
     }
 }
 
 impl World {
-    pub(super) fn apply_apps(&mut self, command: &AppCommand, _out: &mut Trace) -> Result<(), Refusal> {
-        match *command {}
+    pub fn services(&self) -> &[Service] {
+        &self.apps.services
     }
 
-    pub(super) fn ask_apps(&self, query: &AppQuery) -> Result<Vec<Answer>, Refusal> {
-        match *query {}
+    pub fn service(&self, name: &Name) -> Option<&Service> {
+        self.services().iter().find(|service| service.name == *name)
     }
 
-    pub(super) fn apps_alarms(&self, _add: Alarms) {}
+    /// The service that runs this client.
+    pub fn owner_of(&self, client: &Name) -> Option<&Service> {
+        self.services().iter().find(|service| service.clients.contains(client))
+    }
 
-    /// Called after every command, timer and step of a service, with the number of events that there were before it.
-    pub(super) fn notice_apps(&mut self, _from: usize, _out: &mut Trace) {}
+    pub fn databases(&self) -> &[Arc<Database>] {
+        &self.apps.databases
+    }
+
+    pub fn database(&self, name: &Name) -> Option<&Database> {
+        self.databases().iter().find(|database| database.name == *name).map(Arc::as_ref)
+    }
+
+    fn find_service(&self, name: &Name) -> Result<usize, Refusal> {
+        let index = self.services().iter().position(|service| service.name == *name);
+        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Service], Place::Word(0)))
+    }
+
+    fn find_database(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
+        let index = self.databases().iter().position(|database| database.name == *name);
+        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Database], place))
+    }
 }

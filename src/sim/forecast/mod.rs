@@ -1,9 +1,12 @@
 //! What a crash right now would repeat or lose: found by crashing a copy of the world, letting it
 //! recover through the ordinary commands, and reading the copy's ledger.
 
+mod apps;
 mod groups;
 mod queues;
 mod share;
+
+pub use apps::Damage;
 
 use super::Kind;
 use super::client::Role;
@@ -46,11 +49,13 @@ impl World {
     /// A copy in which `victims` have crashed and restarted, and the readers of `of` have caught up.
     fn recovered(&self, of: &Name, victims: &[Name]) -> World {
         let mut copy = self.clone();
+        copy.steady_cluster();
         for client in victims {
             copy.act(Command::Crash { client: client.clone() });
             copy.act(Command::Restart { client: client.clone(), settings: Settings::default() });
         }
         match self.kind_of(of, Kind::LEDGERS) {
+            _ if self.services().iter().any(|service| service.book() == of) => _ = copy.settle_services(),
             Some(Kind::Queue) => copy.drain_backouts(of),
             Some(Kind::ShareGroup) => copy.recover_share_group(of, self),
             _ => copy.recover_group(of, self),

@@ -3,6 +3,7 @@
 //! The ledger sees only events. It keeps its own picture of the logs and shares no logic with the
 //! consumers that it judges, so a mistake in either shows up as a disagreement.
 
+mod apps;
 mod groups;
 mod logs;
 mod queues;
@@ -10,10 +11,12 @@ mod resume;
 mod sends;
 mod share;
 
+pub use apps::{Audit, Work};
 pub use groups::Judge;
 
+use super::apps::{AppEvent, Hop, Origin, What};
 use super::collections::{SharedVec, VecMap};
-use super::queues::QueueEvent;
+use super::queues::{Message, QueueEvent};
 use super::reading::Fetched;
 use super::{Event, MessageId, Name, Offset, TopicPartition};
 
@@ -23,6 +26,7 @@ pub struct Ledger {
     groups: groups::Groups,
     queues: queues::Queues,
     sends: sends::Sends,
+    apps: apps::Apps,
     shares: share::Shares,
     /// Per group or queue, all work done, in order.
     effects: VecMap<Name, SharedVec<Effect>>,
@@ -74,21 +78,54 @@ impl Ledger {
         self.groups.watch(event, &self.logs);
         self.queues.watch(event);
         self.sends.watch(event);
+        self.apps.watch(event);
         self.shares.watch(event, &self.logs);
         match event {
             Event::Processed { consumer, group, records } => {
-                for fetched in records {
-                    let time = self.groups.count_fetched(group, fetched, &self.logs);
-                    let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
-                    self.effects.entry(group).push(Effect { item, by: consumer.clone(), time });
-                }
+                records.iter().for_each(|fetched| self.count_record(group, consumer, fetched))
             }
             Event::Queue(QueueEvent::MessageProcessed { connection, taken: Some((queue, message)) }) => {
-                let time = self.queues.count(message.id);
-                self.effects.entry(queue).push(Effect { item: queues::item(message), by: connection.clone(), time });
+                self.count_message(queue, connection, message)
+            }
+            Event::App(AppEvent::Hop(hop)) => self.count_hop(hop),
+            _ => {}
+        }
+    }
+
+    fn count_record(&mut self, group: &Name, by: &Name, fetched: &Fetched) {
+        let time = self.groups.count_fetched(group, fetched, &self.logs);
+        let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
+        self.effects.entry(group).push(Effect { item, by: by.clone(), time });
+    }
+
+    fn count_message(&mut self, queue: &Name, by: &Name, message: &Message) {
+        let time = self.queues.count(message.id);
+        self.effects.entry(queue).push(Effect { item: queues::item(message), by: by.clone(), time });
+    }
+
+    /// What a guard stopped or a dead-letter topic took is dealt with, and so not lost, but it is no effect.
+    fn count_hop(&mut self, Hop { book, client, job, what, .. }: &Hop) {
+        let is_settled = matches!(what, What::Stopped(_) | What::DeadLettered(_));
+        match (&job.origin, what) {
+            (Origin::Record(fetched), What::Applied) => self.count_record(book, client, fetched),
+            (Origin::Message(_, message), What::Applied) => self.count_message(book, client, message),
+            (Origin::Record(fetched), _) if is_settled && self.times_processed(book, &fetched.into()) == 0 => {
+                self.groups.count_fetched(book, fetched, &self.logs);
+            }
+            (Origin::Message(_, message), _) if is_settled && self.queues.times(message.id) == 0 => {
+                _ = self.queues.count(message.id)
             }
             _ => {}
         }
+    }
+
+    /// Whether a service's worker thread has it.
+    pub fn is_with_worker(&self, of: &Name, source: &Source) -> bool {
+        self.apps.held.iter().filter(|hop| hop.book == *of).any(|hop| match &hop.job.origin {
+            Origin::Record(fetched) => Source::from(fetched) == *source,
+            Origin::Message(_, message) => Source::Message(message.id) == *source,
+            _ => false,
+        })
     }
 
     pub fn effects(&self, of: &Name) -> impl Iterator<Item = &Effect> {
@@ -112,6 +149,7 @@ impl Ledger {
     pub fn lost(&self, of: &Name) -> Vec<Item> {
         let mut lost = self.lost_to_share_group(of).unwrap_or_else(|| self.groups.lost(of, &self.logs));
         lost.extend(self.queues.lost(of));
+        lost.retain(|item| !self.is_with_worker(of, &item.source));
         lost
     }
 

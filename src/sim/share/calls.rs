@@ -127,7 +127,9 @@ impl ShareEvent {
     /// The offset in `partition` that it is most about.
     pub fn offset_in(&self, partition: &TopicPartition) -> Option<Offset> {
         match self {
-            ShareEvent::Polled { records, .. } => records.iter().find(|held| held.at == *partition).map(|held| held.offset),
+            ShareEvent::Polled { records, .. } => {
+                records.iter().find(|held| held.at == *partition).map(|held| held.offset)
+            }
             ShareEvent::Settled { at, offsets, .. } if at == partition => offsets.last().copied(),
             _ => None,
         }

@@ -74,7 +74,11 @@ impl ShareGroup {
     /// Where `share.auto.offset.reset` begins a partition of which nothing is stored.
     fn first_start(&self, log: &Log, now: Instant) -> Option<Offset> {
         let Some(look_back) = self.settings.share_look_back() else {
-            return Some(if self.settings.word(Key::ShareAutoOffsetReset) == "latest" { log.end() } else { log.start() });
+            return Some(if self.settings.word(Key::ShareAutoOffsetReset) == "latest" {
+                log.end()
+            } else {
+                log.start()
+            });
         };
         let recent = log.read_from(log.start()).filter(|batch| now - batch.time <= look_back);
         recent.map(|batch| batch.offset).find(|offset| *offset < log.end() && log.batch(*offset).is_some())

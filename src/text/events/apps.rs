@@ -1,8 +1,238 @@
+//! A step of a service is told in full, and a run by what came of it.
+
+use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
-use crate::sim::apps::AppEvent;
+use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, What};
+
+fn hops(events: &[Event]) -> impl Iterator<Item = &Hop> {
+    events.iter().filter_map(|event| if let Event::App(AppEvent::Hop(hop)) = event { Some(&**hop) } else { None })
+}
+
+/// What a reader must hear of, even in a long run.
+fn tone_of(hop: &Hop, after: &World) -> Option<Tone> {
+    match hop.what {
+        What::Applied if is_repeat(hop, after) => Some(Tone::Bad),
+        What::Skipped | What::MarkedFailed => Some(Tone::Bad),
+        What::Stopped(_) => Some(Tone::Good),
+        What::Threw(_) | What::DeadLettered(_) | What::SendFailed | What::RolledBack | What::LeaseLost => {
+            Some(Tone::Warning)
+        }
+        _ => None,
+    }
+}
+
+fn is_repeat(hop: &Hop, after: &World) -> bool {
+    let name = hop.job.fact.name();
+    let first = || after.ledger().path_of(&name).find(|other| other.book == hop.book && other.what == What::Applied);
+    after.ledger().work_of(&hop.book).twice.contains(&name) && first().is_some_and(|first| !std::ptr::eq(first, hop))
+}
 
 impl Catalogue {
-    pub(super) fn on_apps(&self, event: &AppEvent, _moment: &Moment) -> Option<Remark> {
-        match *event {}
+    /// What happened to `values`, all in the way that `hop` tells.
+    fn on_hop(&self, hop: &Hop, values: &str, after: &World) -> Remark {
+        let effect = after.service(&hop.service).map_or("", |service| service.effect());
+        let (key, detail): (_, &dyn std::fmt::Display) = match &hop.what {
+            What::Written => ("hop.written", &""),
+            What::Happened(_) => ("hop.happened", &""),
+            What::Outboxed => ("hop.outboxed", &""),
+            What::RolledBack => ("hop.rolled-back", &""),
+            What::Claimed => ("hop.claimed", &""),
+            What::Sent(target) => ("hop.sent", target),
+            What::SendFailed => ("hop.send-failed", &""),
+            What::MarkedPublished => ("hop.published", &""),
+            What::MarkedFailed => ("hop.failed", &""),
+            What::LeaseLost => ("hop.lease-lost", &""),
+            What::Received(_) => ("hop.received", &hop.job.place()),
+            What::HandedOff => ("hop.handed-off", &""),
+            What::Marked => ("hop.marked", &hop.job.event_id()),
+            What::Drafted => ("hop.drafted", &""),
+            What::Applied if is_repeat(hop, after) => ("hop.applied-again", &""),
+            What::Applied if effect == "mail" => ("hop.mailed", &""),
+            What::Applied if effect == "nothing" => ("hop.handled", &""),
+            What::Applied => ("hop.applied", &""),
+            What::Stopped(Guard::EventId) => ("hop.stopped-by-id", &""),
+            What::Stopped(Guard::ProcessedEvents) => ("hop.stopped-by-table", &""),
+            What::Stopped(Guard::NaturalKey) => ("hop.stopped-by-key", &""),
+            What::Stopped(Guard::Order) => ("hop.stopped-by-order", &""),
+            What::Threw(0) => ("hop.nacked", &""),
+            What::Threw(attempt) => ("hop.threw", attempt),
+            What::Skipped => ("hop.skipped", &""),
+            What::DeadLettered(target) => ("hop.dead-lettered", target),
+            What::Replayed(target) => ("hop.replayed", target),
+            What::Republished => ("hop.republished", &""),
+        };
+        self.remark(key, &[&hop.service, &values, detail]).tone(tone_of(hop, after).unwrap_or_default())
+    }
+
+    /// One line of an event's path.
+    pub fn tell_hop(&self, hop: &Hop, world: &World) -> String {
+        self.on_hop(hop, &show_value(hop.job.fact.value.as_deref()), world).text
+    }
+
+    /// One remark for each service and each kind of thing that happened in it.
+    fn on_hops(&self, all: &mut dyn Iterator<Item = &Hop>, after: &World) -> Vec<Remark> {
+        let kind = |hop: &Hop| {
+            (
+                std::mem::discriminant(&hop.what),
+                tone_of(hop, after),
+                if let What::Stopped(guard) = hop.what { Some(guard) } else { None },
+            )
+        };
+        let mut kinds: Vec<(&Hop, _, Vec<Name>)> = Vec::new();
+        for hop in all {
+            let (its, name) = (kind(hop), hop.job.fact.name());
+            match kinds.iter_mut().find(|(other, kind, _)| other.service == hop.service && *kind == its) {
+                Some((last, _, names)) => {
+                    names.extend((names.last() != Some(&name)).then_some(name));
+                    *last = hop;
+                }
+                None => kinds.push((hop, its, vec![name])),
+            }
+        }
+        let told = kinds.iter().map(|(hop, _, names)| {
+            self.on_hop(hop, &self.list(&mut names.iter().map(|name| show_value(Some(name)))), after)
+        });
+        told.map(|remark| if remark.tone == Tone::Plain { remark.weigh(Minor) } else { remark.weigh(Notable) })
+            .collect()
+    }
+
+    /// For a command that begins with an event of a service.
+    pub(super) fn on_services(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
+        match events.first() {
+            Some(Event::App(AppEvent::Running)) => self.on_run(events, moment),
+            Some(Event::App(AppEvent::Stepped { .. })) => self.on_steps(events, moment),
+            _ => {
+                // The service speaks for its clients.
+                let is_own = |event: &&Event| {
+                    !matches!(
+                        event,
+                        Event::Started { .. } | Event::Stopped { .. } | Event::Appended { .. } | Event::Sending(_)
+                    )
+                };
+                self.each_remark(&events.iter().filter(is_own).cloned().collect::<Vec<_>>(), moment)
+            }
+        }
+    }
+
+    fn on_run(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
+        let after = &moment.world;
+        let count = |wanted: fn(&What) -> bool| hops(events).filter(|hop| wanted(&hop.what)).count();
+        let counts = [
+            ("run.sent", count(|what| matches!(what, What::Sent(_)))),
+            ("run.applied", count(|what| *what == What::Applied)),
+        ];
+        let work = self.list(
+            &mut counts.iter().filter(|(_, count)| *count > 0).map(|(key, count)| self.count(key, *count, &[count])),
+        );
+        let time = self.duration(after.now() - moment.before.now());
+        let key = match (work.is_empty(), after.now() == moment.before.now()) {
+            (true, _) => "run.quiet",
+            (false, true) => "run.at-once",
+            (false, false) => "run.busy",
+        };
+        let mut remarks = vec![self.because(self.remark(key, &[&time, &work]), "run.why")];
+        remarks.extend(self.on_hops(&mut hops(events).filter(|hop| hop.what.is_outcome()), after));
+        let is_notable = |event: &&Event| match event {
+            Event::App(event) => matches!(event, AppEvent::Changed { .. }),
+            _ => matches!(event, Event::Monitor(_) | Event::MemberLeft { .. } | Event::Failed { .. }),
+        };
+        // The latest news is what holds at the end.
+        for remark in events.iter().rev().filter(is_notable).take(20).filter_map(|event| self.remark_on(event, moment))
+        {
+            if remarks.iter().all(|other| other.text != remark.text) {
+                let weight = remark.weight.min(Notable);
+                remarks.push(remark.weigh(weight));
+            }
+        }
+        remarks
+    }
+
+    /// The last step leads.
+    fn on_steps(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
+        let last = events.iter().rposition(|event| matches!(event, Event::App(AppEvent::Stepped { .. }))).unwrap_or(0);
+        let (earlier, latest) = events.split_at(last);
+        let mut remarks = self.on_hops(&mut hops(earlier).filter(|hop| hop.what.is_outcome()), &moment.world);
+        let own = self.on_hops(&mut hops(latest).filter(|hop| !matches!(hop.what, What::Received(_))), &moment.world);
+        let is_told_by_hop = |event: &&Event| match event {
+            Event::App(AppEvent::Hop(_)) | Event::Started { .. } | Event::Stopped { .. } => true,
+            _ => !own.is_empty() && matches!(event, Event::Appended { .. } | Event::Sending(_) | Event::Queue(_)),
+        };
+        let others = self
+            .each_remark(&latest.iter().filter(|event| !is_told_by_hop(event)).cloned().collect::<Vec<_>>(), moment);
+        remarks.extend(own.into_iter().map(|remark| remark.weigh(Main)).chain(others));
+        let has_sentence = remarks.iter().any(|remark| remark.weight >= Main);
+        remarks.retain(|remark| remark.weight != Weight::Fallback || !has_sentence);
+        remarks
+    }
+
+    pub(super) fn on_apps(&self, event: &AppEvent, moment: &Moment) -> Option<Remark> {
+        let list = |values: &[Name]| self.list(&mut values.iter().map(|value| show_value(Some(value))));
+        Some(match event {
+            AppEvent::DatabaseCreated { database } => self.remark("app.database", &[database]),
+            AppEvent::Defined { service, .. } => {
+                let key = match moment.world.service(service)?.duty {
+                    Duty::Source => "app.source",
+                    Duty::Relay => "app.relay",
+                    _ => "app.service",
+                };
+                self.remark(key, &[service])
+            }
+            AppEvent::Changed { service, change } => {
+                let (key, weight, tone) = match change {
+                    Change::Crashed => ("app.crashed", Overriding, Tone::Bad),
+                    Change::Exited => ("app.exited", Overriding, Tone::Bad),
+                    Change::Closed => ("app.closed", Overriding, Tone::Plain),
+                    Change::Supervised => ("app.supervised", Overriding, Tone::Plain),
+                    Change::Restarted => ("app.restarted", Main, Tone::Plain),
+                    Change::Paused => ("app.paused", Main, Tone::Warning),
+                    Change::Resumed => ("app.resumed", Main, Tone::Plain),
+                    Change::Altered => ("app.altered", Main, Tone::Plain),
+                    Change::Redeployed => ("app.redeployed", Main, Tone::Plain),
+                    Change::Mended => ("app.mended", Main, Tone::Plain),
+                };
+                self.remark(key, &[service]).weigh(weight).tone(tone)
+            }
+            AppEvent::Requested { source, values } => {
+                self.about("app.requested", values.len(), &[source, &list(values)])
+            }
+            AppEvent::TrafficSet { source, traffic: None } => self.remark("app.traffic-stopped", &[source]),
+            AppEvent::TrafficSet { source, traffic: Some(traffic) } => self.about(
+                "app.traffic",
+                traffic.burst as usize,
+                &[source, &traffic.burst, &self.duration(traffic.every)],
+            ),
+            AppEvent::FaultSet { service, fault } => {
+                let (key, times) = fault.times.map_or(("app.poisoned", 0), |times| ("app.fault", times));
+                self.about(
+                    key,
+                    times as usize,
+                    &[service, &show_value(Some(&fault.value)), &Misdeed::NAMES[fault.does as usize], &times],
+                )
+            }
+            AppEvent::Stepped { service, step } => {
+                let remark = self.remark("app.stepped", &[service, &step.name()]);
+                self.because(remark, &format!("step.{}", step.name())).weigh(Weight::Fallback)
+            }
+            AppEvent::CannotStep { service, idle } => {
+                self.remark(if *idle { "app.idle" } else { "app.blocked" }, &[service])
+            }
+            AppEvent::Locked { service } => self.remark("app.locked", &[service]),
+            AppEvent::BackingOff { service, delay } if delay.0 == 0 => {
+                self.remark("app.retries", &[service]).weigh(Overriding)
+            }
+            AppEvent::BackingOff { service, delay } => {
+                self.remark("app.backs-off", &[service, &self.duration(*delay)]).weigh(Overriding)
+            }
+            AppEvent::Replayed { topic, values } if values.is_empty() => self.remark("app.nothing-to-replay", &[topic]),
+            AppEvent::Replayed { topic, values } => self.remark("app.replayed", &[topic, &list(values)]),
+            AppEvent::Republished { database, values } if values.is_empty() => {
+                self.remark("app.nothing-to-republish", &[database])
+            }
+            AppEvent::Republished { database, values } => self.remark("app.republished", &[database, &list(values)]),
+            AppEvent::Hop(hop) if hop.what == What::RolledBack => {
+                self.on_hop(hop, &show_value(hop.job.fact.value.as_deref()), &moment.world).weigh(Notable)
+            }
+            AppEvent::Hop(_) | AppEvent::Running => return None,
+        })
     }
 }

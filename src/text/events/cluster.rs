@@ -39,7 +39,9 @@ impl Catalogue {
 
     fn on_replicas(&self, event: &ClusterEvent, moment: &Moment) -> Option<Remark> {
         Some(match event {
-            ClusterEvent::PartitionsAdded { topic, total, .. } => self.remark("event.partitions-added", &[topic, total]),
+            ClusterEvent::PartitionsAdded { topic, total, .. } => {
+                self.remark("event.partitions-added", &[topic, total])
+            }
             ClusterEvent::Sized { count } => self.about("event.brokers", *count as usize, &[count]),
             ClusterEvent::Broker { broker, call, was } => self.on_broker(*broker, *call, *was),
             ClusterEvent::Fenced { broker } => self.remark("event.broker-fenced", &[broker]),

@@ -27,6 +27,8 @@ use crate::timeline::Moment;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Weight {
     Minor,
+    /// The sentence if nothing else has more to say, and otherwise left out of the reason.
+    Fallback,
     /// Worth showing under the sentence.
     Notable,
     Main,
@@ -59,6 +61,14 @@ type Writes = (fn(&Event) -> bool, fn(&Catalogue, &[&Event], &Moment) -> Option<
 
 impl Catalogue {
     pub(super) fn remarks(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
+        if matches!(events.first(), Some(Event::App(_))) {
+            self.on_services(events, moment)
+        } else {
+            self.each_remark(events, moment)
+        }
+    }
+
+    fn each_remark(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
         let mut remarks = Vec::new();
         let writes: [Writes; 2] = [
             (|event| matches!(event, Event::Appended { .. }), Self::on_appends),

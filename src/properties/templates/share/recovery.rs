@@ -29,7 +29,9 @@ fn sorted(items: impl IntoIterator<Item = Item>) -> Vec<Source> {
 
 fn recover(world: &mut World) {
     for _ in 0..70 {
-        ["process m", "accept m", "poll m", "process n", "poll n", "wait 1s"].iter().for_each(|line| _ = play(world, line));
+        ["process m", "accept m", "poll m", "process n", "poll n", "wait 1s"]
+            .iter()
+            .for_each(|line| _ = play(world, line));
     }
 }
 

@@ -50,7 +50,12 @@ const MEMBERS: &[(u32, Move)] = &[
     (1, Draft::alter_share_group),
 ];
 
-const LOGS: &[(u32, Move)] = &[(6, Draft::share_records), (3, Draft::share_transaction), (2, Draft::shorten_share_log), (1, Draft::widen_share_topic)];
+const LOGS: &[(u32, Move)] = &[
+    (6, Draft::share_records),
+    (3, Draft::share_transaction),
+    (2, Draft::shorten_share_log),
+    (1, Draft::widen_share_topic),
+];
 
 pub fn write(draft: &mut Draft) {
     draft.share.compacted = draft.percent(20);

@@ -1,0 +1,285 @@
+//! A service's card: its loop with the next step marked, what it holds, and how its books stand.
+
+use super::tray::{Item, MOST_ITEMS};
+use crate::scene::shape::{rounded, text_width};
+use crate::scene::{Action, Drawing, Emphasis, Id, Note, Panel, Shape, Stage, form};
+use crate::sim::apps::{Call, Duty, SUPERVISOR, Service, Step, Thread};
+use crate::sim::client::Life;
+use crate::sim::forecast::Damage;
+use crate::sim::settings::Key;
+use crate::sim::timers::Timer;
+use crate::sim::{Kind, Name};
+use crate::text::{Tone, show_value};
+
+const PILL: i32 = 22;
+/// More loops than this are not drawn.
+const MOST_THREADS: usize = 4;
+
+impl Stage<'_> {
+    pub(super) fn service(&self, service: &Service, undisturbed: Option<&Damage>, width: i32) -> Panel {
+        let mut drawing = Drawing { width, ..Drawing::default() };
+        let idle = [Thread::default()];
+        for (index, thread) in
+            if service.threads.is_empty() { &idle } else { &service.threads[..] }.iter().enumerate().take(MOST_THREADS)
+        {
+            self.program(service, thread, index, &mut drawing);
+        }
+        self.holdings(service, &mut drawing);
+        let mut card = self.panel(Kind::Service, &service.name, &self.service_facts(service), drawing);
+        card.badge = self.service_badge(service).map(|(key, tone)| Note::new(self.words.get(key), tone));
+        card.caption = Some(if service.is_running() {
+            self.crash_note(service, undisturbed)
+        } else {
+            Note::new(self.words.get("caption.down"), Tone::Plain)
+        });
+        card.notes = self.service_notes(service);
+        card.actions = self.service_actions(service);
+        card
+    }
+
+    /// The steps of one thread, wrapped to the card.
+    fn program(&self, service: &Service, thread: &Thread, index: usize, drawing: &mut Drawing) {
+        let mut steps = service.program(thread);
+        // The same step may stand twice in a loop, so the one after it tells which is meant.
+        let is_here = |place: &usize| {
+            steps.get(place + 1).is_none() || thread.plan.get(1).is_none_or(|after| steps[place + 1] == *after)
+        };
+        let places = || (0..steps.len()).filter(|place| Some(steps[*place]) == thread.next_step());
+        let mut here = places().find(is_here).or(places().next());
+        if let (None, Some(detour)) = (here, thread.next_step()) {
+            here = Some(steps.len());
+            steps.push(detour);
+        }
+        let left = if service.threads.len() > 1 { 18 } else { 0 };
+        let (mut x, mut y) = (left, drawing.height + PILL / 2 + 2);
+        if left > 0 {
+            drawing.shapes.push(Shape::new(Id::of("thread", &[&service.name, &index]), "start", 0, y + 4).text(
+                "caption",
+                0,
+                (index + 1).to_string(),
+            ));
+        }
+        for (place, step) in steps.iter().enumerate() {
+            let is_next = here == Some(place);
+            let label = if is_next { format!("▸ {}", step.name()) } else { step.name().into() };
+            let width = text_width(step.name(), 12) + 22;
+            if x + width > drawing.width && x > left {
+                (x, y) = (left, y + PILL + 4);
+            }
+            let is_detour = matches!(step, Step::Retry | Step::DeadLetter | Step::Skip | Step::Exit);
+            let class = match (is_next, is_detour) {
+                (false, _) => "stage",
+                (true, false) => "stage next",
+                (true, true) => "stage next detour",
+            };
+            let pill = Shape::new(Id::of("stage", &[&service.name, &index, &place]), class, x + width / 2, y);
+            drawing.shapes.push(pill.outline(rounded(width, PILL, PILL / 2)).text("label", 4, label));
+            x += width + 3;
+        }
+        drawing.height = y + PILL / 2 + 6;
+    }
+
+    fn holdings(&self, service: &Service, drawing: &mut Drawing) {
+        let name = &service.name;
+        let waiting = service.requests.iter().map(|request| request.values[0].clone());
+        let held =
+            || service.threads.iter().flat_map(|thread| &thread.jobs).map(|job| job.fact.name()).chain(waiting.clone());
+        let node = super::flow::node_id(Kind::Service, name);
+        let item = |(place, value): (usize, Name)| Item {
+            id: Id::of("job", &[name, &place, &value]),
+            class: "cell copy",
+            value: show_value(Some(&value)),
+            origin: Some(node),
+        };
+        self.tray(
+            drawing,
+            name,
+            "tray.in-hand",
+            held().take(MOST_ITEMS).enumerate().map(item).collect(),
+            held().count(),
+            false,
+        );
+        if service.reads() {
+            let work = self.world.ledger().work_of(service.book());
+            let applied = (0..work.applied.len()).rev().take(MOST_ITEMS).filter_map(|place| {
+                let value = work.applied.get(place)?;
+                let is_repeat =
+                    work.twice.contains(value) && work.applied.iter().take(place).any(|earlier| earlier == value);
+                let (class, again) = if is_repeat { ("effect twice", " ↺") } else { ("effect", "") };
+                Some(Item {
+                    id: Id::of("applied", &[name, &place]),
+                    class,
+                    value: show_value(Some(value)) + again,
+                    origin: Some(Id::of("job", &[name, &0, value])),
+                })
+            });
+            self.tray(drawing, name, "tray.applied", applied.collect(), work.applied.len(), true);
+        }
+    }
+
+    fn service_facts(&self, service: &Service) -> Vec<String> {
+        let (words, settings) = (self.words, &service.settings);
+        let setting = |key: Key| format!("{}={}", key.spec().name, settings.word(key));
+        let mut facts = match service.duty {
+            Duty::Source => vec![setting(Key::Publish)],
+            Duty::Relay => vec![words.say("fact.lease", &[&words.duration(settings.millis(Key::Lease))])],
+            _ if service.is_spring() && service.commits() != "auto" => {
+                vec![format!("Spring {}", settings.word(Key::AckMode).to_ascii_uppercase())]
+            }
+            _ => vec![format!("commit={}", service.commits())],
+        };
+        facts.extend(
+            [Key::ProcessedEvents, Key::OrderGuard].into_iter().filter(|key| settings.word(*key) != "off").map(setting),
+        );
+        facts.extend(
+            [Key::NaturalKey, Key::FixTxOffsets]
+                .into_iter()
+                .filter(|key| settings.flag(*key))
+                .map(|key| key.spec().name.into()),
+        );
+        facts
+    }
+
+    pub(super) fn service_badge(&self, service: &Service) -> Option<(&'static str, Tone)> {
+        let any = |test: fn(&Thread) -> bool| service.threads.iter().any(test);
+        let is_joining = service
+            .threads
+            .iter()
+            .filter_map(|thread| self.world.consumer(&thread.reader))
+            .any(|consumer| consumer.is_joining());
+        Some(match service.life {
+            Life::Crashed => ("state.crashed", Tone::Bad),
+            Life::Closed => ("state.closed", Tone::Plain),
+            Life::Running if service.paused => ("state.paused", Tone::Warning),
+            Life::Running if any(|thread| thread.call == Call::Locked) => ("state.locked", Tone::Warning),
+            Life::Running if any(Thread::is_blocked) => ("state.calling", Tone::Warning),
+            Life::Running if any(|thread| thread.backing_off) => ("state.backing-off", Tone::Warning),
+            Life::Running if is_joining => ("state.joining", Tone::Warning),
+            Life::Running => return None,
+        })
+    }
+
+    fn crash_note(&self, service: &Service, undisturbed: Option<&Damage>) -> Note {
+        let words = self.words;
+        let Some(damage) =
+            undisturbed.and_then(|undisturbed| Some(self.world.damage_after(Some(service))?.beyond(undisturbed)))
+        else {
+            return Note::new(words.get("crash.too-much"), Tone::Plain);
+        };
+        let kinds = [
+            ("crash.unpublished", &damage.unpublished, Tone::Bad),
+            ("crash.missing", &damage.missing, Tone::Bad),
+            ("crash.phantoms", &damage.phantoms, Tone::Bad),
+            ("crash.twice", &damage.twice, Tone::Warning),
+            ("crash.stopped", &damage.stopped, Tone::Plain),
+        ];
+        let found: Vec<_> = kinds.iter().filter(|(_, items, _)| !items.is_empty()).collect();
+        let part = |(key, items, _): &&(&str, &Vec<(Name, Name)>, Tone)| {
+            words.say(
+                key,
+                &[
+                    &self.distinct(&mut items.iter().map(|(book, _)| book)),
+                    &self.distinct(&mut items.iter().map(|(_, value)| value)),
+                ],
+            )
+        };
+        match found.first() {
+            None => Note::new(words.get("forecast.safe"), Tone::Plain),
+            Some((.., tone)) => {
+                Note::new(words.say("crash.now", &[&found.iter().map(part).collect::<Vec<_>>().join(" ")]), *tone)
+            }
+        }
+    }
+
+    pub(super) fn distinct(&self, names: &mut dyn Iterator<Item = &Name>) -> String {
+        let mut seen = std::collections::HashSet::new();
+        self.words.list(&mut names.filter(|name| seen.insert((*name).clone())).map(|name| show_value(Some(name))))
+    }
+
+    fn service_notes(&self, service: &Service) -> Vec<Note> {
+        let (words, work, audit) = (self.words, self.world.ledger().work_of(service.book()), self.world.audit(service));
+        let mut notes = Vec::new();
+        if service.reads() && matches!(service.effect(), "row" | "total") {
+            let total = self.world.total_of(service);
+            let tone = match () {
+                () if total == audit.expected_total => Tone::Good,
+                () if work.twice.is_empty() && audit.phantoms.is_empty() => Tone::Plain,
+                () => Tone::Bad,
+            };
+            notes.push(Note::new(words.say("note.total", &[&total, &audit.expected_total]), tone));
+        }
+        let lists = [
+            ("note.applied-twice", &work.twice, Tone::Bad),
+            ("note.reordered", &work.reordered, Tone::Warning),
+            ("note.skipped", &work.skipped, Tone::Bad),
+            ("note.given-up", &work.given_up, Tone::Warning),
+            ("note.phantoms", &audit.phantoms, Tone::Bad),
+            ("note.unpublished", &audit.unpublished, Tone::Plain),
+            ("note.missing", &audit.missing, Tone::Plain),
+        ];
+        for (key, values, tone) in lists.into_iter().filter(|(_, values, _)| !values.is_empty()) {
+            notes.push(Note::new(words.say(key, &[&self.distinct(&mut values.iter())]), tone));
+        }
+        for (place, (_, guard)) in work.stopped.iter().enumerate() {
+            if work.stopped[..place].iter().all(|(_, earlier)| earlier != guard) {
+                let values =
+                    self.distinct(&mut work.stopped.iter().filter(|(_, other)| other == guard).map(|(value, _)| value));
+                notes.push(Note::new(words.say("note.stopped", &[&guard.name(), &values]), Tone::Good));
+            }
+        }
+        if !service.faults.is_empty() {
+            notes.push(Note::new(
+                words.say("note.faults", &[&self.distinct(&mut service.faults.iter().map(|fault| &fault.value))]),
+                Tone::Warning,
+            ));
+        }
+        notes.extend(service.traffic.as_ref().map(|traffic| {
+            Note::new(words.say("note.traffic", &[&traffic.burst, &words.duration(traffic.every)]), Tone::Plain)
+        }));
+        let mut timers = self.timer_notes(&|timer| match timer {
+            Timer::Alarm(alarm) => alarm.about == SUPERVISOR && alarm.name == service.name,
+            Timer::Session { consumer, .. } => {
+                self.world.owner_of(consumer).is_some_and(|owner| owner.name == service.name)
+                    && self.is_of_crashed_member(timer)
+            }
+            _ => false,
+        });
+        // The other services go on meanwhile.
+        for action in timers.iter_mut().filter_map(|note| note.action.as_mut()) {
+            if let crate::scene::Deed::Run(line) = &mut action.deed {
+                *line = line.replacen("wait", "run", 1);
+            }
+        }
+        [notes, timers].concat()
+    }
+
+    fn service_actions(&self, service: &Service) -> Vec<Action> {
+        let (name, subject, running) = (&service.name, Some(&service.name), service.is_running());
+        let live = |action| self.only_if(running, "blocked.down", action);
+        let mut actions = vec![live(self.run("do.step", "step", name, ""))];
+        if service.duty == Duty::Source {
+            actions.insert(0, self.run("do.request", "request", name, &form::next_request(self.world)));
+            actions.push(self.ask("do.request-form", "request", subject).tucked());
+            actions.push(self.ask("do.traffic", "traffic", subject).tucked());
+            actions.extend(service.traffic.as_ref().map(|_| self.run("do.stop-traffic", "stop-traffic", name, "")));
+        }
+        actions.push(if running {
+            self.run("do.crash", "crash", name, "").with(Emphasis::Danger)
+        } else {
+            self.run("do.restart", "restart", name, "").suggested_if(true)
+        });
+        let pause = if service.paused {
+            self.run("do.resume", "resume", name, "")
+        } else {
+            self.run("do.pause", "pause", name, "").tucked()
+        };
+        actions.extend([
+            self.ask("do.settings", "alter-service", subject),
+            live(pause),
+            self.ask("do.fault", "fault", subject).tucked(),
+        ]);
+        actions.extend((!service.faults.is_empty()).then(|| self.run("do.mend", "mend", name, "")));
+        actions.push(live(self.run("do.close", "close", name, "")).tucked());
+        actions
+    }
+}

@@ -1,0 +1,140 @@
+//! What can be done to services and databases, and asked of them.
+
+use super::database::Status;
+use super::{Duty, Fault, Step, Traffic};
+use crate::sim::settings::Settings;
+use crate::sim::{Actor, Kind, Millis, Name, Offset, Refusal, TopicPartition, Trace, World, failures};
+use serde::Serialize;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "verb", rename_all = "kebab-case")]
+pub enum AppCommand {
+    Database { name: Name },
+    Service(Definition),
+    AlterService { service: Name, settings: Settings },
+    Request { source: Name, request: Request },
+    Traffic { source: Name, traffic: Traffic },
+    StopTraffic { source: Name },
+    Run { duration: Millis },
+    Step { service: Name, count: Option<u32>, to: Option<Step>, thread: Option<u32> },
+    Pause { service: Name },
+    Resume { service: Name },
+    Fault { service: Name, fault: Fault },
+    Mend { service: Name },
+    Replay { topic: Name, keep_headers: bool },
+    Republish { database: Name, status: Option<Status> },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Definition {
+    pub name: Name,
+    pub duty: Duty,
+    pub database: Option<Name>,
+    pub output: Option<Name>,
+    pub settings: Settings,
+}
+
+/// One request for each value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Request {
+    pub values: Vec<Name>,
+    pub key: Option<Name>,
+    pub amount: Option<i64>,
+    pub id: Option<Name>,
+    pub event_type: Option<Name>,
+    /// In place of the source's own.
+    pub topic: Option<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum AppQuery {
+    Tally { service: Name, tally: Tally },
+    Attempts { service: Name, value: Name },
+    Latest { service: Name, key: Name },
+    Outbox { database: Name, status: Status },
+    Headers { at: TopicPartition, offset: Offset },
+    Header { at: TopicPartition, offset: Offset, name: Name },
+}
+
+/// What is asked of a service by its name alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Tally {
+    NextStep,
+    Applied,
+    AppliedTwice,
+    Missing,
+    Reordered,
+    Stopped,
+    Skipped,
+    GivenUp,
+    Total,
+    ExpectedTotal,
+    Unpublished,
+    Phantoms,
+}
+
+impl Tally {
+    pub fn name(self) -> &'static str {
+        [
+            "next-step",
+            "applied",
+            "applied-twice",
+            "missing",
+            "reordered",
+            "stopped",
+            "skipped",
+            "given-up",
+            "total",
+            "expected-total",
+            "unpublished",
+            "phantoms",
+        ][self as usize]
+    }
+}
+
+failures! {
+    CLIENT_GONE = "IllegalStateException", "failure.client-gone";
+    MANUAL_WITH_AUTO = "IllegalStateException", "failure.manual-with-auto";
+}
+
+impl AppCommand {
+    pub fn actor(&self) -> Actor<'_> {
+        match self {
+            Self::Database { name: database } | Self::Republish { database, .. } => Some((&[Kind::Database], database)),
+            Self::Replay { topic, .. } => Some((&[Kind::Topic], topic)),
+            Self::Run { .. } => None,
+            Self::Service(Definition { name: service, .. })
+            | Self::AlterService { service, .. }
+            | Self::Request { source: service, .. }
+            | Self::Traffic { source: service, .. }
+            | Self::StopTraffic { source: service }
+            | Self::Step { service, .. }
+            | Self::Pause { service }
+            | Self::Resume { service }
+            | Self::Fault { service, .. }
+            | Self::Mend { service } => Some((&[Kind::Service], service)),
+        }
+    }
+}
+
+impl World {
+    pub(in crate::sim) fn apply_apps(&mut self, command: &AppCommand, out: &mut Trace) -> Result<(), Refusal> {
+        use AppCommand as C;
+        match command {
+            C::Database { name } => self.create_database(name, out),
+            C::Service(definition) => self.define_service(definition, out),
+            C::AlterService { service, settings } => self.alter_service(service, settings, out),
+            C::Request { source, request } => self.take_request(source, request, out),
+            C::Traffic { source, traffic } => self.set_traffic(source, Some(traffic), out),
+            C::StopTraffic { source } => self.set_traffic(source, None, out),
+            C::Run { duration } => self.run_services(*duration, out),
+            C::Step { service, count, to, thread } => self.step_service(service, *count, *to, *thread, out),
+            C::Pause { service } => self.set_paused(service, true, out),
+            C::Resume { service } => self.set_paused(service, false, out),
+            C::Fault { service, fault } => self.set_fault(service, fault, out),
+            C::Mend { service } => self.mend(service, out),
+            C::Replay { topic, keep_headers } => self.replay(topic, *keep_headers, out),
+            C::Republish { database, status } => self.republish(database, *status, out),
+        }
+    }
+}

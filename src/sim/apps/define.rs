@@ -1,0 +1,196 @@
+//! Defining databases and services, and changing a service's settings.
+
+use super::database::Database;
+use super::{AppEvent, Change, Definition, Duty, Runner, Service};
+use crate::sim::client::Life;
+use crate::sim::cluster::ClusterCommand;
+use crate::sim::queues::QueueCommand;
+use crate::sim::settings::{Key, Owner, Settings};
+use crate::sim::{Cause, Command, Event, Kind, Name, Place, Refusal, Trace, World};
+use std::sync::Arc;
+
+/// These are read afresh for each record, so changing them takes no restart.
+const LIVE: [Key; 17] = [
+    Key::Work,
+    Key::Supervisor,
+    Key::ProcessedEvents,
+    Key::NaturalKey,
+    Key::OrderGuard,
+    Key::OnError,
+    Key::MaxAttempts,
+    Key::BackOff,
+    Key::BackOffMultiplier,
+    Key::BackOffMax,
+    Key::EventIds,
+    Key::UniqueEventId,
+    Key::EventType,
+    Key::ClaimRule,
+    Key::ClaimSize,
+    Key::Lease,
+    Key::ClaimInterval,
+];
+
+const SPRING_ONLY: [Key; 6] =
+    [Key::SpringVersion, Key::AckMode, Key::AckTime, Key::AckCount, Key::AsyncAcks, Key::FixTxOffsets];
+
+impl Service {
+    /// Whose settings it takes.
+    pub fn owners(&self) -> &'static [Owner] {
+        match self.duty {
+            Duty::Consumer { .. } => &[Owner::Service, Owner::Consumer, Owner::Producer],
+            Duty::QueueReader { .. } => &[Owner::Service, Owner::Connection, Owner::Producer],
+            Duty::Source => &[Owner::Source, Owner::Producer],
+            Duty::Relay => &[Owner::Relay, Owner::Producer],
+        }
+    }
+
+    /// The first setting that does not go with the others, and the catalogue key of the reason.
+    fn clash(&self, world: &World) -> Option<(Key, &'static str)> {
+        let given = |key: Key| self.settings.is_given(key);
+        let is_own = |key: Key| {
+            self.owners().iter().any(|owner| key.belongs_to(*owner)) || (key == Key::MaxPollRecords && self.reads())
+        };
+        let publish = self.settings.word(Key::Publish);
+        let to_queue = self.output.as_ref().is_some_and(|output| world.topic(output).is_none());
+        let needs_database = [Key::Effect, Key::ProcessedEvents, Key::OrderGuard]
+            .into_iter()
+            .rfind(|key| given(*key) && self.settings.word(*key) != "off");
+        let may_transact = !self.reads_queue()
+            && !self.has_workers()
+            && self.duty != Duty::Relay
+            && publish == "direct"
+            && (self.reads() || !to_queue);
+        let clashes = [
+            (self.settings.given.iter().map(|(key, _)| *key).find(|key| !is_own(*key)), "refusal.not-this-service"),
+            (SPRING_ONLY.into_iter().find(|key| given(*key) && !self.is_spring()), "refusal.needs-spring"),
+            ((self.is_spring() && given(Key::CommitWhen)).then_some(Key::CommitWhen), "refusal.spring-commits"),
+            (
+                (self.is_spring() && (self.reads_queue() || self.settings.is_librdkafka())).then_some(Key::Framework),
+                "refusal.not-this-service",
+            ),
+            ((self.reads_queue() && self.commits() == "async").then_some(Key::CommitWhen), "refusal.not-this-service"),
+            (
+                (self.settings.flag(Key::AsyncAcks) && !self.settings.word(Key::AckMode).starts_with("manual"))
+                    .then_some(Key::AsyncAcks),
+                "refusal.needs-manual-acks",
+            ),
+            (needs_database.filter(|_| self.needs_database() && self.database.is_none()), "refusal.needs-database"),
+            ((publish != "direct" && self.database.is_none()).then_some(Key::Publish), "refusal.needs-database"),
+            ((publish == "outbox" && to_queue).then_some(Key::Publish), "refusal.not-this-service"),
+            ((self.is_transactional() && !may_transact).then_some(Key::TransactionalId), "refusal.no-transaction-here"),
+            (
+                (self.is_transactional() && !matches!(self.commits(), "after-batch" | "after-record"))
+                    .then_some(Key::TransactionalId),
+                "refusal.no-transaction-here",
+            ),
+        ];
+        clashes.into_iter().find_map(|(key, why)| Some((key?, why)))
+    }
+}
+
+impl World {
+    pub(super) fn create_database(&mut self, name: &Name, out: &mut Trace) -> Result<(), Refusal> {
+        self.check_free(name, &[Kind::Database], Place::Word(0))?;
+        self.apps.databases.push(Arc::new(Database::named(name)));
+        out.emit(AppEvent::DatabaseCreated { database: name.clone() });
+        Ok(())
+    }
+
+    pub(super) fn define_service(&mut self, definition: &Definition, out: &mut Trace) -> Result<(), Refusal> {
+        let Definition { name, duty, database, output, settings } = definition.clone();
+        self.check_free(&name, Kind::PROCESSES, Place::Word(0))?;
+        database.iter().try_for_each(|database| self.find_database(database, Place::Option("database")).map(drop))?;
+        if let Duty::QueueReader { queue } = &duty
+            && self.queue(queue).is_none()
+        {
+            return Err(Refusal::unknown(queue, &[Kind::Queue], Place::Option("queue")));
+        }
+        if let Some(output) = output.as_ref().filter(|output| self.kind_of(output, Kind::DESTINATIONS).is_none()) {
+            return Err(Refusal::unknown(
+                output,
+                Kind::DESTINATIONS,
+                Place::Option(if duty == Duty::Source { "to" } else { "output" }),
+            ));
+        }
+        let (threads, clients, faults, requests) = Default::default();
+        let service = Service {
+            name,
+            duty,
+            database,
+            output,
+            settings: Settings::default(),
+            life: Life::Closed,
+            paused: false,
+            threads,
+            clients,
+            faults,
+            restart_at: None,
+            requests,
+            traffic: None,
+            last_id: 0,
+        };
+        let (book, inputs, output) = (service.book().clone(), service.inputs().to_vec(), service.output.clone());
+        out.emit(AppEvent::Defined { service: service.name.clone(), book, inputs, output });
+        let (index, mut copy) = (self.services().len(), self.clone());
+        copy.apps.services.push(service);
+        copy.change_settings(index, &settings, out)?;
+        copy.start_service(index, out)?;
+        *self = copy;
+        Ok(())
+    }
+
+    /// Must be called on a copy, as a refusal leaves the change half made.
+    pub(super) fn change_settings(&mut self, index: usize, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+        self.apps.services[index].settings.merge(changes);
+        let service = self.services()[index].clone();
+        if let Some((key, why)) = service.clash(self) {
+            return Err(Cause::other(why, &key.spec().name, &service.name).at(Place::Option(key.spec().name)));
+        }
+        out.warn_ignored(changes);
+        // As a broker's automatic creation would, with one partition.
+        for name in service.inputs().iter().filter_map(|input| service.dead_letters_of(input)) {
+            let settings = Settings::default();
+            match service.reads_queue() {
+                true if self.queue(&name).is_none() => {
+                    self.hand_over(&Command::Queue(QueueCommand::Queue { name, settings }), out)?
+                }
+                false if self.topic(&name).is_none() => {
+                    self.hand_over(&Command::Cluster(ClusterCommand::Topic { name, partitions: 1, settings }), out)?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Any change but to a live setting is a new deployment: an orderly stop, and a start.
+    pub(super) fn alter_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+        let (index, mut copy) = (self.find_service(name)?, self.clone());
+        let restarts = self.services()[index].is_running() && changes.given.iter().any(|(key, _)| !LIVE.contains(key));
+        if restarts {
+            copy.stop_service(index, Change::Redeployed, out);
+        } else {
+            copy.tell_change(index, Change::Altered, out);
+        }
+        copy.change_settings(index, changes, out)?;
+        out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
+        if restarts {
+            copy.start_service(index, out)?;
+        }
+        for thread in 0..copy.services()[index].threads.len() {
+            copy.revise_plan(Runner { service: index, thread });
+        }
+        *self = copy;
+        Ok(())
+    }
+
+    /// A job that has not been begun is done by the new settings.
+    fn revise_plan(&mut self, runner: Runner) {
+        let thread = self.thread_mut(runner);
+        if thread.in_job && thread.plan.len() == thread.planned && !thread.is_blocked() {
+            thread.in_job = false;
+            thread.plan.clear();
+            self.replan(runner);
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! Faults, and what a loop does about an exception. Retrying follows spring-kafka's `DefaultErrorHandler`,
+//! and dead letters its `DeadLetterPublishingRecoverer`.
+
+use super::handler::Halt;
+use super::{AppEvent, Fact, Job, Origin, Runner, Service, Step, What};
+use crate::sim::queues::QueueCommand;
+use crate::sim::reading::ReadingCommand;
+use crate::sim::sending::SendingCommand;
+use crate::sim::settings::Key;
+use crate::sim::{Command, Millis, Name, Target, TopicPartition, Trace, World};
+
+pub const DLT_PREFIX: &str = "kafka_dlt-";
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Fault {
+    pub value: Name,
+    /// How many more times it strikes. `None` is always.
+    pub times: Option<u32>,
+    pub does: Misdeed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Misdeed {
+    Throw,
+    /// An exception that is never retried.
+    ThrowFatal,
+    /// The work is done, and the listener does not acknowledge it.
+    ForgetAck,
+    Nack,
+}
+
+impl Misdeed {
+    pub const NAMES: &[&str] = &["throw", "throw-fatal", "forget-ack", "nack"];
+    pub const ALL: [Misdeed; 4] = [Misdeed::Throw, Misdeed::ThrowFatal, Misdeed::ForgetAck, Misdeed::Nack];
+}
+
+impl Service {
+    pub fn on_error(&self) -> &'static str {
+        let retries_anyway = self.is_spring() || self.reads_queue() || self.settings.flag(Key::DeadLetter);
+        let by_default = retries_anyway && self.commits() != "finally" && !self.settings.is_given(Key::OnError);
+        if by_default { "retry" } else { self.settings.word(Key::OnError) }
+    }
+
+    /// Where what it gives up on goes, if anywhere.
+    pub fn dead_letters_of(&self, input: &Name) -> Option<Name> {
+        let is_old = self.settings.word(Key::SpringVersion) == "3.2" && !self.settings.is_given(Key::DltSuffix);
+        let suffix = if is_old { ".DLT" } else { self.settings.word(Key::DltSuffix) };
+        self.settings.flag(Key::DeadLetter).then(|| format!("{input}{suffix}").into())
+    }
+
+    fn back_off(&self, attempt: u32) -> Millis {
+        let (first, factor) = (self.settings.number(Key::BackOff), self.settings.number(Key::BackOffMultiplier));
+        let grown = first.saturating_mul(factor.saturating_pow(attempt.saturating_sub(1)));
+        Millis(grown.min(self.settings.number(Key::BackOffMax).max(first)))
+    }
+
+    /// Uses up one strike of a fault on `value` that does one of `these`.
+    pub(super) fn strike(&mut self, value: &Name, these: &[Misdeed]) -> Option<Misdeed> {
+        let index = self.faults.iter().position(|fault| fault.value == *value && these.contains(&fault.does))?;
+        let Fault { times, does, .. } = &mut self.faults[index];
+        *times = times.map(|times| times - 1);
+        Some(if *times == Some(0) { self.faults.remove(index).does } else { *does })
+    }
+}
+
+impl World {
+    pub(super) fn meet_fault(&mut self, runner: Runner, job: &Job) -> Result<(), Halt> {
+        match self.apps.services[runner.service]
+            .strike(&job.fact.name(), &[Misdeed::Throw, Misdeed::ThrowFatal, Misdeed::Nack])
+        {
+            None => Ok(()),
+            Some(Misdeed::Nack) if self.thread(runner).boss.is_none() => Err(Halt::Nack),
+            Some(does) => Err(Halt::Threw { fatal: does == Misdeed::ThrowFatal }),
+        }
+    }
+
+    pub(super) fn throw(&mut self, runner: Runner, fatal: bool, out: &mut Trace) {
+        let job = self.job(runner);
+        self.end_writes(runner, false);
+        let thread = self.thread_mut(runner);
+        thread.fatal = fatal;
+        let attempts = thread.attempts.entry(&job.place());
+        *attempts += 1;
+        let (attempt, is_worker) = (*attempts, thread.boss.is_some());
+        self.hop(runner, &job, What::Threw(attempt), out);
+        let service = self.app(runner);
+        // A queue's own rules end the redeliveries, unless the reader has a limit of its own.
+        let has_limit = !service.reads_queue()
+            || service.settings.is_given(Key::MaxAttempts)
+            || service.settings.flag(Key::DeadLetter);
+        let may_retry = !fatal && (!has_limit || i64::from(attempt) < service.settings.number(Key::MaxAttempts));
+        let plan = match service.on_error() {
+            "retry" if may_retry => vec![Step::Retry],
+            "retry" if service.settings.flag(Key::DeadLetter) => vec![Step::DeadLetter],
+            // An executor swallows what its task throws.
+            "exit" if !is_worker && service.commits() == "finally" => vec![Step::Commit, Step::Exit],
+            "exit" if !is_worker => vec![Step::Exit],
+            _ => vec![Step::Skip],
+        };
+        self.thread_mut(runner).plan = plan.into();
+    }
+
+    pub(super) fn recovery_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+        let job = self.job(runner);
+        match step {
+            Step::Retry => {
+                let attempt = self.thread(runner).attempts.get(&job.place()).copied().unwrap_or(1);
+                self.go_back(runner, self.app(runner).back_off(attempt), out);
+            }
+            Step::DeadLetter => self.dead_letter(runner, &job, out),
+            _ => {
+                self.hop(runner, &job, What::Skipped, out);
+                self.pass_over(runner, &job);
+            }
+        }
+    }
+
+    /// Goes on as if the job had been done.
+    fn pass_over(&mut self, runner: Runner, job: &Job) {
+        let (service, boss) = (self.app(runner), self.thread(runner).boss);
+        let mut plan = service.receipt(boss.is_some());
+        if boss.is_none() {
+            plan.retain(|step| *step != Step::Ack);
+            // The container commits a recovered record at once, whatever its ack mode.
+            plan.extend((plan.is_empty() && service.commits_recovered()).then_some(Step::Commit));
+            if !service.acknowledges_by_hand() {
+                self.note_done(runner, job);
+            }
+        }
+        let thread = self.thread_mut(runner);
+        thread.attempts.remove(&job.place());
+        thread.plan = plan.into();
+    }
+
+    /// Has the current job, and all after it, come again `delay` from now.
+    pub(super) fn go_back(&mut self, runner: Runner, delay: Millis, out: &mut Trace) {
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        let (reader, transactor) = (thread.reader.clone(), thread.transactor.clone());
+        let is_final = thread.boss.is_some() || (service.reads_queue() && !service.uses_syncpoint(thread));
+        if is_final {
+            // The broker has nothing to give again, so the copy in hand is tried.
+            self.thread_mut(runner).in_job = false;
+        } else if service.reads_queue() {
+            let is_acknowledging = service.settings.word(Key::Session) == "client";
+            let undo = if is_acknowledging {
+                QueueCommand::Recover { connection: reader }
+            } else {
+                QueueCommand::Rollback { connection: reader }
+            };
+            _ = self.perform(Command::Queue(undo), out);
+            self.drop_batch(runner);
+        } else {
+            let whole_batch = service.is_transactional() && !service.transacts_each_record();
+            if service.is_transactional() {
+                match self.call(
+                    runner,
+                    &transactor.clone(),
+                    Command::Sending(SendingCommand::Abort { producer: transactor }),
+                    out,
+                ) {
+                    Some(Ok(())) => self.thread_mut(runner).acks = Default::default(),
+                    Some(Err(_)) => return self.give_out(runner),
+                    None => return,
+                }
+            } else if service.commits() != "auto" && !self.commit_done(runner, out) {
+                return;
+            }
+            self.seek_back(runner, whole_batch, out);
+        }
+        let (until, thread) = (self.now + delay, self.thread_mut(runner));
+        (thread.rests_until, thread.backing_off) = (until, true);
+        thread.plan.clear();
+        out.emit(AppEvent::BackingOff { service: self.app(runner).name.clone(), delay });
+    }
+
+    fn seek_back(&mut self, runner: Runner, whole_batch: bool, out: &mut Trace) {
+        let thread = self.thread(runner).clone();
+        let undone = thread.done.iter().filter(|_| whole_batch).map(|(job, _)| job).chain(&thread.jobs);
+        let mut sought: Vec<&TopicPartition> = Vec::new();
+        for fetched in undone.filter_map(Job::fetched) {
+            if !sought.contains(&&fetched.at) {
+                sought.push(&fetched.at);
+                let (consumer, at, to) = (thread.reader.clone(), fetched.at.clone(), Target::Offset(fetched.offset));
+                _ = self.perform(Command::Reading(ReadingCommand::Seek { consumer, at, to }), out);
+            }
+        }
+        self.thread_mut(runner).container.sought(&sought);
+        self.drop_batch(runner);
+    }
+
+    fn drop_batch(&mut self, runner: Runner) {
+        let thread = self.thread_mut(runner);
+        (thread.jobs, thread.done, thread.in_job, thread.in_batch) = Default::default();
+    }
+
+    fn dead_letter(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        let input = job.fetched().map_or(service.book(), |fetched| &fetched.at.topic);
+        let Some(target) = service.dead_letters_of(input) else {
+            return self.thread_mut(runner).plan.push_back(Step::Skip);
+        };
+        let partition = job.fetched().map(|fetched| fetched.at.partition);
+        let partition = partition
+            .filter(|partition| self.log(&TopicPartition { topic: target.clone(), partition: *partition }).is_some());
+        let (letter, by) = (self.with_cause(runner, job), thread.writer.clone());
+        match self.deliver(runner, &letter, (&target, partition), &by, out) {
+            Some(Ok(())) => {
+                self.hop(runner, job, What::DeadLettered(target), out);
+                self.pass_over(runner, job);
+            }
+            // A recoverer that throws starts the attempts afresh, without end.
+            Some(Err(_)) => {
+                let thread = self.thread_mut(runner);
+                thread.attempts.remove(&job.place());
+                thread.plan = [Step::Retry].into();
+            }
+            None => {}
+        }
+    }
+
+    /// The record with the headers that say where it stood and why it failed.
+    fn with_cause(&self, runner: Runner, job: &Job) -> Fact {
+        const WRAPPER: &str = "org.springframework.kafka.listener.ListenerExecutionFailedException";
+        let mut letter = Fact::clone(&job.fact);
+        let Origin::Record(fetched) = &job.origin else { return letter };
+        let cause =
+            if self.thread(runner).fatal { "java.lang.ClassCastException" } else { "java.lang.IllegalStateException" };
+        let time = self.log(&fetched.at).and_then(|log| log.batch(fetched.offset)).map_or(self.now, |batch| batch.time);
+        let added: [(&str, &dyn std::fmt::Display); 10] = [
+            ("exception-fqcn", &WRAPPER),
+            ("exception-cause-fqcn", &cause),
+            ("exception-message", &"Listener failed"),
+            ("exception-stacktrace", &WRAPPER),
+            ("original-topic", &fetched.at.topic),
+            ("original-partition", &fetched.at.partition.0),
+            ("original-offset", &fetched.offset),
+            ("original-timestamp", &time.0),
+            ("original-timestamp-type", &"CreateTime"),
+            ("original-consumer-group", self.app(runner).book()),
+        ];
+        added.into_iter().for_each(|(name, value)| letter.set(&format!("{DLT_PREFIX}{name}"), value));
+        letter
+    }
+}

@@ -1,0 +1,113 @@
+//! What services do, for the ledger, the sentences and the picture.
+
+use super::{Fault, Job, Step, Traffic};
+use crate::sim::{Instant, Millis, Name};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq)]
+#[rustfmt::skip]
+pub enum AppEvent {
+    DatabaseCreated { database: Name },
+    /// `book` reads `inputs`, and passes what it reads on to `output`.
+    Defined { service: Name, book: Name, inputs: Vec<Name>, output: Option<Name> },
+    Changed { service: Name, change: Change },
+    Requested { source: Name, values: Vec<Name> },
+    TrafficSet { source: Name, traffic: Option<Traffic> },
+    FaultSet { service: Name, fault: Fault },
+    /// What follows, up to the next of these, is one stretch of a run.
+    Running,
+    /// What follows is one step that was asked for.
+    Stepped { service: Name, step: Step },
+    /// No thread can take a step: each waits for an answer, a lock or work.
+    CannotStep { service: Name, idle: bool },
+    /// The thread waits for a row that another transaction holds.
+    Locked { service: Name },
+    BackingOff { service: Name, delay: Millis },
+    Replayed { topic: Name, values: Vec<Name> },
+    Republished { database: Name, values: Vec<Name> },
+    Hop(Arc<Hop>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Crashed,
+    Closed,
+    /// An exception ended its loop.
+    Exited,
+    Restarted,
+    Supervised,
+    Paused,
+    Resumed,
+    Altered,
+    Redeployed,
+    Mended,
+}
+
+/// One thing that happened to one event.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hop {
+    pub time: Instant,
+    pub service: Name,
+    pub book: Name,
+    /// The client that read it, or else the service.
+    pub client: Name,
+    pub job: Job,
+    pub what: What,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum What {
+    Written,
+    /// The business change is final, so its event is owed to this topic or queue.
+    Happened(Name),
+    Outboxed,
+    RolledBack,
+    Claimed,
+    /// The broker has it, in this topic or queue.
+    Sent(Name),
+    SendFailed,
+    MarkedPublished,
+    MarkedFailed,
+    /// Another relay has taken the row over, so this one leaves it unmarked.
+    LeaseLost,
+    Received(Name),
+    HandedOff,
+    Marked,
+    /// The effect is in an open database transaction.
+    Drafted,
+    Applied,
+    Stopped(Guard),
+    /// Which attempt it was.
+    Threw(u32),
+    Skipped,
+    DeadLettered(Name),
+    Replayed(Name),
+    Republished,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Guard {
+    EventId,
+    ProcessedEvents,
+    NaturalKey,
+    Order,
+}
+
+impl What {
+    /// Whether it lasts, and is not just a stage on the way.
+    pub fn is_outcome(&self) -> bool {
+        !matches!(self, What::Written | What::Received(_) | What::Drafted | What::Marked)
+    }
+}
+
+impl Guard {
+    /// The setting that switches it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Guard::EventId => "unique-event-id",
+            Guard::ProcessedEvents => "processed-events",
+            Guard::NaturalKey => "natural-key",
+            Guard::Order => "order-guard",
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Starting and stopping a service with all its clients, and its supervisor.
+
+use super::spring::Container;
+use super::{AppEvent, Change, Duty, Origin, Runner, Service, Thread, What};
+use crate::sim::client::Life;
+use crate::sim::queues::QueueCommand;
+use crate::sim::reading::ReadingCommand;
+use crate::sim::sending::SendingCommand;
+use crate::sim::settings::{Key, Owner, Settings, Value};
+use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::{Cause, Command, CommitWhat, Failure, Name, Place, Refusal, Trace, World};
+
+pub const SUPERVISOR: &str = "timer.supervisor";
+
+impl Service {
+    fn settings_for(&self, owner: Owner) -> Settings {
+        Settings {
+            given: self.settings.given.iter().filter(|(key, _)| key.belongs_to(owner)).cloned().collect(),
+            ignored: Vec::new(),
+        }
+    }
+
+    fn consumer_settings(&self, lane: usize) -> Settings {
+        let mut settings = self.settings_for(Owner::Consumer);
+        if !settings.is_given(Key::EnableAutoCommit) {
+            settings
+                .given
+                .push((Key::EnableAutoCommit, Value::Word(if self.commits() == "auto" { "true" } else { "false" })));
+        }
+        numbered(settings, Key::GroupInstanceId, lane)
+    }
+
+    /// The clients of one of its loops, each with the command that starts it.
+    fn lane(&self, lane: usize, world: &World) -> (Thread, Vec<(Name, Command)>) {
+        let reader: Name = if lane == 0 { self.name.clone() } else { format!("{}-{}", self.name, lane + 1).into() };
+        let named =
+            |suffix: &str| -> Name { if self.reads() { format!("{reader}{suffix}").into() } else { reader.clone() } };
+        let (writer, transactor) = (named("-out"), named("-tx"));
+        let producer = |name: &Name, settings| {
+            (name.clone(), Command::Sending(SendingCommand::Producer { name: name.clone(), settings }))
+        };
+        let (name, to_queue) =
+            (reader.clone(), self.output.as_ref().is_some_and(|output| world.topic(output).is_none()));
+        let mut clients = Vec::new();
+        match &self.duty {
+            Duty::Consumer { topics, group } => {
+                let (topics, group, settings) = (topics.clone(), group.clone(), self.consumer_settings(lane));
+                clients.push((
+                    reader.clone(),
+                    Command::Reading(ReadingCommand::Consumer { name, topics, group, settings }),
+                ));
+            }
+            duty if self.reads_queue() || (*duty == Duty::Source && to_queue) => {
+                clients.push((
+                    reader.clone(),
+                    Command::Queue(QueueCommand::Connection { name, settings: self.settings_for(Owner::Connection) }),
+                ));
+            }
+            _ => clients.push(producer(&reader, self.settings_for(Owner::Producer))),
+        }
+        if self.reads() {
+            let mut plain = self.settings_for(Owner::Producer);
+            plain.given.retain(|(key, _)| *key != Key::TransactionalId);
+            let sends_outside = self.output.is_some()
+                && !to_queue
+                && !(self.is_transactional() && self.settings.flag(Key::OutputTransactional));
+            clients.extend(
+                (sends_outside || (self.settings.flag(Key::DeadLetter) && !self.reads_queue()))
+                    .then(|| producer(&writer, plain)),
+            );
+            clients.extend(self.is_transactional().then(|| {
+                producer(&transactor, numbered(self.settings_for(Owner::Producer), Key::TransactionalId, lane))
+            }));
+        }
+        (Thread { reader, writer, transactor, container: Container::started(world.now), ..Thread::default() }, clients)
+    }
+}
+
+/// Each loop of a service needs an id of its own.
+fn numbered(mut settings: Settings, key: Key, lane: usize) -> Settings {
+    for (_, value) in settings.given.iter_mut().filter(|(other, _)| *other == key && lane > 0) {
+        if let Value::Text(id) = value {
+            *id = format!("{id}-{}", lane + 1).into();
+        }
+    }
+    settings
+}
+
+impl World {
+    /// Gives a service the commands that name one of its clients, where they concern the whole process.
+    pub(in crate::sim) fn intercept(&mut self, command: &Command, out: &mut Trace) -> Option<Result<(), Refusal>> {
+        let client = match command {
+            Command::Sending(SendingCommand::Produce(produce) | SendingCommand::Send(produce)) => {
+                produce.by.as_ref()?
+            }
+            // Faults on the way to the broker, and a seek, are still for people to give.
+            Command::Sending(SendingCommand::LoseAck { .. } | SendingCommand::Producer { .. })
+            | Command::Reading(
+                ReadingCommand::DelayCommit { .. }
+                | ReadingCommand::FailCommit { .. }
+                | ReadingCommand::Seek { .. }
+                | ReadingCommand::Consumer { .. },
+            )
+            | Command::App(_) => return None,
+            _ => command.actor().filter(|(kinds, _)| kinds.contains(&crate::sim::Kind::Consumer))?.1,
+        };
+        let name = self.owner_of(client)?.name.clone();
+        Some(match command {
+            Command::Crash { .. } => {
+                self.find_live_service(&name).map(|service| self.stop_service(service, Change::Crashed, out))
+            }
+            Command::Close { .. } => {
+                self.find_live_service(&name).map(|service| self.stop_service(service, Change::Closed, out))
+            }
+            Command::Restart { settings, .. } => self.restart_service(&name, settings, out),
+            Command::Sending(SendingCommand::Produce(_) | SendingCommand::Send(_)) => {
+                Err(Cause::other("refusal.run-by-service", client, &name).at(Place::Option("by")))
+            }
+            _ => Err(Cause::other("refusal.run-by-service", client, &name).at(Place::Word(0))),
+        })
+    }
+
+    pub(super) fn find_live_service(&self, name: &Name) -> Result<usize, Refusal> {
+        let index = self.find_service(name)?;
+        if self.services()[index].is_running() {
+            Ok(index)
+        } else {
+            Err(Cause::NotRunning { name: name.clone() }.at(Place::Word(0)))
+        }
+    }
+
+    pub(super) fn tell_change(&self, service: usize, change: Change, out: &mut Trace) {
+        out.emit(AppEvent::Changed { service: self.services()[service].name.clone(), change });
+    }
+
+    fn restart_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+        let (service, mut copy) = (self.find_service(name)?, self.clone());
+        if self.services()[service].is_running() {
+            return Err(Cause::StillRunning { name: name.clone() }.at(Place::Word(0)));
+        }
+        copy.tell_change(service, Change::Restarted, out);
+        copy.change_settings(service, changes, out)?;
+        copy.start_service(service, out)?;
+        *self = copy;
+        Ok(())
+    }
+
+    /// A service one of whose clients rejects its settings stays down.
+    pub(super) fn start_service(&mut self, index: usize, out: &mut Trace) -> Result<(), Refusal> {
+        let service = self.services()[index].clone();
+        if service.is_spring()
+            && service.commits() == "auto"
+            && service.settings.word(Key::AckMode).starts_with("manual")
+        {
+            self.apps.services[index]
+                .clients
+                .extend((!service.clients.contains(&service.name)).then(|| service.name.clone()));
+            out.fail(&service.name, Failure::MANUAL_WITH_AUTO);
+            return Ok(());
+        }
+        let (mut threads, mut all_started) = (Vec::new(), true);
+        for lane in 0..service.settings.number(Key::Concurrency) as usize {
+            let (thread, clients) = service.lane(lane, self);
+            for (name, command) in clients {
+                all_started &= self.start_client(index, &name, command, out)?;
+            }
+            let boss = Some(threads.len());
+            threads.push(thread.clone());
+            threads.extend((0..service.settings.number(Key::Threads)).map(|_| Thread { boss, ..thread.clone() }));
+        }
+        if !all_started {
+            self.stop_clients(index, true, out);
+            return Ok(());
+        }
+        let (count, service) = (threads.len(), &mut self.apps.services[index]);
+        (service.life, service.threads, service.restart_at, service.paused) = (Life::Running, threads, None, false);
+        (0..count).for_each(|thread| self.replan(Runner { service: index, thread }));
+        Ok(())
+    }
+
+    /// Says whether it is running.
+    fn start_client(
+        &mut self,
+        service: usize,
+        name: &Name,
+        command: Command,
+        out: &mut Trace,
+    ) -> Result<bool, Refusal> {
+        let is_own = self.services()[service].clients.contains(name);
+        match self.clients.iter().position(|client| client.name == *name).filter(|_| is_own) {
+            None => {
+                self.hand_over(&command, out)?;
+                self.apps.services[service].clients.extend((!is_own).then(|| name.clone()));
+            }
+            Some(client) => {
+                // One that is still closing is killed by now.
+                _ = self.stop(name, true, out);
+                self.clients[client].settings = match command {
+                    Command::Reading(ReadingCommand::Consumer { settings, .. })
+                    | Command::Sending(SendingCommand::Producer { settings, .. })
+                    | Command::Queue(QueueCommand::Connection { settings, .. }) => settings,
+                    _ => Settings::default(),
+                };
+                self.restart(name, &Settings::default(), out)?;
+            }
+        }
+        Ok(self.client(name).is_some_and(|client| client.is_running()))
+    }
+
+    fn stop_clients(&mut self, service: usize, crashed: bool, out: &mut Trace) {
+        for name in self.services()[service].clients.clone().iter().rev() {
+            // A call that is blocked cannot be closed in good order.
+            _ = self.stop(name, crashed, out).or_else(|_| self.stop(name, true, out));
+        }
+    }
+
+    /// An exception has ended one of its loops, and with it the process.
+    pub(super) fn exit(&mut self, service: usize, out: &mut Trace) {
+        self.stop_service(service, Change::Exited, out);
+        self.notice(out);
+    }
+
+    pub(super) fn stop_service(&mut self, index: usize, change: Change, out: &mut Trace) {
+        self.tell_change(index, change, out);
+        for thread in 0..self.services()[index].threads.len() {
+            self.abandon(Runner { service: index, thread }, change, out);
+        }
+        self.stop_clients(index, change == Change::Crashed, out);
+        let service = &mut self.apps.services[index];
+        let delay = Some(service.settings.millis(Key::Supervisor))
+            .filter(|delay| delay.0 >= 0 && matches!(change, Change::Crashed | Change::Exited));
+        service.life = if change == Change::Crashed { Life::Crashed } else { Life::Closed };
+        (service.threads, service.restart_at) =
+            (Vec::new(), delay.map(|delay| self.now + delay.max(crate::sim::Millis(1))));
+    }
+
+    /// Rolls the thread's database transaction back, and makes the commit that its loop makes on the way out.
+    fn abandon(&mut self, runner: Runner, change: Change, out: &mut Trace) {
+        let had_written = !self.end_writes(runner, false).is_empty();
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        for job in thread.jobs.front().into_iter().filter(|job| had_written && matches!(job.origin, Origin::Request(_)))
+        {
+            self.hop(runner, job, What::RolledBack, out);
+        }
+        if change == Change::Crashed || thread.boss.is_some() || thread.is_blocked() {
+            return;
+        }
+        let (client, offsets) = (thread.reader.clone(), self.done_offsets(runner));
+        let last_word = match service.commits() {
+            // MQDISC would commit, so a careful program backs out first.
+            when if service.reads_queue() && when != "finally" => {
+                Command::Queue(QueueCommand::Rollback { connection: client })
+            }
+            "finally" if change != Change::Exited => Command::Commit { client, what: CommitWhat::All },
+            when if when != "auto" && service.is_spring() && !service.is_transactional() && !offsets.is_empty() => {
+                Command::Commit { client, what: CommitWhat::Offsets(offsets) }
+            }
+            _ => return,
+        };
+        _ = self.perform(last_word, out);
+    }
+
+    pub(in crate::sim) fn apps_alarms(&self, add: Alarms) {
+        for (index, service) in self.services().iter().enumerate() {
+            if let Some(due) = service.restart_at {
+                add(
+                    due,
+                    Alarm { about: SUPERVISOR, name: service.name.clone(), id: index as u32, ring: World::supervise },
+                );
+            }
+        }
+    }
+
+    fn supervise(&mut self, alarm: &Alarm, out: &mut Trace) {
+        let service = alarm.id as usize;
+        self.apps.services[service].restart_at = None;
+        self.tell_change(service, Change::Supervised, out);
+        // It has started with these settings before.
+        _ = self.start_service(service, out);
+    }
+}

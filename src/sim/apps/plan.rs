@@ -1,0 +1,243 @@
+//! The steps of each kind of service, and which comes next.
+
+use super::{Duty, Runner, Service, Thread};
+use crate::sim::settings::Key;
+use crate::sim::{Millis, Trace, World};
+
+macro_rules! steps {
+    ($($step:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+        pub enum Step { $(#[serde(rename = $name)] $step),* }
+
+        impl Step {
+            pub const NAMES: &[&str] = &[$($name),*];
+
+            pub fn named(name: &str) -> Option<Step> {
+                [$(Step::$step),*].into_iter().find(|step| step.name() == name)
+            }
+        }
+    };
+}
+
+steps! {
+    Poll "poll",
+    Get "get",
+    HandOff "hand-off",
+    Begin "begin",
+    Check "check",
+    Work "work",
+    Write "write",
+    Claim "claim",
+    Send "send",
+    Mark "mark",
+    Save "save",
+    Ack "ack",
+    Commit "commit",
+    SendOffsets "send-offsets",
+    CommitTransaction "commit-transaction",
+    FixOffsets "fix-offsets",
+    Retry "retry",
+    DeadLetter "dead-letter",
+    Skip "skip",
+    Exit "exit",
+}
+
+impl Step {
+    pub fn name(self) -> &'static str {
+        Step::NAMES[self as usize]
+    }
+}
+
+/// A stretch of a loop, written as each step with the condition on which it is taken.
+fn taken(steps: &[(bool, Step)]) -> Vec<Step> {
+    steps.iter().filter(|(taken, _)| *taken).map(|(_, step)| *step).collect()
+}
+
+impl Service {
+    pub(super) fn has_workers(&self) -> bool {
+        self.settings.number(Key::Threads) > 0
+    }
+
+    pub(super) fn reads_queue(&self) -> bool {
+        matches!(self.duty, Duty::QueueReader { .. })
+    }
+
+    /// Whether what this thread gets and puts waits for its commit.
+    pub(super) fn uses_syncpoint(&self, thread: &Thread) -> bool {
+        self.reads_queue() && thread.boss.is_none() && !matches!(self.commits(), "auto" | "before-work")
+    }
+
+    /// Whether a Kafka transaction holds one record rather than a whole batch.
+    pub(super) fn transacts_each_record(&self) -> bool {
+        self.is_transactional() && (self.is_spring() || self.commits() == "after-record")
+    }
+
+    fn transacts_each_batch(&self) -> bool {
+        self.is_transactional() && !self.transacts_each_record()
+    }
+
+    fn commits_plainly(&self, when: &[&str]) -> bool {
+        !self.is_spring() && !self.is_transactional() && when.contains(&self.commits())
+    }
+
+    pub(super) fn opening(&self) -> Vec<Step> {
+        match self.duty {
+            Duty::Relay => vec![Step::Save],
+            Duty::Source => taken(&[(self.is_transactional(), Step::Begin)]),
+            _ => taken(&[
+                (self.transacts_each_batch(), Step::Begin),
+                (self.commits_plainly(&["before-work"]), Step::Commit),
+            ]),
+        }
+    }
+
+    /// What the application's own code does with one record or message.
+    pub(super) fn handling(&self) -> Vec<Step> {
+        let marks = self.settings.word(Key::ProcessedEvents);
+        let saves = marks == "same" || self.stores_effect() || self.settings.word(Key::OrderGuard) != "off";
+        taken(&[
+            (marks != "off", Step::Check),
+            (marks == "before", Step::Mark),
+            (true, Step::Work),
+            (self.output.is_some(), Step::Send),
+            (marks == "same", Step::Mark),
+            (saves, Step::Save),
+            (marks == "after", Step::Mark),
+        ])
+    }
+
+    /// What follows a record that is done with.
+    pub(super) fn receipt(&self, is_worker: bool) -> Vec<Step> {
+        let each = self.transacts_each_record();
+        let commits =
+            self.commits_plainly(&["after-record"]) || (self.is_spring() && !each && self.commits_each_record());
+        taken(&[
+            (self.acknowledges_by_hand() && (is_worker || !self.has_workers()), Step::Ack),
+            (commits && !is_worker, Step::Commit),
+            (each, Step::SendOffsets),
+            (each, Step::CommitTransaction),
+        ])
+    }
+
+    fn for_each_job(&self, is_worker: bool) -> Vec<Step> {
+        match (&self.duty, self.settings.word(Key::Publish)) {
+            (Duty::Source, "commit-then-send") => vec![Step::Write, Step::Save, Step::Send],
+            (Duty::Source, "send-then-commit") => vec![Step::Write, Step::Send, Step::Save],
+            (Duty::Source, "outbox") => vec![Step::Write, Step::Save],
+            (Duty::Source | Duty::Relay, _) => vec![Step::Send],
+            _ if self.has_workers() && !is_worker => [vec![Step::HandOff], self.receipt(false)].concat(),
+            _ => [taken(&[(self.transacts_each_record(), Step::Begin)]), self.handling(), self.receipt(is_worker)]
+                .concat(),
+        }
+    }
+
+    fn closing(&self) -> Vec<Step> {
+        match self.duty {
+            Duty::Relay => vec![Step::Mark],
+            Duty::Source => taken(&[(self.is_transactional(), Step::CommitTransaction)]),
+            _ => taken(&[
+                (self.commits_plainly(&["after-batch", "async", "finally"]), Step::Commit),
+                (self.transacts_each_batch(), Step::SendOffsets),
+                (self.transacts_each_batch(), Step::CommitTransaction),
+            ]),
+        }
+    }
+
+    fn fetching(&self) -> Option<Step> {
+        match self.duty {
+            Duty::Consumer { .. } => Some(Step::Poll),
+            Duty::QueueReader { .. } => Some(Step::Get),
+            Duty::Relay => Some(Step::Claim),
+            Duty::Source => None,
+        }
+    }
+
+    /// One turn of a thread's loop when nothing goes wrong.
+    pub fn program(&self, thread: &Thread) -> Vec<Step> {
+        if thread.boss.is_some() {
+            return self.for_each_job(true);
+        }
+        let container = taken(&[
+            (self.is_spring() && self.commits_after_poll(), Step::Commit),
+            (self.settings.flag(Key::FixTxOffsets), Step::FixOffsets),
+        ]);
+        [self.fetching().into_iter().collect(), self.opening(), self.for_each_job(false), self.closing(), container]
+            .concat()
+    }
+}
+
+impl World {
+    /// Gives the thread its next steps if it has none, and sets when the first is due.
+    pub(super) fn replan(&mut self, runner: Runner) {
+        while self.thread(runner).plan.is_empty() && self.plan_more(runner) {}
+        let (now, service, thread) = (self.now, self.app(runner), self.thread(runner));
+        let work = match (thread.next_step(), &service.duty) {
+            (Some(Step::Work), _) | (Some(Step::Send), Duty::Relay) => service.settings.millis(Key::Work),
+            _ => Millis(0),
+        };
+        let rests = matches!(thread.next_step(), Some(Step::Poll | Step::Get | Step::Claim)) || thread.backing_off;
+        let from = if rests { thread.rests_until.max(now) } else { now };
+        self.thread_mut(runner).due =
+            self.thread(runner).next_step().map(|_| from + work).filter(|due| due.0 < i64::MAX);
+    }
+
+    /// Says whether there may be more to plan.
+    fn plan_more(&mut self, runner: Runner) -> bool {
+        if std::mem::take(&mut self.thread_mut(runner).in_job) {
+            self.leave_job(runner, true);
+        }
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        let (steps, in_job, in_batch) = match service.fetching() {
+            _ if !thread.jobs.is_empty() => (service.for_each_job(thread.boss.is_some()), true, thread.in_batch),
+            _ if thread.boss.is_some() => return false,
+            _ if thread.in_batch && self.can_get_more(runner) => (vec![Step::Get], false, true),
+            _ if thread.in_batch => (service.closing(), false, false),
+            Some(fetch) => (vec![self.container_chore(runner).unwrap_or(fetch)], false, false),
+            None => return self.take_requests(runner),
+        };
+        let thread = self.thread_mut(runner);
+        thread.planned = steps.len();
+        (thread.plan, thread.in_job, thread.in_batch) = (steps.into(), in_job, in_batch);
+        true
+    }
+
+    pub(super) fn leave_job(&mut self, runner: Runner, went_well: bool) {
+        let thread = self.thread_mut(runner);
+        thread.in_job = false;
+        let job = thread.jobs.pop_front().filter(|_| thread.boss.is_none());
+        thread.done.extend(job.map(|job| (job, went_well)));
+    }
+
+    /// Starts on a batch of jobs.
+    pub(super) fn open_batch(&mut self, runner: Runner, jobs: Vec<super::Job>) {
+        let opening = self.app(runner).opening();
+        let thread = self.thread_mut(runner);
+        (thread.jobs, thread.plan, thread.in_batch, thread.done) = (jobs.into(), opening.into(), true, Vec::new());
+    }
+
+    /// Takes the thread's next step. A step that has to wait stays where it is.
+    pub(super) fn take_step(&mut self, runner: Runner, out: &mut Trace) {
+        let thread = self.thread_mut(runner);
+        let Some(step) = thread.plan.pop_front() else { return };
+        thread.backing_off = false;
+        match (&self.app(runner).duty, step) {
+            (_, Step::Exit) => return self.exit(runner.service, out),
+            (_, Step::Begin) => self.begin_step(runner, out),
+            (_, Step::CommitTransaction) => self.commit_transaction_step(runner, out),
+            (Duty::Source, _) => self.source_step(runner, step, out),
+            (Duty::Relay, _) => self.relay_step(runner, step, out),
+            (_, Step::Check | Step::Work | Step::Send | Step::Mark | Step::Save) => {
+                self.handler_step(runner, step, out)
+            }
+            (_, Step::Retry | Step::DeadLetter | Step::Skip) => self.recovery_step(runner, step, out),
+            _ => self.reader_step(runner, step, out),
+        }
+        if self.thread(runner).is_blocked() {
+            self.thread_mut(runner).plan.push_front(step);
+            self.thread_mut(runner).due = Some(self.now);
+        } else {
+            self.replan(runner);
+        }
+        self.notice(out);
+    }
+}

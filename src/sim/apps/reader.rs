@@ -1,0 +1,230 @@
+//! The steps by which a service reads, and tells its broker how far it has come.
+
+use super::{AppEvent, Fact, Job, Origin, Runner, Step, What};
+use crate::sim::offsets::Commit;
+use crate::sim::queues::{QueueCommand, QueueEvent};
+use crate::sim::reading::{Fetched, ReadingCommand};
+use crate::sim::sending::SendingCommand;
+use crate::sim::settings::Key;
+use crate::sim::{Command, CommitWhat, Event, Failure, Name, Offsets, Trace, World};
+use std::sync::Arc;
+
+/// A loop that has handed its workers this much stops polling until they have caught up.
+pub(super) const LONGEST_BACKLOG: usize = 1000;
+
+impl World {
+    pub(super) fn reader_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+        match step {
+            Step::Poll => self.poll_step(runner, out),
+            Step::Get => self.get_step(runner, out),
+            Step::HandOff => self.hand_off(runner, out),
+            Step::Ack => self.acknowledge_step(runner),
+            Step::FixOffsets => self.fix_offsets(runner, out),
+            Step::SendOffsets => self.send_offsets_step(runner, out),
+            _ => self.commit_step(runner, out),
+        }
+    }
+
+    pub(super) fn client_index(&self, name: &Name) -> usize {
+        self.clients.iter().position(|client| client.name == *name).unwrap_or_else(|| unreachable!())
+    }
+
+    /// An error that the loop does not catch ends it.
+    pub(super) fn give_out(&mut self, runner: Runner) {
+        self.thread_mut(runner).plan = [Step::Exit].into();
+    }
+
+    fn rest(&mut self, runner: Runner) {
+        self.thread_mut(runner).rests_until = self.now + self.app(runner).settings.millis(Key::PollTimeout);
+    }
+
+    fn is_swamped(&self, runner: Runner) -> bool {
+        let workers = self.app(runner).threads.iter().filter(|thread| thread.boss == Some(runner.thread));
+        workers.map(|worker| worker.jobs.len()).sum::<usize>() >= LONGEST_BACKLOG || self.awaits_acks(runner)
+    }
+
+    fn poll_step(&mut self, runner: Runner, out: &mut Trace) {
+        let (name, from) = (self.thread(runner).reader.clone(), out.len());
+        let client = self.client_index(&name);
+        if self.is_swamped(runner) {
+            // It polls with its partitions paused, which keeps it in the group.
+            self.clients[client].consumer_mut().last_poll = self.now;
+            return self.rest(runner);
+        }
+        if self.perform(Command::Poll { consumer: name }, out).is_err() {
+            return self.give_out(runner);
+        }
+        let consumer = self.clients[client].consumer_mut();
+        // From here on the service keeps track of them.
+        consumer.done = consumer.polled.len();
+        let job = |fetched: &Fetched| Job {
+            origin: Origin::Record(fetched.clone()),
+            fact: Arc::new(Fact::from(&*fetched.record)),
+        };
+        let jobs: Vec<Job> = consumer.polled.iter().map(job).collect();
+        self.after_container_poll(runner, from, &jobs, out);
+        if jobs.is_empty() {
+            return self.rest(runner);
+        }
+        for job in &jobs {
+            job.fetched()
+                .into_iter()
+                .for_each(|fetched| self.hop(runner, job, What::Received(fetched.at.topic.clone()), out));
+        }
+        self.thread_mut(runner).rests_until = self.now;
+        self.open_batch(runner, jobs);
+    }
+
+    /// Whether a unit of work that takes a whole batch has room for another message.
+    pub(super) fn can_get_more(&self, runner: Runner) -> bool {
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        let has_room = thread.done.len() < service.settings.number(Key::MaxPollRecords) as usize;
+        service.reads_queue()
+            && matches!(service.commits(), "after-batch" | "finally")
+            && has_room
+            && thread.rests_until <= self.now
+    }
+
+    fn get_step(&mut self, runner: Runner, out: &mut Trace) {
+        let (service, connection, from) = (self.app(runner), self.thread(runner).reader.clone(), out.len());
+        let (queue, syncpoint) = (service.book().clone(), service.commits() != "auto");
+        if self.is_swamped(runner) {
+            return self.rest(runner);
+        }
+        let result = self.perform(
+            Command::Queue(QueueCommand::Get { connection, queue: queue.clone(), syncpoint, under_cursor: false }),
+            out,
+        );
+        let got = out.since(from).iter().rev().find_map(|event| match event {
+            Event::Queue(QueueEvent::Got { message, .. }) => Some(message.clone()),
+            _ => None,
+        });
+        let Some(message) = got else {
+            if matches!(result, Ok(()) | Err(Failure::NO_MESSAGE | Failure::GET_INHIBITED)) {
+                // To a loop an empty queue is no error.
+                out.forget_failures(from);
+                return self.rest(runner);
+            }
+            return self.give_out(runner);
+        };
+        let fact = Arc::new(Fact { value: Some(message.value.clone()), ..Fact::default() });
+        let job = Job { fact, origin: Origin::Message(queue.clone(), message) };
+        self.hop(runner, &job, What::Received(queue), out);
+        self.thread_mut(runner).rests_until = self.now;
+        if self.thread(runner).in_batch {
+            self.thread_mut(runner).jobs.push_back(job)
+        } else {
+            self.open_batch(runner, vec![job])
+        }
+    }
+
+    /// The worker with the least to do gets it, and the loop counts it as done.
+    fn hand_off(&mut self, runner: Runner, out: &mut Trace) {
+        let job = self.job(runner);
+        let workers =
+            self.app(runner).threads.iter().enumerate().filter(|(_, thread)| thread.boss == Some(runner.thread));
+        let Some((thread, _)) = workers.min_by_key(|(_, worker)| worker.jobs.len()) else { return };
+        let worker = Runner { thread, ..runner };
+        self.hop(runner, &job, What::HandedOff, out);
+        if !self.app(runner).acknowledges_by_hand() {
+            self.note_done(runner, &job);
+        }
+        self.thread_mut(worker).jobs.push_back(job);
+        if self.thread(worker).plan.is_empty() {
+            self.replan(worker);
+        }
+    }
+
+    /// The next commit of what is done will pass this record.
+    pub(super) fn note_done(&mut self, runner: Runner, job: &Job) {
+        let thread = self.thread_mut(runner);
+        if let Some(fetched) = job.fetched() {
+            let acked = thread.acks.entry(&fetched.at);
+            *acked = fetched.offset.next().max(*acked);
+            thread.container.count_ack();
+        }
+    }
+
+    /// The offsets that are done, of the partitions that the consumer still has.
+    pub(super) fn done_offsets(&self, runner: Runner) -> Offsets {
+        let thread = self.thread(runner);
+        let is_assigned = |at| self.consumer(&thread.reader).is_some_and(|consumer| consumer.claims.get(at).is_some());
+        thread.acks.iter().filter(|(at, _)| is_assigned(*at)).map(|(at, offset)| (at.clone(), *offset)).collect()
+    }
+
+    fn commit_step(&mut self, runner: Runner, out: &mut Trace) {
+        let (service, client) = (self.app(runner), self.thread(runner).reader.clone());
+        if service.reads_queue() {
+            let is_acknowledging =
+                self.client(&client).is_some_and(|client| client.settings.word(Key::Session) == "client");
+            let commit = if is_acknowledging {
+                Command::Queue(QueueCommand::Acknowledge { connection: client })
+            } else {
+                Command::Commit { client, what: CommitWhat::All }
+            };
+            self.perform(commit, out).unwrap_or_else(|_| self.give_out(runner));
+        } else if service.is_spring() || service.commits() == "after-record" {
+            self.commit_done(runner, out);
+        } else if service.commits() == "async" {
+            _ = self.perform(
+                Command::Reading(ReadingCommand::CommitAsync { consumer: client, what: CommitWhat::All }),
+                out,
+            );
+            self.thread_mut(runner).acks = Default::default();
+        } else if self.commit_now(runner, CommitWhat::All, out) {
+            self.thread_mut(runner).acks = Default::default();
+        }
+    }
+
+    /// Commits each partition's last done offset + 1, and says whether the call has returned.
+    pub(super) fn commit_done(&mut self, runner: Runner, out: &mut Trace) -> bool {
+        let offsets = self.done_offsets(runner);
+        let returned = offsets.is_empty() || self.commit_now(runner, CommitWhat::Offsets(offsets.clone()), out);
+        if returned {
+            let (now, thread) = (self.now, self.thread_mut(runner));
+            thread.acks = Default::default();
+            thread.container.committed(&offsets, now);
+        }
+        returned
+    }
+
+    /// `commitSync`. The loop logs a failed commit and goes on, so this only says whether it has returned.
+    pub(super) fn commit_now(&mut self, runner: Runner, what: CommitWhat, out: &mut Trace) -> bool {
+        let client = self.thread(runner).reader.clone();
+        self.call(runner, &client.clone(), Command::Commit { client, what }, out).is_some()
+    }
+
+    pub(super) fn begin_step(&mut self, runner: Runner, out: &mut Trace) {
+        let producer = self.thread(runner).transactor.clone();
+        self.perform(Command::Sending(SendingCommand::Begin { producer }), out)
+            .unwrap_or_else(|_| self.give_out(runner));
+    }
+
+    fn send_offsets_step(&mut self, runner: Runner, out: &mut Trace) {
+        let (thread, from) = (self.thread(runner), out.len());
+        let (producer, reader) = (self.client_index(&thread.transactor), self.client_index(&thread.reader));
+        let commits = match self.app(runner).transacts_each_record() {
+            true => Commit::plain(&self.done_offsets(runner)),
+            false => self.clients[reader].consumer().commits(),
+        };
+        self.send_commits(producer, reader, commits, out);
+        if out.since(from).iter().any(|event| matches!(event, Event::Failed { .. })) {
+            self.give_out(runner);
+        }
+    }
+
+    pub(super) fn commit_transaction_step(&mut self, runner: Runner, out: &mut Trace) {
+        let client = self.thread(runner).transactor.clone();
+        match self.call(runner, &client.clone(), Command::Commit { client, what: CommitWhat::All }, out) {
+            Some(Ok(())) => {
+                let (offsets, now) = (self.done_offsets(runner), self.now);
+                let thread = self.thread_mut(runner);
+                thread.acks = Default::default();
+                thread.container.committed(&offsets, now);
+                self.confirm_requests(runner, out);
+            }
+            Some(Err(_)) => self.give_out(runner),
+            None => {}
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Whose turn it is: `run`, `step`, and waking the threads that news concerns.
+
+use super::thread::Call;
+use super::{AppEvent, Duty, Runner, Step, What};
+use crate::sim::queues::QueueEvent;
+use crate::sim::sending::SendingEvent;
+use crate::sim::{Cause, Event, Instant, Millis, Name, Place, Refusal, Trace, World};
+
+/// The most steps in one `run`, so that a loop that never rests cannot hang the page.
+const MOST_STEPS: usize = 200_000;
+/// A run is shown in about this many stretches.
+const STRETCHES: i64 = 8;
+/// The most steps that `step … to=` takes on its way.
+const FARTHEST_STEP: u32 = 1000;
+
+/// What can happen next.
+#[derive(Clone, Copy)]
+enum Turn {
+    Step(Runner),
+    Traffic(usize),
+}
+
+impl World {
+    /// The earliest turn. Of those due together, `last` goes on, and then the order of definition holds.
+    fn next_turn(&self, last: Option<Runner>) -> Option<(Instant, Turn)> {
+        let mut turns = Vec::new();
+        for (index, service) in self.services().iter().enumerate() {
+            turns.extend(
+                service.traffic.as_ref().map(|traffic| (traffic.next.max(self.now), true, Turn::Traffic(index))),
+            );
+            for (runner, due) in self.ready_threads(index).filter(|_| !service.paused) {
+                turns.extend(due.map(|due| (due.max(self.now), Some(runner) != last, Turn::Step(runner))));
+            }
+        }
+        turns.into_iter().min_by_key(|(due, waits, _)| (*due, *waits)).map(|(due, _, turn)| (due, turn))
+    }
+
+    fn ready_threads(&self, service: usize) -> impl Iterator<Item = (Runner, Option<Instant>)> {
+        let threads = self.services()[service].threads.iter().enumerate();
+        threads
+            .filter(|(_, thread)| !thread.is_blocked() && !thread.plan.is_empty())
+            .map(move |(thread, state)| (Runner { service, thread }, state.due))
+    }
+
+    pub(super) fn run_services(&mut self, duration: Millis, out: &mut Trace) -> Result<(), Refusal> {
+        let (until, mut copy) = (self.later_by(duration)?, self.clone());
+        if !copy.run_until(until, MOST_STEPS, out) {
+            return Err(Cause::other("refusal.run-too-long", &MOST_STEPS, &"").at(Place::Word(0)));
+        }
+        *self = copy;
+        Ok(())
+    }
+
+    /// Says whether it got there within `allowance` steps.
+    pub(in crate::sim) fn run_until(&mut self, until: Instant, allowance: usize, out: &mut Trace) -> bool {
+        let stretch = Millis((until - self.now).0 / STRETCHES);
+        let (mut last, mut shown, mut next_beat) = (None, out.len(), self.now);
+        out.emit(AppEvent::Running);
+        // The run has stops of its own, in place of those at each marker.
+        out.hush(true);
+        for _ in 0..allowance {
+            match self.next_turn(last) {
+                Some((due, Turn::Traffic(service))) if due == self.now => self.generate(service),
+                Some((due, Turn::Step(runner))) if due == self.now => {
+                    self.take_step(runner, out);
+                    last = Some(runner);
+                }
+                _ if self.now == until => return true,
+                next => {
+                    let is_news = |event: &Event| matches!(event, Event::App(AppEvent::Hop(_)) | Event::Monitor(_));
+                    if self.now >= next_beat {
+                        if out.since(shown).iter().any(is_news) {
+                            out.hush(false);
+                            out.beat(self);
+                            out.hush(true);
+                            out.emit(AppEvent::Running);
+                            next_beat = self.now + stretch;
+                        }
+                        shown = out.len();
+                    }
+                    let timer = self.timers().into_iter().map(|(due, _)| due).min();
+                    self.pass_time(next.map(|(due, _)| due).into_iter().chain(timer).fold(until, Instant::min), out);
+                    last = None;
+                }
+            }
+        }
+        false
+    }
+
+    /// Takes `count` steps, or goes on until `to` is the next one. The clock stands still.
+    pub(super) fn step_service(
+        &mut self,
+        name: &Name,
+        count: Option<u32>,
+        to: Option<Step>,
+        thread: Option<u32>,
+        out: &mut Trace,
+    ) -> Result<(), Refusal> {
+        let service = self.find_live_service(name)?;
+        let threads = self.services()[service].threads.len();
+        if thread.is_some_and(|thread| thread as usize > threads) {
+            return Err(Cause::other("refusal.no-such-thread", name, &threads).at(Place::Option("thread")));
+        }
+        let (mut copy, mut last) = (self.clone(), None);
+        for taken in 0..count.unwrap_or(if to.is_some() { FARTHEST_STEP } else { 1 }) {
+            let ready = copy
+                .ready_threads(service)
+                .filter(|(runner, _)| thread.is_none_or(|thread| runner.thread + 1 == thread as usize));
+            // A thread that has work in hand comes before one that would only look for more.
+            let order = |(runner, due): &(Runner, Option<Instant>)| {
+                let looks = matches!(copy.thread(*runner).next_step(), Some(Step::Poll | Step::Get | Step::Claim));
+                (looks, due.unwrap_or(Instant(i64::MAX)).max(copy.now), Some(*runner) != last)
+            };
+            let next = ready.min_by_key(order).and_then(|(runner, _)| Some((runner, copy.thread(runner).next_step()?)));
+            let is_there = next.is_some_and(|(_, step)| Some(step) == to) && taken > 0;
+            match next.filter(|_| !is_there) {
+                Some((runner, step)) => {
+                    out.emit(AppEvent::Stepped { service: name.clone(), step });
+                    copy.take_step(runner, out);
+                    last = Some(runner);
+                }
+                None if taken == 0 && to.is_none() => {
+                    let idle = !copy.services()[service].threads.iter().any(|thread| thread.is_blocked());
+                    out.emit(AppEvent::CannotStep { service: name.clone(), idle });
+                    break;
+                }
+                None if is_there || to.is_none() => break,
+                None => return Err(never_reached(name, to)),
+            }
+            if taken + 1 == FARTHEST_STEP && to.is_some() {
+                return Err(never_reached(name, to));
+            }
+        }
+        *self = copy;
+        Ok(())
+    }
+
+    /// Called after every command, timer and step, with the number of events that there were before it.
+    pub(in crate::sim) fn notice_apps(&mut self, from: usize, out: &mut Trace) {
+        for service in 0..self.services().len() {
+            for thread in 0..self.services()[service].threads.len() {
+                let runner = Runner { service, thread };
+                if let Some(result) = self.answer_for(runner, out.since(from)) {
+                    self.thread_mut(runner).call = Call::Returned(result);
+                }
+                if self.is_resting(runner) && out.since(from).iter().any(|event| self.is_news_to(runner, event)) {
+                    let service = self.app(runner);
+                    let at = if service.duty == Duty::Relay { service.next_claim(self.now) } else { self.now };
+                    let thread = self.thread_mut(runner);
+                    thread.rests_until = thread.rests_until.min(at);
+                    thread.due = Some(thread.rests_until);
+                }
+            }
+        }
+    }
+
+    fn is_resting(&self, runner: Runner) -> bool {
+        let thread = self.thread(runner);
+        matches!(thread.next_step(), Some(Step::Poll | Step::Get | Step::Claim)) && !thread.backing_off
+    }
+
+    /// How the call that the thread waits in has ended, if it has.
+    fn answer_for(&self, runner: Runner, events: &[Event]) -> Option<Result<(), crate::sim::Failure>> {
+        let thread = self.thread(runner);
+        let Call::Awaited(client) = &thread.call else { return None };
+        if let Some(consumer) = self.consumer(client) {
+            return consumer.blocked.is_none().then_some(Ok(()));
+        }
+        let ends_transaction = !thread.awaits_send;
+        events.iter().find_map(|event| match event {
+            Event::Failed { who, failure } if who == client => Some(Err(*failure)),
+            Event::Sending(SendingEvent::Acked { by: Some(by), .. }) if by == client && !ends_transaction => {
+                Some(Ok(()))
+            }
+            Event::TxnDecided { producer, .. } if producer == client && ends_transaction => Some(Ok(())),
+            _ => None,
+        })
+    }
+
+    /// Whether a thread that waits in a poll, a get or between claims would now find something.
+    fn is_news_to(&self, runner: Runner, event: &Event) -> bool {
+        let service = self.app(runner);
+        match (&service.duty, event) {
+            (Duty::Consumer { topics, .. }, Event::Appended { at, .. } | Event::MarkerWritten { at, .. }) => {
+                topics.contains(&at.topic)
+            }
+            (
+                Duty::Consumer { group: own, .. },
+                Event::RebalanceStarted { group }
+                | Event::RebalanceEnded { group, .. }
+                | Event::MemberLeft { group, .. }
+                | Event::OffsetsMarkerWritten { group, .. },
+            ) => group == own,
+            (Duty::Consumer { group, .. }, Event::Revoked { consumer, .. }) => {
+                *consumer != self.thread(runner).reader
+                    && self.consumer(consumer).is_some_and(|other| other.group == *group)
+            }
+            (Duty::Consumer { .. }, Event::Cluster(_)) => true,
+            (Duty::QueueReader { .. }, Event::Queue(QueueEvent::UnitEnded { gets, puts, .. })) => {
+                gets.len() + puts.len() > 0
+            }
+            (
+                Duty::QueueReader { .. },
+                Event::Queue(QueueEvent::Put { .. } | QueueEvent::Published { .. } | QueueEvent::DelayEnded { .. }),
+            ) => true,
+            (Duty::Relay, Event::App(AppEvent::Hop(hop))) => matches!(hop.what, What::Outboxed | What::Republished),
+            _ => false,
+        }
+    }
+}
+
+fn never_reached(service: &Name, step: Option<Step>) -> Refusal {
+    Cause::other("refusal.step-not-reached", service, &step.map_or("", Step::name)).at(Place::Option("to"))
+}

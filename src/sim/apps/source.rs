@@ -1,0 +1,206 @@
+//! A service that takes requests and publishes an event for each, and the traffic that makes requests.
+
+use super::database::{Conflict, OutboxRow, Status, Write};
+use super::fact::{AMOUNT, EVENT_ID, EVENT_VERSION, OCCURRED_AT};
+use super::{Fact, Guard, Job, Misdeed, Origin, Request, Runner, Step, What};
+use crate::sim::settings::Key;
+use crate::sim::{Instant, Millis, Name, Trace, World};
+use std::sync::Arc;
+
+const TRACEPARENT: &str = "traceparent";
+
+/// Requests that come by themselves while the services run.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Traffic {
+    pub every: Millis,
+    /// How many come at once.
+    pub burst: u32,
+    /// How many keys they are spread over. With none, each has its own.
+    pub keys: Option<u32>,
+    /// How many are still to come. `None` is no end.
+    pub count: Option<u32>,
+    pub seed: u32,
+    #[serde(skip)]
+    pub next: Instant,
+}
+
+/// SplitMix64's finaliser: the same number always gives the same bits.
+fn scramble(number: u64) -> u64 {
+    let bits = number.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ bits >> 31
+}
+
+impl Fact {
+    /// Names the service that sends it on, and gives it a new span in the same trace (W3C Trace Context).
+    pub(super) fn sign(&mut self, service: &Name) {
+        let hash = |text: &str| text.bytes().fold(0, |hash, byte| scramble(hash ^ u64::from(byte)));
+        let id = hash(self.header(EVENT_ID).map_or("", |id| id));
+        let inherited = self.header(TRACEPARENT).and_then(|parent| parent.split('-').nth(1));
+        let trace = inherited.map_or_else(|| format!("{id:016x}{:016x}", scramble(id)), String::from);
+        self.set("producer", service);
+        self.set(TRACEPARENT, &format!("00-{trace}-{:016x}-01", id ^ hash(service)));
+    }
+}
+
+impl World {
+    /// One burst.
+    pub(super) fn generate(&mut self, service: usize) {
+        let source = &mut self.apps.services[service];
+        let Some(traffic) = &mut source.traffic else { return };
+        let burst = traffic.count.map_or(traffic.burst, |count| count.min(traffic.burst));
+        for _ in 0..burst {
+            self.apps.generated += 1;
+            let value: Name = format!("t{}", self.apps.generated).into();
+            let draw = scramble(u64::from(traffic.seed) << 32 | u64::from(self.apps.generated));
+            let key = traffic.keys.map_or(value.clone(), |keys| format!("k{}", 1 + (draw >> 32) as u32 % keys).into());
+            let amount = Some(10 * (1 + i64::from(draw as u32 % 9)));
+            source.requests.push_back(Arc::new(Request {
+                values: vec![value],
+                key: Some(key),
+                amount,
+                ..Request::default()
+            }));
+        }
+        (traffic.count, traffic.next) = (traffic.count.map(|count| count - burst), self.now + traffic.every);
+        source.traffic.take_if(|traffic| traffic.count == Some(0));
+        self.wake_source(service);
+    }
+
+    pub(super) fn wake_source(&mut self, service: usize) {
+        let runner = Runner { service, thread: 0 };
+        if self.app(runner).is_running() && self.thread(runner).plan.is_empty() {
+            self.replan(runner);
+        }
+    }
+
+    /// Takes up one request, or for a transaction all that wait. Says whether there was any.
+    pub(super) fn take_requests(&mut self, runner: Runner) -> bool {
+        let source = &mut self.apps.services[runner.service];
+        let count = source.requests.len().min(if source.is_transactional() { usize::MAX } else { 1 });
+        let requests: Vec<_> = source.requests.drain(..count).collect();
+        let jobs: Vec<_> = requests.iter().map(|request| self.event_for(runner, request)).collect();
+        if count > 0 {
+            self.open_batch(runner, jobs);
+        }
+        count > 0
+    }
+
+    fn event_for(&mut self, runner: Runner, request: &Request) -> Job {
+        let value = request.values[0].clone();
+        self.apps.events += 1;
+        let version = request.key.as_ref().map_or(1, |key| {
+            let version = Arc::make_mut(&mut self.apps.versions).entry(key);
+            *version += 1;
+            *version
+        });
+        let source = self.app(runner);
+        let fresh = || {
+            if source.settings.word(Key::EventIds) == "request" {
+                value.clone()
+            } else {
+                format!("e{}", self.apps.events).into()
+            }
+        };
+        let mut fact = Fact { value: Some(value.clone()), key: request.key.clone(), headers: Vec::new() };
+        fact.set(EVENT_ID, &request.id.clone().unwrap_or_else(fresh));
+        fact.set(
+            "event_type",
+            &request.event_type.as_ref().or(source.settings.text(Key::EventType)).map_or("Created", |name| name),
+        );
+        fact.set(OCCURRED_AT, &self.now.0);
+        fact.set(EVENT_VERSION, &version);
+        fact.sign(&source.name);
+        request.amount.into_iter().for_each(|amount| fact.set(AMOUNT, &amount));
+        let target = request.topic.clone().or(source.output.clone()).unwrap_or_default();
+        Job { fact: Arc::new(fact), origin: Origin::Request(target) }
+    }
+
+    pub(super) fn source_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+        let job = self.job(runner);
+        let Origin::Request(target) = &job.origin else { return };
+        let ended = match step {
+            Step::Write => self.write_request(runner, &job, target, out),
+            Step::Send => self.send_event(runner, &job, target, out),
+            _ => self.save_request(runner, &job, target, out),
+        };
+        if let Err(what) = ended {
+            let had_written = !self.end_writes(runner, false).is_empty();
+            self.hop(runner, &job, what.clone(), out);
+            if had_written && what == What::SendFailed {
+                self.hop(runner, &job, What::RolledBack, out);
+            }
+            self.leave_job(runner, false);
+            self.thread_mut(runner).plan.clear();
+        }
+    }
+
+    /// An error is what ended the request.
+    fn write_request(&mut self, runner: Runner, job: &Job, topic: &Name, out: &mut Trace) -> Result<(), What> {
+        let (source, fact) = (self.app(runner), job.fact.clone());
+        let (book, unique) = (source.name.clone(), source.settings.flag(Key::UniqueEventId));
+        if source.settings.word(Key::Publish) == "outbox" {
+            let id = self.database_of(runner).map_or(0, |database| database.next_id());
+            let row = OutboxRow {
+                id,
+                fact: fact.clone(),
+                topic: topic.clone(),
+                status: Status::Pending,
+                lease: None,
+                failures: 0,
+            };
+            match self.write(runner, Write::Outbox(row), unique, out) {
+                Err(Conflict::Duplicate) => return Err(What::Stopped(Guard::EventId)),
+                Err(Conflict::Locked) => return Ok(()),
+                Ok(()) => {}
+            }
+        }
+        _ = self.write(runner, Write::Row { book, fact }, false, out);
+        self.hop(runner, job, What::Written, out);
+        Ok(())
+    }
+
+    fn is_struck(&mut self, runner: Runner, job: &Job) -> bool {
+        self.apps.services[runner.service].strike(&job.fact.name(), &Misdeed::ALL).is_some()
+    }
+
+    /// A source's fault fails its database commit.
+    fn save_request(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Trace) -> Result<(), What> {
+        if self.is_struck(runner, job) {
+            return Err(What::RolledBack);
+        }
+        let writes = self.end_writes(runner, true);
+        self.hop(runner, job, What::Happened(target.clone()), out);
+        if writes.iter().any(|write| matches!(write, Write::Outbox(_))) {
+            self.hop(runner, job, What::Outboxed, out);
+        }
+        Ok(())
+    }
+
+    /// Without a database, the send is all that happens, and a fault fails it.
+    fn send_event(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Trace) -> Result<(), What> {
+        let (source, thread) = (self.app(runner), self.thread(runner));
+        let (is_direct, transactional) = (source.settings.word(Key::Publish) == "direct", source.is_transactional());
+        let (by, is_first_try) = (thread.reader.clone(), thread.call == super::thread::Call::NotMade);
+        if is_direct && is_first_try && self.is_struck(runner, job) {
+            return Err(What::SendFailed);
+        }
+        let Some(result) = self.deliver(runner, &job.fact, (target, None), &by, out) else { return Ok(()) };
+        result.map_err(|_| What::SendFailed)?;
+        if is_direct && !transactional {
+            self.hop(runner, job, What::Happened(target.clone()), out);
+        }
+        self.hop(runner, job, What::Sent(target.clone()), out);
+        Ok(())
+    }
+
+    /// The requests of a transaction that has committed have happened.
+    pub(super) fn confirm_requests(&mut self, runner: Runner, out: &mut Trace) {
+        for (job, _) in self.thread(runner).done.iter().filter(|(_, went_well)| *went_well) {
+            if let Origin::Request(target) = &job.origin {
+                self.hop(runner, job, What::Happened(target.clone()), out);
+            }
+        }
+    }
+}

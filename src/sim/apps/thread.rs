@@ -1,0 +1,195 @@
+//! A thread's memory, and the means by which its steps act on the world.
+
+use super::database::{Conflict, Database, Write};
+use super::spring::Container;
+use super::{AppEvent, Fact, Hop, Job, Runner, Service, Step, What};
+use crate::sim::collections::VecMap;
+use crate::sim::queues::QueueCommand;
+use crate::sim::sending::SendingCommand;
+use crate::sim::settings::Settings;
+use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Thread {
+    /// Its consumer or connection. A worker names those of the thread that it works for.
+    pub reader: Name,
+    /// Its producer outside transactions, and the one inside them.
+    pub(super) writer: Name,
+    pub(super) transactor: Name,
+    /// For a worker: the thread that hands it work.
+    pub boss: Option<usize>,
+    /// The steps that come next. It is empty while there is nothing to do.
+    pub plan: VecDeque<Step>,
+    /// The first is being worked on.
+    pub jobs: VecDeque<Job>,
+    pub(super) in_job: bool,
+    pub(super) in_batch: bool,
+    /// Jobs of this batch that are behind it, each with whether it went well.
+    pub(super) done: Vec<(Job, bool)>,
+    /// When its next step is due. `None` while only news can give it one.
+    pub due: Option<Instant>,
+    /// Its next poll or claim waits this long, unless news comes or it is backing off.
+    pub(super) rests_until: Instant,
+    pub backing_off: bool,
+    /// How many steps were planned for the current job.
+    pub(super) planned: usize,
+    pub call: Call,
+    /// Whether that call is a send, rather than a commit or an abort.
+    pub(super) awaits_send: bool,
+    /// The offsets after the records that are done and not committed.
+    pub(super) acks: VecMap<TopicPartition, Offset>,
+    /// How often the record or message at each place has failed.
+    pub(super) attempts: VecMap<Name, u32>,
+    /// Whether the exception being handled is one that is never retried.
+    pub(super) fatal: bool,
+    pub(super) container: Container,
+}
+
+/// How the call that the current step made stands.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Call {
+    #[default]
+    NotMade,
+    /// For this client.
+    Awaited(Name),
+    Returned(Result<(), Failure>),
+    /// It waits for a database lock.
+    Locked,
+}
+
+impl Thread {
+    pub fn next_step(&self) -> Option<Step> {
+        self.plan.front().copied()
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        matches!(self.call, Call::Awaited(_) | Call::Locked)
+    }
+}
+
+impl World {
+    pub(super) fn app(&self, runner: Runner) -> &Service {
+        &self.apps.services[runner.service]
+    }
+
+    pub(super) fn thread(&self, runner: Runner) -> &Thread {
+        &self.app(runner).threads[runner.thread]
+    }
+
+    pub(super) fn thread_mut(&mut self, runner: Runner) -> &mut Thread {
+        &mut self.apps.services[runner.service].threads[runner.thread]
+    }
+
+    /// Only steps that are planned for a job ask for it.
+    pub(super) fn job(&self, runner: Runner) -> Job {
+        self.thread(runner).jobs[0].clone()
+    }
+
+    pub(super) fn hop(&self, runner: Runner, job: &Job, what: What, out: &mut Trace) {
+        let (service, client) = (self.app(runner), self.thread(runner).reader.clone());
+        let (book, job) = (service.book().clone(), job.clone());
+        out.emit(AppEvent::Hop(Arc::new(Hop {
+            time: self.now,
+            service: service.name.clone(),
+            book,
+            client,
+            job,
+            what,
+        })));
+    }
+
+    /// Gives a command as a person would, and says how it went at once.
+    pub(super) fn perform(&mut self, command: Command, out: &mut Trace) -> Result<(), Failure> {
+        let from = out.len();
+        self.hand_over(&command, out).map_err(|_| Failure::CLIENT_GONE)?;
+        let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
+        out.since(from).iter().find_map(failed).map_or(Ok(()), Err)
+    }
+
+    /// Makes a call that may block `client`, once. `None` until it has returned; the step is then taken again.
+    pub(super) fn call(
+        &mut self,
+        runner: Runner,
+        client: &Name,
+        command: Command,
+        out: &mut Trace,
+    ) -> Option<Result<(), Failure>> {
+        if self.thread(runner).call == Call::NotMade {
+            // What came before is no answer to this call.
+            self.notice(out);
+            let thread = self.thread_mut(runner);
+            thread.call = Call::Awaited(client.clone());
+            thread.awaits_send = matches!(command, Command::Sending(SendingCommand::Produce(_)));
+            if self.hand_over(&command, out).is_err() {
+                self.thread_mut(runner).call = Call::Returned(Err(Failure::CLIENT_GONE));
+            }
+            self.notice(out);
+        }
+        let Call::Returned(result) = self.thread(runner).call else { return None };
+        self.thread_mut(runner).call = Call::NotMade;
+        Some(result)
+    }
+
+    /// Sends to a topic and waits for the answer, or puts on a queue.
+    pub(super) fn deliver(
+        &mut self,
+        runner: Runner,
+        fact: &Fact,
+        to: (&Name, Option<Partition>),
+        by: &Name,
+        out: &mut Trace,
+    ) -> Option<Result<(), Failure>> {
+        if self.topic(to.0).is_some() {
+            return self.call(
+                runner,
+                by,
+                Command::Sending(SendingCommand::Produce(fact.produce(to.0, to.1, Some(by)))),
+                out,
+            );
+        }
+        let by = self.app(runner).uses_syncpoint(self.thread(runner)).then(|| self.thread(runner).reader.clone());
+        let put =
+            QueueCommand::Put { queue: to.0.clone(), values: vec![fact.name()], by, settings: Settings::default() };
+        Some(self.perform(Command::Queue(put), out))
+    }
+
+    pub(super) fn database_of(&mut self, runner: Runner) -> Option<&mut Database> {
+        let name = self.apps.services[runner.service].database.as_ref()?;
+        self.apps.databases.iter_mut().find(|database| database.name == *name).map(Arc::make_mut)
+    }
+
+    /// Adds `write` to the thread's transaction. With `unique`, a row of the same key stops it or makes it wait.
+    pub(super) fn write(
+        &mut self,
+        runner: Runner,
+        write: Write,
+        unique: bool,
+        out: &mut Trace,
+    ) -> Result<(), Conflict> {
+        let session = (runner.service, runner.thread);
+        let Some(database) = self.database_of(runner) else { return Ok(()) };
+        match unique.then(|| database.conflict(session, &write)).flatten() {
+            None => database.open.push((session, write)),
+            Some(Conflict::Locked) => {
+                self.thread_mut(runner).call = Call::Locked;
+                out.emit(AppEvent::Locked { service: self.app(runner).name.clone() });
+                return Err(Conflict::Locked);
+            }
+            Some(duplicate) => return Err(duplicate),
+        }
+        Ok(())
+    }
+
+    /// Ends the thread's database transaction, which lets those that wait for a lock try again.
+    pub(super) fn end_writes(&mut self, runner: Runner, commit: bool) -> Vec<Write> {
+        let writes = self.database_of(runner).map(|database| database.end((runner.service, runner.thread), commit));
+        for thread in self.apps.services.iter_mut().flat_map(|service| &mut service.threads) {
+            if thread.call == Call::Locked {
+                thread.call = Call::NotMade;
+            }
+        }
+        writes.unwrap_or_default()
+    }
+}

@@ -1,0 +1,205 @@
+//! What became of each business event: whether it happened, was published, and was applied, how often and in what order.
+
+use super::Ledger;
+use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Service, What};
+use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::queues::QueueEvent;
+use crate::sim::{Event, Name, Offset, Verdict, World};
+use std::collections::HashSet;
+use std::sync::{Arc, LazyLock};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Apps {
+    hops: SharedVec<Arc<Hop>>,
+    books: VecMap<Name, Arc<Work>>,
+    /// Each pipeline's inputs and output.
+    pipes: Vec<(Vec<Name>, Name)>,
+    /// Each queue's committed puts.
+    puts: VecMap<Name, SharedVec<Name>>,
+    /// What worker threads hold.
+    pub(super) held: Vec<Arc<Hop>>,
+}
+
+/// What one group, queue or source has done. Events are named by their values.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Work {
+    /// For a source, what has happened.
+    pub applied: SharedVec<Name>,
+    pub sum: i64,
+    pub twice: Vec<Name>,
+    /// Applied after a later version of their key.
+    pub reordered: Vec<Name>,
+    pub stopped: Vec<(Name, Guard)>,
+    pub skipped: Vec<Name>,
+    /// Sent to a dead-letter topic.
+    pub given_up: Vec<Name>,
+    seen: VecMap<Name, u32>,
+    newest: VecMap<Name, i64>,
+    /// For a source: each event that it owes, with the topic or queue.
+    owed: SharedVec<(Name, Arc<Fact>)>,
+    rolled_back: Vec<Name>,
+}
+
+/// What is owed, set against what has been done so far.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Audit {
+    /// Events that happened upstream and have not been applied.
+    pub missing: Vec<Name>,
+    pub expected_total: i64,
+    /// A source's changes whose events are in no log.
+    pub unpublished: Vec<Name>,
+    /// Events that were published, or by a reader applied, though their changes were rolled back.
+    pub phantoms: Vec<Name>,
+}
+
+impl Work {
+    fn apply(&mut self, fact: &Fact) {
+        let name = fact.name();
+        let times = self.seen.entry(&name);
+        *times += 1;
+        self.twice.extend((*times == 2).then(|| name.clone()));
+        if let Some((key, version)) = fact.key.as_ref().zip(fact.version()) {
+            let newest = self.newest.entry(key);
+            self.reordered.extend((version < *newest).then(|| name.clone()));
+            *newest = version.max(*newest);
+        }
+        self.sum = self.sum.saturating_add(fact.amount());
+        self.applied.push(name);
+    }
+
+    fn has(&self, name: &Name) -> bool {
+        self.seen.get(name).is_some()
+    }
+}
+
+impl Apps {
+    pub fn watch(&mut self, event: &Event) {
+        match event {
+            Event::App(AppEvent::Hop(hop)) => self.watch_hop(hop),
+            Event::App(AppEvent::Defined { inputs, output: Some(output), .. }) => {
+                self.pipes.push((inputs.clone(), output.clone()))
+            }
+            Event::Stopped { client, .. } => self.held.retain(|hop| hop.client != *client),
+            Event::Queue(QueueEvent::Put { queue, message, by: None }) => {
+                self.puts.entry(queue).push(message.value.clone())
+            }
+            Event::Queue(QueueEvent::UnitEnded { verdict: Verdict::Commit, puts, .. }) => {
+                puts.iter().for_each(|(queue, message)| self.puts.entry(queue).push(message.value.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    fn watch_hop(&mut self, hop: &Arc<Hop>) {
+        self.hops.push(hop.clone());
+        let (name, work) = (hop.job.fact.name(), Arc::make_mut(self.books.entry(&hop.book)));
+        match &hop.what {
+            What::Applied => work.apply(&hop.job.fact),
+            What::Stopped(guard) => work.stopped.push((name, *guard)),
+            What::Skipped => work.skipped.push(name),
+            What::DeadLettered(_) => work.given_up.push(name),
+            What::Happened(target) => {
+                work.apply(&hop.job.fact);
+                return work.owed.push((target.clone(), hop.job.fact.clone()));
+            }
+            What::RolledBack => return work.rolled_back.push(name),
+            What::HandedOff => return self.held.push(hop.clone()),
+            _ => return,
+        }
+        if let Some(index) = self.held.iter().position(|held| held.client == hop.client && held.job == hop.job) {
+            self.held.remove(index);
+        }
+    }
+
+    /// Changes that were rolled back and never made again.
+    fn undone(&self) -> HashSet<Name> {
+        let all = self.books.iter().flat_map(|(_, work)| work.rolled_back.iter().filter(|name| !work.has(name)));
+        all.cloned().collect()
+    }
+}
+
+impl Ledger {
+    pub fn work_of(&self, book: &Name) -> &Work {
+        static NONE: LazyLock<Work> = LazyLock::new(Work::default);
+        self.apps.books.get(book).map_or(&NONE, Arc::as_ref)
+    }
+
+    /// All that has happened to the event `value`, in order.
+    pub fn path_of<'a>(&'a self, value: &'a Name) -> impl Iterator<Item = &'a Hop> {
+        self.apps.hops.iter().map(Arc::as_ref).filter(move |hop| hop.job.fact.value.as_ref() == Some(value))
+    }
+
+    /// How often the handler has been given it.
+    pub fn attempts(&self, book: &Name, value: &Name) -> usize {
+        let is_attempt = |hop: &&Hop| matches!(hop.what, What::Applied | What::Threw(_) | What::Stopped(_));
+        self.path_of(value).filter(|hop| hop.book == *book).filter(is_attempt).count()
+    }
+}
+
+impl World {
+    /// What has been committed to a topic or queue, deleted since or not.
+    fn published(&self, target: &Name) -> Vec<Fact> {
+        let ledger = self.ledger();
+        let puts = ledger.apps.puts.get(target).into_iter().flat_map(SharedVec::iter);
+        let mut facts: Vec<_> = puts.map(|value| Fact { value: Some(value.clone()), ..Fact::default() }).collect();
+        for written in
+            self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| ledger.logs.get(&log.at))
+        {
+            let entries = (0..written.first_undecided().0).filter_map(|offset| written.entry(Offset(offset)));
+            facts.extend(
+                entries.filter(|entry| !entry.aborted).filter_map(|entry| entry.record.as_deref()).map(Fact::from),
+            );
+        }
+        facts
+    }
+
+    /// Each event that the readers of `inputs` are owed, once, with its amount.
+    fn owed_to(&self, inputs: &[Name]) -> Vec<(Name, i64)> {
+        let apps = &self.ledger().apps;
+        let (mut targets, mut next) = (inputs.to_vec(), 0);
+        while let Some(target) = targets.get(next).cloned() {
+            let upstream = apps.pipes.iter().filter(|(_, output)| *output == target).flat_map(|(inputs, _)| inputs);
+            upstream.for_each(|input| targets.extend((!targets.contains(input)).then(|| input.clone())));
+            next += 1;
+        }
+        let promised =
+            apps.books.iter().flat_map(|(_, work)| work.owed.iter()).filter(|(target, _)| targets.contains(target));
+        let promised = promised.map(|(_, fact)| (fact.name(), fact.amount()));
+        let published =
+            targets.iter().rev().flat_map(|target| self.published(target)).map(|fact| (fact.name(), fact.amount()));
+        let mut passed = apps.undone();
+        promised.chain(published).filter(|(name, _)| passed.insert(name.clone())).collect()
+    }
+
+    pub fn audit(&self, service: &Service) -> Audit {
+        let (apps, work) = (&self.ledger().apps, self.ledger().work_of(service.book()));
+        let (mut audit, mut undone) = (Audit::default(), apps.undone());
+        if service.duty == Duty::Source {
+            let mut logs: VecMap<Name, Option<HashSet<Name>>> = VecMap::default();
+            let mut is_published = |target: &Name, name: &Name| {
+                logs.entry(target)
+                    .get_or_insert_with(|| self.published(target).iter().map(Fact::name).collect())
+                    .contains(name)
+            };
+            let mut counted = HashSet::new();
+            for (target, fact) in work.owed.iter().filter(|(_, fact)| counted.insert(fact.name())) {
+                audit.expected_total = audit.expected_total.saturating_add(fact.amount());
+                audit.unpublished.extend((!is_published(target, &fact.name())).then(|| fact.name()));
+            }
+            let was_sent = |name: &&Name| {
+                self.ledger()
+                    .path_of(name)
+                    .any(|hop| matches!(&hop.what, What::Sent(target) if is_published(target, name)))
+            };
+            audit.phantoms =
+                work.rolled_back.iter().filter(|name| undone.remove(*name)).filter(was_sent).cloned().collect();
+            return audit;
+        }
+        for (name, amount) in self.owed_to(service.inputs()) {
+            audit.expected_total = audit.expected_total.saturating_add(amount);
+            audit.missing.extend((!work.has(&name)).then_some(name));
+        }
+        audit.phantoms = work.applied.iter().filter(|name| undone.remove(*name)).cloned().collect();
+        audit
+    }
+}
