@@ -1,6 +1,7 @@
 use super::{Catalogue, LANGUAGES};
 use crate::script::verbs::{QUERIES, VERBS};
 use crate::sim::settings::{Key, Owner};
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
@@ -44,14 +45,12 @@ fn code() -> String {
 fn every_key_in_the_code_has_a_sentence() {
     let (english, code) = (Catalogue::english(), code());
     let families: Vec<_> = english.signatures().filter_map(|(key, ..)| Some(key.split_once('.')?.0)).collect();
+    let ignored = OWNERS.iter().flat_map(|(owner, _)| owner.ignored());
+    let settings: HashSet<_> = Key::all().map(|key| key.spec().name).chain(ignored).collect();
     let is_key = |word: &&str| {
         let plain = word.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
         let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css"].iter().any(|suffix| word.ends_with(suffix));
-        let is_setting = *word == "group.id"
-            || [Owner::Topic, Owner::Producer, Owner::Consumer]
-                .iter()
-                .any(|owner| owner.ignored().any(|name| name == *word))
-            || Key::all().any(|key| key.spec().name == *word);
+        let is_setting = *word == "group.id" || settings.contains(word);
         plain
             && !is_file
             && !is_setting
@@ -75,10 +74,11 @@ fn no_key_stands_twice() {
 #[test]
 fn every_sentence_is_used() {
     let (english, code) = (Catalogue::english(), code());
+    let quoted: HashSet<_> = code.split('"').collect();
     let is_used = |key: &str| {
         let stem = [".one", ".why", ".hint", ".title"].iter().fold(key, |key, suffix| key.trim_end_matches(suffix));
         COMPOSED.split(' ').any(|prefix| key.starts_with(prefix))
-            || [key, stem].iter().any(|text| code.contains(&format!("\"{text}\"")))
+            || [key, stem].iter().any(|text| quoted.contains(text))
     };
     assert_eq!(english.signatures().map(|(key, ..)| key).filter(|key| !is_used(key)).collect::<Vec<_>>(), [""; 0]);
 }
