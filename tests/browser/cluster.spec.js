@@ -27,7 +27,7 @@ test("a stalled follower hides a record until it drops out of the ISR", async ({
   await expectAccessible(page);
 
   await expect(lab.panel(ORDERS)).toContainText("drops out of an ISR of orders in 45 s");
-  await lab.on(ORDERS, "Skip ahead");
+  await lab.panel(ORDERS).getByRole("button", { name: "Skip ahead" }).first().click();
   await lab.expectShapes(ORDERS, ".high", ["high watermark 2"]);
   await lab.expectShapes(ORDERS, ".unreplicated", []);
 });

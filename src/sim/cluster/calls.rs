@@ -145,7 +145,7 @@ impl World {
             PartitionFact::Log => stored(log, Offset(0)),
             PartitionFact::Start => Answer::offset(Some(log.start())),
             PartitionFact::End => Answer::offset(Some(log.end())),
-            PartitionFact::Lso => Answer::offset(Some(log.last_stable())),
+            PartitionFact::Lso => Answer::offset(Some(log.listed_stable())),
             PartitionFact::Leo => Answer::offset(Some(log.log_end())),
             PartitionFact::Leader => log.replicas.leader.map(number).into_iter().collect(),
             PartitionFact::LeaderEpoch => Answer::number(Some(log.leader_epoch().0.into())),

@@ -97,10 +97,16 @@ impl Log {
         undecided.copied().fold(self.high, Ord::min).max(self.start)
     }
 
+    /// What ListOffsets answers. The leader looks an undecided offset up by its batch, which may begin below the start.
+    pub fn listed_stable(&self) -> Offset {
+        let stable = self.last_stable();
+        self.batch(stable).filter(|batch| self.standing(batch) == Standing::Open).map_or(stable, Batch::base_offset)
+    }
+
     pub fn edge(&self, edge: Edge, read_committed: bool) -> Offset {
         match edge {
             Edge::Earliest => self.start,
-            Edge::Latest if read_committed => self.last_stable(),
+            Edge::Latest if read_committed => self.listed_stable(),
             Edge::Latest => self.high,
         }
     }

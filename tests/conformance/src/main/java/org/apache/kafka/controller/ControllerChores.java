@@ -38,8 +38,8 @@ public final class ControllerChores {
   }
 
   /**
-   * Must come before a topic is deleted. The controller otherwise keeps it in its index of eligible
-   * leader replicas, and fails when one of those brokers next registers after a crash.
+   * Must come before a topic is deleted. A new {@code min.insync.replicas} empties the ELR but not the
+   * controller's index of it, which then outlives the topic and fails the next unclean registration.
    */
   public void forgetEligibleReplicas(String topic) throws Exception {
     ReplicationControlManager replication = controller.replicationControl();
