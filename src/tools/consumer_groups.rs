@@ -33,9 +33,10 @@ fn by_name(group: &Group) -> Vec<&Member> {
     members
 }
 
-fn in_order(partitions: &[TopicPartition]) -> Vec<&TopicPartition> {
-    let mut sorted: Vec<&TopicPartition> = Vec::new();
-    for at in partitions {
+/// In order. A member answers for a partition that it was told to give up until it has done so.
+fn held(member: &Member) -> Vec<&TopicPartition> {
+    let mut sorted: Vec<_> = member.assignment.iter().collect();
+    for at in &member.revoking {
         sorted.insert(sorted.partition_point(|other| *other < at), at);
     }
     sorted
@@ -49,13 +50,15 @@ pub fn readings<'a>(world: &'a World, group: &'a Group) -> Vec<Reading<'a>> {
     };
     let mut owners: Vec<&Member> = Vec::new();
     for member in by_name(group) {
-        owners.insert(owners.partition_point(|other| other.assignment.len() >= member.assignment.len()), member);
+        owners.insert(owners.partition_point(|other| held(other).len() >= held(member).len()), member);
     }
     let mut rows = Vec::new();
     for owner in &owners {
-        rows.extend(in_order(&owner.assignment).into_iter().map(|at| reading(at, Some(*owner))));
+        rows.extend(held(owner).into_iter().map(|at| reading(at, Some(*owner))));
     }
-    let unowned = group.committed_partitions().filter(|at| !owners.iter().any(|owner| owner.assignment.contains(at)));
+    let unowned = group
+        .committed_partitions()
+        .filter(|at| !owners.iter().any(|owner| owner.assignment.contains(at) || owner.revoking.contains(at)));
     rows.extend(unowned.map(|at| reading(at, None)));
     rows
 }
@@ -110,9 +113,9 @@ fn offsets(world: &World, group: &Group, request: &Request, output: &mut Output)
 }
 
 /// `orders:0,1;payments:0`.
-fn spell_assignment(partitions: &[TopicPartition]) -> String {
+fn spell_assignment(partitions: Vec<&TopicPartition>) -> String {
     let (mut text, mut topic) = (String::new(), None);
-    for at in in_order(partitions) {
+    for at in partitions {
         text += &if topic.replace(&at.topic) == Some(&at.topic) { ",".into() } else { format!(";{}:", at.topic) };
         text += &at.partition.0.to_string();
     }
@@ -129,15 +132,15 @@ fn members(group: &Group, request: &Request, output: &mut Output) {
     }
     table.column("HOST", Longest(15), &|_| HOST.into());
     table.column("CLIENT-ID", Longest(15), &|member| member.consumer.to_string());
-    table.column("#PARTITIONS", Fixed(15), &|member| member.assignment.len().to_string());
+    table.column("#PARTITIONS", Fixed(15), &|member| held(member).len().to_string());
     if request.verbose {
         table.column("CURRENT-EPOCH", Fixed(15), &|member| {
             or_dash(has_epochs.then_some(if member.is_away() { -2 } else { member.epoch.0 as i64 }))
         });
-        table.column("CURRENT-ASSIGNMENT", Longest(20), &|member| spell_assignment(&member.assignment));
+        table.column("CURRENT-ASSIGNMENT", Longest(20), &|member| spell_assignment(held(member)));
         table.column("TARGET-EPOCH", Fixed(15), &|_| or_dash(has_epochs.then_some(group.target_epoch.0)));
         table.column("TARGET-ASSIGNMENT", Longest(20), &|member| {
-            spell_assignment(if has_epochs { &member.target } else { &[] })
+            spell_assignment(member.target.iter().filter(|_| has_epochs).collect())
         });
         if rows.iter().any(|member| member.is_classic() != rows[0].is_classic()) {
             table.column("UPGRADED", UNPADDED, &|member| (!member.is_classic()).to_string());

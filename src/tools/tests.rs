@@ -11,6 +11,14 @@ fn print(world: &World, request: Request) -> String {
 }
 
 #[test]
+fn kafkas_tools() {
+    let (world, plain) = (world(include_str!("../../tests/scenarios/offsets-tools.lab")), Request::default());
+    let describing = [plain, Request { members: true, verbose: true, ..plain }, Request { state: true, ..plain }];
+    let requests = describing.into_iter().chain((1..4).map(|tool| Request { tool, ..plain }));
+    insta::assert_snapshot!(requests.map(|request| print(&world, request)).collect::<String>());
+}
+
+#[test]
 fn queue_status_counts_what_is_uncommitted() {
     let world = world("queue Q\nconnection app\nput Q A B\nget app Q\nput Q C D by=app");
     let text = print(&world, Request { tool: 4, ..Request::default() });

@@ -52,17 +52,12 @@ impl Observed {
         let mut request = commands.clone();
         let all = request["commands"].as_array_mut().ok_or("no commands")?;
         let count = all.len();
-        let thorough = std::env::var_os("THOROUGH").is_some();
-        all.extend((thorough && !model.is_empty()).then(|| tools::request(&model)));
+        all.extend((!model.is_empty()).then(|| tools::request(&model)));
         let mut replay = brokers.replay(&request)?;
         let printed = match replay.steps.drain(count.min(replay.steps.len())..).next() {
             Some(answers) => Printed { model, real: tools::real_runs(&answers)? },
             None => Printed::default(),
         };
-        replay
-            .steps
-            .iter_mut()
-            .for_each(|answers| answers.retain(|answer| thorough || answer.query[0] != "offsets-log"));
         let lines = commands["commands"].as_array().into_iter().flatten();
         let mut lines = lines.filter_map(|command| Some(command["line"].as_u64()? as usize));
         let facts = replay.steps.iter().map(|answers| answers.iter().map(spell).collect());

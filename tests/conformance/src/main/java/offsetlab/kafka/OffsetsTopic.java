@@ -35,6 +35,9 @@ final class OffsetsTopic implements Part {
   private final long start = Clock.now();
   private boolean rolled;
 
+  /** Otherwise the cleaner would find nothing, and weeks pass much faster without it. */
+  private boolean mayBeDirty;
+
   OffsetsTopic(Broker broker, Topics topics, Groups groups) {
     this.broker = broker;
     this.groups = groups;
@@ -55,16 +58,18 @@ final class OffsetsTopic implements Part {
     broker.admin.alterConsumerGroupOffsets("-", Map.of(PARTITION, new OffsetAndMetadata(0))).all().get();
     log.roll();
     rolled = true;
+    mayBeDirty = true;
   }
 
   private void clean() {
     Chores.compact(broker.server, PARTITION);
     records.forget();
+    mayBeDirty &= log.lastStableOffset() < log.logEndOffset();
   }
 
   @Override
   public long nextDeadline() {
-    long period = rolled ? CLEANER_MS : CHECK_MS;
+    long period = mayBeDirty ? CLEANER_MS : CHECK_MS;
     return Clock.now() + period - (Clock.now() - start) % period;
   }
 
@@ -73,7 +78,7 @@ final class OffsetsTopic implements Part {
     if ((Clock.now() - start) % CHECK_MS == 0 && !groups.names().isEmpty()) {
       runtime().scheduleWriteOperation("expire", PARTITION, GroupCoordinatorShard::cleanupGroupMetadata).get();
     }
-    if ((Clock.now() - start) % CLEANER_MS == 0 && rolled) {
+    if ((Clock.now() - start) % CLEANER_MS == 0 && mayBeDirty) {
       clean();
     }
   }
