@@ -28,7 +28,7 @@ impl Reading<'_> {
 fn by_name(group: &Group) -> Vec<&Member> {
     let mut members: Vec<&Member> = Vec::new();
     for member in &group.members {
-        members.insert(members.partition_point(|other| other.consumer <= member.consumer), member);
+        members.insert(members.partition_point(|other| other.client_id <= member.client_id), member);
     }
     members
 }
@@ -107,7 +107,7 @@ fn offsets(world: &World, group: &Group, request: &Request, output: &mut Output)
     table.column("LAG", Fixed(15), &|row| or_dash(row.lag()));
     table.column("CONSUMER-ID", Longest(15), &|row| or_dash(row.owner.map(member_id)));
     table.column("HOST", Longest(15), &|row| or_dash(row.owner.map(|_| HOST)));
-    table.column("CLIENT-ID", UNPADDED, &|row| or_dash(row.owner.map(|owner| &owner.consumer)));
+    table.column("CLIENT-ID", UNPADDED, &|row| or_dash(row.owner.map(|owner| &owner.client_id)));
     output.text.push('\n');
     table.print(output);
 }
@@ -131,7 +131,7 @@ fn members(group: &Group, request: &Request, output: &mut Output) {
         table.column("GROUP-INSTANCE-ID", Longest(17), &|member| member.instance.as_deref().unwrap_or_default().into());
     }
     table.column("HOST", Longest(15), &|_| HOST.into());
-    table.column("CLIENT-ID", Longest(15), &|member| member.consumer.to_string());
+    table.column("CLIENT-ID", Longest(15), &|member| member.client_id.to_string());
     table.column("#PARTITIONS", Fixed(15), &|member| held(member).len().to_string());
     if request.verbose {
         table.column("CURRENT-EPOCH", Fixed(15), &|member| {

@@ -27,9 +27,9 @@ pub fn uuid(seed: &str) -> String {
 /// A consumer's `client.id` is its name.
 pub fn member_id(member: &Member) -> String {
     let seed = format!("{}{}", member.consumer, member.id.0);
-    if !member.is_classic() {
+    if !member.has_named_id {
         return uuid(&seed);
     }
-    let prefix = member.instance.as_ref().unwrap_or(&member.consumer);
+    let prefix = member.instance.as_ref().unwrap_or(&member.client_id);
     format!("{prefix}-{}", draw(&seed, "xxxxxxxx-xxxx-4xxx-axxx-xxxxxxxxxxxx", HEX))
 }

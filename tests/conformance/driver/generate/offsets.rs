@@ -20,7 +20,7 @@ const MOVES: &[(u32, Move)] = &[
 ];
 
 /// Beyond this a script would take long to play.
-const MOST_DAYS: i64 = 24;
+const MOST_DAYS: i64 = 16;
 const DAY: i64 = 86_400_000;
 
 #[derive(Default)]
