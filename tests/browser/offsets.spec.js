@@ -63,16 +63,18 @@ test("the tools follow the step, fit a phone and can be copied", async ({ page }
   await page.setViewportSize({ width: 390, height: 2000 });
   await lab.press("Tools");
   const output = page.locator(".tool-run pre");
-  await expect(output).toContainText(/notify +orders +0 +2 .* LAG .*\s2 +0 /s);
+  await expect(output).toContainText(/notify orders 0 +2\s+LOG-END-OFFSET LAG\s+2 +0 /);
   await lab.on(ORDERS, "Produce");
-  await expect(output).toContainText(/ LAG .*\s3 +1 /s);
+  await expect(output).toContainText(/ LAG\s+3 +1 /);
   await lab.press("Copy output");
   await expect(page.locator(".notice")).toContainText("Copied.");
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain("\nGROUP           TOPIC           PARTITION  ");
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(
+    "\nGROUP           TOPIC           PARTITION  ",
+  );
 
   await lab.press("--state");
   await expect(page.locator(".tool-run code")).toContainText("--describe --group notify --state");
-  await expect(output).toContainText(/range +Stable/);
+  await expect(output).toContainText(/range .*Stable/s);
   await lab.press("dump-log");
   await expect(output).toContainText("baseOffset: 2 lastOffset: 2 count: 1 baseSequence: 2");
   await expectSound(page);
