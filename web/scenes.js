@@ -9,6 +9,15 @@ const PUT_ASIDE = "replaced-script";
 /** @type {Record<string, string>} */
 const SCENES = { ...STARTERS, blank: "" };
 
+/** The menu's headings, each with its scenes. */
+const SECTIONS = {
+  basics: "tour commit crash markers retention compaction blank",
+  consumers: "rebalance cooperative static-member async-commit librdkafka offsets-log offset-expiry",
+  producers: "buffer lost-ack replicas unclean",
+  queues: "queue poison acknowledge share share-poison",
+  applications: "settlement search-index burrow",
+};
+
 /**
  * Opens something in place of the current script. The user's own is put aside first, since Undo ends at a reload.
  * @param {App} app
@@ -44,6 +53,12 @@ export function fillScenesMenu(app, menu) {
     return button;
   };
   const putAside = read(PUT_ASIDE);
-  menu.replaceChildren(...Object.keys(SCENES).map((name) => entry(name, () => openScene(app.lab, SCENES[name]))));
-  if (putAside) menu.append(entry("own", () => app.lab.load(putAside)));
+  const sections = Object.entries(SECTIONS).map(([heading, names]) => {
+    const [section, title] = [document.createElement("section"), document.createElement("h2")];
+    title.textContent = app.say(`starter.section.${heading}`);
+    section.append(title, ...names.split(" ").map((name) => entry(name, () => openScene(app.lab, SCENES[name]))));
+    return section;
+  });
+  if (putAside) sections[0].append(entry("own", () => app.lab.load(putAside)));
+  menu.replaceChildren(...sections);
 }

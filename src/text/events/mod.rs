@@ -79,6 +79,9 @@ impl Catalogue {
             if matches!(event, Event::Polled { .. }) && events.iter().any(reading::explains_empty_poll) {
                 continue;
             }
+            if sending::is_told_with_its_records(event, events) {
+                continue;
+            }
             match writes.iter().zip(&mut told).find(|((is_write, _), _)| is_write(event)) {
                 None => remarks.extend(self.remark_on(event, moment)),
                 Some((_, true)) => {}
