@@ -53,7 +53,7 @@ impl Stage<'_> {
             Phase::Plain => (None, "caption.plain-producer", Tone::Plain),
             _ if self.world.is_superseded(client) => (Some("state.fenced"), "caption.fenced", Tone::Bad),
             Phase::Fenced => (Some("state.fenced"), "caption.fenced", Tone::Bad),
-            Phase::Broken => (Some("state.broken"), "failure.stray-expired", Tone::Bad),
+            Phase::Broken => (Some("state.producer-broken"), "failure.stray-expired", Tone::Bad),
             Phase::MustAbort => (Some("state.must-abort"), "caption.must-abort", Tone::Bad),
             Phase::InTransaction => (Some("state.in-transaction"), "caption.in-transaction", Tone::Plain),
             Phase::Ready if has_written => (None, "caption.ending", Tone::Plain),
