@@ -1,8 +1,9 @@
 //! The ledger as tables, with the timers that are running.
 
 use super::{Inspection, Note, Stage, View};
-use crate::sim::Kind;
+use crate::sim::apps::{Duty, Service};
 use crate::sim::ledger::Item;
+use crate::sim::{Kind, Name, World};
 use crate::text::{Catalogue, show_value};
 use crate::timeline::Moment;
 
@@ -28,15 +29,50 @@ pub fn books(moment: &Moment, words: &Catalogue) -> (Vec<Inspection>, Vec<Note>)
             tables.push(Inspection { title: words.say("books.title", &[&name, &words.kind(*kind)]), rows });
         }
     }
+    tables.splice(
+        ..0,
+        world
+            .services()
+            .iter()
+            .filter(|service| service.duty != Duty::Relay)
+            .map(|service| events_of(service, world, words)),
+    );
     (tables, stage.timer_notes(&|_| true))
 }
 
-/// The latest values, after a count if there are more.
+/// A service's books count events, whatever records they came in.
+fn events_of(service: &Service, world: &World, words: &Catalogue) -> Inspection {
+    let (work, audit) = (world.ledger().work_of(service.book()), world.audit(service));
+    let applied: Vec<_> = work.applied.iter().cloned().collect();
+    let stopped: Vec<_> = work.stopped.iter().map(|(value, _)| value.clone()).collect();
+    let lists: &[(&str, &[Name])] = if service.reads() {
+        &[
+            ("books.applied", &applied),
+            ("books.applied-twice", &work.twice),
+            ("books.missing", &audit.missing),
+            ("books.reordered", &work.reordered),
+        ]
+    } else {
+        &[("books.happened", &applied), ("books.unpublished", &audit.unpublished)]
+    };
+    let both: [(&str, &[Name]); 2] = [("books.phantoms", &audit.phantoms), ("books.stopped", &stopped)];
+    let lists = lists.iter().chain(&both).map(|(term, values)| {
+        (words.get(term), latest(&mut values.iter().map(|value| Some(&**value)), values.len(), words))
+    });
+    let totals = [("books.total", world.total_of(service)), ("books.expected-total", audit.expected_total)];
+    let rows = lists.chain(totals.map(|(term, total)| (words.get(term), total.to_string()))).collect();
+    Inspection { title: words.say("books.title", &[&service.name, &words.kind(Kind::Service)]), rows }
+}
+
 fn tally(items: &[Item], words: &Catalogue) -> String {
+    latest(&mut items.iter().map(|item| item.value.as_deref()), items.len(), words)
+}
+
+/// The latest values, after a count if there are more.
+fn latest(all: &mut dyn Iterator<Item = Option<&str>>, count: usize, words: &Catalogue) -> String {
     const LATEST: usize = 30;
-    let latest = items[items.len().saturating_sub(LATEST)..].iter().map(|item| show_value(item.value.as_deref()));
-    let values = latest.collect::<Vec<_>>().join(" ");
-    match items.len() {
+    let values = all.skip(count.saturating_sub(LATEST)).map(show_value).collect::<Vec<_>>().join(" ");
+    match count {
         0 => words.get("inspect.none"),
         1..=LATEST => values,
         total => words.say("books.latest", &[&total, &values]),

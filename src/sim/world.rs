@@ -100,6 +100,12 @@ impl Trace {
         self.hushed = hushed;
     }
 
+    /// Joins the end of a command to the beat before it, if nothing since is worth a beat of its own.
+    pub(super) fn drop_last_beat_unless(&mut self, is_news: fn(&Event) -> bool) {
+        let Trace { events, pauses, .. } = self;
+        pauses.as_mut().and_then(|pauses| pauses.pop_if(|(_, seen)| !events[*seen..].iter().any(is_news)));
+    }
+
     pub(super) fn forget_failures(&mut self, from: usize) {
         let mut recent = self.events.split_off(from);
         recent.retain(|event| !matches!(event, Event::Failed { .. }));

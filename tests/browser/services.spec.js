@@ -6,18 +6,18 @@ test.use({ reducedMotion: "reduce" });
 
 const flow = "flow Services";
 
-/** Runs the services, and goes to the end of the run at once. */
+/** Presses each button, and watches its run to the end. */
 async function run(lab, ...buttons) {
   for (const button of buttons) {
     await lab.on(flow, button);
-    await lab.press("Last step");
+    await expect(lab.page.getByRole("button", { name: "Step", exact: true })).toBeDisabled();
   }
 }
 
 /** A new request gets as far as the broker, and its relay dies before it marks the row. */
 async function killRelayAfterSend(lab) {
-  await lab.on("service settle", "Request", "Step", "Step");
-  await lab.on("service relay-1", "Step", "Step", "Step");
+  await lab.on("service settle", "Request", "Next step", "Next step");
+  await lab.on("service relay-1", "Next step", "Next step", "Next step");
   await expect(lab.sentence).toContainText("relay-1 sends");
   await lab.on("service relay-1", "Crash");
   await run(lab, "Run 1 min", "Run 10 s");
@@ -26,7 +26,7 @@ async function killRelayAfterSend(lab) {
 test("Settlement: the total stays right with the guard on, and is wrong with it off", async ({ page }) => {
   const lab = await Playground.open(page, "Settlement");
   const ledger = lab.panel("service ledger");
-  await expect(lab.panel("service relay-1")).toContainText("A guard will stop the repeat of B");
+  await expect(lab.panel("service relay-1")).toContainText("a guard will stop the repeat of B");
   await lab.on("service relay-1", "Crash");
   await run(lab, "Run 1 min", "Run 10 s");
   await expect(ledger).toContainText("Total 150, expected 150.");
@@ -88,7 +88,7 @@ test("a service can be added, stepped and crashed on a phone", async ({ page }) 
   await page.setViewportSize({ width: 390, height: 844 });
   const lab = await Playground.open(page);
   await lab.add("Service", { commit: "before-work" });
-  await lab.on("service mailer", "Step", "Step");
+  await lab.on("service mailer", "Next step", "Next step");
   await expect(lab.panel("service mailer")).toContainText("will never reach mailer");
   await lab.on("service mailer", "Crash");
   await expect(lab.why).toContainText("lost to mailer");

@@ -89,7 +89,13 @@ impl Stage<'_> {
             ));
             drawing.height = 26;
         }
-        let mut card = self.panel(Kind::Database, name, &self.gauges(database), drawing);
+        let count = tables.iter().filter(|table| !table.rows.is_empty()).count();
+        let facts = if database.outbox.is_empty() {
+            vec![self.words.count("database.tables", count, &[&count])]
+        } else {
+            self.gauges(database)
+        };
+        let mut card = self.panel(Kind::Database, name, &facts, drawing);
         if !database.outbox.is_empty() {
             let is_done = database.count(Status::Pending) < database.outbox.len();
             card.actions.push(self.only_if(
@@ -105,9 +111,9 @@ impl Stage<'_> {
         card
     }
 
-    pub(super) fn gauges(&self, database: &Database) -> Vec<String> {
-        let gauge = |status: &Status| format!("{} {}", status.name(), database.count(*status));
-        Status::ALL.iter().filter(|_| !database.outbox.is_empty()).map(gauge).collect()
+    fn gauges(&self, database: &Database) -> Vec<String> {
+        let gauge = |status: &Status| format!("{}\u{a0}{}", status.name(), database.count(*status));
+        Status::ALL.iter().map(gauge).collect()
     }
 
     fn outbox(&self, database: &Database) -> Table {

@@ -62,7 +62,7 @@ impl Stage<'_> {
         for (place, step) in steps.iter().enumerate() {
             let is_next = here == Some(place);
             let label = if is_next { format!("▸ {}", step.name()) } else { step.name().into() };
-            let width = text_width(step.name(), 12) + 22;
+            let width = text_width(step.name(), 11) + 20;
             if x + width > drawing.width && x > left {
                 (x, y) = (left, y + PILL + 4);
             }
@@ -82,8 +82,12 @@ impl Stage<'_> {
     fn holdings(&self, service: &Service, drawing: &mut Drawing) {
         let name = &service.name;
         let waiting = service.requests.iter().map(|request| request.values[0].clone());
-        let held =
-            || service.threads.iter().flat_map(|thread| &thread.jobs).map(|job| job.fact.name()).chain(waiting.clone());
+        let in_hand = |thread: &'_ Thread| {
+            // A relay holds its rows until it has marked them.
+            let sent = thread.done.iter().filter(|_| service.duty == Duty::Relay).map(|(job, _)| job);
+            sent.chain(&thread.jobs).map(|job| job.fact.name()).collect::<Vec<_>>()
+        };
+        let held = || service.threads.iter().flat_map(in_hand).chain(waiting.clone());
         let node = super::flow::node_id(Kind::Service, name);
         let item = |(place, value): (usize, Name)| Item {
             id: Id::of("job", &[name, &place, &value]),
@@ -186,7 +190,7 @@ impl Stage<'_> {
         match found.first() {
             None => Note::new(words.get("forecast.safe"), Tone::Plain),
             Some((.., tone)) => {
-                Note::new(words.say("crash.now", &[&found.iter().map(part).collect::<Vec<_>>().join(" ")]), *tone)
+                Note::new(words.say("crash.now", &[&found.iter().map(part).collect::<Vec<_>>().join("; ")]), *tone)
             }
         }
     }

@@ -5,8 +5,8 @@ use crate::script::quantity::{spell_duration, spell_value};
 use crate::script::spell_partition;
 use crate::script::verbs::{self, VERBS};
 use crate::script::words::quote;
-use crate::sim::ledger::Item;
 use crate::sim::client::Client;
+use crate::sim::ledger::Item;
 use crate::sim::log::{Log, Record, Topic};
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Kind, Name, Offset, TopicPartition, World};
@@ -48,7 +48,8 @@ impl Form {
         // A stopped client, or one that a service runs, can neither send nor lend its offsets.
         for input in form.inputs.iter_mut().filter(|input| matches!(&*input.name, "by" | "consumer")) {
             let is_free = |client: &&Client| client.is_running() && world.owner_of(&client.name).is_none();
-            let is_running = |name: &str| world.clients().iter().filter(is_free).any(|client| quote(&client.name) == name);
+            let is_running =
+                |name: &str| world.clients().iter().filter(is_free).any(|client| quote(&client.name) == name);
             input.offers.retain(|name| is_running(name));
             if input.required && !is_running(&input.value) {
                 input.value = input.offers.first().cloned().unwrap_or_default();

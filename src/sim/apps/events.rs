@@ -14,8 +14,8 @@ pub enum AppEvent {
     Requested { source: Name, values: Vec<Name> },
     TrafficSet { source: Name, traffic: Option<Traffic> },
     FaultSet { service: Name, fault: Fault },
-    /// What follows, up to the next of these, is one stretch of a run.
-    Running,
+    /// What follows, up to the next of these, is one stretch of a run, which began `since` and after so many `hops`.
+    Running { since: Instant, hops: usize },
     /// What follows is one step that was asked for.
     Stepped { service: Name, step: Step },
     /// No thread can take a step: each waits for an answer, a lock or work.

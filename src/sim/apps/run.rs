@@ -55,7 +55,8 @@ impl World {
     pub(in crate::sim) fn run_until(&mut self, until: Instant, allowance: usize, out: &mut Trace) -> bool {
         let stretch = Millis((until - self.now).0 / STRETCHES);
         let (mut last, mut shown, mut next_beat) = (None, out.len(), self.now);
-        out.emit(AppEvent::Running);
+        let running = AppEvent::Running { since: self.now, hops: self.ledger().hop_count() };
+        out.emit(running.clone());
         // The run has stops of its own, in place of those at each marker.
         out.hush(true);
         for _ in 0..allowance {
@@ -65,15 +66,17 @@ impl World {
                     self.take_step(runner, out);
                     last = Some(runner);
                 }
-                _ if self.now == until => return true,
+                _ if self.now == until => {
+                    out.drop_last_beat_unless(is_news);
+                    return true;
+                }
                 next => {
-                    let is_news = |event: &Event| matches!(event, Event::App(AppEvent::Hop(_)) | Event::Monitor(_));
                     if self.now >= next_beat {
                         if out.since(shown).iter().any(is_news) {
                             out.hush(false);
                             out.beat(self);
                             out.hush(true);
-                            out.emit(AppEvent::Running);
+                            out.emit(running.clone());
                             next_beat = self.now + stretch;
                         }
                         shown = out.len();
@@ -211,4 +214,9 @@ impl World {
 
 fn never_reached(service: &Name, step: Option<Step>) -> Refusal {
     Cause::other("refusal.step-not-reached", service, &step.map_or("", Step::name)).at(Place::Option("to"))
+}
+
+/// Whether a run should stop to show it.
+fn is_news(event: &Event) -> bool {
+    matches!(event, Event::App(AppEvent::Hop(_) | AppEvent::Changed { .. }) | Event::Monitor(_))
 }

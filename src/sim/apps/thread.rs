@@ -27,7 +27,7 @@ pub struct Thread {
     pub(super) in_job: bool,
     pub(super) in_batch: bool,
     /// Jobs of this batch that are behind it, each with whether it went well.
-    pub(super) done: Vec<(Job, bool)>,
+    pub done: Vec<(Job, bool)>,
     /// When its next step is due. `None` while only news can give it one.
     pub due: Option<Instant>,
     /// Its next poll or claim waits this long, unless news comes or it is backing off.

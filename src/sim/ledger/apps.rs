@@ -124,6 +124,14 @@ impl Ledger {
         self.apps.books.get(book).map_or(&NONE, Arc::as_ref)
     }
 
+    pub fn hop_count(&self) -> usize {
+        self.apps.hops.len()
+    }
+
+    pub fn hops_from(&self, first: usize) -> impl Iterator<Item = &Hop> {
+        self.apps.hops.iter_from(first).map(Arc::as_ref)
+    }
+
     /// All that has happened to the event `value`, in order.
     pub fn path_of<'a>(&'a self, value: &'a Name) -> impl Iterator<Item = &'a Hop> {
         self.apps.hops.iter().map(Arc::as_ref).filter(move |hop| hop.job.fact.value.as_ref() == Some(value))

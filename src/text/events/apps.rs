@@ -2,6 +2,7 @@
 
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
+use crate::sim::Instant;
 use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, What};
 
 fn hops(events: &[Event]) -> impl Iterator<Item = &Hop> {
@@ -99,7 +100,7 @@ impl Catalogue {
     /// For a command that begins with an event of a service.
     pub(super) fn on_services(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
         match events.first() {
-            Some(Event::App(AppEvent::Running)) => self.on_run(events, moment),
+            Some(Event::App(AppEvent::Running { since, hops })) => self.on_run(*since, *hops, events, moment),
             Some(Event::App(AppEvent::Stepped { .. })) => self.on_steps(events, moment),
             _ => {
                 // The service speaks for its clients.
@@ -114,9 +115,11 @@ impl Catalogue {
         }
     }
 
-    fn on_run(&self, events: &[Event], moment: &Moment) -> Vec<Remark> {
+    /// Each stretch tells of the whole run so far.
+    fn on_run(&self, since: Instant, first_hop: usize, events: &[Event], moment: &Moment) -> Vec<Remark> {
         let after = &moment.world;
-        let count = |wanted: fn(&What) -> bool| hops(events).filter(|hop| wanted(&hop.what)).count();
+        let count =
+            |wanted: fn(&What) -> bool| after.ledger().hops_from(first_hop).filter(|hop| wanted(&hop.what)).count();
         let counts = [
             ("run.sent", count(|what| matches!(what, What::Sent(_)))),
             ("run.applied", count(|what| *what == What::Applied)),
@@ -124,14 +127,15 @@ impl Catalogue {
         let work = self.list(
             &mut counts.iter().filter(|(_, count)| *count > 0).map(|(key, count)| self.count(key, *count, &[count])),
         );
-        let time = self.duration(after.now() - moment.before.now());
-        let key = match (work.is_empty(), after.now() == moment.before.now()) {
+        let time = self.duration(after.now() - since);
+        let key = match (work.is_empty(), after.now() == since) {
             (true, _) => "run.quiet",
             (false, true) => "run.at-once",
             (false, false) => "run.busy",
         };
         let mut remarks = vec![self.because(self.remark(key, &[&time, &work]), "run.why")];
-        remarks.extend(self.on_hops(&mut hops(events).filter(|hop| hop.what.is_outcome()), after));
+        remarks
+            .extend(self.on_hops(&mut after.ledger().hops_from(first_hop).filter(|hop| hop.what.is_outcome()), after));
         let is_notable = |event: &&Event| match event {
             Event::App(event) => matches!(event, AppEvent::Changed { .. }),
             _ => matches!(event, Event::Monitor(_) | Event::MemberLeft { .. } | Event::Failed { .. }),
@@ -232,7 +236,7 @@ impl Catalogue {
             AppEvent::Hop(hop) if hop.what == What::RolledBack => {
                 self.on_hop(hop, &show_value(hop.job.fact.value.as_deref()), &moment.world).weigh(Notable)
             }
-            AppEvent::Hop(_) | AppEvent::Running => return None,
+            AppEvent::Hop(_) | AppEvent::Running { .. } => return None,
         })
     }
 }
