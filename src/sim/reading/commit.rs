@@ -4,7 +4,9 @@ use super::line::Caller;
 use super::{Claim, Consumer, ReadingEvent};
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
-use crate::sim::{CommitHow, CommitWhat, Failure, Offset, Offsets, Place, Refusal, TopicPartition, Trace, World};
+use crate::sim::{
+    CommitHow, CommitWhat, Failure, LeaderEpoch, Offset, Offsets, Place, Refusal, TopicPartition, Trace, World,
+};
 
 /// The answer to one `commitAsync`.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,12 +27,16 @@ impl Consumer {
 
     /// The positions with their leader epochs.
     pub(in crate::sim) fn commits(&self) -> Vec<Commit> {
-        self.pick(Claim::offset, true)
+        self.pick(|claim| Some((claim.offset()?, claim.epoch)))
     }
 
-    pub(super) fn pick(&self, offset: fn(&Claim) -> Option<Offset>, with_epoch: bool) -> Vec<Commit> {
+    pub(super) fn processed(&self) -> Vec<Commit> {
+        self.pick(|claim| Some((claim.processed?, None)))
+    }
+
+    pub(super) fn pick(&self, choose: fn(&Claim) -> Option<(Offset, Option<LeaderEpoch>)>) -> Vec<Commit> {
         let commit = |(at, claim): (&TopicPartition, &Claim)| {
-            Some(Commit { at: at.clone(), offset: offset(claim)?, epoch: claim.epoch.filter(|_| with_epoch) })
+            choose(claim).map(|(offset, epoch)| Commit { at: at.clone(), offset, epoch })
         };
         self.claims.iter().filter_map(commit).collect()
     }
@@ -42,7 +48,7 @@ impl World {
         Ok(match what {
             CommitWhat::All if self.clients[client].settings.is_librdkafka() => (consumer.unsent(), CommitHow::Stored),
             CommitWhat::All => (consumer.commits(), CommitHow::Position),
-            CommitWhat::Processed => (consumer.pick(|claim| claim.processed, false), CommitHow::Processed),
+            CommitWhat::Processed => (consumer.processed(), CommitHow::Processed),
             CommitWhat::NextOffsets => {
                 self.require_client(client, false)?;
                 (consumer.next_offsets.clone(), CommitHow::NextOffsets)
@@ -104,7 +110,11 @@ impl World {
         let (next, librdkafka) = (self.now + settings.millis(Key::AutoCommitIntervalMs), settings.is_librdkafka());
         let consumer = self.clients[client].consumer_mut();
         consumer.next_auto_commit = next;
-        let commits = if librdkafka { consumer.pick(|claim| claim.store.stored, true) } else { consumer.commits() };
+        let commits = if librdkafka {
+            consumer.pick(|claim| Some((claim.store.stored?, claim.store.epoch)))
+        } else {
+            consumer.commits()
+        };
         if !commits.is_empty() && self.check_before_sending(client, &commits).is_ok() {
             self.flush_commits(client, out);
             // The client only logs a failed auto-commit.

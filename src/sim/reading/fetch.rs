@@ -86,7 +86,9 @@ impl World {
         let claim = client.consumer_mut().claims.entry(at);
         claim.epoch = epoch;
         claim.store.handed_to = handed_to.or(claim.store.handed_to);
-        claim.store.stored = handed_to.filter(|_| stores).or(claim.store.stored);
+        if stores && handed_to.is_some() {
+            (claim.store.stored, claim.store.epoch) = (handed_to, epoch);
+        }
         haul.next_offsets.push(Commit { at: at.clone(), offset: to, epoch });
         client.move_to(at, to, Move::Fetch, out);
     }

@@ -1,12 +1,14 @@
 //! What librdkafka does differently: an offset store, a timer that commits it, and errors of its own.
 
 use super::commit::offsets_of;
-use super::{Consumer, ReadingEvent};
+use super::{Claim, Consumer, ReadingEvent};
 use crate::sim::client::Client;
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
 use crate::sim::timers::Alarm;
-use crate::sim::{Cause, CommitHow, Failure, Instant, Kind, Millis, Name, Offset, Place, Refusal, Trace, World};
+use crate::sim::{
+    Cause, CommitHow, Failure, Instant, Kind, LeaderEpoch, Millis, Name, Offset, Place, Refusal, Trace, World,
+};
 
 /// What librdkafka keeps about a partition beside the place where it fetches.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,6 +16,8 @@ pub struct Store {
     /// After the last message or marker that a poll took. This is its `position()`, and a seek clears it.
     pub handed_to: Option<Offset>,
     pub stored: Option<Offset>,
+    /// That of the message whose offset is stored. The application stores none.
+    pub(super) epoch: Option<LeaderEpoch>,
     /// The committed offset, as far as this process knows.
     pub(super) committed: Option<Offset>,
 }
@@ -43,7 +47,7 @@ const ERROR_NAMES: &[(&str, &str)] = &[
 impl Consumer {
     /// A stored offset is committed only if it is ahead, so a seek backwards does not move the commit back.
     pub(super) fn unsent(&self) -> Vec<Commit> {
-        self.pick(|claim| claim.store.stored.filter(|_| claim.store.stored > claim.store.committed), true)
+        self.pick(|Claim { store, .. }| Some((store.stored.filter(|_| store.stored > store.committed)?, store.epoch)))
     }
 }
 
@@ -136,7 +140,7 @@ impl World {
         }
         let consumer = client.consumer_mut();
         consumer.store_touched = self.now;
-        let offsets = offsets_of(&consumer.pick(|claim| claim.processed, false));
+        let offsets = offsets_of(&consumer.processed());
         offsets.iter().for_each(|(at, offset)| consumer.claims.entry(at).store.stored = Some(*offset));
         out.emit(ReadingEvent::OffsetsStored { consumer: client.name.clone(), offsets });
     }

@@ -28,6 +28,7 @@ class Producer:
         target = ANY_PARTITION if partition is None else partition
         if rd.produce(handle, target, COPY_PAYLOAD, *_bytes(value), *_bytes(key), None):
             check(rd.last_error())
+        rd.topic_destroy(handle)
         check(rd.flush(self._handle, FOREVER))
         check(self._outcome)
 
@@ -39,6 +40,9 @@ class Producer:
 
     def abort(self) -> None:
         check_object(rd.abort_transaction(self._handle, FOREVER))
+
+    def close(self) -> None:
+        rd.destroy(self._handle)
 
 
 def _bytes(text: str | None) -> tuple[bytes | None, int]:

@@ -76,20 +76,21 @@ impl Draft {
         self.say("wait 2m");
     }
 
-    fn keyed_line(&mut self, by: &str) -> String {
-        let (topic, value, key) = (self.topic().name, self.value(), self.word("a b c d order-1 주문-A 0123456789"));
+    fn keyed_line(&mut self, by: &str, keys: &str) -> String {
+        let (topic, value, key) = (self.topic().name, self.value(), self.word(keys));
         format!("produce {topic} {value} key={key} by={by}")
     }
 
     fn produce_with_librdkafka(&mut self) {
-        let line = self.keyed_line("plain");
+        let line = self.keyed_line("plain", "a b c d order-1 주문-A 0123456789");
         self.say(line);
     }
 
+    /// Its records are small enough for any topic, since the harness stops at one that the broker rejects.
     fn transact(&mut self) {
         self.say("begin txn");
         for _ in 0..self.rng.usize(1..=2) {
-            let line = self.keyed_line("txn");
+            let line = self.keyed_line("txn", "a b c d");
             self.say(line);
         }
         if self.percent(40) {

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import offsetlab.Answers;
 import offsetlab.Command;
+import offsetlab.Failure;
 import offsetlab.Unplayable;
 import offsetlab.Verbs;
 
@@ -38,10 +39,8 @@ final class Librdkafka implements Part {
     for (String verb : new String[] {"begin", "commit", "abort"}) {
       verbs.on(verb, producers::containsKey, command -> producers.get(command.name()).call(verb));
     }
-    // It has waited for each record, and librdkafka does not abort a transaction on its way out.
-    for (String verb : new String[] {"crash", "close"}) {
-      verbs.on(verb, producers::containsKey, command -> producers.remove(command.name()).kill());
-    }
+    verbs.on("crash", producers::containsKey, command -> producers.remove(command.name()).kill());
+    verbs.on("close", producers::containsKey, this::closeProducer);
   }
 
   private static boolean choosesIt(Command command) {
@@ -75,6 +74,12 @@ final class Librdkafka implements Part {
     consumers.start(command.name(), spec.first, settings);
   }
 
+  private void closeProducer(Command command) throws Exception {
+    LibrdkafkaProcess producer = producers.remove(command.name());
+    producer.call("close");
+    producer.kill();
+  }
+
   private void produce(Command command) throws Exception {
     String by = command.text("by");
     String partitioner = specs.get(by).settings.getOrDefault("partitioner", "consistent_random");
@@ -87,7 +92,14 @@ final class Librdkafka implements Part {
       throw new Unplayable("the harness sends no headers through librdkafka");
     }
     for (String value : command.texts("values")) {
-      producers.get(by).call("produce", topics.realName(command.name()), command.field("partition"), command.text("key"), value);
+      try {
+        producers.get(by).call("produce", topics.realName(command.name()), command.field("partition"), command.text("key"), value);
+      } catch (Failure failure) {
+        if (specs.get(by).settings.containsKey("transactional.id") && !failure.getMessage().startsWith("_")) {
+          throw new Unplayable("the model lacks the gap that a rejected record leaves in librdkafka's sequence numbers");
+        }
+        throw failure;
+      }
     }
   }
 
