@@ -116,6 +116,7 @@ impl Stage<'_> {
             && !should_store
             && is_ahead
             && is_member
+            && !consumer.is_joining()
             && !settings.flag(Key::EnableAutoCommit)
             && consumer.line.flights.is_empty();
         let can_retry = consumer.failed_commit.is_some();

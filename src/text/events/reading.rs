@@ -10,7 +10,7 @@ pub(super) fn explains_empty_poll(event: &Event) -> bool {
         Event::JoinWaits { .. }
             | Event::OffsetsUnstable { .. }
             | Event::Failed { .. }
-            | Event::Group(GroupEvent::Defunct { .. })
+            | Event::Group(GroupEvent::Defunct { .. } | GroupEvent::AwaitsRelease { idle: true, .. })
     )
 }
 
