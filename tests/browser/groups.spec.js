@@ -25,7 +25,7 @@ test("a cooperative member keeps one partition while the other moves", async ({ 
   await expect(lab.panel(GROUP)).toContainText("PreparingRebalance");
   await expect(lab.panel(GROUP)).toContainText("The rebalance waits for one.");
   await lab.on(GROUP, "Poll one");
-  await expect(lab.why).toContainText("one gives up orders/1.");
+  await expect(lab.sentence).toHaveText("one gives up orders/1.");
   await lab.expectShapes(GROUP, ".chip:not(.awaited, .idle)", ["0"]);
   await expectSound(page);
   await lab.on(GROUP, "Poll two");

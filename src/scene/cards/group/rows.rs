@@ -89,9 +89,9 @@ fn draw_row(drawing: &mut Drawing, group: &Group, row: &Row, names_topics: bool)
     drawing.shapes.push(label);
     let (mut x, mut y) = (left, top + ROW / 2);
     for (index, (at, class)) in row.chips.iter().enumerate() {
-        let name = if names_topics { format!("{}/", fit(&at.topic, 12, 56)) } else { String::new() };
+        let name = if names_topics { format!("{}/", fit(&at.topic, 12, 66)) } else { String::new() };
         let text = format!("{name}{}{}", at.partition.0, if *class == RECALLED { " →" } else { "" });
-        let (width, rest) = ((text_width(&text, 12) + 12).max(CHIP + 2), row.chips.len() - index);
+        let (width, rest) = ((text_width(&text, 12) + 14).max(CHIP + 2), row.chips.len() - index);
         let last_line = top + ROW / 2 + (MOST_LINES - 1) * (CHIP + SPACING);
         if x + width > drawing.width && y < last_line {
             (x, y) = (left, y + CHIP + SPACING);
