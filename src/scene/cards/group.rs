@@ -44,7 +44,8 @@ impl Stage<'_> {
             card.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Rebalance { group: of } if *of == group.name));
         }
-        let polls = group.members.iter().filter(|member| self.must_poll(group, member)).map(|member| Action {
+        let by_hand = group.members.iter().filter(|member| self.world.owner_of(&member.consumer).is_none());
+        let polls = by_hand.filter(|member| self.must_poll(group, member)).map(|member| Action {
             label: self.words.say("do.poll-member", &[&member.consumer]),
             deed: Deed::Run(format!("poll {}", quote(&member.consumer))),
             emphasis: Emphasis::Plain,

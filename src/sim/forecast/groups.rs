@@ -3,7 +3,7 @@
 use crate::sim::groups::Group;
 use crate::sim::settings::Settings;
 use crate::sim::timers::Timer;
-use crate::sim::{Command, Event, Failure, Name, World};
+use crate::sim::{Command, Event, Name, World};
 
 impl World {
     /// Runs every member's loop, waiting when the group is stuck, until all that `before` had processed is passed.
@@ -21,8 +21,8 @@ impl World {
                             moved |= offset < before.ledger().processed_to(group, &at)
                         }
                         Event::Polled { passed, .. } => moved |= passed.full && self.is_behind(consumer, before),
-                        // The new protocol refuses a restart while the crashed process holds its instance id.
-                        Event::Failed { failure, .. } if failure == Failure::UNRELEASED_INSTANCE => {
+                        // Such as a restart while the crashed process holds its instance id. Only a new process tries again.
+                        Event::Failed { .. } if self.consumer(consumer).is_some_and(|each| each.seat.fatal) => {
                             self.act(Command::Crash { client: consumer.clone() });
                             self.act(Command::Restart { client: consumer.clone(), settings: Settings::default() });
                         }

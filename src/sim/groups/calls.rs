@@ -102,6 +102,7 @@ failures! {
     FENCED_INSTANCE = "FencedInstanceIdException", "failure.fenced-instance";
     FENCED_COMMIT = "KafkaException", "failure.fenced-instance";
     GROUP_GONE = "GroupIdNotFoundException", "failure.fenced-instance";
+    UPGRADE_FAILED = "UnknownServerException", "failure.upgrade-failed";
     UNRELEASED_INSTANCE = "UnreleasedInstanceIdException", "failure.unreleased-instance";
 }
 

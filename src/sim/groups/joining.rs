@@ -82,6 +82,11 @@ impl World {
             if self.groups[group].holder(self.clients[client].instance()).is_some_and(is_in_use) {
                 self.clients[client].consumer_mut().seat.fatal = true;
                 return Err(Failure::UNRELEASED_INSTANCE);
+            } else if self.groups[group].cannot_upgrade() {
+                self.clients[client].consumer_mut().seat.fatal = true;
+                self.groups[group].turn_joins_away(self.now);
+                self.strand_unseated(group);
+                return Err(Failure::UPGRADE_FAILED);
             }
             let member = self.clients[client].as_member(MemberId(self.serial.next()), self.now);
             self.take_seat(client, member, out);

@@ -150,7 +150,7 @@ impl Group {
         (member.assignment, member.target) = (old.assignment.clone(), old.target.clone());
         (member.revoking, member.new_since) = (old.revoking.clone(), None);
         if old.id == member.id {
-            (member.epoch, member.has_named_id) = (old.epoch, old.has_named_id);
+            (member.epoch, member.has_named_id, member.new_since) = (old.epoch, old.has_named_id, old.new_since);
         }
         if !self.has_targets() {
             member.client_id = old.client_id.clone();

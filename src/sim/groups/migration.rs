@@ -26,15 +26,27 @@ impl Group {
         !self.members.is_empty() && self.members.iter().all(Member::is_classic)
     }
 
+    /// Kafka reads each member's subscription to the elected assignor, and throws if a newcomer has none.
+    pub(super) fn cannot_upgrade(&self) -> bool {
+        !self.has_targets() && self.elected.is_some_and(|elected| !self.supports(&elected))
+    }
+
+    /// Any attempt to upgrade turns the waiting joins away, and a client that is joining sends no heartbeats.
+    pub(super) fn turn_joins_away(&mut self, now: Instant) {
+        for member in self.members.iter_mut().filter(|member| member.rejoined) {
+            if member.silent_since.is_none() {
+                member.fall_silent(Silence::Unseated, now);
+            }
+            member.release(now);
+        }
+    }
+
     fn upgrade(&mut self, now: Instant, out: &mut Trace) {
         if self.is_completing() {
             self.release_from_sync(now);
         }
+        self.turn_joins_away(now);
         for member in &mut self.members {
-            // Its join is turned away, and a client that is joining sends no heartbeats.
-            if member.rejoined && member.silent_since.is_none() {
-                member.fall_silent(Silence::Unseated, now);
-            }
             member.release(now);
             member.summoned = self.rebalance_deadline.is_some();
             (member.target, member.epoch, member.new_since) = (member.assignment.clone(), self.generation, None);

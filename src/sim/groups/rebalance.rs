@@ -7,11 +7,12 @@ use crate::sim::{Departure, Event, Generation, Instant, Trace};
 impl Group {
     /// A JoinGroup request, from a newcomer, a known member or a static member's successor.
     pub(super) fn join(&mut self, member: Member, topics: &[Topic], now: Instant, out: &mut Trace) {
+        let was_stable = !self.is_rebalancing();
         self.abandon_sync_if_completing(now);
         let id = member.id;
         self.leader.get_or_insert(id);
         let (index, old) = self.enter(member);
-        if old.is_none_or(|old| old.id == id) || self.is_rebalancing() || self.vote() != self.elected {
+        if old.is_none_or(|old| old.id == id) || !was_stable || self.vote() != self.elected {
             return self.rebalance(topics, now, out);
         }
         let member = &mut self.members[index];
@@ -74,8 +75,7 @@ impl Group {
         if self.is_completing() {
             self.release_from_sync(now);
             self.members.iter_mut().for_each(|member| member.assignment.clear());
-            // The next rebalance starts whoever joins, and its clock with it.
-            (self.rebalance_deadline, self.sync_deadline, self.elected) = (None, None, None);
+            (self.rebalance_deadline, self.sync_deadline) = (None, None);
         }
     }
 

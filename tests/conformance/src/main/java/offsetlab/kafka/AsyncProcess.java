@@ -78,8 +78,13 @@ final class AsyncProcess extends ConsumerProcess {
         && heartbeats.membershipManager().state() == stateBefore
         && !network.hasAnyPendingRequests()
         && !metadata.updateRequested()
-        && requests("unsentOffsetCommits").stream().noneMatch(each -> (Boolean) Internals.call(each, "canSendRequest", Clock.now()))
+        && requests("unsentOffsetCommits").stream().noneMatch(AsyncProcess::isDue)
         && requests("unsentOffsetFetches").isEmpty();
+  }
+
+  /** A commit that is backing off is not. */
+  private static boolean isDue(Object request) {
+    return (Boolean) Internals.call(request, "canSendRequest", Clock.now());
   }
 
   /** The client would go on asking for offsets that a transaction holds. Here the next poll asks again. */
@@ -90,7 +95,8 @@ final class AsyncProcess extends ConsumerProcess {
   }
 
   private Collection<?> requests(String kind) {
-    return Internals.get(Internals.get(managers.commitRequestManager.orElseThrow(), "pendingRequests"), kind, Collection.class);
+    Object pending = Internals.get(managers.commitRequestManager.orElseThrow(), "pendingRequests");
+    return Internals.get(pending, kind, Collection.class);
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import kafka.server.BrokerServer;
 import offsetlab.Unplayable;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.internals.Topic;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorMetadataImage;
 import org.apache.kafka.coordinator.common.runtime.CoordinatorRuntime;
@@ -73,7 +74,9 @@ final class GroupCoordinator {
 
   private Roster enrol(Group any) {
     if (any instanceof ClassicGroup group) {
-      group.allMembers().forEach(each -> roster.enrol(each.memberId(), each.clientId(), each.groupInstanceId().orElse(null)));
+      for (var member : group.allMembers()) {
+        roster.enrol(member.memberId(), member.clientId(), member.groupInstanceId().orElse(null));
+      }
     } else if (any instanceof ConsumerGroup group) {
       group.members().forEach((id, each) -> roster.enrol(id, each.clientId(), each.instanceId()));
     }
@@ -128,20 +131,20 @@ final class GroupCoordinator {
         all -> {
           Map<?, ?> assignors = Internals.get(all, "consumerGroupAssignors", Map.class);
           Map<Object, Object> ordered = new HashMap<>(assignors);
+          Function<Uuid, String> topicName = id -> image(all).topicMetadata(id).orElseThrow().name();
           ordered.replaceAll(
               (name, real) ->
                   real instanceof OrderedAssignor
                       ? real
-                      : new OrderedAssignor(
-                          (ConsumerGroupPartitionAssignor) real, roster, id -> image(all).topicMetadata(id).orElseThrow().name()));
+                      : new OrderedAssignor((ConsumerGroupPartitionAssignor) real, roster, topicName));
           Internals.set(all, "consumerGroupAssignors", ordered);
           return true;
         });
   }
 
   boolean knows(TopicPartition partition) throws Exception {
-    return read(
-        all -> image(all).topicMetadata(partition.topic()).filter(topic -> topic.partitionCount() > partition.partition()).isPresent());
+    var topic = read(all -> image(all).topicMetadata(partition.topic()));
+    return topic.isPresent() && topic.get().partitionCount() > partition.partition();
   }
 
   private static CoordinatorMetadataImage image(GroupMetadataManager all) {

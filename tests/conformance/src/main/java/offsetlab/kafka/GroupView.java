@@ -63,7 +63,8 @@ record GroupView(String state, int generation, List<String> members, List<String
   }
 
   private static List<String> names(Collection<String> ids, Roster roster) {
-    return ids.stream().map(roster::of).sorted(Comparator.comparing(Roster.Identity::rank)).map(Roster.Identity::name).toList();
+    var ranked = ids.stream().map(roster::of).sorted(Comparator.comparing(Roster.Identity::rank));
+    return ranked.map(Roster.Identity::name).toList();
   }
 
   void observe(String name, Answers answers) {

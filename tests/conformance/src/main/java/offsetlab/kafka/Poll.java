@@ -107,6 +107,7 @@ final class Poll {
     long traffic =
         process.wire.trafficExcept(
             ApiKeys.FETCH, ApiKeys.OFFSET_FETCH, ApiKeys.LIST_OFFSETS, ApiKeys.METADATA, ApiKeys.CONSUMER_GROUP_HEARTBEAT);
-    return List.of(traffic, process.assigned(), process.positions(), process.subscriptions.partitionsNeedingReset(Long.MAX_VALUE));
+    var resetting = process.subscriptions.partitionsNeedingReset(Long.MAX_VALUE);
+    return List.of(traffic, process.assigned(), process.positions(), resetting);
   }
 }
