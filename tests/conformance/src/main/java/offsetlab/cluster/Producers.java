@@ -3,6 +3,7 @@ package offsetlab.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Stream;
@@ -54,8 +56,10 @@ final class Producers {
   private final String prefix;
   private final Map<String, Map<String, String>> specs = new HashMap<>();
 
-  /** The plain producer's name is null. */
-  private final Map<String, ProducerProcess> running = new LinkedHashMap<>();
+  private final List<String> names = new ArrayList<>();
+
+  /** The plain producer's name is null. Of those that can send at one moment it goes first, then the oldest. */
+  private final Map<String, ProducerProcess> running = new TreeMap<>(Comparator.comparing(names::indexOf));
 
   private final List<Run> runs = new ArrayList<>();
   /** By the name of the producer, or for the plain one by that of the topic. */
@@ -75,11 +79,11 @@ final class Producers {
     verbs.on("producer", this::start);
     verbs.on("restart", specs::containsKey, this::start);
     verbs.on("produce", this::produce);
-    verbs.on("crash", running::containsKey, command -> crash(running.remove(command.name())));
+    verbs.on("crash", this::isRunning, command -> crash(running.remove(command.name())));
   }
 
   boolean isRunning(String name) {
-    return running.containsKey(name);
+    return names.contains(name) && running.containsKey(name);
   }
 
   ProducerProcess running(String name) {
@@ -97,6 +101,7 @@ final class Producers {
   private void start(Command command) throws Exception {
     Map<String, String> spec = specs.computeIfAbsent(command.name(), name -> new HashMap<>());
     spec.putAll(command.settings());
+    names.add(command.name());
     if (spec.containsKey("client")) {
       throw new Unplayable("only the Java producer runs on the cluster");
     }
@@ -130,6 +135,8 @@ final class Producers {
   }
 
   private void sendNext(Run run) throws Exception {
+    // A thread that was running would have noticed by now that a broker has died.
+    run.process.loop.pollOnly();
     run.process.learn(run.records.element().topic());
     run.answer = run.process.producer.send(run.records.element());
     var send = new Send(run.records.element().value(), run.answer);

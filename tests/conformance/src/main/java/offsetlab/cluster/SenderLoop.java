@@ -53,6 +53,11 @@ final class SenderLoop implements InvocationHandler {
       turnstile.pass();
       return List.of();
     }
+    if (method.getName().equals("ready")) {
+      // A client that wants metadata sends nothing else, and with no back-off it would always want more.
+      var node = (org.apache.kafka.common.Node) arguments[0];
+      return client.ready(node, now()) || isConnectedTo(node.idString());
+    }
     if (method.getName().equals("send")) {
       note((ClientRequest) arguments[0]);
     }
@@ -104,21 +109,22 @@ final class SenderLoop implements InvocationHandler {
 
   private void poll(long timeout) {
     for (ClientResponse response : client.poll(timeout, now())) {
-      unanswered.removeIf(request -> request.sent().correlationId() == response.requestHeader().correlationId());
+      for (Request request : unanswered) {
+        if (request.sent().correlationId() == response.requestHeader().correlationId()) {
+          unanswered.remove(request);
+          abandon(request);
+        }
+      }
     }
     // A broker takes a connection's requests in order, so this answer shows that acks=0 has been dealt with.
     for (String node : new ArrayList<>(toldInSilence)) {
       if (client.inFlightRequestCount(node) == 0) {
         toldInSilence.remove(node);
-        if (client.isReady(address(node), now())) {
+        if (isConnectedTo(node)) {
           client.send(client.newClientRequest(node, new ApiVersionsRequest.Builder(), now(), true), now());
         }
       }
     }
-  }
-
-  private org.apache.kafka.common.Node address(String node) {
-    return new org.apache.kafka.common.Node(Integer.parseInt(node), "localhost", 0);
   }
 
   private boolean isQuiet() {
@@ -126,25 +132,38 @@ final class SenderLoop implements InvocationHandler {
     for (Node node : cluster.running()) {
       String id = Integer.toString(node.id);
       var oldest = unanswered.stream().filter(request -> request.sent().destination().equals(id)).findFirst();
-      if (oldest.isPresent() && isParked(node, oldest.get())) {
+      if (oldest.isPresent() && parked(node, oldest.get()) != null) {
         heldUp += client.inFlightRequestCount(id);
       }
     }
     return client.inFlightRequestCount() == heldUp;
   }
 
-  private static boolean isParked(Node leader, Request request) {
+  /**
+   * Once its client has hung up, a request that is still parked stays so. Whether a real broker goes on
+   * to read those behind it is a race between its time-out and the client's.
+   */
+  private void abandon(Request request) {
+    Node leader = cluster.nodes.get(Integer.parseInt(request.sent().destination()));
+    DelayedOperation parked = leader.isRunning() ? parked(leader, request) : null;
+    if (parked != null) {
+      Internals.set(parked, "completed", true);
+    }
+  }
+
+  /** Null unless the leader is holding back its answer. */
+  private static DelayedOperation parked(Node leader, Request request) {
     Object purgatory = leader.server.replicaManager().delayedProducePurgatory();
     for (Object shard : Internals.get(purgatory, "watcherLists", List.class)) {
       for (Object watchers : Internals.get(shard, "watchersByKey", Map.class).values()) {
         for (Object each : Internals.get(watchers, "operations", Collection.class)) {
           if (each instanceof DelayedOperation parked && parked.delayMs == request.leadersTimeout()) {
-            return !parked.isCompleted();
+            return parked.isCompleted() ? null : parked;
           }
         }
       }
     }
-    return false;
+    return null;
   }
 
   /** How many the sender has made. The network client's own, such as for metadata, do not count. */
@@ -153,7 +172,11 @@ final class SenderLoop implements InvocationHandler {
   }
 
   boolean isConnectedTo(Node broker) {
-    return client.isReady(address(Integer.toString(broker.id)), now());
+    return isConnectedTo(Integer.toString(broker.id));
+  }
+
+  private boolean isConnectedTo(String node) {
+    return (Boolean) Internals.call(client, "canSendRequest", node, now());
   }
 
   /** A request has timed out once strictly more than {@code request.timeout.ms} has passed. */
@@ -163,6 +186,7 @@ final class SenderLoop implements InvocationHandler {
   }
 
   void release() {
+    unanswered.forEach(this::abandon);
     turnstile.remove();
   }
 
