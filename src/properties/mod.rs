@@ -2,6 +2,7 @@
 
 mod forecast;
 mod scripts;
+mod services;
 mod templates;
 
 use crate::script::words::{quote, quote_in_list};

@@ -10,10 +10,9 @@ use super::monitors::Monitors;
 use super::offsets::OffsetsTopic;
 use super::queues::{Queue, QueueManager};
 use super::sending::PlainProducer;
-use super::settings::Settings;
 use super::share::Shares;
 use super::txn::Coordinator;
-use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal};
+use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal, Trace};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
@@ -55,70 +54,6 @@ pub struct Beat {
     pub events: Vec<Event>,
 }
 
-/// Collects the events of one command and, if asked, the world at each beat.
-#[derive(Default)]
-pub struct Trace {
-    events: Vec<Event>,
-    noticed: usize,
-    hushed: bool,
-    pauses: Option<Vec<(World, usize)>>,
-}
-
-/// Each beat costs a copy of the world, so a huge transaction shows its last markers together.
-const MAX_BEATS: usize = 64;
-
-impl Trace {
-    pub(super) fn emit(&mut self, event: impl Into<Event>) {
-        self.events.push(event.into());
-    }
-
-    pub(super) fn since(&self, from: usize) -> &[Event] {
-        &self.events[from..]
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.events.len()
-    }
-
-    /// Drops the events of an attempt that changed nothing.
-    pub(super) fn take_back(&mut self, keep: usize) {
-        self.events.truncate(keep);
-    }
-
-    pub(super) fn fail(&mut self, who: &Name, failure: Failure) {
-        self.emit(Event::Failed { who: who.clone(), failure });
-    }
-
-    pub(super) fn warn_ignored(&mut self, settings: &Settings) {
-        for (setting, _) in &settings.ignored {
-            self.emit(Event::SettingIgnored { setting });
-        }
-    }
-
-    /// While hushed, [`Trace::beat`] does nothing.
-    pub(super) fn hush(&mut self, hushed: bool) {
-        self.hushed = hushed;
-    }
-
-    /// Joins the end of a command to the beat before it, if nothing since is worth a beat of its own.
-    pub(super) fn drop_last_beat_unless(&mut self, is_news: fn(&Event) -> bool) {
-        let Trace { events, pauses, .. } = self;
-        pauses.as_mut().and_then(|pauses| pauses.pop_if(|(_, seen)| !events[*seen..].iter().any(is_news)));
-    }
-
-    pub(super) fn forget_failures(&mut self, from: usize) {
-        let mut recent = self.events.split_off(from);
-        recent.retain(|event| !matches!(event, Event::Failed { .. }));
-        self.events.append(&mut recent);
-    }
-
-    pub(super) fn beat(&mut self, world: &World) {
-        if let Some(pauses) = self.pauses.as_mut().filter(|pauses| pauses.len() < MAX_BEATS && !self.hushed) {
-            pauses.push((world.clone(), self.events.len()));
-        }
-    }
-}
-
 impl World {
     pub fn apply(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
         let mut trace = Trace::default();
@@ -138,7 +73,7 @@ impl World {
     /// What [`World::apply`] would do, cut into beats. The last one is the finished command.
     pub fn beats(&self, command: &Command) -> Result<Vec<Beat>, Refusal> {
         let mut world = self.clone();
-        let mut trace = Trace { pauses: Some(Vec::new()), ..Trace::default() };
+        let mut trace = Trace::with_beats();
         world.dispatch(command, &mut trace)?;
         let mut pauses = trace.pauses.unwrap_or_default();
         pauses.push((world, trace.events.len()));

@@ -11,6 +11,7 @@ mod monitors;
 mod producer;
 mod queue;
 mod service;
+mod service_notes;
 mod share;
 mod tray;
 
