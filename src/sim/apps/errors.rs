@@ -1,15 +1,17 @@
-//! Faults, and what a loop does about an exception. Retrying follows spring-kafka's `DefaultErrorHandler`,
-//! and dead letters its `DeadLetterPublishingRecoverer`.
+//! Faults, and what a loop does about an exception. Retrying follows spring-kafka's `DefaultErrorHandler`.
 
 use super::handler::Halt;
-use super::{AppEvent, Fact, Job, Origin, Runner, Service, Step, What};
+use super::spring::Trouble;
+use super::{AppEvent, Job, Runner, Service, Step, What};
 use crate::sim::queues::QueueCommand;
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
 use crate::sim::{Command, Millis, Name, Target, TopicPartition, Trace, World};
 
-pub const DLT_PREFIX: &str = "kafka_dlt-";
+mod dead_letters;
+
+pub use dead_letters::DLT_PREFIX;
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Fault {
@@ -70,7 +72,7 @@ impl World {
             .strike(&job.fact.name(), &[Misdeed::Throw, Misdeed::ThrowFatal, Misdeed::Nack])
         {
             None => Ok(()),
-            Some(Misdeed::Nack) if self.thread(runner).boss.is_none() => Err(Halt::Nack),
+            Some(Misdeed::Nack) if self.is_container(runner) => Err(Halt::Nack),
             Some(does) => Err(Halt::Threw { fatal: does == Misdeed::ThrowFatal }),
         }
     }
@@ -78,12 +80,17 @@ impl World {
     pub(super) fn throw(&mut self, runner: Runner, fatal: bool, out: &mut Trace) {
         let job = self.job(runner);
         self.end_writes(runner, false);
-        let thread = self.thread_mut(runner);
-        thread.fatal = fatal;
-        let attempts = thread.attempts.entry(&job.place());
+        let attempt = self.handle_error(runner, Trouble::Threw, fatal);
+        self.hop(runner, &job, What::Threw(attempt), out);
+    }
+
+    /// Plans what becomes of the current job, and gives the number of the attempt that has failed.
+    pub(super) fn handle_error(&mut self, runner: Runner, trouble: Trouble, fatal: bool) -> u32 {
+        let (place, thread) = (self.job(runner).place(), self.thread_mut(runner));
+        (thread.fatal, thread.container.trouble) = (fatal, trouble);
+        let attempts = thread.attempts.entry(&place);
         *attempts += 1;
         let (attempt, is_worker) = (*attempts, thread.boss.is_some());
-        self.hop(runner, &job, What::Threw(attempt), out);
         let service = self.app(runner);
         // A queue's own rules end the redeliveries, unless the reader has a limit of its own.
         let has_limit = !service.reads_queue()
@@ -98,12 +105,29 @@ impl World {
             "exit" if !is_worker => vec![Step::Exit],
             _ => vec![Step::Skip],
         };
-        self.thread_mut(runner).plan = plan.into();
+        self.plan_recovery(runner, &plan);
+        attempt
+    }
+
+    fn has_error_handler(&self, runner: Runner) -> bool {
+        let service = self.app(runner);
+        self.is_container(runner) && service.on_error() == "retry" && !service.is_transactional()
+    }
+
+    /// A container first commits what its ack mode has due.
+    pub(super) fn plan_recovery(&mut self, runner: Runner, steps: &[Step]) {
+        let is_interrupted = self.has_error_handler(runner) || self.thread(runner).container.trouble == Trouble::Nacked;
+        let commits = is_interrupted && self.is_commit_due(runner) && !self.done_offsets(runner).is_empty();
+        self.thread_mut(runner).plan = commits.then_some(Step::Commit).iter().chain(steps).copied().collect();
     }
 
     pub(super) fn recovery_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
         let job = self.job(runner);
         match step {
+            // The pause after a nack is spent polling, not sleeping.
+            Step::Retry if self.thread(runner).container.trouble == Trouble::Nacked => {
+                self.go_back(runner, Millis(0), out)
+            }
             Step::Retry => {
                 let attempt = self.thread(runner).attempts.get(&job.place()).copied().unwrap_or(1);
                 self.go_back(runner, self.app(runner).back_off(attempt), out);
@@ -111,22 +135,24 @@ impl World {
             Step::DeadLetter => self.dead_letter(runner, &job, out),
             _ => {
                 self.hop(runner, &job, What::Skipped, out);
-                self.pass_over(runner, &job);
+                self.pass_over(runner, &job, out);
             }
         }
     }
 
     /// Goes on as if the job had been done.
-    fn pass_over(&mut self, runner: Runner, job: &Job) {
+    fn pass_over(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
         let (service, boss) = (self.app(runner), self.thread(runner).boss);
         let mut plan = service.receipt(boss.is_some());
-        if boss.is_none() {
-            plan.retain(|step| *step != Step::Ack);
-            // The container commits a recovered record at once, whatever its ack mode.
-            plan.extend((plan.is_empty() && service.commits_recovered()).then_some(Step::Commit));
-            if !service.acknowledges_by_hand() {
-                self.note_done(runner, job);
-            }
+        plan.retain(|step| boss.is_some() || *step != Step::Ack);
+        if self.has_error_handler(runner) {
+            // The handler has the rest of the poll fetched again.
+            self.acknowledge_recovered(runner, job);
+            self.leave_job(runner, false);
+            self.seek_back(runner, false, out);
+            plan.retain(|_| !self.done_offsets(runner).is_empty());
+        } else if boss.is_none() && !service.acknowledges_by_hand() {
+            self.note_done(runner, job);
         }
         let thread = self.thread_mut(runner);
         thread.attempts.remove(&job.place());
@@ -163,9 +189,10 @@ impl World {
                     Some(Err(_)) => return self.give_out(runner),
                     None => return,
                 }
-            } else if service.commits() != "auto" && !self.commit_done(runner, out) {
+            } else if !service.is_spring() && service.commits() != "auto" && !self.commit_done(runner, out) {
                 return;
             }
+            self.stop_awaiting_acks(runner);
             self.seek_back(runner, whole_batch, out);
         }
         let (until, thread) = (self.now + delay, self.thread_mut(runner));
@@ -185,61 +212,11 @@ impl World {
                 _ = self.perform(Command::Reading(ReadingCommand::Seek { consumer, at, to }), out);
             }
         }
-        self.thread_mut(runner).container.sought(&sought);
         self.drop_batch(runner);
     }
 
     fn drop_batch(&mut self, runner: Runner) {
         let thread = self.thread_mut(runner);
         (thread.jobs, thread.done, thread.in_job, thread.in_batch) = Default::default();
-    }
-
-    fn dead_letter(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
-        let (service, thread) = (self.app(runner), self.thread(runner));
-        let input = job.fetched().map_or(service.book(), |fetched| &fetched.at.topic);
-        let Some(target) = service.dead_letters_of(input) else {
-            return self.thread_mut(runner).plan.push_back(Step::Skip);
-        };
-        let partition = job.fetched().map(|fetched| fetched.at.partition);
-        let partition = partition
-            .filter(|partition| self.log(&TopicPartition { topic: target.clone(), partition: *partition }).is_some());
-        let (letter, by) = (self.with_cause(runner, job), thread.writer.clone());
-        match self.deliver(runner, &letter, (&target, partition), &by, out) {
-            Some(Ok(())) => {
-                self.hop(runner, job, What::DeadLettered(target), out);
-                self.pass_over(runner, job);
-            }
-            // A recoverer that throws starts the attempts afresh, without end.
-            Some(Err(_)) => {
-                let thread = self.thread_mut(runner);
-                thread.attempts.remove(&job.place());
-                thread.plan = [Step::Retry].into();
-            }
-            None => {}
-        }
-    }
-
-    /// The record with the headers that say where it stood and why it failed.
-    fn with_cause(&self, runner: Runner, job: &Job) -> Fact {
-        const WRAPPER: &str = "org.springframework.kafka.listener.ListenerExecutionFailedException";
-        let mut letter = Fact::clone(&job.fact);
-        let Origin::Record(fetched) = &job.origin else { return letter };
-        let cause =
-            if self.thread(runner).fatal { "java.lang.ClassCastException" } else { "java.lang.IllegalStateException" };
-        let time = self.log(&fetched.at).and_then(|log| log.batch(fetched.offset)).map_or(self.now, |batch| batch.time);
-        let added: [(&str, &dyn std::fmt::Display); 10] = [
-            ("exception-fqcn", &WRAPPER),
-            ("exception-cause-fqcn", &cause),
-            ("exception-message", &"Listener failed"),
-            ("exception-stacktrace", &WRAPPER),
-            ("original-topic", &fetched.at.topic),
-            ("original-partition", &fetched.at.partition.0),
-            ("original-offset", &fetched.offset),
-            ("original-timestamp", &time.0),
-            ("original-timestamp-type", &"CreateTime"),
-            ("original-consumer-group", self.app(runner).book()),
-        ];
-        added.into_iter().for_each(|(name, value)| letter.set(&format!("{DLT_PREFIX}{name}"), value));
-        letter
     }
 }

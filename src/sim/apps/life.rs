@@ -223,7 +223,11 @@ impl World {
     pub(super) fn stop_service(&mut self, index: usize, change: Change, out: &mut Trace) {
         self.tell_change(index, change, out);
         for thread in 0..self.services()[index].threads.len() {
-            self.abandon(Runner { service: index, thread }, change, out);
+            let runner = Runner { service: index, thread };
+            if change != Change::Crashed {
+                self.wind_down(runner, change != Change::Exited, out);
+            }
+            self.abandon(runner, change, out);
         }
         self.stop_clients(index, change == Change::Crashed, out);
         let service = &mut self.apps.services[index];
@@ -245,16 +249,13 @@ impl World {
         if change == Change::Crashed || thread.boss.is_some() || thread.is_blocked() {
             return;
         }
-        let (client, offsets) = (thread.reader.clone(), self.done_offsets(runner));
+        let client = thread.reader.clone();
         let last_word = match service.commits() {
             // MQDISC would commit, so a careful program backs out first.
             when if service.reads_queue() && when != "finally" => {
                 Command::Queue(QueueCommand::Rollback { connection: client })
             }
             "finally" if change != Change::Exited => Command::Commit { client, what: CommitWhat::All },
-            when if when != "auto" && service.is_spring() && !service.is_transactional() && !offsets.is_empty() => {
-                Command::Commit { client, what: CommitWhat::Offsets(offsets) }
-            }
             _ => return,
         };
         _ = self.perform(last_word, out);

@@ -186,13 +186,15 @@ impl World {
         if std::mem::take(&mut self.thread_mut(runner).in_job) {
             self.leave_job(runner, true);
         }
+        let chore = self.container_chore(runner);
         let (service, thread) = (self.app(runner), self.thread(runner));
         let (steps, in_job, in_batch) = match service.fetching() {
+            _ if chore.is_some() => (chore.into_iter().collect(), false, thread.in_batch),
             _ if !thread.jobs.is_empty() => (service.for_each_job(thread.boss.is_some()), true, thread.in_batch),
             _ if thread.boss.is_some() => return false,
             _ if thread.in_batch && self.can_get_more(runner) => (vec![Step::Get], false, true),
             _ if thread.in_batch => (service.closing(), false, false),
-            Some(fetch) => (vec![self.container_chore(runner).unwrap_or(fetch)], false, false),
+            Some(fetch) => (vec![fetch], false, false),
             None => return self.take_requests(runner),
         };
         let thread = self.thread_mut(runner);

@@ -40,10 +40,13 @@ impl World {
 
     fn is_swamped(&self, runner: Runner) -> bool {
         let workers = self.app(runner).threads.iter().filter(|thread| thread.boss == Some(runner.thread));
-        workers.map(|worker| worker.jobs.len()).sum::<usize>() >= LONGEST_BACKLOG || self.awaits_acks(runner)
+        workers.map(|worker| worker.jobs.len()).sum::<usize>() >= LONGEST_BACKLOG
     }
 
     fn poll_step(&mut self, runner: Runner, out: &mut Trace) {
+        if !self.before_container_poll(runner, out) {
+            return;
+        }
         let (name, from) = (self.thread(runner).reader.clone(), out.len());
         let client = self.client_index(&name);
         if self.is_swamped(runner) {
@@ -51,7 +54,9 @@ impl World {
             self.clients[client].consumer_mut().last_poll = self.now;
             return self.rest(runner);
         }
-        if self.perform(Command::Poll { consumer: name }, out).is_err() {
+        if self.is_paused(runner) {
+            self.poll_up_to(client, 0, out);
+        } else if self.perform(Command::Poll { consumer: name }, out).is_err() {
             return self.give_out(runner);
         }
         let consumer = self.clients[client].consumer_mut();
@@ -62,9 +67,9 @@ impl World {
             fact: Arc::new(Fact::from(&*fetched.record)),
         };
         let jobs: Vec<Job> = consumer.polled.iter().map(job).collect();
-        self.after_container_poll(runner, from, &jobs, out);
+        self.thread_mut(runner).rests_until = self.after_container_poll(runner, from, &jobs, out);
         if jobs.is_empty() {
-            return self.rest(runner);
+            return;
         }
         for job in &jobs {
             job.fetched()
@@ -163,7 +168,9 @@ impl World {
                 Command::Commit { client, what: CommitWhat::All }
             };
             self.perform(commit, out).unwrap_or_else(|_| self.give_out(runner));
-        } else if service.is_spring() || service.commits() == "after-record" {
+        } else if service.is_spring() {
+            self.container_commit_step(runner, out);
+        } else if service.commits() == "after-record" {
             self.commit_done(runner, out);
         } else if service.commits() == "async" {
             _ = self.perform(
@@ -179,11 +186,9 @@ impl World {
     /// Commits each partition's last done offset + 1, and says whether the call has returned.
     pub(super) fn commit_done(&mut self, runner: Runner, out: &mut Trace) -> bool {
         let offsets = self.done_offsets(runner);
-        let returned = offsets.is_empty() || self.commit_now(runner, CommitWhat::Offsets(offsets.clone()), out);
+        let returned = offsets.is_empty() || self.commit_now(runner, CommitWhat::Offsets(offsets), out);
         if returned {
-            let (now, thread) = (self.now, self.thread_mut(runner));
-            thread.acks = Default::default();
-            thread.container.committed(&offsets, now);
+            self.thread_mut(runner).acks = Default::default();
         }
         returned
     }
@@ -217,10 +222,10 @@ impl World {
         let client = self.thread(runner).transactor.clone();
         match self.call(runner, &client.clone(), Command::Commit { client, what: CommitWhat::All }, out) {
             Some(Ok(())) => {
-                let (offsets, now) = (self.done_offsets(runner), self.now);
+                let offsets = self.done_offsets(runner);
                 let thread = self.thread_mut(runner);
                 thread.acks = Default::default();
-                thread.container.committed(&offsets, now);
+                thread.container.committed(&offsets);
                 self.confirm_requests(runner, out);
             }
             Some(Err(_)) => self.give_out(runner),

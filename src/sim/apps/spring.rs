@@ -1,38 +1,70 @@
-//! When spring-kafka's `KafkaMessageListenerContainer` commits. It always commits a record's offset + 1.
+//! When spring-kafka's `KafkaMessageListenerContainer` commits. It commits a record's offset + 1, not the position.
 
-use super::{Job, Misdeed, Runner, Service, Step, What};
+mod acks;
+mod fix;
+mod polling;
+
+use super::{Runner, Service, Step};
 use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
-use crate::sim::{Command, CommitWhat, Edge, Event, Instant, Move, Offset, Offsets, TopicPartition, Trace, World};
+use crate::sim::{Command, CommitWhat, Event, Failure, Instant, Offset, Offsets, TopicPartition, Trace, World};
+use std::collections::VecDeque;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Container {
-    /// Records acknowledged since the last commit, and when that was.
+    agenda: VecDeque<Chore>,
+    /// It has yet to do what comes before each poll.
+    owes_chores: bool,
+    /// The acknowledgments and the time that COUNT and TIME go by.
     count: i64,
-    last_commit: Instant,
-    /// What `fixTxOffsets` compares the positions with before the next poll.
-    to_check: VecMap<TopicPartition, Offset>,
+    timed_from: Instant,
+    has_new_ack: bool,
+    /// When the poll that it waits in returns empty.
+    poll_ends: Option<Instant>,
+    /// Commits that a rebalance rejected, which it sends again after the next poll.
+    rejected: VecMap<TopicPartition, Offset>,
+    /// After a nack its partitions are paused until a poll returns later than this.
+    nacked_until: Option<Instant>,
     /// With `asyncAcks`: the last poll's offsets that are not committed yet, each with whether it is acknowledged.
     outstanding: Vec<(TopicPartition, Offset, bool)>,
+    fix: fix::Memory,
+    pub(super) trouble: Trouble,
+}
+
+/// Why the current record is not done.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Trouble {
+    #[default]
+    Threw,
+    CommitFailed,
+    Nacked,
+    NackRefused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Chore {
+    /// Commit if the ack mode says so.
+    Weigh,
+    /// Commit however few COUNT has counted.
+    Drain,
+    Commit,
+    Fix,
 }
 
 impl Container {
     pub(super) fn started(now: Instant) -> Container {
-        Container { last_commit: now, ..Container::default() }
+        Container { timed_from: now, ..Container::default() }
     }
 
     pub(super) fn count_ack(&mut self) {
-        self.count += 1;
+        (self.count, self.has_new_ack) = (self.count + 1, true);
     }
 
-    pub(super) fn committed(&mut self, offsets: &Offsets, now: Instant) {
-        (self.count, self.last_commit) = (0, now);
-        offsets.iter().for_each(|(at, offset)| self.to_check.insert(at.clone(), *offset));
-    }
-
-    pub(super) fn sought(&mut self, partitions: &[&TopicPartition]) {
-        partitions.iter().for_each(|at| _ = self.to_check.remove(at));
-        self.outstanding.retain(|(at, ..)| !partitions.contains(&at));
+    pub(super) fn committed(&mut self, offsets: &Offsets) {
+        for (at, offset) in offsets {
+            self.fix.committed.insert(at.clone(), *offset);
+            self.rejected.remove(at);
+        }
     }
 }
 
@@ -46,6 +78,14 @@ impl Service {
         if self.is_spring() && self.commits() != "auto" { self.settings.word(Key::AckMode) } else { "" }
     }
 
+    fn counts_acks(&self) -> bool {
+        self.ack_mode().starts_with("count")
+    }
+
+    fn times_acks(&self) -> bool {
+        self.ack_mode().ends_with("time")
+    }
+
     pub fn acknowledges_by_hand(&self) -> bool {
         self.ack_mode().starts_with("manual")
     }
@@ -57,124 +97,97 @@ impl Service {
     pub(super) fn commits_after_poll(&self) -> bool {
         !self.ack_mode().is_empty() && !self.commits_each_record() && !self.is_transactional()
     }
-
-    pub(super) fn commits_recovered(&self) -> bool {
-        !self.ack_mode().is_empty() && !self.acknowledges_by_hand()
-    }
 }
 
 impl World {
-    /// What the container does before it polls again.
-    pub(super) fn container_chore(&self, runner: Runner) -> Option<Step> {
-        let (service, container) = (self.app(runner), &self.thread(runner).container);
-        let by_count = container.count >= service.settings.number(Key::AckCount);
-        let by_time = self.now - container.last_commit > service.settings.millis(Key::AckTime);
-        let is_due = match service.ack_mode() {
-            "" => false,
-            "time" => by_time,
-            "count" => by_count,
-            "count_time" => by_count || by_time,
-            _ => true,
-        };
-        if is_due && !self.done_offsets(runner).is_empty() {
-            Some(Step::Commit)
-        } else {
-            (!self.offsets_to_fix(runner).is_empty()).then_some(Step::FixOffsets)
-        }
+    fn container(&mut self, runner: Runner) -> &mut Container {
+        &mut self.thread_mut(runner).container
     }
 
-    /// The positions that are ahead of what was just committed, which means past a marker.
-    fn offsets_to_fix(&self, runner: Runner) -> Offsets {
-        let thread = self.thread(runner);
-        let Some(consumer) =
-            self.consumer(&thread.reader).filter(|_| self.app(runner).settings.flag(Key::FixTxOffsets))
-        else {
-            return Vec::new();
-        };
-        let ahead = |(at, committed): (&TopicPartition, &Offset)| {
-            Some((at.clone(), consumer.offset(at).filter(|position| position > committed)?))
-        };
-        thread.container.to_check.iter().filter_map(ahead).collect()
+    pub(super) fn is_container(&self, runner: Runner) -> bool {
+        self.app(runner).is_spring() && self.thread(runner).boss.is_none()
     }
 
-    pub(super) fn fix_offsets(&mut self, runner: Runner, out: &mut Trace) {
-        if self.commit_now(runner, CommitWhat::Offsets(self.offsets_to_fix(runner)), out) {
-            self.thread_mut(runner).container.to_check = VecMap::default();
+    /// What the container does before its next record or poll. A chore stays on the agenda until it is done.
+    pub(super) fn container_chore(&mut self, runner: Runner) -> Option<Step> {
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        if !self.is_container(runner) || thread.backing_off {
+            return None;
         }
-    }
-
-    /// `from` is where the poll's events begin.
-    pub(super) fn after_container_poll(&mut self, runner: Runner, from: usize, jobs: &[Job], out: &mut Trace) {
-        let (service, name) = (self.app(runner), self.thread(runner).reader.clone());
-        if service.ack_mode().is_empty() {
-            return;
+        let (counts, times, is_idle) = (service.counts_acks(), service.times_acks(), thread.jobs.is_empty());
+        let is_automatic = service.ack_mode().is_empty();
+        let container = self.container(runner);
+        if std::mem::take(&mut container.has_new_ack) && (counts || times) {
+            container.agenda.push_back(Chore::Weigh);
         }
-        let fetched = || jobs.iter().filter_map(Job::fetched);
-        let mut to_check = VecMap::default();
-        // From 4.1 `nextOffsets()` also shows the partitions in which a poll passed only markers.
-        if service.settings.word(Key::SpringVersion) == "4.2" {
-            let moved = self.consumer(&name).into_iter().flat_map(|consumer| &consumer.next_offsets);
-            let is_quiet = |at: &TopicPartition| {
-                fetched().all(|fetched| fetched.at != *at) && self.thread(runner).acks.get(at).is_none()
+        if is_idle && std::mem::take(&mut container.owes_chores) {
+            container.agenda.extend([Chore::Weigh, Chore::Fix]);
+        }
+        loop {
+            let chore = *self.container(runner).agenda.front()?;
+            let commits = match chore {
+                Chore::Commit if !is_automatic && !self.done_offsets(runner).is_empty() => return Some(Step::Commit),
+                Chore::Fix if self.has_offsets_to_fix(runner) => return Some(Step::FixOffsets),
+                Chore::Weigh => self.is_commit_due(runner),
+                Chore::Drain => counts && std::mem::take(&mut self.container(runner).count) > 0,
+                _ => false,
             };
-            moved.filter(|next| is_quiet(&next.at)).for_each(|next| to_check.insert(next.at.clone(), Offset(-1)));
-        }
-        // `AssignmentCommitOption.LATEST_ONLY_NO_TX`.
-        let started_at_end = |event: &Event| match event {
-            Event::Positioned { at, offset, why: Move::NoCommit(Edge::Latest), .. } if !service.is_transactional() => {
-                Some((at.clone(), *offset))
-            }
-            _ => None,
-        };
-        let starts: Offsets = out.since(from).iter().filter_map(started_at_end).collect();
-        let tracks_acks = service.settings.flag(Key::AsyncAcks);
-        let container = &mut self.thread_mut(runner).container;
-        container.to_check = to_check;
-        container
-            .outstanding
-            .extend(fetched().filter(|_| tracks_acks).map(|fetched| (fetched.at.clone(), fetched.offset, false)));
-        if !starts.is_empty() {
-            _ = self.perform(Command::Commit { client: name, what: CommitWhat::Offsets(starts) }, out);
+            let agenda = &mut self.container(runner).agenda;
+            if commits { agenda[0] = Chore::Commit } else { _ = agenda.pop_front() }
         }
     }
 
-    /// With `asyncAcks` the consumer is paused until every record of the last poll is acknowledged.
-    pub(super) fn awaits_acks(&self, runner: Runner) -> bool {
-        !self.thread(runner).container.outstanding.is_empty()
+    /// Takes the chores within the current step, and says whether it got through without blocking.
+    fn do_chores(&mut self, runner: Runner, out: &mut Trace) -> bool {
+        while let Some(step) = self.container_chore(runner).filter(|_| !self.thread(runner).is_blocked()) {
+            self.reader_step(runner, step, out);
+        }
+        !self.thread(runner).is_blocked()
     }
 
-    /// `acknowledge()`. From another thread it is only queued for the consumer's.
-    pub(super) fn acknowledge_step(&mut self, runner: Runner) {
-        let job = self.job(runner);
-        let Some(fetched) = job.fetched() else { return };
-        if self.apps.services[runner.service].strike(&job.fact.name(), &[Misdeed::ForgetAck]).is_some() {
-            return;
+    /// The container's `processCommits`. A limit that is reached starts afresh, even with nothing to commit.
+    pub(super) fn is_commit_due(&mut self, runner: Runner) -> bool {
+        let (service, container, now) = (self.app(runner), &self.thread(runner).container, self.now);
+        if !service.counts_acks() && !service.times_acks() {
+            return service.commits_after_poll();
         }
-        let boss = Runner { thread: self.thread(runner).boss.unwrap_or(runner.thread), ..runner };
-        if !self.app(runner).settings.flag(Key::AsyncAcks) {
-            return self.note_done(boss, &job);
+        let is_due = (service.counts_acks() && container.count >= service.settings.number(Key::AckCount))
+            || (service.times_acks() && now - container.timed_from > service.settings.millis(Key::AckTime));
+        if is_due {
+            let container = self.container(runner);
+            (container.count, container.timed_from) = (0, now);
         }
-        let (now, thread) = (self.now, self.thread_mut(boss));
-        let outstanding = &mut thread.container.outstanding;
-        outstanding
-            .iter_mut()
-            .filter(|(at, offset, _)| (at, offset) == (&fetched.at, &fetched.offset))
-            .for_each(|entry| entry.2 = true);
-        // A commit waits for the gaps before it to close.
-        while let Some(index) =
-            outstanding.iter().position(|(at, ..)| *at == fetched.at).filter(|index| outstanding[*index].2)
+        is_due
+    }
+
+    pub(super) fn container_commit_step(&mut self, runner: Runner, out: &mut Trace) {
+        let Some(result) = self.container_commit(runner, self.done_offsets(runner), out) else { return };
+        self.thread_mut(runner).acks = VecMap::default();
+        // A commit of one record is made within the listener's call, so its failure looks like the record's.
+        if result.is_err_and(|failure| failure.name == Failure::NOT_A_MEMBER.name)
+            && self.thread(runner).in_job
+            && self.app(runner).commits_each_record()
         {
-            thread.acks.insert(fetched.at.clone(), outstanding.remove(index).1.next());
-        }
-        if outstanding.is_empty() {
-            thread.rests_until = now;
+            self.handle_error(runner, Trouble::CommitFailed, false);
         }
     }
 
-    /// `nack()` commits what is pending, seeks back, and sleeps for the back-off.
-    pub(super) fn nack(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
-        self.end_writes(runner, false);
-        self.hop(runner, job, What::Threw(0), out);
-        self.thread_mut(runner).plan = [Step::Retry].into();
+    /// `commitSync`. `None` until it has returned.
+    fn container_commit(&mut self, runner: Runner, offsets: Offsets, out: &mut Trace) -> Option<Result<(), Failure>> {
+        let (client, from) = (self.thread(runner).reader.clone(), out.len());
+        if !offsets.is_empty() {
+            let what = CommitWhat::Offsets(offsets.clone());
+            _ = self.call(runner, &client.clone(), Command::Commit { client, what }, out)?;
+        }
+        let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
+        let (failure, container) = (out.since(from).iter().find_map(failed), self.container(runner));
+        match failure {
+            None => container.committed(&offsets),
+            Some(Failure::REBALANCING) => {
+                offsets.into_iter().for_each(|(at, offset)| container.rejected.insert(at, offset))
+            }
+            Some(_) => {}
+        }
+        Some(failure.map_or(Ok(()), Err))
     }
 }

@@ -9,6 +9,7 @@ mod queues;
 mod reading;
 mod sending;
 mod share;
+mod spring;
 mod topics;
 
 use fastrand::Rng;
@@ -42,6 +43,7 @@ pub const WRITERS: &[(&str, Move)] = &[
     ("offsets", offsets::write),
     ("share", share::write),
     ("queues", queues::write),
+    ("spring", spring::write),
     ("basic", Draft::write_basic),
     ("queues", queues::write),
 ];
@@ -78,6 +80,7 @@ pub struct Draft {
     groups: groups::State,
     offsets: offsets::State,
     share: share::State,
+    spring: spring::State,
 }
 
 pub fn script(seed: u64, writer: Option<&str>) -> String {
@@ -96,6 +99,7 @@ pub fn script(seed: u64, writer: Option<&str>) -> String {
         groups: groups::State::default(),
         offsets: offsets::State::default(),
         share: share::State::default(),
+        spring: spring::State::default(),
     };
     let named = WRITERS.iter().find(|(name, _)| Some(*name) == writer);
     named.unwrap_or(&WRITERS[seed as usize % WRITERS.len()]).1(&mut draft);

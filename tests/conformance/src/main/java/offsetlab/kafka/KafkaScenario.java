@@ -25,13 +25,12 @@ public final class KafkaScenario implements Scenario {
     groups = new Groups(broker, topics, prefix);
     consumers = new Consumers(broker, topics, groups, members);
     producers = new Producers(broker, topics, consumers, transactions);
+    parts.add(new Services(broker, topics, groups, members));
     parts.add(new Librdkafka(broker, topics, groups, transactions));
     parts.add(new Commits(broker, topics, groups, consumers, members));
     parts.add(new Shares(broker, topics, prefix));
     parts.add(new OffsetsTopic(broker, topics, groups));
-    if (((Object) producers) instanceof Part part) {
-      parts.add(part);
-    }
+    parts.add(producers);
     waiting = new Waiting(broker, topics, members, transactions, parts);
   }
 
@@ -41,7 +40,6 @@ public final class KafkaScenario implements Scenario {
     topics.register(verbs);
     groups.register(verbs);
     consumers.register(verbs);
-    producers.register(verbs);
     waiting.register(verbs);
   }
 
@@ -67,9 +65,6 @@ public final class KafkaScenario implements Scenario {
       part.end();
     }
     consumers.end();
-    if (!parts.contains((Object) producers)) {
-      producers.end();
-    }
     transactions.end();
     topics.end();
   }

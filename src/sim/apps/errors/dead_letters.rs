@@ -1,0 +1,82 @@
+//! Dead letters, as spring-kafka's `DeadLetterPublishingRecoverer` writes them.
+
+use crate::sim::apps::spring::Trouble;
+use crate::sim::apps::{Fact, Job, Origin, Runner, Step, What};
+use crate::sim::{TopicPartition, Trace, World};
+use std::fmt::Display;
+
+pub const DLT_PREFIX: &str = "kafka_dlt-";
+
+const WRAPPER: &str = "org.springframework.kafka.listener.ListenerExecutionFailedException";
+const ILLEGAL_STATE: &str = "java.lang.IllegalStateException";
+const COMMIT_FAILED: (&str, &str) = (
+    "org.apache.kafka.clients.consumer.CommitFailedException",
+    "Offset commit cannot be completed since the consumer is not part of an active group for auto partition assignment; \
+     it is likely that the consumer was kicked out of the group.",
+);
+
+impl World {
+    pub(super) fn dead_letter(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+        let (service, thread) = (self.app(runner), self.thread(runner));
+        let input = job.fetched().map_or(service.book(), |fetched| &fetched.at.topic);
+        let Some(target) = service.dead_letters_of(input) else {
+            return self.thread_mut(runner).plan.push_back(Step::Skip);
+        };
+        let partition = job.fetched().map(|fetched| fetched.at.partition);
+        let partition = partition
+            .filter(|partition| self.log(&TopicPartition { topic: target.clone(), partition: *partition }).is_some());
+        let (letter, by) = (self.with_cause(runner, job), thread.writer.clone());
+        match self.deliver(runner, &letter, (&target, partition), &by, out) {
+            Some(Ok(())) => {
+                self.hop(runner, job, What::DeadLettered(target), out);
+                self.pass_over(runner, job, out);
+            }
+            // A recoverer that throws starts the attempts afresh, without end.
+            Some(Err(_)) => {
+                let thread = self.thread_mut(runner);
+                thread.attempts.remove(&job.place());
+                thread.plan = [Step::Retry].into();
+            }
+            None => {}
+        }
+    }
+
+    /// The record with the headers that say why it failed and where it stood. A second failure replaces
+    /// the first one's reason, and adds to its origin.
+    fn with_cause(&self, runner: Runner, job: &Job) -> Fact {
+        let (mut letter, thread) = (Fact::clone(&job.fact), self.thread(runner));
+        let Origin::Record(fetched) = &job.origin else { return letter };
+        let own = format!("Cannot process {}", job.fact.name());
+        let (class, message) = match thread.container.trouble {
+            Trouble::CommitFailed => COMMIT_FAILED,
+            Trouble::NackRefused => (ILLEGAL_STATE, "nack() is not supported with out-of-order commits"),
+            _ => (if thread.fatal { "java.lang.ClassCastException" } else { ILLEGAL_STATE }, &*own),
+        };
+        // Only what comes out of the listener is wrapped.
+        let is_wrapped = thread.container.trouble != Trouble::CommitFailed || self.app(runner).acknowledges_by_hand();
+        let message = format!("{}{message}", if is_wrapped { "Listener failed; " } else { "" });
+        let (exception, cause) = if is_wrapped { (WRAPPER, Some(class)) } else { (class, None) };
+        let reason = [
+            ("exception-fqcn", Some(exception)),
+            ("exception-cause-fqcn", cause),
+            ("exception-message", Some(&*message)),
+            ("exception-stacktrace", Some(exception)),
+        ];
+        for (name, value) in reason {
+            value.into_iter().for_each(|value| letter.set(&format!("{DLT_PREFIX}{name}"), &value));
+        }
+        let time = self.log(&fetched.at).and_then(|log| log.batch(fetched.offset)).map_or(self.now, |batch| batch.time);
+        let origin: [(&str, &dyn Display); 6] = [
+            ("topic", &fetched.at.topic),
+            ("partition", &fetched.at.partition.0),
+            ("offset", &fetched.offset),
+            ("timestamp", &time.0),
+            ("timestamp-type", &"CreateTime"),
+            ("consumer-group", self.app(runner).book()),
+        ];
+        for (name, value) in origin {
+            letter.headers.push((format!("{DLT_PREFIX}original-{name}").into(), value.to_string().into()));
+        }
+        letter
+    }
+}

@@ -1,0 +1,69 @@
+//! The listener's `Acknowledgment`.
+
+use super::Trouble;
+use crate::sim::apps::{Job, Misdeed, Runner, Step, What};
+use crate::sim::settings::Key;
+use crate::sim::{Trace, World};
+
+impl World {
+    pub(in crate::sim::apps) fn acknowledge_step(&mut self, runner: Runner) {
+        let job = self.job(runner);
+        if self.apps.services[runner.service].strike(&job.fact.name(), &[Misdeed::ForgetAck]).is_none() {
+            self.acknowledge_job(runner, &job);
+        }
+    }
+
+    /// From another thread it is only queued for the consumer's.
+    fn acknowledge_job(&mut self, runner: Runner, job: &Job) {
+        let boss = Runner { thread: self.thread(runner).boss.unwrap_or(runner.thread), ..runner };
+        let Some(fetched) = job.fetched().filter(|_| self.app(runner).settings.flag(Key::AsyncAcks)) else {
+            return self.note_done(boss, job);
+        };
+        let (now, thread) = (self.now, self.thread_mut(boss));
+        let outstanding = &mut thread.container.outstanding;
+        let is_it = |(at, offset, _): &&mut (_, _, _)| (at, offset) == (&fetched.at, &fetched.offset);
+        outstanding.iter_mut().filter(is_it).for_each(|entry| entry.2 = true);
+        // A commit waits for the gaps before it to close.
+        while let Some(index) =
+            outstanding.iter().position(|(at, ..)| *at == fetched.at).filter(|index| outstanding[*index].2)
+        {
+            thread.acks.insert(fetched.at.clone(), outstanding.remove(index).1.next());
+        }
+        // A worker's acknowledgment wakes the poll that the paused consumer waits in.
+        if boss != runner && thread.container.poll_ends.is_some() {
+            (thread.container.poll_ends, thread.rests_until, thread.due) = (Some(now), now, Some(now));
+        }
+    }
+
+    /// The container acknowledges a record that the error handler has given up on, except under MANUAL_IMMEDIATE.
+    pub(in crate::sim::apps) fn acknowledge_recovered(&mut self, runner: Runner, job: &Job) {
+        let service = self.app(runner);
+        if service.settings.flag(Key::AsyncAcks) || !matches!(service.ack_mode(), "" | "manual_immediate") {
+            self.acknowledge_job(runner, job);
+        }
+    }
+
+    /// The jobs in hand will come again, so their acknowledgments are no longer awaited.
+    pub(in crate::sim::apps) fn stop_awaiting_acks(&mut self, runner: Runner) {
+        let thread = self.thread_mut(runner);
+        let in_hand = || thread.jobs.iter().filter_map(Job::fetched);
+        thread
+            .container
+            .outstanding
+            .retain(|(at, offset, _)| !in_hand().any(|job| (&job.at, &job.offset) == (at, offset)));
+    }
+
+    /// `nack()` commits what is pending, seeks back, and pauses for the back-off. With `asyncAcks` it throws.
+    pub(in crate::sim::apps) fn nack(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+        self.end_writes(runner, false);
+        if self.app(runner).settings.flag(Key::AsyncAcks) {
+            let attempt = self.handle_error(runner, Trouble::NackRefused, false);
+            return self.hop(runner, job, What::Threw(attempt), out);
+        }
+        self.hop(runner, job, What::Threw(0), out);
+        let (now, sleep) = (self.now, self.app(runner).settings.millis(Key::BackOff));
+        self.container(runner).nacked_until = (sleep.0 > 0).then(|| now + sleep);
+        self.container(runner).trouble = Trouble::Nacked;
+        self.plan_recovery(runner, &[Step::Retry]);
+    }
+}

@@ -1,0 +1,75 @@
+//! `fixTxOffsets`: before a poll, commit each position that is ahead of its commit, which takes it past a marker.
+
+use crate::sim::apps::Runner;
+use crate::sim::collections::VecMap;
+use crate::sim::settings::Key;
+use crate::sim::{Offset, Offsets, TopicPartition, Trace, World};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Memory {
+    /// What the container has committed since it last looked.
+    pub committed: VecMap<TopicPartition, Offset>,
+    /// The positions after the last poll. One that differs by now has been sought, and is left alone.
+    polled_to: VecMap<TopicPartition, Offset>,
+    /// From 4.1: the partitions in which polls have moved on, which `nextOffsets()` shows.
+    moved: VecMap<TopicPartition, ()>,
+}
+
+impl Memory {
+    pub fn forget(&mut self, at: &TopicPartition) {
+        self.committed.remove(at);
+        self.polled_to.remove(at);
+        self.moved.remove(at);
+    }
+}
+
+impl World {
+    pub(super) fn note_positions(&mut self, runner: Runner) {
+        let (settings, thread) = (&self.app(runner).settings, self.thread(runner));
+        let Some(consumer) = self.consumer(&thread.reader).filter(|_| settings.flag(Key::FixTxOffsets)) else { return };
+        let mut fix = Memory { polled_to: VecMap::default(), ..thread.container.fix.clone() };
+        for at in consumer.claims.keys() {
+            consumer.offset(at).into_iter().for_each(|position| fix.polled_to.insert(at.clone(), position));
+        }
+        if settings.word(Key::SpringVersion) == "4.2" {
+            consumer.next_offsets.iter().for_each(|next| fix.moved.insert(next.at.clone(), ()));
+        }
+        self.container(runner).fix = fix;
+    }
+
+    /// The offsets to commit, and the partitions that have been sought.
+    fn offsets_to_fix(&self, runner: Runner) -> (Offsets, Vec<TopicPartition>) {
+        let (mut ahead, mut sought, thread) = (Vec::new(), Vec::new(), self.thread(runner));
+        let (fix, consumer) = (&thread.container.fix, self.consumer(&thread.reader));
+        for (at, polled_to) in fix.polled_to.iter() {
+            let stored = || fix.moved.get(at).and(self.group(self.app(runner).book()))?.committed(at);
+            match (fix.committed.get(at).copied().or_else(stored), consumer.and_then(|consumer| consumer.offset(at))) {
+                (Some(_), position) if position != Some(*polled_to) => sought.push(at.clone()),
+                (Some(committed), _) if committed < *polled_to => ahead.push((at.clone(), *polled_to)),
+                _ => {}
+            }
+        }
+        (ahead, sought)
+    }
+
+    /// If there are none, the look has been taken.
+    pub(super) fn has_offsets_to_fix(&mut self, runner: Runner) -> bool {
+        let (ahead, sought) = self.offsets_to_fix(runner);
+        let fix = &mut self.container(runner).fix;
+        if ahead.is_empty() {
+            fix.committed = VecMap::default();
+            sought.iter().for_each(|at| _ = fix.moved.remove(at));
+        }
+        !ahead.is_empty()
+    }
+
+    pub(in crate::sim::apps) fn fix_offsets(&mut self, runner: Runner, out: &mut Trace) {
+        let (ahead, sought) = self.offsets_to_fix(runner);
+        if self.container_commit(runner, ahead.clone(), out).is_some() {
+            let container = self.container(runner);
+            container.agenda.pop_front();
+            container.fix.committed = VecMap::default();
+            ahead.iter().map(|(at, _)| at).chain(&sought).for_each(|at| _ = container.fix.moved.remove(at));
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package offsetlab.kafka;
+
+import java.util.concurrent.Semaphore;
+import java.util.function.BooleanSupplier;
+
+/**
+ * A thread of a listener container, which runs only while the script's own thread waits for it.
+ * Wherever it would block it hands the turn back, and says until when.
+ */
+final class ListenerThread {
+  /** An error, so that no handler of Spring's takes it for a failed record. */
+  static final class Killed extends Error {
+    private static final long serialVersionUID = 1;
+  }
+
+  private static final ThreadLocal<ListenerThread> CURRENT = new ThreadLocal<>();
+
+  private final Semaphore mayRun = new Semaphore(0);
+  private final Semaphore hasParked = new Semaphore(0);
+  private long due;
+  private BooleanSupplier hasNews;
+  private boolean closing;
+  private boolean killed;
+  private boolean ended;
+  private Throwable failure;
+
+  /** Work and back-off take the script's time, but none while the container closes. */
+  static void sleep(long millis) {
+    ListenerThread thread = CURRENT.get();
+    if (millis > 0 && !thread.closing) {
+      thread.park(Clock.now() + millis, () -> false);
+    }
+  }
+
+  void park(long until, BooleanSupplier news) {
+    CURRENT.set(this);
+    due = until;
+    hasNews = news;
+    hasParked.release();
+    mayRun.acquireUninterruptibly();
+    requireAlive();
+  }
+
+  void requireAlive() {
+    if (killed) {
+      throw new Killed();
+    }
+  }
+
+  /** For a fault of the harness on this thread, which the container would only log. */
+  Killed fail(Throwable cause) {
+    failure = cause;
+    killed = true;
+    return new Killed();
+  }
+
+  void end() {
+    ended = true;
+    hasParked.release();
+  }
+
+  boolean isKilled() {
+    return killed;
+  }
+
+  boolean isClosing() {
+    return closing;
+  }
+
+  long due() {
+    return ended ? Long.MAX_VALUE : due;
+  }
+
+  boolean isReady() {
+    return !ended && (due <= Clock.now() || hasNews.getAsBoolean());
+  }
+
+  void awaitParked() throws Exception {
+    hasParked.acquire();
+    if (failure instanceof Exception exception) {
+      throw exception;
+    } else if (failure != null) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  void takeTurn() throws Exception {
+    mayRun.release();
+    awaitParked();
+  }
+
+  /** Its container must have been told to stop. */
+  void runToEnd(boolean kill) throws Exception {
+    closing = true;
+    killed |= kill;
+    while (!ended) {
+      takeTurn();
+    }
+  }
+}

@@ -1,0 +1,252 @@
+package offsetlab.kafka;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import offsetlab.Answers;
+import offsetlab.Command;
+import offsetlab.Unplayable;
+import offsetlab.Verbs;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+
+/** A script's services with {@code framework=spring}, each a real listener container. */
+final class Services implements Part {
+  private static final class Service {
+    final String name;
+    final String group;
+    final List<String> topics;
+    final SpringSettings settings = new SpringSettings(new HashMap<>());
+    final SpringListener listener;
+
+    /** One for each of the container's threads, and none while it is down. */
+    final List<SteeredConsumer> consumers = new ArrayList<>();
+
+    ConcurrentMessageListenerContainer<String, String> container;
+
+    Service(String name, Command duty, SpringListener.Book book) {
+      this.name = name;
+      group = duty.text("group");
+      topics = duty.texts("topics");
+      listener = new SpringListener(book, settings.given());
+    }
+  }
+
+  private final Broker broker;
+  private final Topics topics;
+  private final Groups groups;
+  private final Members members;
+  private final DeadLetters deadLetters;
+  private final Map<String, Service> services = new LinkedHashMap<>();
+  private final Map<String, SpringListener.Book> books = new LinkedHashMap<>();
+  private Verbs verbs;
+  private boolean running;
+  private int starts;
+
+  Services(Broker broker, Topics topics, Groups groups, Members members) {
+    this.broker = broker;
+    this.topics = topics;
+    this.groups = groups;
+    this.members = members;
+    deadLetters = new DeadLetters(broker, topics, groups);
+  }
+
+  @Override
+  public void register(Verbs verbs) {
+    this.verbs = verbs;
+    verbs.on("service", this::define);
+    verbs.on("alter-service", this::alter);
+    verbs.on("run", this::run);
+    verbs.on("fault", command -> named(command).listener.addFault(command.field("fault")));
+    verbs.on("mend", command -> named(command).listener.mend());
+    verbs.on("crash", services::containsKey, command -> stop(named(command), true));
+    verbs.on("close", services::containsKey, command -> stop(named(command), false));
+    verbs.on("restart", services::containsKey, command -> start(configure(command)));
+    verbs.on("database", command -> {
+      throw new Unplayable("the harness has no database");
+    });
+    // The lag monitors only watch.
+    Stream.of("chart", "burrow", "alert", "remove-alert").forEach(verb -> verbs.on(verb, command -> {}));
+  }
+
+  private Service named(Command command) {
+    return services.get(command.name());
+  }
+
+  private void define(Command command) throws Exception {
+    JsonNode duty = command.field("duty").get("consumer");
+    if (duty == null) {
+      throw new Unplayable("sources, relays and queue readers are the model's own code, with nothing real to compare");
+    }
+    if (command.has("output") || command.has("database")) {
+      throw new Unplayable("the harness's listeners have neither an output nor a database");
+    }
+    var book = books.computeIfAbsent(duty.get("group").asText(), group -> new SpringListener.Book(groups.effects(group)));
+    services.put(command.name(), new Service(command.name(), new Command(duty), book));
+    start(configure(command));
+  }
+
+  private void alter(Command command) throws Exception {
+    boolean wasRunning = !named(command).consumers.isEmpty();
+    if (wasRunning && SpringSettings.LIVE.containsAll(command.settings().keySet())) {
+      throw new Unplayable("a real container takes new settings only when it starts");
+    }
+    stop(named(command), false);
+    Service service = configure(command);
+    if (wasRunning) {
+      start(service);
+    }
+  }
+
+  /** Also creates the dead-letter topics, as the script language does. */
+  private Service configure(Command command) throws Exception {
+    Service service = named(command);
+    service.settings.given().putAll(command.settings());
+    service.settings.requirePlayable();
+    for (String topic : sendsDeadLetters(service) ? service.topics : List.<String>of()) {
+      String name = topic + service.settings.text("dlt.suffix").orElse("-dlt");
+      if (topics.partitions().stream().noneMatch(partition -> topics.inScript(partition).topic().equals(name))) {
+        play(line("topic").put("name", name).put("partitions", 1).set("settings", JsonNodeFactory.instance.objectNode()));
+      }
+    }
+    return service;
+  }
+
+  private static boolean sendsDeadLetters(Service service) {
+    return Boolean.parseBoolean(service.settings.given().get("dead-letter"));
+  }
+
+  private void start(Service service) throws Exception {
+    SpringClock.install();
+    Map<String, Object> settings = broker.clientSettings();
+    settings.putAll(service.settings.forConsumer());
+    settings.putAll(Map.of("group.id", groups.realName(service.group), "fetch.max.wait.ms", "0"));
+    settings.putAll(Map.of("key.deserializer", StringDeserializer.class, "value.deserializer", StringDeserializer.class));
+    var factory =
+        new DefaultKafkaConsumerFactory<String, String>(settings) {
+          @Override
+          protected Consumer<String, String> createRawConsumer(Map<String, Object> configs) {
+            return connect(service, new HashMap<>(configs));
+          }
+        };
+    var properties = service.settings.forContainer(service.topics.stream().map(topics::realName).toArray(String[]::new));
+    properties.setMessageListener(service.listener);
+    var recoverer = sendsDeadLetters(service) ? deadLetters.recoverer(service.settings.text("dlt.suffix")) : null;
+    var handler = service.settings.errorHandler(recoverer);
+    handler.setRetryListeners(service.listener);
+    service.container = new ConcurrentMessageListenerContainer<>(factory, properties);
+    service.container.setCommonErrorHandler(handler);
+    service.settings.number("concurrency").ifPresent(service.container::setConcurrency);
+    Errors.asOutcome(service.container::start);
+    for (SteeredConsumer consumer : service.consumers) {
+      consumer.thread.awaitParked();
+    }
+  }
+
+  private Consumer<String, String> connect(Service service, Map<String, Object> settings) {
+    int number = service.consumers.size() + 1;
+    // Members sort by this, as they do by name in a script.
+    settings.put("client.id", "%s %06d".formatted(number == 1 ? service.name : service.name + "-" + number, starts++));
+    try {
+      var process = ConsumerProcess.start(broker, settings, service.topics.stream().map(topics::realName).toList());
+      var consumer = new SteeredConsumer(process, members, topics, () -> news(process.groupId));
+      service.consumers.add(consumer);
+      return consumer.proxy();
+    } catch (RuntimeException rejected) {
+      throw rejected;
+    } catch (Exception failure) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  private Object news(String groupId) {
+    try {
+      var ends = topics.partitions().stream().map(topics::log).map(log -> List.of(log.highWatermark(), log.lastStableOffset()));
+      return List.of(ends.toList(), broker.groups.view(groupId));
+    } catch (Exception failure) {
+      throw new AssertionError(failure);
+    }
+  }
+
+  private void stop(Service service, boolean kill) throws Exception {
+    if (!service.consumers.isEmpty()) {
+      service.container.stop(() -> {});
+    }
+    while (!service.consumers.isEmpty()) {
+      service.consumers.remove(0).thread.runToEnd(kill);
+    }
+  }
+
+  /** A {@code wait} in which the containers' threads get their turns. */
+  private void run(Command command) throws Exception {
+    running = true;
+    tick();
+    play(line("wait").set("duration", command.field("duration")));
+    running = false;
+  }
+
+  private static ObjectNode line(String verb) {
+    return JsonNodeFactory.instance.objectNode().put("verb", verb);
+  }
+
+  private void play(JsonNode line) throws Exception {
+    var command = new Command(line);
+    verbs.find(command).play(command);
+  }
+
+  private Stream<SteeredConsumer> consumers() {
+    return services.values().stream().flatMap(service -> service.consumers.stream());
+  }
+
+  @Override
+  public long nextDeadline() {
+    return consumers().filter(consumer -> running).mapToLong(consumer -> consumer.thread.due()).min().orElse(Long.MAX_VALUE);
+  }
+
+  /** Threads that are ready at one moment go in the order of the script. */
+  @Override
+  public void tick() throws Exception {
+    while (running) {
+      var ready = consumers().map(consumer -> consumer.thread).filter(ListenerThread::isReady).findFirst();
+      if (ready.isEmpty()) {
+        topics.dateFiles();
+        return;
+      }
+      ready.get().takeTurn();
+    }
+  }
+
+  /** {@link Consumers} rebuilds the list of members whenever one of its own starts. */
+  @Override
+  public void settle() {
+    var alive = consumers().filter(consumer -> consumer.thread.due() < Long.MAX_VALUE).map(consumer -> consumer.process);
+    members.running.addAll(alive.filter(process -> !members.running.contains(process)).toList());
+  }
+
+  @Override
+  public void observe(Answers answers) throws Exception {
+    for (Service service : services.values()) {
+      service.listener.observe(service.name, answers);
+    }
+    for (String group : books.keySet()) {
+      answers.list(broker.groups.view(groups.realName(group)).members(), "members", group);
+    }
+    deadLetters.observe(answers);
+  }
+
+  @Override
+  public void end() throws Exception {
+    for (Service service : services.values()) {
+      stop(service, true);
+    }
+    deadLetters.end();
+  }
+}
