@@ -52,18 +52,14 @@ impl World {
             Trouble::NackRefused => (ILLEGAL_STATE, "nack() is not supported with out-of-order commits"),
             _ => (if thread.fatal { "java.lang.ClassCastException" } else { ILLEGAL_STATE }, &*own),
         };
-        // Only what comes out of the listener is wrapped.
+        // Only what comes out of the listener is wrapped, and it is the wrapper that names the group.
         let is_wrapped = thread.container.trouble != Trouble::CommitFailed || self.app(runner).acknowledges_by_hand();
         let message = format!("{}{message}", if is_wrapped { "Listener failed; " } else { "" });
-        let (exception, cause) = if is_wrapped { (WRAPPER, Some(class)) } else { (class, None) };
-        let reason = [
-            ("exception-fqcn", Some(exception)),
-            ("exception-cause-fqcn", cause),
-            ("exception-message", Some(&*message)),
-            ("exception-stacktrace", Some(exception)),
-        ];
-        for (name, value) in reason {
-            value.into_iter().for_each(|value| letter.set(&format!("{DLT_PREFIX}{name}"), &value));
+        let exception = if is_wrapped { WRAPPER } else { class };
+        for (name, value) in
+            [("fqcn", exception), ("cause-fqcn", class), ("message", &message), ("stacktrace", exception)]
+        {
+            letter.set(&format!("{DLT_PREFIX}exception-{name}"), &value);
         }
         let time = self.log(&fetched.at).and_then(|log| log.batch(fetched.offset)).map_or(self.now, |batch| batch.time);
         let origin: [(&str, &dyn Display); 6] = [
@@ -74,7 +70,7 @@ impl World {
             ("timestamp-type", &"CreateTime"),
             ("consumer-group", self.app(runner).book()),
         ];
-        for (name, value) in origin {
+        for (name, value) in &origin[..if is_wrapped { 6 } else { 5 }] {
             letter.headers.push((format!("{DLT_PREFIX}original-{name}").into(), value.to_string().into()));
         }
         letter
