@@ -47,7 +47,12 @@ impl Form {
         parts.iter().try_for_each(|prefill| prefill(&mut form, &opening))?;
         // A stopped client, or one that a service runs, can neither send nor lend its offsets.
         for input in form.inputs.iter_mut().filter(|input| matches!(&*input.name, "by" | "consumer")) {
-            let is_free = |client: &&Client| client.is_running() && world.owner_of(&client.name).is_none();
+            let is_blocked = |name: &Name| {
+                variant == "send-offsets" && world.consumer(name).is_some_and(|consumer| consumer.blocked.is_some())
+            };
+            let is_free = |client: &&Client| {
+                client.is_running() && world.owner_of(&client.name).is_none() && !is_blocked(&client.name)
+            };
             let is_running =
                 |name: &str| world.clients().iter().filter(is_free).any(|client| quote(&client.name) == name);
             input.offers.retain(|name| is_running(name));

@@ -5,9 +5,8 @@ use super::Owner;
 const TOPIC: &str = "compression.type compression.gzip.level compression.lz4.level compression.zstd.level \
     file.delete.delay.ms flush.messages flush.ms follower.replication.throttled.replicas index.interval.bytes \
     leader.replication.throttled.replicas local.retention.bytes local.retention.ms message.timestamp.after.max.ms \
-    message.timestamp.before.max.ms message.timestamp.type min.insync.replicas preallocate remote.log.copy.disable \
-    remote.log.delete.on.disable remote.storage.enable replication.factor segment.index.bytes segment.jitter.ms \
-    unclean.leader.election.enable";
+    message.timestamp.before.max.ms message.timestamp.type preallocate remote.log.copy.disable \
+    remote.log.delete.on.disable remote.storage.enable segment.index.bytes segment.jitter.ms";
 
 const ANY_CLIENT: &str = "bootstrap.servers client.dns.lookup client.id connections.max.idle.ms enable.metrics.push \
     interceptor.classes metadata.max.age.ms metadata.recovery.strategy metric.reporters metrics.num.samples \
@@ -15,18 +14,14 @@ const ANY_CLIENT: &str = "bootstrap.servers client.dns.lookup client.id connecti
     reconnect.backoff.ms request.timeout.ms retry.backoff.max.ms retry.backoff.ms sasl.mechanism security.protocol \
     send.buffer.bytes socket.connection.setup.timeout.max.ms socket.connection.setup.timeout.ms";
 
-const PRODUCER: &str = "acks buffer.memory compression.type delivery.timeout.ms key.serializer linger.ms \
-    max.block.ms max.in.flight.requests.per.connection max.request.size metadata.max.idle.ms \
-    partitioner.adaptive.partitioning.enable partitioner.availability.timeout.ms partitioner.class \
-    partitioner.ignore.keys retries value.serializer";
+const PRODUCER: &str = "buffer.memory compression.type key.serializer max.block.ms max.request.size \
+    metadata.max.idle.ms partitioner.adaptive.partitioning.enable partitioner.availability.timeout.ms \
+    partitioner.class partitioner.ignore.keys value.serializer";
 
-const CONSUMER: &str = "allow.auto.create.topics check.crcs client.rack default.api.timeout.ms \
-    exclude.internal.topics fetch.max.bytes fetch.max.wait.ms fetch.min.bytes group.instance.id group.protocol \
-    group.remote.assignor key.deserializer max.partition.fetch.bytes partition.assignment.strategy \
-    value.deserializer";
+const CONSUMER: &str = "allow.auto.create.topics check.crcs client.rack exclude.internal.topics fetch.max.bytes \
+    fetch.max.wait.ms fetch.min.bytes key.deserializer max.partition.fetch.bytes value.deserializer";
 
-const QUEUE: &str = "boqname bothresh defprty defpsist defsopt descr hardenbo maxmsgl msgdlvsq npmclass \
-    qdepthhi qdepthlo retintvl share trigger usage";
+const QUEUE: &str = "defsopt descr hardenbo maxmsgl qdepthhi qdepthlo retintvl share trigger usage";
 
 impl Owner {
     pub fn ignored(self) -> impl Iterator<Item = &'static str> {
@@ -38,9 +33,6 @@ impl Owner {
             Owner::ShareConsumer => [ANY_CLIENT, ""],
             _ => ["", ""],
         };
-        lists
-            .into_iter()
-            .flat_map(str::split_ascii_whitespace)
-            .filter(move |name| self.keys().all(|key| key.spec().name != *name))
+        lists.into_iter().flat_map(str::split_ascii_whitespace)
     }
 }
