@@ -121,7 +121,7 @@ impl World {
 
     /// A broker first registers, and may lead only once it is unfenced.
     fn register(&mut self, broker: BrokerId, clean: bool, out: &mut Trace) {
-        self.revise(None, out, &mut |log, settings, cluster, out| {
+        self.revise_unseen(None, out, &mut |log, settings, cluster, out| {
             let loses_rank = !clean && log.replicas.on(broker).is_some_and(|replica| replica.rank == Rank::Eligible);
             if loses_rank {
                 log.replicas.set_rank(broker, Rank::Out, settings);

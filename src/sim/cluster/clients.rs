@@ -2,7 +2,6 @@
 
 use super::{BrokerId, ClusterEvent};
 use crate::sim::log::{Batch, Log};
-use crate::sim::settings::Key;
 use crate::sim::{Failure, LeaderEpoch, Move, Offset, TopicPartition, Trace, World};
 
 /// What a produce request waits for.
@@ -61,22 +60,27 @@ impl World {
         at: &TopicPartition,
         out: &mut Trace,
     ) -> Result<bool, Failure> {
+        let Some(log) = self.log(at) else { return Ok(false) };
         let (name, consumer) = (self.clients[client].name.clone(), self.clients[client].consumer());
-        let Some(log) = self.log(at).filter(|log| log.is_online()) else {
+        let read = consumer.offset(at).zip(consumer.claims.get(at).and_then(|claim| claim.epoch));
+        let cut = read.map(|(from, epoch)| (from, log.epoch_end(epoch))).filter(|(from, to)| to < from);
+        let epoch_before_cut = cut.map(|(_, to)| log.epoch_at(Offset(to.0 - 1)));
+        let (is_online, has_leader, now) = (log.is_online(), log.replicas.leader.is_some(), Some(log.leader_epoch()));
+        let may_move = self.clients[client].habits().reset.is_some();
+        let claim = self.clients[client].consumer_mut().claims.entry(at);
+        if !is_online {
+            claim.awaits_check |= claim.checked_in.is_none() || (has_leader && claim.checked_in != now);
             out.emit(ClusterEvent::Unreachable { consumer: name, at: at.clone() });
             return Ok(false);
-        };
-        let epoch = consumer.claims.get(at).and_then(|claim| claim.epoch);
-        let Some((from, epoch)) = consumer.offset(at).zip(epoch) else { return Ok(true) };
-        let to = log.epoch_end(epoch);
-        if to < from {
-            if self.clients[client].settings.word(Key::AutoOffsetReset) == "none" {
-                return Err(Failure::LOG_TRUNCATED);
-            }
-            let epoch = epoch.min(log.epoch_at(Offset(to.0 - 1)));
+        }
+        (claim.checked_in, claim.awaits_check) = (now, cut.is_some() && !may_move);
+        if claim.awaits_check {
+            return Err(Failure::LOG_TRUNCATED);
+        }
+        if let Some((from, to)) = cut {
+            claim.epoch = claim.epoch.min(epoch_before_cut);
             out.emit(ClusterEvent::Rewound { consumer: name, at: at.clone(), from, to });
             self.clients[client].move_to(at, to, Move::Fetch, out);
-            self.clients[client].consumer_mut().claims.entry(at).epoch = Some(epoch);
         }
         Ok(true)
     }

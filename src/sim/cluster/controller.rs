@@ -18,6 +18,12 @@ type Decision<'a> = &'a mut dyn FnMut(&mut Log, &Settings, &Cluster, &mut Trace)
 impl World {
     /// Puts each partition of one topic or of all before `decide`. Then the brokers act on it, and then the clients.
     pub(super) fn revise(&mut self, only: Option<&Name>, out: &mut Trace, decide: Decision) {
+        self.revise_unseen(only, out, decide);
+        self.resume_sends(out);
+    }
+
+    /// The same for a state that is over before any producer can act on it.
+    pub(super) fn revise_unseen(&mut self, only: Option<&Name>, out: &mut Trace, decide: Decision) {
         let mut deposed = Vec::new();
         for topic in self.topics.iter_mut().filter(|topic| only.is_none_or(|name| *name == topic.name)) {
             for log in topic.logs.iter_mut().map(Arc::make_mut) {
@@ -31,7 +37,6 @@ impl World {
             }
         }
         deposed.iter().for_each(|at| self.share_leader_lost(at, out));
-        self.resume_sends(out);
     }
 
     pub(super) fn hold_election(

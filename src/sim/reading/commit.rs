@@ -27,7 +27,7 @@ impl Consumer {
 
     /// The positions with their leader epochs.
     pub(in crate::sim) fn commits(&self) -> Vec<Commit> {
-        self.pick(|claim| Some((claim.offset()?, claim.epoch)))
+        self.pick(|claim| Some((claim.offset()?, claim.epoch)).filter(|_| !claim.awaits_check || claim.epoch.is_none()))
     }
 
     pub(super) fn processed(&self) -> Vec<Commit> {

@@ -50,6 +50,10 @@ pub struct Claim {
     pub position: Position,
     /// That of the last batch read, or of the commit that the position came from. A seek clears it.
     pub epoch: Option<LeaderEpoch>,
+    /// The partition's leader epoch when a leader last vouched for the position.
+    pub checked_in: Option<LeaderEpoch>,
+    /// The Java client is waiting for a leader to do so, and meanwhile has no valid position.
+    pub awaits_check: bool,
     /// The offset after the last record processed.
     pub processed: Option<Offset>,
     pub store: Store,

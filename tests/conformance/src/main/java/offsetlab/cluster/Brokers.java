@@ -95,17 +95,23 @@ final class Brokers {
     return sessions.values().stream().min(Long::compare).orElse(Long.MAX_VALUE);
   }
 
-  /** Ends the session that is due of the broker with the lowest number, and says whether there was one. */
+  /**
+   * Starts a broker whose session has just ended, or else ends the session that is due of the broker
+   * with the lowest number. Says whether there was anything to do.
+   */
   boolean expireNext() throws Exception {
+    for (int id : starting) {
+      if (!sessions.containsKey(id)) {
+        starting.remove(id);
+        start(cluster.nodes.get(id));
+        return true;
+      }
+    }
     for (var session : sessions.entrySet()) {
       int id = session.getKey();
       if (session.getValue() <= cluster.time.milliseconds()) {
         sessions.remove(id);
         cluster.chores.expireSession(id);
-        replication.settle();
-        if (starting.remove(id)) {
-          start(cluster.nodes.get(id));
-        }
         return true;
       }
     }
