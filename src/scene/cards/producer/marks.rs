@@ -18,7 +18,7 @@ impl Stage<'_> {
             && let Some(send) = self.world.ledger().send(record).filter(|send| send.copies.len() > 1)
             && let Some(place) = send.copies.iter().position(|(at, copy)| *at == log.at && *copy == offset)
         {
-            let tag = Shape::new(id("twin"), "mark twice", x, y + 24).outline(rounded(32, 14, 7));
+            let tag = Shape::new(id("twin"), "mark twice", x, y + 26).outline(rounded(32, 14, 7));
             shapes.push(tag.text("label", 4, format!("{}/{}", place + 1, send.copies.len())));
         }
         shapes
