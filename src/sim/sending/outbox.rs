@@ -104,10 +104,10 @@ impl Outbox {
         }
     }
 
-    /// From now on every retry is played again.
+    /// From now on every refused retry is played again.
     pub(super) fn unstall(&mut self, now: Instant) {
         self.catch_up(now);
-        self.buffer.iter_mut().for_each(|parcel| parcel.stall = None);
+        self.buffer.iter_mut().for_each(|parcel| parcel.stall = parcel.stall.filter(|stall| *stall != Stall::Refused));
     }
 
     /// Takes out what has reached `delivery.timeout.ms`. A batch behind a younger one waits for that.

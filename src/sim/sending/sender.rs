@@ -4,6 +4,8 @@ use super::outbox::Request;
 use super::parcel::{Parcel, Reply, Stall};
 use super::{SendingEvent, Wait, Who};
 use crate::sim::cluster::Acks;
+use crate::sim::log::Topic;
+use crate::sim::settings::Key;
 use crate::sim::txn::Phase;
 use crate::sim::{Failure, Trace, Verdict, World};
 
@@ -75,8 +77,10 @@ impl World {
         let outbox = self.outbox(who);
         let parcel = &outbox.buffer[index];
         let rested = parcel.backoff_end() <= self.now || parcel.tried != self.epoch_of_leader(&parcel.at);
-        self.leader_of(&parcel.at)
-            .filter(|_| rested && parcel.stall != Some(Stall::Unsplittable) && outbox.is_head(index))
+        let is_too_large = |topic: &Topic| parcel.bytes > topic.settings.number(Key::MaxMessageBytes);
+        let is_stuck =
+            parcel.stall == Some(Stall::Unsplittable) && self.topic(&parcel.at.topic).is_some_and(is_too_large);
+        self.leader_of(&parcel.at).filter(|_| rested && !is_stuck && outbox.is_head(index))
     }
 
     /// One batch that is due takes along the first batch of every other partition on its broker.

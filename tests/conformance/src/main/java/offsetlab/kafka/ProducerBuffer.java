@@ -3,11 +3,12 @@ package offsetlab.kafka;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.ToLongFunction;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.producer.internals.ProducerBatch;
 import org.apache.kafka.clients.producer.internals.RecordAccumulator;
@@ -15,24 +16,26 @@ import org.apache.kafka.clients.producer.internals.SeededPartitioner;
 import org.apache.kafka.clients.producer.internals.Sender;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.ExponentialBackoff;
+import org.apache.kafka.storage.internals.log.UnifiedLog;
 
 /** A producer's {@link RecordAccumulator}: what it holds, and when it next has work. */
 final class ProducerBuffer {
   /** The client's default back-off without its random part. */
   private static final ExponentialBackoff BACKOFF = new ExponentialBackoff(100, 2, 1000, 0);
 
-  private record Head(List<Sends.Attempt> attempts, long logEnd) {}
+  private record Head(ProducerBatch batch, List<Sends.Attempt> attempts, long logEnd) {}
 
   final RecordAccumulator accumulator;
   private final Sender sender;
-  private final ToLongFunction<TopicPartition> logEnd;
+  private final Function<TopicPartition, UnifiedLog> logs;
   private final Set<TopicPartition> partitions = new LinkedHashSet<>();
   private final Map<TopicPartition, Head> heads = new HashMap<>();
   private final List<TopicPartition> skipped = new ArrayList<>();
+  private final Set<ProducerBatch> unsplittable = new HashSet<>();
 
-  ProducerBuffer(Sender sender, ToLongFunction<TopicPartition> logEnd) {
+  ProducerBuffer(Sender sender, Function<TopicPartition, UnifiedLog> logs) {
     this.sender = sender;
-    this.logEnd = logEnd;
+    this.logs = logs;
     accumulator = Internals.get(sender, "accumulator", RecordAccumulator.class);
     Internals.set(accumulator, "retryBackoff", BACKOFF);
   }
@@ -77,7 +80,7 @@ final class ProducerBuffer {
       if (head == null) {
         continue;
       }
-      heads.put(partition, new Head(attempts(head), logEnd.applyAsLong(partition)));
+      heads.put(partition, new Head(head, attempts(head), logs.apply(partition).logEndOffset()));
       if ((Boolean) Internals.call(accumulator, "shouldStopDrainBatchesForPartition", head, partition)
           && !(Boolean) Internals.call(accumulator, "isMuted", partition)) {
         accumulator.mutePartition(partition);
@@ -90,13 +93,35 @@ final class ProducerBuffer {
   void afterRequests() {
     heads.forEach(
         (partition, head) -> {
-          if (logEnd.applyAsLong(partition) > head.logEnd()) {
+          if (logs.apply(partition).logEndOffset() > head.logEnd()) {
             head.attempts().forEach(Sends.Attempt::stored);
+          }
+          ProducerBatch next = accumulator.getDeque(partition).peekFirst();
+          boolean wasPiece = (Boolean) Internals.call(head.batch(), "isSplitBatch");
+          if (wasPiece && next != null && next != head.batch() && attempts(next).equals(head.attempts())) {
+            unsplittable.add(next);
           }
         });
     heads.clear();
     skipped.forEach(accumulator::unmutePartition);
     skipped.clear();
+    holdBackUnsplittable();
+  }
+
+  /** The client resends a batch that it splits into itself without a pause, which a stopped clock never ends. */
+  private void holdBackUnsplittable() {
+    unsplittable.retainAll(queued());
+    for (TopicPartition partition : partitions) {
+      ProducerBatch head = accumulator.getDeque(partition).peekFirst();
+      if (unsplittable.contains(head) && head.estimatedSizeInBytes() > logs.apply(partition).config().maxMessageSize()) {
+        accumulator.mutePartition(partition);
+        skipped.add(partition);
+      }
+    }
+  }
+
+  boolean holdsBack() {
+    return !unsplittable.isEmpty();
   }
 
   List<ProducerBatch> queued() {

@@ -7,7 +7,6 @@ import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
-import offsetlab.Unplayable;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.KafkaClient;
 import org.apache.kafka.clients.Metadata;
@@ -25,7 +24,6 @@ final class ProducerNetwork implements InvocationHandler {
   /** An expiry, the error state and the aborts that follow each take a turn without a request. */
   private static final int QUIET_TURNS = 4;
 
-  private static final int MOST_REQUESTS_AT_ONCE = 500;
   private static final long SELECT_MS = 2;
 
   private final KafkaClient client;
@@ -39,7 +37,6 @@ final class ProducerNetwork implements InvocationHandler {
   private LostAnswers answers;
   private int toLose;
   private int quietTurns;
-  private int requests;
   private String unanswering;
 
   ProducerNetwork(Sender sender, ProducerBuffer buffer) {
@@ -55,12 +52,8 @@ final class ProducerNetwork implements InvocationHandler {
   /** Lets the sender thread work until it has nothing left to do at this moment. */
   void settle() {
     if (!ended) {
-      requests = 0;
       released.release();
       parked.acquireUninterruptibly();
-    }
-    if (requests > MOST_REQUESTS_AT_ONCE) {
-      throw new Unplayable("the client splits and resends a batch without a pause until it expires");
     }
   }
 
@@ -150,7 +143,6 @@ final class ProducerNetwork implements InvocationHandler {
   private void sending(ClientRequest request) {
     quietTurns = 0;
     if (request.requestBuilder() instanceof ProduceRequest.Builder) {
-      requests++;
       if (!request.expectResponse()) {
         unanswering = request.destination();
       } else if (toLose > 0 && !answers.isDeaf()) {
@@ -172,13 +164,14 @@ final class ProducerNetwork implements InvocationHandler {
       unanswering = null;
     }
     buffer.afterRequests();
-    if (++quietTurns > QUIET_TURNS || requests > MOST_REQUESTS_AT_ONCE) {
+    if (++quietTurns > QUIET_TURNS) {
       parked.release();
       released.acquireUninterruptibly();
       quietTurns = 0;
       if (!ended) {
         // Requests that became overdue as the clock leapt are given up before anything new is sent.
         exchange();
+        buffer.afterRequests();
       }
     }
   }

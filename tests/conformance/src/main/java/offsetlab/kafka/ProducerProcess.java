@@ -48,7 +48,7 @@ final class ProducerProcess {
     this.report = report;
     client = new KafkaProducer<>(settings, new StringSerializer(), new StringSerializer());
     sender = Internals.get(client, "sender", Sender.class);
-    buffer = new ProducerBuffer(sender, partition -> topics.log(partition).logEndOffset());
+    buffer = new ProducerBuffer(sender, topics::log);
     network = new ProducerNetwork(sender, buffer);
   }
 

@@ -157,7 +157,13 @@ final class Producers implements Part {
   }
 
   @Override
-  public void settle() {
+  public void settle() throws Exception {
+    for (String name : specs.keySet()) {
+      // The topic may have been altered to take a larger batch.
+      if (running.containsKey(name) && running.get(name).buffer.holdsBack()) {
+        running.get(name).settle();
+      }
+    }
     running.values().removeIf(process -> process.network.hasEnded());
     nextDeadline = running.values().stream().mapToLong(ProducerProcess::deadline).min().orElse(Long.MAX_VALUE);
   }
