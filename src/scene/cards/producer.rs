@@ -139,8 +139,13 @@ impl Stage<'_> {
         if !transactional {
             return vec![produce, produce_form];
         }
-        let has_consumer =
-            self.world.clients().iter().any(|other| other.kind() == Kind::Consumer && other.is_running());
+        let is_free =
+            |other: &Client| self.world.consumer(&other.name).is_some_and(|consumer| consumer.blocked.is_none());
+        let has_consumer = self
+            .world
+            .clients()
+            .iter()
+            .any(|other| other.is_running() && is_free(other) && self.world.owner_of(&other.name).is_none());
         let is_under_way = open || phase == Phase::MustAbort;
         // A call that would only fail is still there to try, out of the way.
         let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };
