@@ -6,6 +6,7 @@ mod polling;
 
 use super::{Runner, Service, Step};
 use crate::sim::collections::VecMap;
+use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
 use crate::sim::{Command, CommitWhat, Event, Failure, Instant, Offset, Offsets, TopicPartition, Trace, World};
 use std::collections::VecDeque;
@@ -27,6 +28,8 @@ pub struct Container {
     nacked_until: Option<Instant>,
     /// With `asyncAcks`: the last poll's offsets that are not committed yet, each with whether it is acknowledged.
     outstanding: Vec<(TopicPartition, Offset, bool)>,
+    /// The commit that it is making, with its leader epochs.
+    sending: Vec<Commit>,
     fix: fix::Memory,
     pub(super) trouble: Trouble,
 }
@@ -161,7 +164,8 @@ impl World {
     }
 
     pub(super) fn container_commit_step(&mut self, runner: Runner, out: &mut Trace) {
-        let Some(result) = self.container_commit(runner, self.done_offsets(runner), out) else { return };
+        let commits = self.with_epochs(self.done_offsets(runner));
+        let Some(result) = self.container_commit(runner, commits, out) else { return };
         self.thread_mut(runner).acks = VecMap::default();
         // A commit of one record is made within the listener's call, so its failure looks like the record's.
         if result.is_err_and(|failure| failure.name == Failure::NOT_A_MEMBER.name)
@@ -172,12 +176,34 @@ impl World {
         }
     }
 
+    /// Each offset with the leader epoch of the record before it.
+    fn with_epochs(&self, offsets: Offsets) -> Vec<Commit> {
+        let epoch = |at: &TopicPartition, offset: Offset| Some(self.log(at)?.epoch_at(Offset(offset.0 - 1)));
+        offsets.into_iter().map(|(at, offset)| Commit { epoch: epoch(&at, offset), at, offset }).collect()
+    }
+
+    /// Offsets that an application spells out carry no leader epoch, but a container's do.
+    pub(in crate::sim) fn spelt_commits(&self, offsets: &Offsets) -> Vec<Commit> {
+        let mut threads = self.services().iter().flat_map(|service| &service.threads);
+        let sender = threads.find(|thread| !thread.container.sending.is_empty());
+        sender.map_or_else(|| Commit::plain(offsets), |thread| thread.container.sending.clone())
+    }
+
     /// `commitSync`. `None` until it has returned.
-    fn container_commit(&mut self, runner: Runner, offsets: Offsets, out: &mut Trace) -> Option<Result<(), Failure>> {
+    fn container_commit(
+        &mut self,
+        runner: Runner,
+        commits: Vec<Commit>,
+        out: &mut Trace,
+    ) -> Option<Result<(), Failure>> {
         let (client, from) = (self.thread(runner).reader.clone(), out.len());
+        let offsets: Offsets = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
         if !offsets.is_empty() {
+            self.container(runner).sending = commits;
             let what = CommitWhat::Offsets(offsets.clone());
-            _ = self.call(runner, &client.clone(), Command::Commit { client, what }, out)?;
+            let returned = self.call(runner, &client.clone(), Command::Commit { client, what }, out);
+            self.container(runner).sending.clear();
+            _ = returned?;
         }
         let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
         let (failure, container) = (out.since(from).iter().find_map(failed), self.container(runner));

@@ -65,7 +65,10 @@ impl World {
 
     pub(in crate::sim::apps) fn fix_offsets(&mut self, runner: Runner, out: &mut Trace) {
         let (ahead, sought) = self.offsets_to_fix(runner);
-        if self.container_commit(runner, ahead.clone(), out).is_some() {
+        // The epoch comes from `nextOffsets()`.
+        let (mut commits, moved) = (self.with_epochs(ahead.clone()), &self.thread(runner).container.fix.moved);
+        commits.iter_mut().for_each(|commit| commit.epoch = moved.get(&commit.at).and(commit.epoch));
+        if self.container_commit(runner, commits, out).is_some() {
             let container = self.container(runner);
             container.agenda.pop_front();
             container.fix.committed = VecMap::default();

@@ -71,7 +71,9 @@ impl World {
             let claims = self.consumer(&self.thread(runner).reader).map(|consumer| &consumer.claims);
             let is_kept = |(at, _): &(&TopicPartition, _)| claims.is_some_and(|claims| claims.get(at).is_some());
             let again: Offsets = rejected.iter().filter(is_kept).map(|(at, offset)| (at.clone(), *offset)).collect();
+            self.container(runner).sending = self.with_epochs(again.clone());
             self.commit_in_passing(runner, again, out);
+            self.container(runner).sending.clear();
         }
         let poll_ends = self.thread(runner).container.poll_ends;
         poll_ends.filter(|_| !was_paused || self.is_paused(runner)).unwrap_or(now)

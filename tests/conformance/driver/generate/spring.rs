@@ -38,16 +38,18 @@ pub fn write(draft: &mut Draft) {
     }
     draft.say("producer p transactional.id=x transaction.timeout.ms=15m");
     draft.feed_services();
-    draft.add_service("a", "g");
+    // A member with another assignor would be turned away, and its container would retry without a pause.
+    let assignor = draft.settings(&[(20, "partition.assignment.strategy", "cooperative-sticky roundrobin")]);
+    draft.add_service("a", "g", &assignor);
     if draft.percent(25) {
         let group = draft.word("g g h");
-        draft.add_service("b", group);
+        draft.add_service("b", group, &assignor);
     }
     draft.play(&[(MOVES, 1)]);
 }
 
 impl Draft {
-    fn add_service(&mut self, name: &'static str, group: &str) {
+    fn add_service(&mut self, name: &'static str, group: &str, assignor: &str) {
         let mode = self.word("batch batch record time count count_time manual manual manual_immediate");
         let is_manual = mode.starts_with("manual");
         let settings = self.settings(&[
@@ -58,7 +60,6 @@ impl Draft {
             (30, "poll-timeout", "1s 3s"),
             (10, "max.poll.interval.ms", "5500"),
             (25, "concurrency", "2 3"),
-            (15, "partition.assignment.strategy", "cooperative-sticky roundrobin"),
             (45, "fixTxOffsets", "true"),
             (if mode.contains("time") { 60 } else { 0 }, "ack-time", "1s 2500"),
             (if mode.contains("count") { 85 } else { 0 }, "ack-count", "2 3 5"),
@@ -71,7 +72,7 @@ impl Draft {
             (10, "dlt.suffix", ".DLT"),
         ]);
         self.say(format!(
-            "service {name} topic=t group.id={group} framework=spring ack-mode={mode} session.timeout.ms=8s{settings}"
+            "service {name} topic=t group.id={group} framework=spring ack-mode={mode} session.timeout.ms=8s{assignor}{settings}"
         ));
         self.spring.services.push(Service { name, is_manual, is_running: true });
     }

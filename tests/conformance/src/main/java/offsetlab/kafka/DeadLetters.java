@@ -15,7 +15,6 @@ import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.internal.Record;
@@ -64,27 +63,22 @@ final class DeadLetters {
   }
 
   /** Spring adds its suffix to a topic's name on the broker, and means the script's name with that suffix. */
+  static String inScript(Topics topics, String asked) {
+    int end = asked.length();
+    while (topics.scriptName(asked.substring(0, end)) == null) {
+      end--;
+    }
+    return topics.scriptName(asked.substring(0, end)) + asked.substring(end);
+  }
+
   private final class Renaming extends KafkaProducer<String, String> {
     Renaming(Map<String, Object> configs) {
       super(configs, new StringSerializer(), new StringSerializer());
     }
 
-    private String inScript(String asked) {
-      int end = asked.length();
-      while (topics.scriptName(asked.substring(0, end)) == null) {
-        end--;
-      }
-      return topics.scriptName(asked.substring(0, end)) + asked.substring(end);
-    }
-
-    @Override
-    public List<PartitionInfo> partitionsFor(String topic) {
-      return super.partitionsFor(topics.realName(inScript(topic)));
-    }
-
     @Override
     public Future<RecordMetadata> send(ProducerRecord<String, String> record, Callback callback) {
-      String name = inScript(record.topic());
+      String name = inScript(topics, record.topic());
       written.add(name);
       return super.send(
           new ProducerRecord<>(

@@ -71,6 +71,8 @@ final class SteeredConsumer implements InvocationHandler {
       case "close":
         close();
         return null;
+      case "partitionsFor":
+        return process.consumer.partitionsFor(topics.realName(DeadLetters.inScript(topics, (String) arguments[0])));
       case "wakeup":
         // Only a stop wakes it, and then its thread gets the next turn anyway.
         return null;
