@@ -36,12 +36,18 @@ impl World {
         }
     }
 
-    /// The scan that will find the message. Artemis does not scan a queue that is its own expiry address.
+    /// The scan that will find the message.
     fn scan_for(&self, queue: usize, slot: &Slot) -> Option<Instant> {
         let started = self.queue_manager.started;
         let scans = ((slot.expired? - started).0.max(1) + SCAN_PERIOD - 1) / SCAN_PERIOD;
-        let is_scanned =
-            self.product() != Product::IbmMq && self.target(queue, &slot.message, Removal::Expired) != Some(queue);
+        let is_scanned = match self.product() {
+            Product::Artemis => self.target(queue, &slot.message, Removal::Expired) != Some(queue),
+            // `Topic.isEligibleForExpiration` passes over a subscription whose consumer is open.
+            Product::Classic if self.queues[queue].subscription.is_some() => {
+                slot.message.persistent && self.readers(&self.queues[queue]) == 0
+            }
+            product => product == Product::Classic,
+        };
         is_scanned.then_some(started + Millis(scans * SCAN_PERIOD))
     }
 
@@ -49,7 +55,7 @@ impl World {
         self.discard_expired(alarm.id as usize, &mut |_| true, out);
     }
 
-    /// For after a command that may have brought back a message whose time ran out meanwhile.
+    /// For after a command that may have brought back an expired message, or exposed one to the scan.
     pub(super) fn notice_expiries(&mut self, out: &mut Trace) {
         for queue in 0..self.queues.len() {
             if self.queue_manager.is_running() {
@@ -73,8 +79,10 @@ impl World {
             if slot.can_expire() && slot.message.is_expired(now) {
                 let has_target = self.target(queue, &slot.message, Removal::Expired).is_some();
                 if has_target { &mut saved } else { &mut doomed }.push(slot.message.clone());
-                self.queues[queue].slots[index].expired = Some(found_from);
+            } else if slot.expired.is_none() {
+                continue;
             }
+            self.queues[queue].slots[index].expired = Some(found_from);
         }
         for (messages, doomed) in
             [(doomed, true), (saved, false)].into_iter().filter(|(messages, _)| !messages.is_empty())

@@ -2,6 +2,7 @@
 
 use super::{Hold, Message, Product, Queue, QueueEvent, Rank, Removal, Session, Slot};
 use crate::sim::client::Client;
+use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
 use crate::sim::{Cause, Failure, Name, Place, Refusal, Trace, World};
 
@@ -180,11 +181,15 @@ impl World {
             (place(slot), Message { backout_count, ..slot.message.clone() })
         });
         let reached = found.as_ref().map(|(rank, _)| *rank);
-        let mut is_passed = |slot: &Slot| match product {
+        // A new browser of Classic is sent everything, and so expires even what a consumer holds.
+        let is_passed = |slot: &Slot| match product {
             Product::IbmMq => Some(slot.rank) > cursor && reached.is_none_or(|reached| slot.rank < reached),
             _ => is_classic && cursor.is_none(),
         };
-        self.discard_expired(index, &mut is_passed, out);
+        let mut expired = VecMap::default();
+        let mut is_discarded = |slot: &Slot| is_shown(&slot) && is_passed(slot) && slot.message.is_expired(now);
+        self.queues[index].take(&mut is_discarded).into_iter().for_each(|slot| expired.insert(place(&slot), slot));
+        self.remove(index, expired.iter().map(|(_, slot)| slot.clone()).collect(), Removal::Expired, out);
         match found {
             None => self.find_nothing(client, index, out),
             Some((rank, message)) => {

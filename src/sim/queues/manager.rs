@@ -150,7 +150,7 @@ impl World {
         }
         for queue in 0..self.queues.len() {
             // Classic drops an expired message as it reads it from its store.
-            if self.product() == Product::Classic {
+            if self.product() == Product::Classic && self.queues[queue].subscription.is_none() {
                 self.discard_expired(queue, &mut |_| true, out);
             }
         }

@@ -162,6 +162,7 @@ impl World {
             self.queues[queue].settings.merge(changes);
             out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
             out.warn_ignored(changes);
+            self.notice_expiries(out);
         }
         Ok(())
     }

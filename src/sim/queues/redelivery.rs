@@ -31,7 +31,7 @@ impl World {
         last: Option<MessageId>,
         how: Settling,
     ) -> Return {
-        let settings = &self.queues[queue].settings;
+        let (settings, session) = (&self.queues[queue].settings, self.session(&self.clients[client]));
         let (limit, delay) = match (self.product(), how) {
             (Product::Classic, Settling::Call | Settling::Acknowledgement) => {
                 return self.keep_in_consumer(client, slots);
@@ -42,6 +42,10 @@ impl World {
             | (Product::Ems, Settling::ManagerCrash | Settling::ManagerStop) => {
                 slots.iter_mut().for_each(|slot| slot.hold = Hold::Available);
                 return Return { back: slots, ..Return::default() };
+            }
+            // Without a transaction to roll back, the end of a consumer skips the delay.
+            (Product::Artemis, Settling::Crash | Settling::ManagerStop) if session == Session::Auto => {
+                (settings.number(Key::MaxDeliveryAttempts), Millis(0))
             }
             (Product::Artemis, _) => {
                 (settings.number(Key::MaxDeliveryAttempts), settings.millis(Key::ArtemisRedeliveryDelay))

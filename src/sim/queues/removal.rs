@@ -13,9 +13,11 @@ impl World {
     /// Where the broker moves a poison or expired message of `queue`. `None` if it deletes it.
     pub(super) fn target(&self, queue: usize, message: &Message, why: Removal) -> Option<usize> {
         let (product, is_expired) = (self.product(), why == Removal::Expired);
-        let built_in = product.built_in_queues();
+        let (built_in, subscription) = (product.built_in_queues(), &self.queues[queue].subscription);
         let is_saved = match product {
             Product::IbmMq => false,
+            // `TopicSubscription` takes a poison acknowledgement for an ordinary one.
+            Product::Classic if !is_expired && subscription.as_ref().is_some_and(|its| !its.durable) => false,
             Product::Classic => message.persistent && self.queue_manager.audit.get(&message.original).is_none(),
             Product::Ems => message.preserved,
             Product::Artemis => {

@@ -1,6 +1,6 @@
 //! What an operator sees of a queue.
 
-use super::{Hold, Product, Queue};
+use super::{Connection, Hold, Product, Queue};
 use crate::sim::client::Role;
 use crate::sim::{Instant, Millis, World};
 
@@ -35,20 +35,21 @@ impl World {
         queue.slots.iter().filter(|slot| counts(&slot.hold)).count()
     }
 
+    fn count_programs(&self, wanted: &dyn Fn(&Connection) -> bool) -> usize {
+        self.clients.iter().filter(|client| matches!(&client.role, Role::Connection(its) if wanted(its))).count()
+    }
+
+    pub(super) fn readers(&self, queue: &Queue) -> usize {
+        self.count_programs(&|its| its.inputs.iter().any(|(name, _)| *name == queue.name))
+    }
+
     pub fn queue_status(&self, queue: &Queue) -> Status {
-        let (mut readers, mut writers) = (0, 0);
-        for client in &self.clients {
-            if let Role::Connection(connection) = &client.role {
-                readers += connection.inputs.iter().filter(|(name, _)| *name == queue.name).count();
-                writers += usize::from(connection.outputs.contains(&queue.name));
-            }
-        }
         let on_queue = queue.slots.iter().filter(|slot| slot.hold.reader().is_none());
         Status {
             depth: self.depth(queue),
             uncommitted: queue.slots.iter().filter(|slot| matches!(slot.hold, Hold::GotBy(_) | Hold::PutBy(_))).count(),
-            readers,
-            writers,
+            readers: self.readers(queue),
+            writers: self.count_programs(&|its| its.outputs.contains(&queue.name)),
             oldest_age: on_queue.map(|slot| self.now - slot.since).max(),
             last_put: queue.last_put,
             last_get: queue.last_get,

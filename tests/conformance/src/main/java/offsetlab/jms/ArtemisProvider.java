@@ -31,6 +31,7 @@ import org.apache.activemq.artemis.core.server.impl.ActiveMQServerImpl;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnection;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.apache.activemq.artemis.jms.client.JMSMessageListenerWrapper;
 
 /**
@@ -161,6 +162,9 @@ final class ArtemisProvider extends Provider {
     if (message == null) {
       return null;
     }
+    var session = Reflection.get(consumer, "session", ActiveMQSession.class);
+    // A script may call recover() between two calls of a listener, which JMS forbids and Artemis does not expect.
+    session.setRecoverCalled(false);
     // What setMessageListener installs. Installed, it would be fed every message there is.
     var constructor = JMSMessageListenerWrapper.class.getDeclaredConstructors()[0];
     constructor.setAccessible(true);
@@ -168,7 +172,7 @@ final class ArtemisProvider extends Provider {
         constructor.newInstance(
             Reflection.get(consumer, "options", Object.class),
             Reflection.get(consumer, "connection", Object.class),
-            Reflection.get(consumer, "session", Object.class),
+            session,
             core(consumer),
             listener,
             Reflection.get(consumer, "ackMode", Integer.class));
@@ -193,10 +197,10 @@ final class ArtemisProvider extends Provider {
   }
 
   @Override
-  void expire(String queue) throws Exception {
-    if (!standsInForMq) {
+  void expire(Places.Place place) throws Exception {
+    if (!standsInForMq && place.queue != null) {
       var done = new CountDownLatch(1);
-      server.locateQueue(queue).expireReferences(done::countDown);
+      server.locateQueue(place.queue).expireReferences(done::countDown);
       done.await();
       settle();
     }

@@ -32,6 +32,7 @@ import org.apache.activemq.broker.region.cursors.PendingList;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.FlushCommand;
 import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
@@ -223,8 +224,13 @@ final class ClassicProvider extends Provider {
   }
 
   @Override
-  void expire(String queue) throws Exception {
-    Reflection.call(Queue.class, queue(queue), "expireMessages");
+  void expire(Places.Place place) throws Exception {
+    if (place.queue != null) {
+      Reflection.call(Queue.class, queue(place.queue), "expireMessages");
+    } else if (place.subscription != null) {
+      Object topic = broker.getDestination(new ActiveMQTopic(place.subscription.topic()));
+      Reflection.get(topic, "expireMessagesWork", Runnable.class).run();
+    }
     settle();
   }
 

@@ -89,9 +89,7 @@ final class Manager {
       if (running && (now - started) % SCAN_PERIOD == 0) {
         provider.settle();
         for (Place place : places.all.values()) {
-          if (place.queue != null) {
-            provider.expire(place.queue);
-          }
+          provider.expire(place);
         }
       }
     }

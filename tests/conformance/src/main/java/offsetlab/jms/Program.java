@@ -37,9 +37,11 @@ final class Program {
   /** Where consumers are not kept, these keep the non-durable subscriptions alive and never receive. */
   private final Map<Place, MessageConsumer> anchors = new HashMap<>();
 
+  /** Any of them serves to acknowledge with, as long as its consumer is open. */
+  private final Map<Place, Message> received = new LinkedHashMap<>();
+
   private final Map<String, Cursor> cursors = new HashMap<>();
   private ListenerCall listener;
-  private Message received;
   private volatile boolean broken;
 
   Program(Provider provider, String id, Map<String, String> settings) throws Exception {
@@ -113,7 +115,9 @@ final class Program {
   Message get(Place place, boolean syncpoint) throws Exception {
     MessageConsumer consumer = consumer(place, syncpoint ? session : immediate);
     Message message = listens ? listen(consumer) : provider.receive(consumer);
-    received = message == null ? received : message;
+    if (message != null) {
+      received.put(place, message);
+    }
     if (listener == null) {
       closeSpentConsumers();
     }
@@ -169,8 +173,8 @@ final class Program {
   }
 
   void acknowledge() throws Exception {
-    if (received != null) {
-      call(own -> received.acknowledge());
+    if (!received.isEmpty()) {
+      call(own -> received.values().iterator().next().acknowledge());
     }
   }
 
@@ -189,6 +193,7 @@ final class Program {
   }
 
   void unsubscribe(Place place) throws JMSException {
+    received.remove(place);
     for (var open : List.of(consumers, anchors)) {
       if (open.containsKey(place)) {
         open.remove(place).close();

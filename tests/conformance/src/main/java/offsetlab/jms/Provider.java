@@ -66,7 +66,7 @@ abstract class Provider {
   abstract String queueOf(MessageConsumer subscriber) throws Exception;
 
   /** The broker's periodic search for expired messages. */
-  abstract void expire(String queue) throws Exception;
+  abstract void expire(Places.Place place) throws Exception;
 
   /** Waits until the broker has nothing left to do. */
   abstract void settle() throws Exception;
