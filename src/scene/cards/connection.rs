@@ -81,7 +81,7 @@ impl Stage<'_> {
                 self.needs_manager(again.suggested_if(next.is_empty() && self.world.queue_manager().is_running())),
             );
         }
-        let can_put = self.world.queues().iter().any(|queue| queue.subscription.is_none() && queue.is_in_use());
+        let can_put = self.world.queues_in_use().any(|queue| queue.subscription.is_none());
         more.push(self.only_if(can_put, "blocked.no-queue", self.ask("do.put-form", "put:put-by", Some(name))));
         more.push(self.ask("do.subscribe", "subscribe", Some(name)));
         more.push(self.ask("do.publish-form", "publish:publish-by", Some(name)));

@@ -15,7 +15,7 @@ use crate::text::{Tone, show_value};
 
 impl Stage<'_> {
     pub(super) fn queue_cards(&self, width: i32) -> Vec<Panel> {
-        let queues = self.world.queues().iter().filter(|queue| queue.is_in_use());
+        let queues = self.world.queues_in_use();
         queues.map(|queue| self.queue(queue, width)).chain(self.manager_card(width)).collect()
     }
 
@@ -88,7 +88,7 @@ impl Stage<'_> {
             let values = self.words.list(&mut slots.map(|slot| show_value(Some(&slot.message.value))));
             sentences.extend((!values.is_empty()).then(|| self.words.say(key, &[&values])));
         }
-        if self.marks_persistence() && !queue.slots.is_empty() {
+        if self.marks_persistence() && queue.slots.iter().any(|slot| slot.message.persistent) {
             sentences.push(self.words.get("caption.persistence"));
         }
         if sentences.is_empty() {

@@ -120,7 +120,7 @@ fn names(queues: Vec<&Queue>) -> Vec<String> {
 }
 
 fn plain_queues(world: &World) -> Vec<&Queue> {
-    world.queues().iter().filter(|queue| queue.subscription.is_none() && queue.is_in_use()).collect()
+    world.queues_in_use().filter(|queue| queue.subscription.is_none()).collect()
 }
 
 fn topics(first: Option<&Name>, world: &World) -> Vec<String> {

@@ -37,7 +37,9 @@ impl World {
             self.queue(queue).and_then(|found| found.slots.iter().find(|slot| self.is_due_again(queue, slot)))
         {
             if let Some(until) = slot.hold.until() {
-                self.act(Command::Wait { duration: until - self.now });
+                if self.act(Command::Wait { duration: until - self.now }).is_empty() {
+                    return;
+                }
                 continue;
             }
             let Some(connection) = slot.hold.reader().cloned().or_else(|| self.usual_reader(queue)) else { return };
@@ -54,7 +56,9 @@ impl World {
                 // A consumer of Classic gets nothing until its own delay is over.
                 let slots = self.queue(queue).into_iter().flat_map(|queue| &queue.slots);
                 let Some(until) = slots.filter_map(|slot| slot.hold.until()).min() else { return };
-                self.act(Command::Wait { duration: until - self.now });
+                if self.act(Command::Wait { duration: until - self.now }).is_empty() {
+                    return;
+                }
             }
         }
     }

@@ -27,9 +27,9 @@ impl World {
         let sees_its_own = !browsing || self.session(client) == Session::Mqi;
         let may_read = |queue: &&Queue| match &queue.subscription {
             Some(its) => its.owner == client.name && !its.ended && sees_its_own,
-            None => queue.is_in_use(),
+            None => true,
         };
-        self.queues.iter().filter(may_read).collect()
+        self.queues_in_use().filter(may_read).collect()
     }
 
     /// The client and the queue, unless the call has failed. `mqi_only` is a part of the line that JMS does not have.

@@ -115,11 +115,6 @@ impl Queue {
         self.subscription.as_ref().is_none_or(|subscription| !subscription.ended)
     }
 
-    /// A built-in queue stays out of sight until a message reaches it.
-    pub fn is_in_use(&self) -> bool {
-        !self.is_built_in || self.last_put.is_some()
-    }
-
     fn file(&mut self, slot: Slot) {
         self.slots.insert(self.slots.partition_point(|other| other.rank <= slot.rank), slot);
     }
@@ -137,6 +132,12 @@ fn messages_of(slots: &[Slot]) -> Vec<Message> {
 impl World {
     pub fn queue(&self, name: &Name) -> Option<&Queue> {
         self.queues.iter().find(|queue| queue.name == *name)
+    }
+
+    /// The script's own queues, and then the built-in ones that a message has reached.
+    pub fn queues_in_use(&self) -> impl Iterator<Item = &Queue> {
+        let built_in = self.queues.iter().filter(|queue| queue.is_built_in && queue.last_put.is_some());
+        self.queues.iter().filter(|queue| !queue.is_built_in).chain(built_in)
     }
 
     fn find_queue(&self, name: &Name, place: Place) -> Result<usize, Refusal> {

@@ -16,13 +16,10 @@ import java.util.Enumeration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Timer;
-import java.util.TimerTask;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import offsetlab.Await;
 import org.apache.activemq.ActiveMQConnection;
-import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.ActiveMQMessageConsumer;
 import org.apache.activemq.MessageDispatchChannel;
 import org.apache.activemq.broker.BrokerService;
@@ -43,8 +40,6 @@ import org.apache.activemq.store.kahadb.KahaDBPersistenceAdapter;
  */
 final class ClassicProvider extends Provider {
   private static final String NO_KEEP_ALIVE = "?wireFormat.maxInactivityDuration=0";
-  private static final String CLIENT_OPTIONS =
-      "&jms.alwaysSyncSend=true&jms.sendAcksAsync=false&jms.watchTopicAdvisories=false&jms.closeTimeout=0";
   private static final int PAGE = 10_000;
 
   private final Map<String, Boolean> prioritized = new LinkedHashMap<>();
@@ -125,27 +120,7 @@ final class ClassicProvider extends Provider {
       // Its port may be somebody else's by now.
       throw new JMSException("the broker is not running");
     }
-    var url = new StringBuilder("tcp://127.0.0.1:" + port + NO_KEEP_ALIVE + CLIENT_OPTIONS);
-    for (String name : List.of("maximumRedeliveries", "initialRedeliveryDelay", "redeliveryDelay")) {
-      if (settings.containsKey(name)) {
-        url.append("&jms.redeliveryPolicy.").append(name).append('=').append(settings.get(name));
-      }
-    }
-    var factory = new ActiveMQConnectionFactory(url.toString());
-    factory.getPrefetchPolicy().setAll(0);
-    factory.getPrefetchPolicy().setQueueBrowserPrefetch(PAGE);
-    Connection connection = factory.createConnection();
-    Object scheduler = Reflection.call(ActiveMQConnection.class, connection, "getScheduler");
-    Reflection.get(scheduler, "timer", Timer.class).cancel();
-    Reflection.set(
-        scheduler,
-        "timer",
-        new Timer(true) {
-          @Override
-          public void schedule(TimerTask task, long delay) {
-            BrokerClock.schedule(() -> sessionThread.execute(task), delay);
-          }
-        });
+    Connection connection = ClassicClient.connect("tcp://127.0.0.1:" + port + NO_KEEP_ALIVE, settings, sessionThread);
     clients.add((ActiveMQConnection) connection);
     return connection;
   }
@@ -245,6 +220,7 @@ final class ClassicProvider extends Provider {
     for (String name : prioritized.keySet()) {
       pageIn(queue(name));
     }
+    // It may have been sent what the others found expired.
     pageIn(queue(ownQueues().get(0)));
   }
 
