@@ -27,6 +27,8 @@ pub struct ShareConsumer {
     pub(super) session: Option<Vec<TopicPartition>>,
     /// Acknowledged outside a fetch. The next fetch includes these, assigned or not (`ShareSessionHandler`).
     pub(super) acked_alone: VecMap<TopicPartition, ()>,
+    /// The session as the broker has it. A fetch that acknowledges another partition adds that one, too.
+    pub(super) served: VecMap<TopicPartition, ()>,
 }
 
 pub(super) type Acks = VecMap<TopicPartition, VecMap<Offset, Ack>>;

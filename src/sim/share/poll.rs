@@ -55,7 +55,7 @@ impl World {
             let fetching = self.partitions_to_fetch(client);
             // The fetch carries the acknowledgements, and is served before they are stored.
             self.send_acks(client, &std::mem::take(&mut acks), Some(&fetching), out);
-            let found = self.fetch_share(client, &fetching, out);
+            let found = self.fetch_share(client, out);
             self.finish_storing(client, out);
             if is_last_round && self.shares.open(&self.clients[client].share_consumer().group).partitions == before {
                 return (Vec::new(), found);
@@ -71,7 +71,7 @@ impl World {
     }
 
     /// Fills the buffer. Gives the best reason for a poll that stays empty.
-    fn fetch_share(&mut self, client: usize, partitions: &[TopicPartition], out: &mut Trace) -> Found {
+    fn fetch_share(&mut self, client: usize, out: &mut Trace) -> Found {
         let (lock, settings) = (self.new_lock(client), &self.clients[client].settings);
         let (most, exact) =
             (settings.number(Key::MaxPollRecords), settings.word(Key::ShareAcquireMode) == "record_limit");
@@ -79,7 +79,8 @@ impl World {
         // Taken out, so that it can change while the logs are read.
         let mut shares = std::mem::take(&mut self.shares);
         let group = shares.open(&self.clients[client].share_consumer().group);
-        for log in partitions.iter().filter(|at| self.is_online(at)).filter_map(|at| self.log(at)) {
+        let served = self.clients[client].share_consumer().served.keys();
+        for log in served.filter(|at| self.is_online(at)).filter_map(|at| self.log(at)) {
             if group.partition(&log.at).is_none() {
                 let Some(start) = group.first_start(log, self.now) else {
                     found = Found::NothingRecent;
@@ -118,8 +119,10 @@ impl World {
         for (at, acks) in acks.iter() {
             let acks: Vec<_> = acks.iter().map(|(offset, ack)| (*offset, *ack)).collect();
             let has_session = consumer.session.iter().flatten().any(|partition| partition == at);
-            if has_session && fetching.is_none() {
-                consumer.acked_alone.insert(at.clone(), ());
+            match fetching {
+                Some(_) => consumer.served.insert(at.clone(), ()),
+                None if has_session => consumer.acked_alone.insert(at.clone(), ()),
+                None => {}
             }
             let partition = group.partitions.iter_mut().find(|partition| partition.at == *at);
             let outcome = match partition.filter(|_| has_session || fetching.is_some()) {
@@ -132,6 +135,8 @@ impl World {
             }
         }
         if let Some(partitions) = fetching {
+            consumer.session.iter().flatten().for_each(|at| _ = consumer.served.remove(at));
+            partitions.iter().for_each(|at| consumer.served.insert(at.clone(), ()));
             consumer.session = Some(partitions.clone());
         }
     }
@@ -163,16 +168,15 @@ impl World {
             self.finish_storing(client, out);
         }
         let (name, consumer) = (self.clients[client].name.clone(), self.clients[client].share_consumer_mut());
-        let ShareConsumer { group, member, session, .. } =
+        let ShareConsumer { group, member, session, served, .. } =
             std::mem::replace(consumer, ShareConsumer::new(&consumer.group, &consumer.topic));
         let is_last = self.share_consumers_of(&group).all(|(_, other)| other.session.is_none());
         let group = self.shares.open(&group);
         group.lose_member(member, crashed, self.now);
-        let Some(session) = session else { return };
-        for partition in group.partitions.iter_mut().filter(|partition| session.contains(&partition.at)) {
+        for partition in group.partitions.iter_mut().filter(|partition| served.get(&partition.at).is_some()) {
             partition.unlock(&name, &|lock| Some(lock.member) == member, Settlement::Abandoned, &group.settings, out);
         }
-        if is_last {
+        if is_last && session.is_some() {
             group.unload(&|_| true, out);
         }
     }

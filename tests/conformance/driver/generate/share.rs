@@ -71,7 +71,11 @@ pub fn write(draft: &mut Draft) {
     }
     draft.say("producer p transactional.id=x transaction.timeout.ms=15m");
     draft.say("producer q");
-    let reset = draft.settings(&[(85, "share.auto.offset.reset", "earliest earliest earliest earliest latest")]);
+    let reset = draft.settings(&[(
+        85,
+        "share.auto.offset.reset",
+        "earliest earliest earliest earliest latest by_duration:P3650D",
+    )]);
     let settings = draft.settings(GROUP_SETTINGS);
     draft.say(format!("share-group s{reset}{settings}"));
     draft.share_records();
