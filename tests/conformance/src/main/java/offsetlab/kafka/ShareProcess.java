@@ -35,6 +35,7 @@ final class ShareProcess {
   final String memberId;
 
   private final ShareLeader leader;
+  private final String topic;
   private final Object inner;
   private final ApplicationEventHandler events;
   private final ShareMembershipManager membership;
@@ -46,6 +47,7 @@ final class ShareProcess {
 
   ShareProcess(ShareLeader leader, Map<String, Object> settings, String topic) throws Exception {
     this.leader = leader;
+    this.topic = topic;
     group = (String) settings.get("group.id");
     consumer = new KafkaShareConsumer<>(settings, new StringDeserializer(), new StringDeserializer());
     consumer.setAcknowledgementCommitCallback((offsets, refusal) -> refusals.add(refusal));
@@ -82,7 +84,12 @@ final class ShareProcess {
     return records;
   }
 
-  void send(List<ApplicationEvent> fetches) throws Exception {
+  void send(List<ApplicationEvent> fetches, int partitions) throws Exception {
+    // It would otherwise learn the leader of an added partition only after a fetch without it.
+    Metadata metadata = Internals.get(inner, "metadata", Metadata.class);
+    if (metadata.fetch().partitionsForTopic(topic).size() < partitions) {
+      metadata.requestUpdate(true);
+    }
     // The client takes up a new assignment only when it is told of a poll.
     events.add(new SharePollEvent(Long.MAX_VALUE, Clock.now()));
     settle();

@@ -103,7 +103,7 @@ final class Shares implements Part {
         break;
       }
       before = now;
-      process.send(fetches);
+      process.send(fetches, topics.partitions(specs.get(command.name()).topic()).size());
     }
     app.take(records);
     process.reportRefusals();
