@@ -172,3 +172,6 @@ impl World {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
