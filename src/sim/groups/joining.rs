@@ -34,6 +34,10 @@ impl World {
         if !client.consumer().is_joining() {
             return is_called;
         }
+        // A former leader notices new partitions just before it learns that it leads no longer.
+        let seat = &mut client.consumer_mut().seat;
+        seat.led = group.leader == Some(member.id);
+        let is_called = (std::mem::take(&mut seat.saw_growth) && !seat.led) || is_called;
         if is_foreign || (is_called && member.is_eager()) {
             client.consumer_mut().seat.generation = Some(member.epoch);
             return true;

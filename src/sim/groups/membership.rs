@@ -1,6 +1,7 @@
 //! Taking a place in a group and giving it up, under either protocol.
 
 use super::{Departure, GroupEvent, Member, Seat, Silence};
+use crate::sim::client::Role;
 use crate::sim::reading::Consumer;
 use crate::sim::{Event, Failure, Generation, Name, Trace, World};
 
@@ -80,7 +81,8 @@ impl World {
         self.groups[group].prepare_for(member.protocol, self.now, out);
         self.strand_unseated(group);
         let seat = &mut self.clients[client].consumer_mut().seat;
-        *seat = Seat { member: Some(member.id), generation: seat.generation, joining: true, ..Seat::default() };
+        let Seat { generation, led, saw_growth, .. } = *seat;
+        *seat = Seat { member: Some(member.id), generation, led, saw_growth, joining: true, ..Seat::default() };
         self.fence_holder(group, &member, out);
         let group = &mut self.groups[group];
         if group.has_targets() {
@@ -134,6 +136,11 @@ impl World {
         for group in &mut self.groups {
             if group.members.iter().any(|member| member.topics.contains(topic)) {
                 group.outgrown = true;
+                for client in &mut self.clients {
+                    if let Role::Consumer(consumer) = &mut client.role {
+                        consumer.seat.saw_growth |= consumer.seat.led && consumer.group == group.name;
+                    }
+                }
                 if let Some(leader) = group.unaware_leader() {
                     out.emit(GroupEvent::Outgrown { group: group.name.clone(), leader: leader.consumer.clone() });
                 }

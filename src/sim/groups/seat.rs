@@ -21,6 +21,10 @@ pub struct Seat {
     pub(super) left: bool,
     /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
     pub(super) join_refused: bool,
+    /// It led the last join that it took in, and still compares the topics with what it saw then.
+    pub(super) led: bool,
+    /// Partitions have been added since.
+    pub(super) saw_growth: bool,
     /// How many polls will fail because another process took its instance id.
     pub(super) fenced_polls: u8,
     /// The takeover also ended the consumer protocol in its group, so it is told that there is no such group.

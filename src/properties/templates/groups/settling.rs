@@ -31,7 +31,7 @@ fn opening() -> impl Strategy<Value = Vec<String>> {
     })
 }
 
-/// Every running member loops for two minutes, and one that has met a fatal error is restarted.
+/// Every running member loops for longer than any time-out, and one that has met a fatal error is restarted.
 fn run_on(world: &mut World) {
     for _ in 0..120 {
         for name in MEMBERS {
@@ -40,7 +40,7 @@ fn run_on(world: &mut World) {
                 ["crash", "restart"].iter().for_each(|verb| _ = play(world, &format!("{verb} {name}")));
             }
         }
-        play(world, "wait 1s");
+        play(world, "wait 4s");
     }
 }
 
