@@ -174,7 +174,9 @@ impl World {
         // Classic's browsers see a message where it arrived, until it is acknowledged.
         let is_classic = product == Product::Classic;
         let place = |slot: &Slot| if is_classic { Rank { turn: slot.arrival, ..slot.rank } } else { slot.rank };
-        let is_shown = |slot: &&Slot| slot.hold == Hold::Available || (is_classic && slot.hold.reader().is_some());
+        let is_shown = |slot: &&Slot| {
+            slot.hold == Hold::Available || (is_classic && slot.hold.reader().is_some() && !slot.is_stale)
+        };
         let ahead = self.queues[index].slots.iter().filter(is_shown).filter(|slot| Some(place(slot)) > cursor);
         let found = ahead.filter(|slot| !slot.message.is_expired(now)).min_by_key(|slot| place(slot)).map(|slot| {
             let backout_count = if is_classic { slot.broker_count } else { slot.message.backout_count };
@@ -189,6 +191,10 @@ impl World {
         let mut expired = VecMap::default();
         let mut is_discarded = |slot: &Slot| is_shown(&slot) && is_passed(slot) && slot.message.is_expired(now);
         self.queues[index].take(&mut is_discarded).into_iter().for_each(|slot| expired.insert(place(&slot), slot));
+        for (_, held) in expired.iter().filter(|(_, slot)| slot.hold != Hold::Available) {
+            let message = self.copy_of(&held.message);
+            self.queues[index].file(Slot { message, is_stale: true, ..held.clone() });
+        }
         self.remove(index, expired.iter().map(|(_, slot)| slot.clone()).collect(), Removal::Expired, out);
         match found {
             None => self.find_nothing(client, index, out),

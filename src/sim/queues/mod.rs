@@ -62,6 +62,8 @@ pub struct Slot {
     pub since: Instant,
     /// Set once it is known to be expired: the earliest moment at which a scan can find it.
     pub expired: Option<Instant>,
+    /// Classic's broker has expired it, and this is only the copy that a consumer still holds.
+    pub is_stale: bool,
     rank: Rank,
     /// Its turn before any redelivery changed that.
     arrival: i64,

@@ -100,6 +100,7 @@ impl World {
             came_from,
             since,
             expired: None,
+            is_stale: false,
             rank,
             arrival: turn,
             taken: 0,

@@ -96,6 +96,7 @@ impl World {
             (slot.message.backout_count, slot.hold) = (slot.broker_count, Hold::Available);
             slot.rank.turn = REDELIVERIES + i64::from(self.serial.next());
         }
+        slots.retain(|slot| !slot.is_stale);
         Return { back: slots, ..Return::default() }
     }
 

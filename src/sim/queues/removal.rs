@@ -34,6 +34,7 @@ impl World {
 
     /// Sends each of the `slots`, which were taken from `queue`, where its product sends such a message.
     pub(super) fn remove(&mut self, queue: usize, mut slots: Vec<Slot>, why: Removal, out: &mut Trace) {
+        slots.retain(|slot| !slot.is_stale);
         while let Some(first) = slots.first() {
             let target = self.target(queue, &first.message, why);
             let alike = slots.extract_if(.., |slot| self.target(queue, &slot.message, why) == target).collect();

@@ -32,7 +32,7 @@ impl World {
             Hold::Delayed(_) => product != Product::Ems,
             Hold::Available | Hold::KeptBy(..) => true,
         };
-        queue.slots.iter().filter(|slot| counts(&slot.hold)).count()
+        queue.slots.iter().filter(|slot| counts(&slot.hold) && !slot.is_stale).count()
     }
 
     fn count_programs(&self, wanted: &dyn Fn(&Connection) -> bool) -> usize {

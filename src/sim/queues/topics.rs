@@ -113,7 +113,7 @@ impl World {
         (0..self.queues.len()).filter(|queue| hears(&self.queues[*queue])).collect()
     }
 
-    fn copy_of(&mut self, message: &Message) -> Message {
+    pub(super) fn copy_of(&mut self, message: &Message) -> Message {
         Message { id: MessageId(self.serial.next()), ..message.clone() }
     }
 

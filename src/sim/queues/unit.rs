@@ -16,7 +16,7 @@ impl World {
             let is_held =
                 |hold: &Hold| hold.reader() == Some(&connection) && (is_leaving || matches!(hold, Hold::GotBy(_)));
             let slots = in_order_taken(self.queues[queue].take(&mut |slot| is_held(&slot.hold)));
-            for slot in &slots {
+            for slot in slots.iter().filter(|slot| !slot.is_stale) {
                 // The get and the put of one message are the two halves of a move to the backout queue.
                 match puts.iter().position(|(_, put)| put.id == slot.message.id).map(|index| puts.remove(index)) {
                     Some((to, message)) if verdict == Verdict::Commit => moves.push(QueueEvent::Removed {

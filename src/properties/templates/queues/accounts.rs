@@ -16,8 +16,11 @@ fn script() -> impl Strategy<Value = Vec<String>> {
 
 /// The messages whose put is committed, and whether each can still be delivered.
 fn stored(world: &World) -> Vec<(MessageId, bool)> {
-    let slots =
-        world.queues().iter().flat_map(|queue| &queue.slots).filter(|slot| !matches!(slot.hold, Hold::PutBy(_)));
+    let slots = world
+        .queues()
+        .iter()
+        .flat_map(|queue| &queue.slots)
+        .filter(|slot| !matches!(slot.hold, Hold::PutBy(_)) && !slot.is_stale);
     slots.map(|slot| (slot.message.id, slot.expired.is_none())).collect()
 }
 

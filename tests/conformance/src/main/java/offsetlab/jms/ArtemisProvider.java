@@ -23,7 +23,6 @@ import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.api.core.client.MessageHandler;
 import org.apache.activemq.artemis.core.client.impl.ClientConsumerInternal;
 import org.apache.activemq.artemis.core.config.impl.ConfigurationImpl;
-import org.apache.activemq.artemis.core.server.ActivateCallback;
 import org.apache.activemq.artemis.core.server.ActiveMQServer;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.apache.activemq.artemis.core.server.Queue;
@@ -88,14 +87,6 @@ final class ArtemisProvider extends Provider {
     threads = new ArtemisThreads();
     server =
         new ActiveMQServerImpl(configuration, ManagementFactory.getPlatformMBeanServer(), null, null, threads.registry);
-    // A stopping broker rolls its sessions back, and does not wait until their delivery counts are on disk.
-    server.registerActivateCallback(
-        new ActivateCallback() {
-          @Override
-          public void deActivate() {
-            threads.awaitIdle();
-          }
-        });
     server.start();
     if (!server.isActive()) {
       throw new IllegalStateException("Artemis did not start");
@@ -104,6 +95,12 @@ final class ArtemisProvider extends Provider {
 
   @Override
   void stop() throws Exception {
+    // A stopping broker closes its sessions like this, but does not wait until their delivery counts are on disk.
+    for (var session : server.getSessions()) {
+      session.close(true);
+    }
+    Await.until(() -> server.getSessions().isEmpty());
+    threads.awaitIdle();
     server.stop();
     threads.end();
     BrokerClock.dropTasks();

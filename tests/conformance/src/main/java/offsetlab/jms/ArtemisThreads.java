@@ -48,12 +48,8 @@ final class ArtemisThreads {
     registry.setScheduledExecutorService(timers);
   }
 
-  void awaitIdle() {
-    try {
-      Await.until(() -> unfinished.get() == 0);
-    } catch (Exception failure) {
-      throw new IllegalStateException(failure);
-    }
+  void awaitIdle() throws Exception {
+    Await.until(() -> unfinished.get() == 0);
   }
 
   void end() {
