@@ -110,6 +110,7 @@ impl World {
         if !self.is_container(runner) {
             return;
         }
+        self.container(runner).owes_chores = false;
         let is_busy = |world: &World| {
             let thread = world.thread(runner);
             !thread.is_blocked() && !matches!(thread.next_step(), None | Some(Step::Poll | Step::Exit))

@@ -87,6 +87,10 @@ final class DeadLetters {
     }
   }
 
+  boolean hasWritten() {
+    return !written.isEmpty();
+  }
+
   void observe(Answers answers) {
     for (TopicPartition partition : written.stream().flatMap(name -> topics.partitions(name).stream()).toList()) {
       for (LogSegment segment : topics.log(partition).logSegments()) {

@@ -73,6 +73,9 @@ final class Services implements Part {
     verbs.on("database", command -> {
       throw new Unplayable("the harness has no database");
     });
+    verbs.when("tools", command -> deadLetters.hasWritten(), command -> {
+      throw new Unplayable("a dead letter's size depends on the JVM's stack trace");
+    });
     // The lag monitors only watch.
     Stream.of("chart", "burrow", "alert", "remove-alert").forEach(verb -> verbs.on(verb, command -> {}));
   }
