@@ -39,6 +39,7 @@ final class SenderLoop implements InvocationHandler {
   private final List<Request> unanswered = new CopyOnWriteArrayList<>();
   private final Set<String> toldInSilence = new HashSet<>();
   private long requests;
+  private volatile boolean released;
 
   SenderLoop(Cluster cluster, Sender sender) {
     this.cluster = cluster;
@@ -52,6 +53,10 @@ final class SenderLoop implements InvocationHandler {
     if (method.getName().equals("poll")) {
       turnstile.pass();
       return List.of();
+    }
+    if (method.getName().equals("connectionFailed") && released) {
+      // The sender may be waiting for a connection, with a time-out that a stopped clock never ends.
+      return true;
     }
     if (method.getName().equals("ready")) {
       // A client that wants metadata sends nothing else, and with no back-off it would always want more.
@@ -187,6 +192,7 @@ final class SenderLoop implements InvocationHandler {
 
   void release() {
     unanswered.forEach(this::abandon);
+    released = true;
     turnstile.remove();
   }
 
