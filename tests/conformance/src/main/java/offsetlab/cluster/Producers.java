@@ -224,7 +224,9 @@ final class Producers {
   }
 
   long nextDeadline() {
-    long expiry = runs.stream().mapToLong(run -> run.expiry).min().orElse(Long.MAX_VALUE);
+    // A batch can outlive its time behind a younger one, once retries have changed their order.
+    var expiries = runs.stream().mapToLong(run -> run.expiry).filter(due -> due > cluster.time.milliseconds());
+    long expiry = expiries.min().orElse(Long.MAX_VALUE);
     var deadlines = running.values().stream().mapToLong(process -> process.nextDeadline(topics.partitions()));
     return deadlines.reduce(expiry, Math::min);
   }
