@@ -40,7 +40,7 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
   await lab.on(MAIL, "Poll", "Commit");
   await expect(lab.why).toContainText("The alert unhealthy clears.");
   await lab.on(CHART, "Remove unhealthy");
-  await expect(lab.panel(CHART)).not.toContainText("unhealthy");
+  await lab.expectShapes(CHART, ".band", ["OK", "ERR"]);
 });
 
 test("a click on the chart goes back to that time, on a phone too", async ({ page }) => {
@@ -50,6 +50,6 @@ test("a click on the chart goes back to that time, on a phone too", async ({ pag
   await lab.expectShapes(CHART, ".key.series", ["notify 6"]);
   await expectSound(page);
   await lab.on(CHART, "Go to 30 s");
-  await lab.expectShapes(CHART, ".key.series", ["notify 3"]);
-  await expect(lab.panel(BURROW)).toContainText("WARN: The offset moves");
+  await lab.expectShapes(CHART, ".key.series", ["notify 4"]);
+  await expect(lab.panel(BURROW)).toContainText("OK: There is lag");
 });

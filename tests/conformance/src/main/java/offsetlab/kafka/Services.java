@@ -47,6 +47,7 @@ final class Services implements Part {
   private final DeadLetters deadLetters;
   private final Map<String, Service> services = new LinkedHashMap<>();
   private final Map<String, SpringListener.Book> books = new LinkedHashMap<>();
+  private final List<String> errors = new ArrayList<>();
   private Verbs verbs;
   private boolean running;
   private int starts;
@@ -160,7 +161,7 @@ final class Services implements Part {
     settings.put("client.id", "%s %06d".formatted(number == 1 ? service.name : service.name + "-" + number, starts++));
     try {
       var process = ConsumerProcess.start(broker, settings, service.topics.stream().map(topics::realName).toList());
-      var consumer = new SteeredConsumer(process, members, topics, () -> news(process.groupId));
+      var consumer = new SteeredConsumer(process, members, topics, () -> news(process.groupId), errors);
       service.consumers.add(consumer);
       return consumer.proxy();
     } catch (RuntimeException rejected) {
@@ -243,6 +244,10 @@ final class Services implements Part {
       answers.list(broker.groups.view(groups.realName(group)).members(), "members", group);
     }
     deadLetters.observe(answers);
+    if (!errors.isEmpty()) {
+      answers.error(errors.get(errors.size() - 1));
+      errors.clear();
+    }
   }
 
   @Override

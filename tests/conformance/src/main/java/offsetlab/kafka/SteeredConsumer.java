@@ -32,15 +32,17 @@ final class SteeredConsumer implements InvocationHandler {
   private final Members members;
   private final Topics topics;
   private final Supplier<Object> news;
+  private final List<String> errors;
   private final Set<TopicPartition> paused = new HashSet<>();
   private boolean hasPolled;
 
-  /** {@code news} changes whenever a poll that found nothing might find something. */
-  SteeredConsumer(ConsumerProcess process, Members members, Topics topics, Supplier<Object> news) {
+  /** {@code news} changes whenever a poll that found nothing might find something. What the client throws goes to {@code errors}. */
+  SteeredConsumer(ConsumerProcess process, Members members, Topics topics, Supplier<Object> news, List<String> errors) {
     this.process = process;
     this.members = members;
     this.topics = topics;
     this.news = news;
+    this.errors = errors;
   }
 
   @SuppressWarnings("unchecked")
@@ -80,6 +82,7 @@ final class SteeredConsumer implements InvocationHandler {
         try {
           return method.invoke(process.consumer, arguments);
         } catch (InvocationTargetException thrown) {
+          errors.add(thrown.getCause().getClass().getSimpleName());
           throw thrown.getCause();
         }
     }
