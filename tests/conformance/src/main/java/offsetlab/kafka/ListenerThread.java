@@ -17,12 +17,32 @@ final class ListenerThread {
 
   private final Semaphore mayRun = new Semaphore(0);
   private final Semaphore hasParked = new Semaphore(0);
+  private final Runnable closeConsumer;
   private long due;
   private BooleanSupplier hasNews;
   private boolean closing;
   private boolean killed;
   private boolean ended;
   private Throwable failure;
+
+  ListenerThread(Runnable closeConsumer) {
+    this.closeConsumer = closeConsumer;
+  }
+
+  /** A container whose last commit fails never closes its consumer, which then dies with the process. */
+  static Runnable watch(Runnable loop) {
+    return () -> {
+      try {
+        loop.run();
+      } finally {
+        ListenerThread thread = CURRENT.get();
+        if (!thread.ended) {
+          thread.killed = true;
+          thread.closeConsumer.run();
+        }
+      }
+    };
+  }
 
   /** Work and back-off take the script's time, but none while the container closes. */
   static void sleep(long millis) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import offsetlab.Unplayable;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.springframework.core.task.SimpleAsyncTaskExecutor;
 import org.springframework.kafka.listener.BackOffHandler;
 import org.springframework.kafka.listener.ConsumerRecordRecoverer;
 import org.springframework.kafka.listener.ContainerProperties;
@@ -59,6 +60,9 @@ record SpringSettings(Map<String, String> given) {
     // Ten polls a second would change nothing here, as only the consumer's own thread acknowledges.
     properties.setPollTimeoutWhilePaused(Duration.ofMillis(properties.getPollTimeout()));
     properties.setMicrometerEnabled(false);
+    var threads = new SimpleAsyncTaskExecutor();
+    threads.setTaskDecorator(ListenerThread::watch);
+    properties.setListenerTaskExecutor(threads);
     return properties;
   }
 

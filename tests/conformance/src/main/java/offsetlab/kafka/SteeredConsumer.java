@@ -27,7 +27,7 @@ import org.apache.kafka.common.protocol.ApiKeys;
  * is a {@link Poll} that waits on the script's clock, and so pausing is kept here.
  */
 final class SteeredConsumer implements InvocationHandler {
-  final ListenerThread thread = new ListenerThread();
+  final ListenerThread thread = new ListenerThread(this::close);
   final ConsumerProcess process;
   private final Members members;
   private final Topics topics;
