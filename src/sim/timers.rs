@@ -99,7 +99,6 @@ impl World {
         self.cluster_alarms(&mut alarm);
         self.sending_alarms(&mut alarm);
         self.reading_alarms(&mut alarm);
-        self.groups_alarms(&mut alarm);
         self.share_alarms(&mut alarm);
         self.queues_alarms(&mut alarm);
         self.monitors_alarms(&mut alarm);

@@ -111,7 +111,7 @@ impl World {
     pub(super) fn notice(&mut self, out: &mut Trace) {
         let from = std::mem::replace(&mut out.noticed, out.events.len());
         self.notice_apps(from, out);
-        self.notice_monitors(from, out);
+        self.notice_monitors(out);
         out.noticed = out.events.len();
     }
 
@@ -170,7 +170,6 @@ impl World {
                 Kind::Service => names.extend(self.services().iter().map(|service| service.name.clone())),
                 Kind::Database => names.extend(self.databases().iter().map(|database| database.name.clone())),
                 Kind::ShareGroup => names.extend(self.shares.names()),
-                Kind::Subscription => names.extend(self.queue_manager.subscriptions()),
                 _ => names.extend(self.clients.iter().filter(|c| c.kind() == *kind).map(|c| c.name.clone())),
             }
         }

@@ -1,6 +1,7 @@
 use super::{Catalogue, LANGUAGES};
 use crate::script::verbs::{QUERIES, VERBS};
 use crate::sim::settings::{Key, Owner};
+use crate::sim::share::NOT_FOR_SHARE_CONSUMERS;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
@@ -144,7 +145,9 @@ fn the_reference_page_is_the_verb_table() {
     page += &format!("\n## Commands\n\n{}", table("Command", words.help("")));
     page += &format!("\n## Queries\n\n{}", table("Query", words.help("show").split_off(2)));
     for (owner, title) in OWNERS {
-        let settings = table("Setting and default", owner.keys().map(|key| words.setting_help(key)).collect());
+        let is_taken = |key: &Key| owner != Owner::ShareConsumer || !NOT_FOR_SHARE_CONSUMERS.contains(key);
+        let settings =
+            table("Setting and default", owner.keys().filter(is_taken).map(|key| words.setting_help(key)).collect());
         let ignored: Vec<_> = owner.ignored().map(|name| format!("`{name}`")).collect();
         if owner.keys().next().is_some() {
             page += &format!("\n## {title} settings\n\n{settings}");

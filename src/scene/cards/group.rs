@@ -44,7 +44,9 @@ impl Stage<'_> {
             card.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Rebalance { group: of } if *of == group.name));
         }
+        let is_free = |name| self.world.consumer(name).is_some_and(|consumer| consumer.blocked.is_none());
         let by_hand = group.members.iter().filter(|member| self.world.owner_of(&member.consumer).is_none());
+        let by_hand = by_hand.filter(|member| is_free(&member.consumer));
         let polls = by_hand.filter(|member| self.must_poll(group, member)).map(|member| Action {
             label: self.words.say("do.poll-member", &[&member.consumer]),
             deed: Deed::Run(format!("poll {}", quote(&member.consumer))),

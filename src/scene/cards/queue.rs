@@ -75,7 +75,8 @@ impl Stage<'_> {
     }
 
     fn queue_caption(&self, queue: &Queue) -> String {
-        let kinds: [(&str, fn(&Slot) -> bool); 5] = [
+        type Test = fn(&Slot) -> bool;
+        let kinds: [(&str, Test); 5] = [
             ("caption.got", |slot| matches!(slot.hold, Hold::GotBy(_))),
             ("caption.put", |slot| matches!(slot.hold, Hold::PutBy(_))),
             ("caption.delayed", |slot| matches!(slot.hold, Hold::Delayed(_))),

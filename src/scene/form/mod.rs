@@ -2,7 +2,6 @@
 
 mod apps;
 mod cluster;
-mod groups;
 mod monitors;
 mod offsets;
 mod prefill;

@@ -37,7 +37,6 @@ impl Form {
             Form::prefill_cluster,
             Form::prefill_sending,
             Form::prefill_reading,
-            Form::prefill_groups,
             Form::prefill_offsets,
             Form::prefill_share,
             Form::prefill_queues,

@@ -84,11 +84,7 @@ impl World {
 
     /// An orderly close may have to wait for the broker. Its role then calls [`World::stop`] again.
     fn can_close(&mut self, index: usize, out: &mut Trace) -> bool {
-        match self.clients[index].role {
-            Role::Producer(_) => self.drain_for_close(index, out),
-            Role::Consumer(_) => self.settle_for_close(index, out),
-            _ => true,
-        }
+        self.clients[index].kind() != Kind::Producer || self.drain_for_close(index, out)
     }
 
     /// Each role's handler also wipes what the process held in memory.

@@ -122,6 +122,4 @@ impl World {
             GroupQuery::WaitingFor { group } => find(group)?.awaited().map(name).collect(),
         })
     }
-
-    pub(in crate::sim) fn groups_alarms(&self, _add: Alarms) {}
 }

@@ -43,7 +43,7 @@ pub struct Judge<'a> {
     log: Option<&'a Written>,
     pub due_from: Offset,
     resumes_at: Offset,
-    in_hand: VecMap<Offset, ()>,
+    pub(super) in_hand: VecMap<Offset, ()>,
 }
 
 impl Book {

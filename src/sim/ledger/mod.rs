@@ -163,7 +163,14 @@ impl Ledger {
     }
 
     pub fn judge(&self, group: &Name, at: &TopicPartition) -> Judge<'_> {
-        self.groups.judge(group, at, &self.logs)
+        let mut judge = self.groups.judge(group, at, &self.logs);
+        for hop in self.apps.held.iter().filter(|hop| hop.book == *group) {
+            match &hop.job.origin {
+                Origin::Record(fetched) if fetched.at == *at => judge.in_hand.insert(fetched.offset, ()),
+                _ => {}
+            }
+        }
+        judge
     }
 
     pub fn times_processed(&self, of: &Name, source: &Source) -> u32 {

@@ -82,6 +82,7 @@ impl Log {
     }
 
     /// The high watermark, below which consumers read.
+    #[expect(clippy::misnamed_getters, reason = "Kafka's clients call it the end offset")]
     pub fn end(&self) -> Offset {
         self.high
     }

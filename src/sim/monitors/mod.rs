@@ -69,7 +69,7 @@ impl World {
     }
 
     /// Called after every command, timer and step of a service.
-    pub(super) fn notice_monitors(&mut self, _from: usize, out: &mut Trace) {
+    pub(super) fn notice_monitors(&mut self, out: &mut Trace) {
         let mut monitors = std::mem::take(&mut self.monitors);
         if let Some(burrow) = &mut monitors.burrow {
             burrow.follow(self);

@@ -31,10 +31,6 @@ impl QueueManager {
     pub fn is_running(&self) -> bool {
         self.life == Life::Running
     }
-
-    pub(in crate::sim) fn subscriptions(&self) -> Vec<Name> {
-        Vec::new()
-    }
 }
 
 impl World {

@@ -34,7 +34,7 @@ impl Consumer {
         self.pick(|claim| Some((claim.processed?, None)))
     }
 
-    pub(super) fn pick(&self, choose: fn(&Claim) -> Option<(Offset, Option<LeaderEpoch>)>) -> Vec<Commit> {
+    pub(super) fn pick(&self, choose: impl Fn(&Claim) -> Option<(Offset, Option<LeaderEpoch>)>) -> Vec<Commit> {
         let commit = |(at, claim): (&TopicPartition, &Claim)| {
             choose(claim).map(|(offset, epoch)| Commit { at: at.clone(), offset, epoch })
         };
@@ -57,7 +57,7 @@ impl World {
                 for (index, (at, _)) in offsets.iter().enumerate() {
                     self.find_log(at, Place::Pair(index))?;
                 }
-                (Commit::plain(offsets), CommitHow::Explicit)
+                (self.spelt_commits(offsets), CommitHow::Explicit)
             }
         })
     }

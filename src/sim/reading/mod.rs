@@ -71,10 +71,6 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn settle_for_close(&mut self, _client: usize, _out: &mut Trace) -> bool {
-        true
-    }
-
     pub(super) fn reading_alarms(&self, add: Alarms) {
         for (index, client) in self.clients.iter().enumerate().filter(|(_, client)| client.kind() == Kind::Consumer) {
             let (blocked, flights) = (client.consumer().blocked.as_ref(), &client.consumer().line.flights);

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "verb", rename_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "they name the verbs in JSON")]
 pub enum ShareCommand {
     ShareGroup {
         name: Name,

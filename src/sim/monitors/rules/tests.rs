@@ -13,7 +13,8 @@ fn window(entries: &[(i64, i64)]) -> Vec<Stored> {
 
 #[test]
 fn the_first_rule_that_matches_decides() {
-    let cases: &[(&[(i64, i64)], i64, Rule)] = &[
+    type Commits = &'static [(i64, i64)];
+    let cases: &[(Commits, i64, Rule)] = &[
         (&[], 0, Rule::NoCommits),
         (&[(7, 3), (40, 0)], 0, Rule::NoLag),
         (&[(7, 3), (38, 3)], 2, Rule::NoLag),

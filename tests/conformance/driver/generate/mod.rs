@@ -1,5 +1,4 @@
 //! Random valid scripts. The generator never looks at the model: it only remembers what it has written.
-#![allow(dead_code)]
 mod cluster;
 mod consumers;
 mod groups;

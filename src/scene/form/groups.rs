@@ -1,8 +1,0 @@
-use super::prefill::*;
-use super::*;
-
-impl Form {
-    pub(super) fn prefill_groups(&mut self, _opening: &Opening) -> Option<()> {
-        Some(())
-    }
-}
