@@ -9,6 +9,8 @@ if [[ " $* " == *" --release "* ]]; then
   cargo fetch --quiet
   # Wider loads and stores make the copying of small structs shorter.
   read -ra flags <<<"${RUSTFLAGS:-} -Ctarget-feature=+simd128"
+  # Each constant keeps a data segment of its own, which tells scripts/site/wasm/ where it begins and ends.
+  flags+=(-Clink-arg=--no-merge-data-segments)
   for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
     flags+=("--remap-path-prefix=$folder=")
   done

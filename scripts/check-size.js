@@ -32,7 +32,7 @@ const [catalogue] = readdirSync(join(dirname(page), "assets"))
   .map((file) => `assets/${file}`)
   .sort((a, b) => weigh(b) - weigh(a));
 
-if (!catalogue) throw new Error("the site was not built in two parts: see scripts/site/split-wasm.js");
+if (!catalogue) throw new Error("the site was not built in two parts: see scripts/site/wasm/split-wasm.js");
 
 let total = 0;
 for (const file of [basename(page), ...filesLoadedBy(readFileSync(page, "utf8")), catalogue]) {

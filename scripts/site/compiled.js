@@ -1,7 +1,7 @@
 import { appendFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { replaceOnce } from "./html.js";
-import { splitWasm } from "./split-wasm.js";
+import { splitWasm } from "./wasm/split-wasm.js";
 
 /** tsconfig.json reads the glue's types from here. */
 export const FOLDER = resolve("target/bindgen");
@@ -21,21 +21,17 @@ export async function takeCompiled(site) {
   }
   const lab = { glue: join(FOLDER, "offsetlab.js"), wasm: join(FOLDER, "offsetlab_bg.wasm") };
   const parts = process.env.TRUNK_PROFILE === "release" ? splitWasm(lab) : {};
-  await addPlaceholders(lab);
+  await addRestImport(lab.glue);
   return { ...lab, ...parts };
 }
 
 /**
- * Lets the glue supply the imports that stand in for the second part's functions, which all go to `placeholders.call`.
- * @param {{ glue: string, wasm: string }} lab
+ * Lets the glue supply the first part's import `rest.load`, which goes to `hooks.loadRest`.
+ * @param {string} glue
  */
-async function addPlaceholders({ glue, wasm }) {
-  const imports = WebAssembly.Module.imports(new WebAssembly.Module(await readFile(wasm)));
-  const namespace = imports.find(({ module }) => module.startsWith("placeholder"))?.module ?? "placeholder";
+async function addRestImport(glue) {
   const own = '"./offsetlab_bg.js": import0,';
-  const standIns = "new Proxy({}, { get: (_, index) => (...values) => placeholders.call(Number(index), values) })";
-  const patched = replaceOnce(await readFile(glue, "utf8"), own, `${own} "${namespace}": ${standIns},`);
-  await writeFile(glue, `${patched}\nexport const placeholders = {};\n`);
-  const type = "export const placeholders: { call: (index: number, values: unknown[]) => unknown };\n";
-  await appendFile(join(FOLDER, "offsetlab.d.ts"), type);
+  const patched = replaceOnce(await readFile(glue, "utf8"), own, `${own} rest: { load: () => hooks.loadRest() },`);
+  await writeFile(glue, `${patched}\nexport const hooks = {};\n`);
+  await appendFile(join(FOLDER, "offsetlab.d.ts"), "export const hooks: { loadRest: () => void };\n");
 }

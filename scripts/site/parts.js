@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { FOLDER } from "./compiled.js";
-import { shrinkWasm } from "./shrink-wasm.js";
+import { shrinkWasm } from "./wasm/shrink-wasm.js";
 
 const release = process.env.TRUNK_PROFILE === "release";
 

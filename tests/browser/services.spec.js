@@ -63,7 +63,10 @@ test("Settlement: poison goes to the dead-letter topic, and its path shows the r
 
 test("Search index: lag 9 and ERR, hidden by traffic, cleared by fixTxOffsets", async ({ page }) => {
   const lab = await Playground.open(page, "Search index");
-  const [burrow, deleter] = [lab.panel("monitor Burrow: deleter"), lab.panel(flow).locator(".node", { hasText: "deleter" })];
+  const [burrow, deleter] = [
+    lab.panel("monitor Burrow: deleter"),
+    lab.panel(flow).locator(".node", { hasText: "deleter" }),
+  ];
   await run(lab, "Run 1 min", "Run 1 min");
   await expect(deleter).toContainText("lag 9");
   await expect(burrow.locator(".badge")).toHaveText("ERR");

@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { Playground } from "../support/lab.js";
 
@@ -36,7 +37,13 @@ test("play, pause, speed and scrub", async ({ page }) => {
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
 });
 
-test("every starter scene has a sentence for every step", async ({ page }) => {
+test("the menu offers every file in scenes/, and a blank one", async ({ page }) => {
+  const lab = await Playground.open(page);
+  await lab.press("Scenes");
+  await expect(page.locator("#scenes button")).toHaveCount(readdirSync("scenes").length + 1);
+});
+
+test("the basic starter scenes have a sentence for every step", async ({ page }) => {
   const lab = await Playground.open(page);
   const scenes = [
     "Commit",

@@ -1,25 +1,25 @@
-// Uses the playground as a newcomer does, on a simulated page, and writes down which functions of the wasm ran.
-// Arguments: the glue module, the wasm that wasm-split instrumented, and where to write the profile and the catalogue keys.
+// Uses the playground as a newcomer does, on a simulated page, and writes down which code of the wasm ran.
+// Arguments: the glue module, the wasm with its probes, and where to write the report.
 import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { Window } from "happy-dom";
-import { linesOf } from "../../web/lines.js";
-import { openScene } from "../../web/open-scene.js";
-import { LANGUAGES, readCatalogue } from "./catalogues.js";
+import { linesOf } from "../../../web/lines.js";
+import { openScene } from "../../../web/open-scene.js";
+import { LANGUAGES, readCatalogue } from "../catalogues.js";
 
 const OPENING_SCENE = readFileSync("scenes/tour.lab", "utf8");
 const WIDTHS = [1000, 360];
 
-const [glue, instrumented, profile, keyList] = process.argv.slice(2);
+const [glue, probed, report] = process.argv.slice(2);
 const page = new Window();
 /** @type {Set<() => void>} */
 const widthWatchers = new Set();
 
 class WidthWatcher {
-  /** @param {() => void} report */
-  constructor(report) {
-    this.observe = () => widthWatchers.add(report);
-    this.disconnect = () => widthWatchers.delete(report);
+  /** @param {() => void} watcher */
+  constructor(watcher) {
+    this.observe = () => widthWatchers.add(watcher);
+    this.disconnect = () => widthWatchers.delete(watcher);
   }
 }
 
@@ -38,7 +38,7 @@ async function settle() {
 /** @param {number} value */
 async function resize(value) {
   Object.defineProperty(page.HTMLElement.prototype, "clientWidth", { value, configurable: true });
-  for (const report of widthWatchers) report();
+  for (const watcher of widthWatchers) watcher();
   await settle();
 }
 
@@ -57,24 +57,22 @@ function actingButtons() {
 }
 
 /**
- * Presses each button of the opening scene, and then each again after the ones before it.
+ * Presses each button of the opening scene as a first click.
  * @param {import("offsetlab-wasm").Lab} lab
  */
 async function tryButtons(lab) {
-  for (const afresh of [true, false]) {
-    for (let index = 0; index === 0 || index < actingButtons().length; index++) {
-      if (afresh || index === 0) openScene(lab, OPENING_SCENE);
-      await settle();
-      actingButtons()[index]?.dispatchEvent(new page.MouseEvent("click", { bubbles: true }));
-      await settle();
-    }
+  for (let index = 0; index === 0 || index < actingButtons().length; index++) {
+    openScene(lab, OPENING_SCENE);
+    await settle();
+    actingButtons()[index]?.dispatchEvent(new page.MouseEvent("click", { bubbles: true }));
+    await settle();
   }
 }
 
 simulateBrowser();
 /** @type {typeof import("offsetlab-wasm")} */
 const { Lab, initSync } = await import(pathToFileURL(glue).href);
-const wasm = initSync({ module: readFileSync(instrumented) });
+const wasm = initSync({ module: readFileSync(probed) });
 const host = page.document.body.appendChild(page.document.createElement("main"));
 
 const keys = new Set();
@@ -100,11 +98,7 @@ for (const catalogue of LANGUAGES.map(readCatalogue)) {
   lab.free();
 }
 
-/** @type {(address: number, room: number) => number} */
-const writeProfile = Reflect.get(wasm, "__write_profile");
-const size = writeProfile(0, 0);
-const address = wasm.__wbindgen_malloc(size, 4);
-writeProfile(address, size);
-writeFileSync(profile, new Uint8Array(wasm.memory.buffer, address, size));
-writeFileSync(keyList, JSON.stringify([...keys]));
+const reached = [];
+while (`reached:${reached.length}` in wasm) reached.push(Reflect.get(wasm, `reached:${reached.length}`).value);
+writeFileSync(report, JSON.stringify({ reached, keys: [...keys] }));
 process.exit();
