@@ -50,7 +50,7 @@ test("the keyboard alone reaches buttons, cells, forms and the timeline", async 
 
   await tabTo(button("+ Queue"));
   await page.keyboard.press("Enter");
-  await expect(lab.dialog.getByRole("textbox", { name: "Name" })).toBeFocused();
+  await expect(lab.dialog.getByRole("textbox", { name: "Name", exact: true })).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(lab.panel("queue ORDERS")).toBeVisible();
   await expect(button("+ Queue")).toBeFocused();

@@ -46,7 +46,7 @@ test("Settlement: the total stays right with the guard on, and is wrong with it 
 test("Settlement: poison goes to the dead-letter topic, and its path shows the replay", async ({ page }) => {
   const lab = await Playground.open(page, "Settlement");
   await lab.on("service loan", "More", "Fault…");
-  await lab.choose({ Value: "B", Times: "always" });
+  await lab.choose({ Times: "always" });
   await run(lab, "Run 10 s");
   await expect(lab.panel("service loan")).toContainText("Sent to dead letters: B.");
   await lab.on(flow, "Open the log of settlements-dlt");

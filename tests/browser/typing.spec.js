@@ -66,7 +66,7 @@ test("markup stays text everywhere", async ({ page }) => {
   await lab.type(`topic "${markup}"`, `consumer "${markup}" topic="${markup}" group.id="${markup}"`);
   await lab.type(`produce "${markup}" "${markup}" key="${markup}" header.h="${markup}" # ${markup}`);
   await page.locator(".stored").click();
-  await expect(page.locator("h2")).toHaveText([markup, markup]);
+  await expect(page.locator("main h2")).toHaveText([markup, markup]);
   await expect(page.locator(".panel dd").first()).toHaveText(markup);
   await expect(lab.why).toHaveText(markup);
   await lab.type(`poll <b>`);

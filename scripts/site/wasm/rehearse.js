@@ -9,6 +9,8 @@ import { LANGUAGES, readCatalogue } from "../catalogues.js";
 
 const OPENING_SCENE = readFileSync("scenes/tour.lab", "utf8");
 const WIDTHS = [1000, 360];
+/** At these the scene is only looked at. */
+const OTHER_WIDTHS = [1500, 720, 300];
 
 const [glue, probed, report] = process.argv.slice(2);
 const page = new Window();
@@ -90,9 +92,12 @@ for (const catalogue of LANGUAGES.map(readCatalogue)) {
     await playThrough(lab);
     await tryButtons(lab);
   }
+  openScene(lab, OPENING_SCENE);
+  for (const width of OTHER_WIDTHS) await resize(width);
   if (!page.document.querySelector(".panel .shape")) throw new Error("the rehearsal drew nothing");
   // The page around the lab reads these, and has words of its own.
   lab.notify(lab.say("page.replaced", [lab.sentence, lab.draft, lab.script, lab.step, lab.playing].map(String)));
+  for (const key of catalogue.match(/^page\.[^ (]+(?= =)/gm) ?? []) lab.say(key, []);
   lab.setCatalogue(catalogue);
   await settle();
   lab.free();
