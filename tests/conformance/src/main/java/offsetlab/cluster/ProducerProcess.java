@@ -5,16 +5,20 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import offsetlab.Await;
 import offsetlab.kafka.Internals;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.clients.producer.TimedProducer;
 import org.apache.kafka.clients.producer.internals.ProducerBatch;
 import org.apache.kafka.clients.producer.internals.ProducerMetadata;
 import org.apache.kafka.clients.producer.internals.RecordAccumulator;
 import org.apache.kafka.clients.producer.internals.Sender;
+import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.ExponentialBackoff;
 
@@ -50,6 +54,18 @@ final class ProducerProcess {
 
   private static long number(Map<String, String> spec, String name, long otherwise) {
     return spec.containsKey(name) ? Long.parseLong(spec.get(name)) : otherwise;
+  }
+
+  /** {@code produce} gives each record a batch of its own, even while earlier ones are still in the buffer. */
+  Future<RecordMetadata> sendAlone(ProducerRecord<String, String> record) {
+    Future<RecordMetadata> answer = producer.send(record);
+    for (PartitionInfo partition : metadata.fetch().partitionsForTopic(record.topic())) {
+      Deque<ProducerBatch> queue = buffer.getDeque(new TopicPartition(record.topic(), partition.partition()));
+      if (queue != null) {
+        queue.forEach(ProducerBatch::closeForRecordAppends);
+      }
+    }
+    return answer;
   }
 
   /** Makes a call that blocks until the sender thread has done something. */

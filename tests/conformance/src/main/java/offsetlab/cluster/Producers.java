@@ -138,7 +138,7 @@ final class Producers {
     // A thread that was running would have noticed by now that a broker has died.
     run.process.loop.pollOnly();
     run.process.learn(run.records.element().topic());
-    run.answer = run.process.producer.send(run.records.element());
+    run.answer = run.process.sendAlone(run.records.element());
     var send = new Send(run.records.element().value(), run.answer);
     sends.computeIfAbsent(run.by, name -> new ArrayList<>()).add(send);
     run.expiry = cluster.time.milliseconds() + run.process.deliveryTimeout();
