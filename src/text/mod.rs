@@ -22,7 +22,7 @@ pub use phrases::{shorten, show_value};
 macro_rules! catalogue {
     ($language:literal) => {
         catalogue!($language: "core" "cluster" "sending" "reading" "groups" "offsets" "share" "queues" "monitors" "apps"
-            "lessons" "site" "explore" "explain")
+            "lessons" "site" "explore" "explain" "configuration")
     };
     ($language:literal: $($file:literal)*) => {
         ($language, concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".txt"))),*))
