@@ -2,7 +2,8 @@
 
 use super::{Deed, Note, Stage};
 use crate::script::quantity::spell_duration;
-use crate::sim::timers::Timer;
+use crate::sim::monitors::Status;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name};
 use crate::text::Tone;
 
@@ -32,7 +33,7 @@ impl Stage<'_> {
             Timer::PollInterval { consumer } => ("timer.poll", consumer),
             Timer::Rebalance { group } => ("timer.rebalance", group),
             Timer::Transaction { producer, .. } => ("timer.transaction", producer),
-            Timer::Alarm(alarm) | Timer::Chore(alarm) => (alarm.about, &alarm.name),
+            Timer::Alarm(alarm) | Timer::Chore(alarm) => (note_key(alarm.kind), &alarm.name),
             Timer::Cleaning { topic } if compacts(topic) => ("timer.cleaner", topic),
             Timer::Cleaning { topic } => ("timer.retention", topic),
         };
@@ -41,5 +42,39 @@ impl Stage<'_> {
         let skip = self.action("do.skip", Deed::Run(format!("wait {}", spell_duration(left))));
         let text = self.words.say(key, &[name, &self.words.duration(rough)]);
         Note { action: Some(skip), ..Note::new(text, Tone::Plain).foretold() }
+    }
+}
+
+fn note_key(kind: AlarmKind) -> &'static str {
+    match kind {
+        AlarmKind::BrokerSession => "timer.broker-session",
+        AlarmKind::IsrCheck => "timer.isr",
+        AlarmKind::PreferredElection => "timer.preferred",
+        AlarmKind::UncleanElection => "timer.unclean",
+        AlarmKind::OffsetsExpiry => "timer.offsets-expire",
+        AlarmKind::GroupExpiry => "timer.group-forgotten",
+        AlarmKind::OffsetsCleaner => "timer.offsets-cleaner",
+        AlarmKind::Linger => "timer.send-linger",
+        AlarmKind::SendRetry => "timer.send-retry",
+        AlarmKind::LastSendRetry => "timer.send-last-retry",
+        AlarmKind::RequestTimeout => "timer.send-request",
+        AlarmKind::DeliveryTimeout => "timer.send-expiry",
+        AlarmKind::CommitTimeout => "timer.commit-timeout",
+        AlarmKind::CommitArrival => "timer.commit-arrives",
+        AlarmKind::CommitRetry => "timer.commit-retry",
+        AlarmKind::BackgroundCommit => "timer.background-commit",
+        AlarmKind::OffsetLookUp => "timer.look-up",
+        AlarmKind::ShareLock => "timer.share-lock",
+        AlarmKind::ShareSession => "timer.share-session",
+        AlarmKind::SharePollInterval => "timer.share-poll",
+        AlarmKind::Redelivery => "timer.redelivery",
+        AlarmKind::MessageExpiry => "timer.message-expiry",
+        AlarmKind::ExpiryScan => "timer.expiry-scan",
+        AlarmKind::Supervisor => "timer.supervisor",
+        AlarmKind::Alert => "timer.alert",
+        AlarmKind::Burrow(Status::NotFound) => "timer.burrow-expiry",
+        AlarmKind::Burrow(Status::Ok) => "timer.burrow-ok",
+        AlarmKind::Burrow(Status::Warn) => "timer.burrow-warn",
+        AlarmKind::Burrow(Status::Err | Status::Stop | Status::Stall | Status::Rewind) => "timer.burrow-err",
     }
 }

@@ -18,7 +18,7 @@ use super::client::Role;
 use super::cluster::Life;
 use super::log::{Record, Topic};
 use super::settings::Key;
-use super::timers::Timer;
+use super::timers::{AlarmKind, Timer};
 use super::{Instant, Millis, Name, World};
 use std::hash::{Hash, Hasher};
 
@@ -133,7 +133,7 @@ impl World {
         let tidies_soon = self.timers().iter().any(|(due, timer)| match timer {
             _ if *due > self.now + HORIZON => false,
             Timer::Cleaning { topic } => channels.contains(topic),
-            Timer::Chore(alarm) => channels.contains(&alarm.name) || alarm.about == "timer.offsets-expire",
+            Timer::Chore(alarm) => channels.contains(&alarm.name) || alarm.kind == AlarmKind::OffsetsExpiry,
             _ => false,
         });
         let reads_times = members().any(|service| {

@@ -1,6 +1,7 @@
 //! The clock. `wait` jumps from one due timer to the next, so idle time costs nothing.
 
 use super::log::Topic;
+use super::monitors::Status;
 use super::{Cause, Event, Instant, MemberId, Millis, Name, Place, Refusal, Trace, TxnId, World};
 use crate::limits::YEARS;
 
@@ -53,17 +54,48 @@ pub enum Timer {
 /// A timer that brings its own handler. Ringing must take it off the list, or put it later.
 #[derive(Clone, Debug)]
 pub struct Alarm {
-    /// The catalogue key of the note about it, which is given `name` and the time left.
-    pub about: &'static str,
+    pub kind: AlarmKind,
+    /// The client, service, topic, group or queue that it is for.
     pub name: Name,
     /// Tells apart the alarms of one thing.
     pub id: u32,
     pub(super) ring: fn(&mut World, &Alarm, &mut Trace),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlarmKind {
+    BrokerSession,
+    IsrCheck,
+    PreferredElection,
+    UncleanElection,
+    OffsetsExpiry,
+    GroupExpiry,
+    OffsetsCleaner,
+    Linger,
+    SendRetry,
+    LastSendRetry,
+    RequestTimeout,
+    DeliveryTimeout,
+    CommitTimeout,
+    CommitArrival,
+    CommitRetry,
+    BackgroundCommit,
+    OffsetLookUp,
+    ShareLock,
+    ShareSession,
+    SharePollInterval,
+    Redelivery,
+    MessageExpiry,
+    ExpiryScan,
+    Supervisor,
+    Alert,
+    /// A group gets this status.
+    Burrow(Status),
+}
+
 impl PartialEq for Alarm {
     fn eq(&self, other: &Alarm) -> bool {
-        (self.about, &self.name, self.id) == (other.about, &other.name, other.id)
+        (self.kind, &self.name, self.id) == (other.kind, &other.name, other.id)
     }
 }
 

@@ -2,7 +2,7 @@ use crate::scene::log::rank_sign;
 use crate::scene::{Action, Deed, Drawing, Emphasis, Id, Note, Panel, Shape, Stage, fit};
 use crate::sim::cluster::{BrokerCall, BrokerId, Life};
 use crate::sim::log::{Log, Replica};
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
@@ -26,7 +26,7 @@ impl Stage<'_> {
         let mut card = self.panel(Kind::Broker, &name, &facts, self.held_replicas(&held, width));
         card.badge = self.broker_state(life);
         card.notes = self.timer_notes(&|timer| {
-            matches!(timer, Timer::Alarm(alarm) if alarm.about == "timer.broker-session" && alarm.id == broker.0)
+            matches!(timer, Timer::Alarm(alarm) if alarm.kind == AlarmKind::BrokerSession && alarm.id == broker.0)
         });
         let button = |call: BrokerCall, label, verb| {
             let deed = match call.obstacle(life) {

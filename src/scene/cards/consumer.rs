@@ -73,7 +73,7 @@ impl Stage<'_> {
     fn commit_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
         let (words, line) = (self.words, &consumer.line);
         let mut notes = self.timer_notes(&|timer| {
-            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && CONSUMER_ALARMS.contains(&alarm.about))
+            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && CONSUMER_ALARMS.contains(&alarm.kind))
         });
         let mut note = |wanted: bool, text, tone| notes.extend(wanted.then(|| Note::new(text, tone)));
         let (answers, failures) = (consumer.answers.len(), line.failures as usize);

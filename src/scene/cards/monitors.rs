@@ -8,7 +8,7 @@ use crate::scene::{Action, Deed, Emphasis, Id, Note, Panel, Stage};
 use crate::script::words::quote;
 use crate::sim::monitors::{Alert, AlertState, Burrow, Report, Status};
 use crate::sim::settings::Key;
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
@@ -84,16 +84,16 @@ impl Stage<'_> {
         };
         let mut note = Note::new(self.words.say(key, &[&rule.name, &self.words.condition(rule)]), tone);
         if tone == Tone::Warning
-            && let Some(timer) = self.monitor_timer(&["timer.alert"], &rule.name)
+            && let Some(timer) = self.monitor_timer(&[AlarmKind::Alert], &rule.name)
         {
             (note.text, note.action) = (format!("{} {}", note.text, timer.text), timer.action);
         }
         note
     }
 
-    fn monitor_timer(&self, about: &[&str], name: &Name) -> Option<Note> {
+    fn monitor_timer(&self, kinds: &[AlarmKind], name: &Name) -> Option<Note> {
         let is_it =
-            |timer: &Timer| matches!(timer, Timer::Alarm(alarm) if about.contains(&alarm.about) && alarm.name == *name);
+            |timer: &Timer| matches!(timer, Timer::Alarm(alarm) if kinds.contains(&alarm.kind) && alarm.name == *name);
         self.timer_notes(&is_it).pop()
     }
 
@@ -121,7 +121,10 @@ impl Stage<'_> {
         });
         // An expiry a week away would be on every card.
         let first = usize::from(!burrow.settings.is_given(Key::BurrowExpireGroup));
-        card.notes.extend(self.monitor_timer(&Status::COMING[first..], group));
+        card.notes.extend(self.monitor_timer(
+            &[Status::NotFound, Status::Ok, Status::Warn, Status::Err].map(AlarmKind::Burrow)[first..],
+            group,
+        ));
         card
     }
 }

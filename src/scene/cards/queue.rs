@@ -10,7 +10,7 @@ use crate::script::words::quote;
 use crate::sim::Kind;
 use crate::sim::queues::{Hold, Parting, Product, Queue, Slot, Subscription};
 use crate::sim::settings::{Key, Owner};
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::text::{Tone, show_value};
 
 impl Stage<'_> {
@@ -47,8 +47,8 @@ impl Stage<'_> {
                 .extend((!items.is_empty()).then(|| Note::new(words.say(key, &[&words.items(&items)]), Tone::Plain)));
         }
         card.notes.extend(self.timer_notes(&|timer| {
-            let ours = ["timer.redelivery", "timer.message-expiry", "timer.expiry-scan"];
-            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && ours.contains(&alarm.about))
+            let ours = [AlarmKind::Redelivery, AlarmKind::MessageExpiry, AlarmKind::ExpiryScan];
+            matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && ours.contains(&alarm.kind))
         }));
         if let Some(subscription) = &queue.subscription {
             card.kind_name = words.kind(Kind::Subscription);

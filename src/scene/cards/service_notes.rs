@@ -2,9 +2,9 @@
 
 use crate::scene::{Deed, Note, Stage};
 use crate::sim::Name;
-use crate::sim::apps::{SUPERVISOR, Service};
+use crate::sim::apps::Service;
 use crate::sim::forecast::Damage;
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::text::{Tone, show_value};
 use std::collections::HashSet;
 
@@ -123,7 +123,7 @@ impl Stage<'_> {
             Note::new(words.say("note.traffic", &[&traffic.burst, &words.duration(traffic.every)]), Tone::Plain)
         }));
         let mut timers = self.timer_notes(&|timer| match timer {
-            Timer::Alarm(alarm) => alarm.about == SUPERVISOR && alarm.name == service.name,
+            Timer::Alarm(alarm) => alarm.kind == AlarmKind::Supervisor && alarm.name == service.name,
             Timer::Session { consumer, .. } => {
                 self.world.owner_of(consumer).is_some_and(|owner| owner.name == service.name)
                     && self.is_of_crashed_member(timer)

@@ -10,7 +10,7 @@ use crate::sim::client::Client;
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
 use crate::sim::share::{Ack, ShareConsumer, ShareGroup, State};
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
 
@@ -35,7 +35,7 @@ impl Stage<'_> {
         let partitions = self.world.topic(&consumer.topic).map_or(0, |topic| topic.logs.len());
         card.notes = self.timer_notes(&|timer| match timer {
             Timer::Alarm(alarm) if alarm.name == *name => {
-                alarm.about == "timer.share-lock" || (alarm.about == "timer.share-session" && partitions > 1)
+                alarm.kind == AlarmKind::ShareLock || (alarm.kind == AlarmKind::ShareSession && partitions > 1)
             }
             _ => false,
         });

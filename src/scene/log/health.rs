@@ -4,11 +4,11 @@ use crate::scene::{Action, Deed, Note, Stage};
 use crate::script::spell_partition;
 use crate::sim::cluster::Election;
 use crate::sim::log::{Log, Topic};
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::text::Tone;
 use std::sync::Arc;
 
-const CHECKS: [&str; 3] = ["timer.isr", "timer.preferred", "timer.unclean"];
+const CHECKS: [AlarmKind; 3] = [AlarmKind::IsrCheck, AlarmKind::PreferredElection, AlarmKind::UncleanElection];
 
 impl Stage<'_> {
     pub(super) fn replica_notes(&self, topic: &Topic, shown: &[Arc<Log>]) -> Vec<Note> {
@@ -36,7 +36,7 @@ impl Stage<'_> {
             }
         }
         notes.extend(self.timer_notes(
-            &|timer| matches!(timer, Timer::Chore(check) if check.name == topic.name && CHECKS.contains(&check.about)),
+            &|timer| matches!(timer, Timer::Chore(check) if check.name == topic.name && CHECKS.contains(&check.kind)),
         ));
         notes
     }

@@ -7,10 +7,8 @@ use crate::sim::queues::QueueCommand;
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::{Key, Owner, Settings, Value};
-use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Cause, Command, CommitWhat, Failure, Name, Place, Refusal, Trace, World};
-
-pub const SUPERVISOR: &str = "timer.supervisor";
 
 impl Service {
     fn settings_for(&self, owner: Owner) -> Settings {
@@ -266,7 +264,12 @@ impl World {
             if let Some(due) = service.restart_at {
                 add(
                     due,
-                    Alarm { about: SUPERVISOR, name: service.name.clone(), id: index as u32, ring: World::supervise },
+                    Alarm {
+                        kind: AlarmKind::Supervisor,
+                        name: service.name.clone(),
+                        id: index as u32,
+                        ring: World::supervise,
+                    },
                 );
             }
         }

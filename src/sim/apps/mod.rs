@@ -27,7 +27,6 @@ pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
 pub use errors::{Fault, Misdeed};
 pub use events::{AppEvent, Change, Guard, Hop, What};
 pub use fact::{EVENT_ID, Fact, Job, Origin};
-pub use life::SUPERVISOR;
 pub use outlook::{LONG_WORK, Readiness};
 pub use plan::Step;
 pub(super) use run::Run;

@@ -6,7 +6,7 @@ use crate::sim::fingerprint::Focus;
 use crate::sim::groups::Group;
 use crate::sim::reading::{Claim, Consumer};
 use crate::sim::settings::Key;
-use crate::sim::timers::{Alarm, Timer};
+use crate::sim::timers::{Alarm, AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name, World};
 
 /// Shorter work is as good as instant beside every time-out.
@@ -133,9 +133,7 @@ impl World {
         let mut linger = Vec::new();
         if !service.settings.flag(Key::OutputWait) {
             self.sending_alarms(&mut |due, alarm| {
-                linger.extend(
-                    (alarm.about == "timer.send-linger" && service.clients.contains(&alarm.name)).then_some(due),
-                )
+                linger.extend((alarm.kind == AlarmKind::Linger && service.clients.contains(&alarm.name)).then_some(due))
             });
         }
         let due = ack_time.chain(linger).chain(self.next_auto_commit(service)).filter(|due| *due > self.now).min()?;
@@ -156,7 +154,7 @@ impl World {
                     must_poll_by = must_poll_by.min(due)
                 }
                 // Retries that are bound to fail change nothing.
-                Timer::Alarm(Alarm { about: "timer.commit-retry", name, .. }) => {
+                Timer::Alarm(Alarm { kind: AlarmKind::CommitRetry, name, .. }) => {
                     let consumer = self.consumer(name).filter(|consumer| focus.books.contains(&consumer.group));
                     deadlines.extend(consumer.and_then(|it| Some(it.blocked.as_ref()?.next_chance(it.line.failures))));
                 }
@@ -202,6 +200,7 @@ impl World {
 
     /// The broker's housekeeping and the monitors have timers too, which nobody waits for.
     fn concerns(&self, focus: &Focus, timer: &Timer) -> bool {
+        use AlarmKind::*;
         let is_near = |client: &Name| match self.consumer(client) {
             Some(consumer) => focus.books.contains(&consumer.group),
             None => self.owner_of(client).is_none_or(|service| focus.books.contains(service.book())),
@@ -210,11 +209,14 @@ impl World {
             Timer::Session { group, .. } | Timer::Rebalance { group } => focus.books.contains(group),
             Timer::PollInterval { consumer: client } | Timer::Transaction { producer: client, .. } => is_near(client),
             Timer::Cleaning { .. } => false,
-            Timer::Chore(alarm) => matches!(alarm.about, "timer.isr" | "timer.unclean"),
-            Timer::Alarm(Alarm { about, name, .. }) => {
-                let kind = about.split(['.', '-']).nth(1);
-                !matches!(kind, Some("burrow" | "alert" | "share")) && is_near(name)
-            }
+            Timer::Chore(Alarm { kind, name, .. }) | Timer::Alarm(Alarm { kind, name, .. }) => match kind {
+                BrokerSession | IsrCheck | UncleanElection | Redelivery | MessageExpiry | ExpiryScan => true,
+                Linger | SendRetry | LastSendRetry | RequestTimeout | DeliveryTimeout | CommitTimeout
+                | CommitArrival | CommitRetry | BackgroundCommit | OffsetLookUp => is_near(name),
+                Supervisor => self.service(name).is_some_and(|service| focus.books.contains(service.book())),
+                PreferredElection | OffsetsExpiry | GroupExpiry | OffsetsCleaner | ShareLock | ShareSession
+                | SharePollInterval | Alert | Burrow(_) => false,
+            },
         }
     }
 }

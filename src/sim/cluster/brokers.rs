@@ -2,7 +2,7 @@
 
 use super::{BrokerId, ClusterEvent, Election};
 use crate::sim::log::Rank;
-use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Cause, Instant, Millis, Place, Refusal, Trace, World};
 
 /// `broker.session.timeout.ms`.
@@ -139,7 +139,10 @@ impl World {
         for broker in self.cluster.ids() {
             if let Life::Crashed { session_end, .. } = self.cluster.life(broker) {
                 let name = broker.to_string().into();
-                add(session_end, Alarm { about: "timer.broker-session", name, id: broker.0, ring: World::end_session });
+                add(
+                    session_end,
+                    Alarm { kind: AlarmKind::BrokerSession, name, id: broker.0, ring: World::end_session },
+                );
             }
         }
     }

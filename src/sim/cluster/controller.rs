@@ -3,7 +3,7 @@
 use super::{BrokerId, Cluster, ClusterEvent, Election};
 use crate::sim::log::{Log, Rank};
 use crate::sim::settings::Settings;
-use crate::sim::timers::{Alarm, Alarms, Schedule};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms, Schedule};
 use crate::sim::{Failure, Instant, Name, Place, Refusal, TopicPartition, Trace, World};
 use std::sync::Arc;
 
@@ -57,16 +57,16 @@ impl World {
     /// The periodic checks that have work to do, each at its first run from `from` on.
     pub(in crate::sim) fn cluster_chores(&self, from: Instant, add: Alarms) {
         for topic in self.topics.iter().filter(|_| self.cluster.size() > 1) {
-            let alarm = |about, ring| Alarm { about, name: topic.name.clone(), id: 0, ring };
+            let alarm = |kind, ring| Alarm { kind, name: topic.name.clone(), id: 0, ring };
             if let Some(limit) = topic.logs.iter().flat_map(|log| log.lag_limits()).map(|(_, limit)| limit).min() {
-                add(LAG_CHECK.first_run_from(limit.max(from)), alarm("timer.isr", World::drop_laggards));
+                add(LAG_CHECK.first_run_from(limit.max(from)), alarm(AlarmKind::IsrCheck, World::drop_laggards));
             }
             let is_due = |kind| topic.logs.iter().any(|log| log.replicas.would_change(kind, &self.cluster));
             if is_due(Election::Preferred) {
-                add(ELECTIONS.first_run_from(from), alarm("timer.preferred", World::elect_preferred));
+                add(ELECTIONS.first_run_from(from), alarm(AlarmKind::PreferredElection, World::elect_preferred));
             }
             if Election::allowed(&topic.settings).is_some_and(is_due) {
-                add(ELECTIONS.first_run_from(from), alarm("timer.unclean", World::elect_unclean));
+                add(ELECTIONS.first_run_from(from), alarm(AlarmKind::UncleanElection, World::elect_unclean));
             }
         }
     }

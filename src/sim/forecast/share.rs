@@ -1,7 +1,7 @@
 //! How a share group catches up.
 
 use crate::sim::share::{Ack, ShareCommand, ShareEvent};
-use crate::sim::timers::Timer;
+use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Command, Event, Name, World};
 
 impl World {
@@ -44,7 +44,7 @@ impl World {
     /// A crashed member keeps its partitions until its session runs out, and a stray lock its records.
     fn outwait_share_member(&mut self, group: &Name) {
         let holds_up = |timer: &Timer| match timer {
-            Timer::Alarm(alarm) if matches!(alarm.about, "timer.share-session" | "timer.share-lock") => {
+            Timer::Alarm(alarm) if matches!(alarm.kind, AlarmKind::ShareSession | AlarmKind::ShareLock) => {
                 self.share_consumers_of(group).any(|(client, _)| client.name == alarm.name)
             }
             _ => false,

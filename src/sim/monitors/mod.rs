@@ -15,7 +15,7 @@ pub use rules::{Rule, Status, Stored};
 
 use super::collections::VecMap;
 use super::groups::Group;
-use super::timers::{Alarm, Alarms};
+use super::timers::{Alarm, AlarmKind, Alarms};
 use super::{Name, Trace, World};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -56,14 +56,13 @@ impl World {
 
     /// Every timer is followed by [`World::notice_monitors`], so these only have to stop the clock.
     pub(super) fn monitors_alarms(&self, add: Alarms) {
-        let mut stop =
-            |due, about, name: &Name| add(due, Alarm { about, name: name.clone(), id: 0, ring: |_, _, _| {} });
+        let mut stop = |due, kind, name: &Name| add(due, Alarm { kind, name: name.clone(), id: 0, ring: |_, _, _| {} });
         for (group, due, status) in self.monitors.burrow.iter().flat_map(Burrow::changes) {
-            stop(due, Status::COMING[status as usize], group);
+            stop(due, AlarmKind::Burrow(status), group);
         }
         for alert in &self.monitors.alerts {
             if let Some(due) = alert.fires_at() {
-                stop(due, "timer.alert", &alert.rule.name);
+                stop(due, AlarmKind::Alert, &alert.rule.name);
             }
         }
     }

@@ -18,9 +18,6 @@ pub enum Status {
 }
 
 impl Status {
-    /// The catalogue keys of the notes that a group is about to have each of its statuses.
-    pub const COMING: [&str; 4] = ["timer.burrow-expiry", "timer.burrow-ok", "timer.burrow-warn", "timer.burrow-err"];
-
     pub fn name(self) -> &'static str {
         ["NOTFOUND", "OK", "WARN", "ERR", "STOP", "STALL", "REWIND"][self as usize]
     }

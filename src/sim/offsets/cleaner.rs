@@ -2,7 +2,7 @@
 
 use super::{Content, Entry, OffsetsEvent, OffsetsLog, partition_for_group};
 use crate::sim::collections::{SharedVec, VecMap};
-use crate::sim::timers::{Alarm, Alarms, CLEANER};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms, CLEANER};
 use crate::sim::{Event, Instant, Millis, Name, Offset, Partition, Trace, World};
 
 /// `log.cleaner.delete.retention.ms`.
@@ -74,7 +74,7 @@ impl World {
         for (Partition(id), _) in self.offsets_topic.0.iter().filter(|(_, log)| log.cleanable() > 0) {
             let ring =
                 |world: &mut World, alarm: &Alarm, out: &mut Trace| world.clean_offsets(Partition(alarm.id), out);
-            let alarm = Alarm { about: "timer.offsets-cleaner", name: id.to_string().into(), id: *id, ring };
+            let alarm = Alarm { kind: AlarmKind::OffsetsCleaner, name: id.to_string().into(), id: *id, ring };
             add(CLEANER.first_run_from(runs_from), alarm);
         }
     }

@@ -3,7 +3,7 @@
 use super::store::Written;
 use super::{Content, OffsetsEvent};
 use crate::sim::groups::Group;
-use crate::sim::timers::{Alarm, Alarms, Schedule};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms, Schedule};
 use crate::sim::{Event, Instant, Millis, Trace, World};
 
 /// `offsets.retention.minutes`.
@@ -42,15 +42,15 @@ impl World {
             groups.insert(groups.partition_point(|other| other.name < group.name), group);
         }
         for group in groups {
-            let (about, due) = match group.store.committed.iter().filter_map(|(_, written)| group.expiry(written)).min()
+            let (kind, due) = match group.store.committed.iter().filter_map(|(_, written)| group.expiry(written)).min()
             {
-                Some(due) => ("timer.offsets-expire", due),
-                None if group.is_deserted() => ("timer.group-forgotten", runs_from),
+                Some(due) => (AlarmKind::OffsetsExpiry, due),
+                None if group.is_deserted() => (AlarmKind::GroupExpiry, runs_from),
                 None => continue,
             };
             add(
                 CHECK.first_run_from(due.max(runs_from)),
-                Alarm { about, name: group.name.clone(), id: 0, ring: World::expire },
+                Alarm { kind, name: group.name.clone(), id: 0, ring: World::expire },
             );
         }
     }

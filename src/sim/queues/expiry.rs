@@ -1,7 +1,7 @@
 //! Expiry, and the timers of queues. An expired message is never delivered, but it stays until something finds it.
 
 use super::{Hold, Product, Queue, QueueEvent, Removal, Slot};
-use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, Millis, Trace, World};
 
 /// Artemis's `message-expiry-scan-period` and Classic's `expireMessagesPeriod`.
@@ -18,19 +18,19 @@ impl World {
     pub(in crate::sim) fn queues_alarms(&self, add: Alarms) {
         type Due<'a> = &'a dyn Fn(usize, &Slot) -> Option<Instant>;
         type Ring = fn(&mut World, &Alarm, &mut Trace);
-        let timers: [(&str, Due, Ring); 3] = [
-            ("timer.redelivery", &|_, slot| slot.hold.until(), World::end_delays),
+        let timers: [(AlarmKind, Due, Ring); 3] = [
+            (AlarmKind::Redelivery, &|_, slot| slot.hold.until(), World::end_delays),
             (
-                "timer.message-expiry",
+                AlarmKind::MessageExpiry,
                 &|_, slot| slot.message.expires.filter(|_| slot.can_expire()),
                 |world, alarm, out| world.mark_expired(alarm.id as usize, world.now, out),
             ),
-            ("timer.expiry-scan", &|queue, slot| self.scan_for(queue, slot), World::scan),
+            (AlarmKind::ExpiryScan, &|queue, slot| self.scan_for(queue, slot), World::scan),
         ];
-        for (about, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
+        for (kind, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
             for (index, Queue { name, slots, .. }) in self.queues.iter().enumerate() {
                 if let Some(due) = slots.iter().filter_map(|slot| due(index, slot)).min() {
-                    add(due, Alarm { about, name: name.clone(), id: index as u32, ring });
+                    add(due, Alarm { kind, name: name.clone(), id: index as u32, ring });
                 }
             }
         }

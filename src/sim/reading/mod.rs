@@ -18,12 +18,16 @@ pub use line::Line;
 
 use super::client::Role;
 use super::settings::Settings;
-use super::timers::{Alarm, Alarms};
+use super::timers::{Alarm, AlarmKind, Alarms};
 use super::{Event, Failure, Instant, Kind, Name, Place, Refusal, Trace, World};
 
-/// What a consumer's alarms are about.
-pub const CONSUMER_ALARMS: [&str; 5] =
-    ["timer.commit-timeout", "timer.commit-arrives", "timer.commit-retry", "timer.background-commit", "timer.look-up"];
+pub const CONSUMER_ALARMS: [AlarmKind; 5] = [
+    AlarmKind::CommitTimeout,
+    AlarmKind::CommitArrival,
+    AlarmKind::CommitRetry,
+    AlarmKind::BackgroundCommit,
+    AlarmKind::OffsetLookUp,
+];
 
 /// The id of a consumer's alarm is its index among the clients.
 type Ring = fn(&mut World, &Alarm, &mut Trace);
@@ -83,9 +87,9 @@ impl World {
                 (self.next_background_commit(client), World::commit_in_background),
                 (client.consumer().next_look_up(), World::allow_look_ups),
             ];
-            for ((due, ring), about) in alarms.into_iter().zip(CONSUMER_ALARMS) {
+            for ((due, ring), kind) in alarms.into_iter().zip(CONSUMER_ALARMS) {
                 if let Some(due) = due {
-                    add(due, Alarm { about, name: client.name.clone(), id: index as u32, ring });
+                    add(due, Alarm { kind, name: client.name.clone(), id: index as u32, ring });
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::parcel::{Parcel, Stall, backoff};
 use super::{Outbox, Who};
-use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, Name, Trace, World};
 
 const LINGER: usize = 0;
@@ -11,9 +11,14 @@ const LAST_RETRY: usize = 2;
 const REQUEST: usize = 3;
 const EXPIRY: usize = 4;
 
-/// The catalogue key for each of those kinds.
-pub const SEND_TIMERS: [&str; 5] =
-    ["timer.send-linger", "timer.send-retry", "timer.send-last-retry", "timer.send-request", "timer.send-expiry"];
+/// In the order of those indices.
+pub const SEND_TIMERS: [AlarmKind; 5] = [
+    AlarmKind::Linger,
+    AlarmKind::SendRetry,
+    AlarmKind::LastSendRetry,
+    AlarmKind::RequestTimeout,
+    AlarmKind::DeliveryTimeout,
+];
 
 impl Outbox {
     /// The first moment after `now` of each kind, with a batch that it concerns.
@@ -50,10 +55,10 @@ impl World {
     pub(in crate::sim) fn sending_alarms(&self, add: Alarms) {
         for who in self.senders() {
             let (outbox, id) = (self.outbox(who), who.map_or(0, |client| client as u32 + 1));
-            for (first, about) in outbox.deadlines(outbox.worked).into_iter().zip(SEND_TIMERS) {
+            for (first, kind) in outbox.deadlines(outbox.worked).into_iter().zip(SEND_TIMERS) {
                 let Some((due, parcel)) = first else { continue };
                 let name: Name = self.name_of(who).unwrap_or_else(|| parcel.at.topic.clone());
-                add(due, Alarm { about, name, id, ring });
+                add(due, Alarm { kind, name, id, ring });
             }
         }
     }

@@ -4,7 +4,7 @@ use super::{Settlement, ShareEvent, ShareGroup, State};
 use crate::sim::client::Role;
 use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
-use crate::sim::timers::{Alarm, Alarms};
+use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, MemberId, Name, TopicPartition, Trace, World};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,14 +71,14 @@ impl World {
                 }
             }
             for (name, due) in soonest.iter() {
-                let alarm = Alarm { about: "timer.share-lock", name: name.clone(), id: 0, ring: World::expire_locks };
+                let alarm = Alarm { kind: AlarmKind::ShareLock, name: name.clone(), id: 0, ring: World::expire_locks };
                 add(due.unwrap_or_default(), alarm);
             }
             for member in &group.members {
-                let about = if member.crashed { "timer.share-session" } else { "timer.share-poll" };
+                let kind = if member.crashed { AlarmKind::ShareSession } else { AlarmKind::SharePollInterval };
                 add(
                     member.until,
-                    Alarm { about, name: member.consumer.clone(), id: member.id.0, ring: World::drop_member },
+                    Alarm { kind, name: member.consumer.clone(), id: member.id.0, ring: World::drop_member },
                 );
             }
         }

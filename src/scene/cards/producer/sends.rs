@@ -95,7 +95,7 @@ impl Stage<'_> {
     fn next_send_timer(&self, name: &Name, plain: bool) -> Vec<Note> {
         let mut notes = self.timer_notes(&|timer| {
             matches!(timer, Timer::Alarm(alarm)
-                if SEND_TIMERS.contains(&alarm.about) && alarm.name == *name && (alarm.id == 0) == plain)
+                if SEND_TIMERS.contains(&alarm.kind) && alarm.name == *name && (alarm.id == 0) == plain)
         });
         notes.truncate(1);
         notes
