@@ -67,17 +67,18 @@ impl Role {
 impl Client {
     pub(super) fn take_typed(&mut self, tree: &Tree, path: &[&str], typed: &[Typed], remarks: &mut Vec<Remark>) {
         for (key, name, kind) in typed {
-            let Some(setting) = tree.take(&[path, &[key]].concat(), name, remarks) else { continue };
-            let value = setting.value.clone().unwrap_or_default();
-            match kind.read(&value) {
-                Ok(value) => self.set(Setting { value: Some(value), ..setting }, remarks),
-                Err(wanted) => remarks.push(setting.remark(Flaw::Invalid { value, wanted })),
-            }
+            let Some(setting) = tree.take(&[path, &[key]].concat(), name) else { continue };
+            let setting = match setting.value.clone().map(|value| (kind.read(&value), value)) {
+                Some((Ok(value), _)) => Setting { value: Some(value), ..setting },
+                Some((Err(wanted), value)) => setting.flawed(Flaw::Invalid { value, wanted }),
+                None => setting,
+            };
+            self.set(setting, remarks);
         }
     }
 
     pub(super) fn take_raw(&mut self, tree: &Tree, path: &[&str], is_shared: bool, remarks: &mut Vec<Remark>) {
-        for setting in tree.raw(path, remarks) {
+        for setting in tree.raw(path) {
             self.offer(setting, is_shared, remarks);
         }
     }

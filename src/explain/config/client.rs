@@ -26,6 +26,8 @@ pub struct Setting {
     /// The key as it was written.
     pub key: String,
     pub origin: Origin,
+    /// Why it has no value: that is not known, or not valid.
+    pub flaw: Option<Flaw>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,8 @@ pub struct Client {
     pub topics: Vec<String>,
     /// Spring makes each transactional.id from this. A listener's offsets go in these transactions too.
     pub transaction_prefix: Option<String>,
+    /// For a function's input binding `f-in-0`, its output bindings `f-out-N`.
+    pub outputs: Vec<Client>,
 }
 
 /// The value as the model has it, or the catalogue key of what Kafka would accept.
@@ -64,7 +68,36 @@ fn modelled(key: Key, text: &str) -> Result<Option<Value>, &'static str> {
 impl Client {
     pub fn new(role: Role) -> Client {
         let (settings, is_librdkafka, is_spring, is_logged, binding, topics, transaction_prefix) = Default::default();
-        Client { role, settings, is_librdkafka, is_spring, is_logged, binding, topics, transaction_prefix }
+        Client {
+            role,
+            settings,
+            is_librdkafka,
+            is_spring,
+            is_logged,
+            binding,
+            topics,
+            transaction_prefix,
+            outputs: Vec::new(),
+        }
+    }
+
+    /// The binder makes up a name for an anonymous binding's group, and `${random.uuid}` does the same.
+    pub fn has_new_group_at_each_start(&self) -> bool {
+        match self.get("group.id") {
+            Some(group) => matches!(&group.flaw, Some(Flaw::Unresolved(name)) if name.starts_with("random.")),
+            None => self.role == Role::Consumer && self.binding.is_some(),
+        }
+    }
+
+    /// Whether the binder seeks to where `auto.offset.reset` points at each start, whatever is committed.
+    pub fn resets_offsets_at_start(&self) -> bool {
+        self.value("reset-offsets") == Some("true")
+            && matches!(self.value("auto.offset.reset"), Some("earliest" | "latest"))
+    }
+
+    /// Whether an output binding waits for the broker's answer to each send.
+    pub fn waits_for_sends(&self) -> bool {
+        self.value("sync") == Some("true")
     }
 
     pub fn get(&self, name: &str) -> Option<&Setting> {
@@ -88,7 +121,7 @@ impl Client {
         // What has run on into this value may be a secret.
         if let Some((first, _)) = setting.value.as_deref().and_then(|text| text.split_once('=')) {
             let value = format!("{}…", first.split_whitespace().next().unwrap_or_default());
-            return remarks.push(setting.remark(Flaw::Invalid { value, wanted: "explain.wanted.one-value" }));
+            setting = setting.flawed(Flaw::Invalid { value, wanted: "explain.wanted.one-value" });
         }
         if let Some((key, text)) = self.key(&setting.name).zip(setting.value.as_deref()) {
             let text = match text {
@@ -97,12 +130,17 @@ impl Client {
                 "largest" | "end" if self.is_librdkafka && key == Key::AutoOffsetReset => "latest",
                 _ => text,
             };
-            setting.value = match modelled(key, text) {
-                Ok(Some(Value::Word(word))) => Some(word.into()),
-                Ok(_) => Some(text.into()),
-                Err(wanted) => return remarks.push(setting.remark(Flaw::Invalid { value: text.into(), wanted })),
+            let value = text.to_string();
+            setting = match modelled(key, text) {
+                Ok(Some(Value::Word(word))) => Setting { value: Some(word.into()), ..setting },
+                Ok(_) => Setting { value: Some(value), ..setting },
+                Err(wanted) => setting.flawed(Flaw::Invalid { value, wanted }),
             };
         }
+        // Where the brokers are makes no difference to what the client does.
+        remarks.extend(
+            setting.flaw.clone().filter(|_| setting.name != "bootstrap.servers").map(|flaw| setting.remark(flaw)),
+        );
         if let Some(index) = self.settings.iter().position(|old| old.name == setting.name) {
             let old = self.settings.remove(index);
             let is_news = old.origin != Origin::Framework && old.value != setting.value && !self.is_logged;
@@ -118,6 +156,7 @@ impl Client {
             value: Some(value.into()),
             key: name.into(),
             origin: Origin::Framework,
+            flaw: None,
         });
     }
 
@@ -180,6 +219,10 @@ impl Client {
 }
 
 impl Setting {
+    pub fn flawed(self, flaw: Flaw) -> Setting {
+        Setting { value: None, flaw: Some(flaw), ..self }
+    }
+
     pub fn remark(&self, flaw: Flaw) -> Remark {
         Remark { key: self.key.clone(), origin: self.origin.clone(), flaw }
     }

@@ -81,7 +81,7 @@ impl Log {
                 {
                     let origin = Origin::Line(account.file.clone(), line);
                     client.set(
-                        Setting { name: name.into(), value: plain_value(&value), key: name.into(), origin },
+                        Setting { name: name.into(), value: plain_value(&value), key: name.into(), origin, flaw: None },
                         &mut self.setup.remarks,
                     );
                 }

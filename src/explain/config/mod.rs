@@ -9,10 +9,12 @@ mod properties;
 mod stream;
 mod tree;
 mod values;
+mod verdict;
 mod yaml;
 
 pub use client::{Client, Origin, Role, Setting};
 pub use log::starts as starts_log;
+pub use verdict::NoVerdict;
 
 use super::account::Account;
 use super::paste::{Line, extent};

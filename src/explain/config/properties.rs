@@ -133,7 +133,7 @@ pub fn setup(entries: &[&Entry], roles: &[Role], account: &mut Account) -> Setup
         for Entry { key, value, line } in entries.iter().copied().filter(is_read) {
             let origin = Origin::Line(account.file.clone(), *line);
             client.offer(
-                Setting { name: key.clone(), value: plain_value(value), key: key.clone(), origin },
+                Setting { name: key.clone(), value: plain_value(value), key: key.clone(), origin, flaw: None },
                 roles.len() > 1,
                 &mut setup.remarks,
             );

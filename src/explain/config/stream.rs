@@ -43,9 +43,18 @@ pub fn clients(tree: &Tree, remarks: &mut Vec<Remark>) -> Vec<Client> {
         };
         names.extend(rest.first().filter(is_new).filter(|name| !squeeze(name).is_empty()).map(String::as_str));
     }
-    let clients = names.iter().filter_map(|name| client(tree, name, remarks)).collect();
+    let mut clients: Vec<_> = names.iter().filter_map(|name| client(tree, name, remarks)).collect();
+    let outputs: Vec<_> = clients.iter().filter(|client| client.role == Role::Producer).cloned().collect();
+    for input in &mut clients {
+        let Some(own) = function(input, "-in-").map(String::from) else { continue };
+        input.outputs = outputs.iter().filter(|output| function(output, "-out-") == Some(&own)).cloned().collect();
+    }
     remarks.extend(misplaced(tree));
     clients
+}
+
+fn function<'a>(client: &'a Client, direction: &str) -> Option<&'a str> {
+    Some(client.binding.as_ref()?.rsplit_once(direction)?.0)
 }
 
 fn client(tree: &Tree, name: &str, remarks: &mut Vec<Remark>) -> Option<Client> {
@@ -92,8 +101,8 @@ fn client(tree: &Tree, name: &str, remarks: &mut Vec<Remark>) -> Option<Client> 
 /// Later wins: the binder's defaults, `spring.kafka`, the binder's two maps, the binding's map, and `start-offset`.
 fn consumer(client: &mut Client, tree: &Tree, name: &str, remarks: &mut Vec<Remark>) {
     let group = tree
-        .take(&at(&["bindings", name, "group"]), "group.id", remarks)
-        .or_else(|| tree.take(&at(&["default", "group"]), "group.id", remarks));
+        .take(&at(&["bindings", name, "group"]), "group.id")
+        .or_else(|| tree.take(&at(&["default", "group"]), "group.id"));
     let is_named = group.is_some() || !tree.below(&at(&["bindings", name, "group"])).is_empty();
     client.set_by_framework("auto.offset.reset", if is_named { "earliest" } else { "latest" });
     for (name, value) in
@@ -140,6 +149,9 @@ fn producer(client: &mut Client, tree: &Tree, name: &str, remarks: &mut Vec<Rema
     client.take_boots(tree, remarks);
     client.take_raw(tree, &at(&["kafka", "binder", "configuration"]), true, remarks);
     client.take_raw(tree, &at(&["kafka", "binder", "producer-properties"]), false, remarks);
+    for place in [&["kafka", "default", "producer"][..], &["kafka", "bindings", name, "producer"]] {
+        client.take_typed(tree, &at(place), &[("sync", "sync", Flag)], remarks);
+    }
     let own = at(&["kafka", "bindings", name, "producer", "configuration"]);
     if client.transaction_prefix.is_none() {
         client.take_raw(tree, &at(&["kafka", "default", "producer", "configuration"]), false, remarks);
@@ -147,7 +159,7 @@ fn producer(client: &mut Client, tree: &Tree, name: &str, remarks: &mut Vec<Rema
     }
     // A transactional binder has one producer for all its bindings.
     client.take_raw(tree, &at(&["kafka", "binder", "transaction", "producer", "configuration"]), false, remarks);
-    for setting in tree.raw(&own, remarks) {
+    for setting in tree.raw(&own) {
         let right = format!("spring.cloud.stream.kafka.binder.transaction.producer.configuration.{}", setting.name);
         remarks.push(setting.remark(Flaw::Misplaced(right)));
     }

@@ -172,39 +172,36 @@ impl Tree {
     }
 
     /// The property at `path` itself, under the name of the setting that it gives. It then counts as used.
-    pub fn take(&self, path: &[&str], name: &str, remarks: &mut Vec<Remark>) -> Option<Setting> {
+    pub fn take(&self, path: &[&str], name: &str) -> Option<Setting> {
         let mut found = self.below(path).into_iter().filter(|(_, rest)| rest.is_empty());
         let (property, _) = found.by_ref().inspect(|(property, _)| property.is_used.set(true)).last()?;
-        self.setting(property, name, remarks).filter(|setting| setting.value.as_deref() != Some(""))
+        Some(self.setting(property, name)).filter(|setting| setting.value.as_deref() != Some(""))
     }
 
     pub fn text(&self, path: &[&str], remarks: &mut Vec<Remark>) -> Option<String> {
-        self.take(path, "", remarks)?.value
+        let setting = self.take(path, "")?;
+        remarks.extend(setting.flaw.clone().map(|flaw| setting.remark(flaw)));
+        setting.value
     }
 
     /// The settings in a map of Kafka's own names, which Spring passes on as they are.
-    pub fn raw(&self, path: &[&str], remarks: &mut Vec<Remark>) -> Vec<Setting> {
+    pub fn raw(&self, path: &[&str]) -> Vec<Setting> {
         let found = self.below(path).into_iter().inspect(|(property, _)| property.is_used.set(true));
         let named = found
             .map(|(property, rest)| (property, rest.join(".")))
             .filter(|(_, name)| !name.is_empty() && !keys::is_unread(name));
-        named.filter_map(|(property, name)| self.setting(property, &name, remarks)).collect()
+        named.map(|(property, name)| self.setting(property, &name)).collect()
     }
 
-    fn setting(&self, property: &Property, name: &str, remarks: &mut Vec<Remark>) -> Option<Setting> {
-        match self.resolve(&property.value, &mut MOST_LOOKUPS.clone()) {
-            Ok(value) => Some(Setting {
-                name: name.into(),
-                value: Some(value.trim().into()),
-                key: property.key.clone(),
-                origin: property.origin.clone(),
-            }),
-            Err(missing) => {
-                // Where the brokers are makes no difference to what the client does.
-                remarks.extend((name != "bootstrap.servers").then(|| property.remark(Flaw::Unresolved(missing))));
-                None
-            }
-        }
+    fn setting(&self, property: &Property, name: &str) -> Setting {
+        let (value, flaw) = match self.resolve(&property.value, &mut MOST_LOOKUPS.clone()) {
+            // An annotation evaluates the expression, and with it makes a new name at each start.
+            Ok(value) if value.contains("#{") && value.contains("randomUUID") => (None, Some("random.uuid".into())),
+            Ok(value) => (Some(value.trim().into()), None),
+            Err(missing) => (None, Some(missing)),
+        };
+        let (key, origin) = (property.key.clone(), property.origin.clone());
+        Setting { name: name.into(), value, key, origin, flaw: flaw.map(Flaw::Unresolved) }
     }
 
     /// Fills in `${name}` and `${name:default}`. An error is the name that has no value.

@@ -2,8 +2,7 @@
 
 use super::Severity::{Note, Problem, Warning};
 use super::Writer;
-use crate::explain::config::{Client, Flaw, Origin, Remark, Role, Setup};
-use crate::sim::Failure;
+use crate::explain::config::{Client, Flaw, NoVerdict, Origin, Remark, Role, Setup};
 use crate::sim::cluster::Acks;
 use crate::sim::sending::Limits;
 use crate::sim::settings::{Key, Settings};
@@ -12,22 +11,6 @@ use crate::sim::settings::{Key, Settings};
 const MOST_REMARKS: usize = 100;
 
 impl Client {
-    /// The error with which it would not start.
-    pub(in crate::explain) fn failure(&self) -> Option<Failure> {
-        let settings = self.model();
-        if self.is_logged || self.is_librdkafka {
-            return None;
-        } else if self.role == Role::Producer {
-            let mut settings = settings;
-            let prefix =
-                self.transaction_prefix.as_deref().map(|prefix| crate::sim::settings::Value::Text(prefix.into()));
-            settings.given.extend(prefix.map(|prefix| (Key::TransactionalId, prefix)));
-            return Limits::checked(&settings).err();
-        }
-        let is_manual = settings.word(Key::AckMode).starts_with("manual") && settings.flag(Key::EnableAutoCommit);
-        (self.is_spring && is_manual).then_some(Failure::MANUAL_WITH_AUTO).or(settings.check_membership().err())
-    }
-
     pub(in crate::explain) fn label(&self, words: &crate::text::Catalogue) -> String {
         let name = self.binding.as_deref().or(self.group()).map(|name| format!(" {name}"));
         words.get(self.role.noun()) + &name.unwrap_or_default()
@@ -71,9 +54,15 @@ impl<'a> Writer<'a> {
         for client in setup.distinct_clients() {
             self.group = client.group();
             let (label, settings) = (client.label(self.words), client.model());
-            if let Some(failure) = client.failure() {
-                self.add(Problem, "explain.found.does-not-start", &[&label, &failure.name]).certain =
-                    self.words.get(failure.why);
+            if let Some(reason) = client.no_verdict() {
+                let sentence = reason.sentence(self.words);
+                let finding = match reason {
+                    NoVerdict::DoesNotStart(failure) => {
+                        self.add(Problem, "explain.found.does-not-start", &[&label, &failure.name])
+                    }
+                    _ => self.add(Warning, "explain.found.no-verdict", &[&label]),
+                };
+                finding.certain = sentence;
             } else if client.role == Role::Consumer {
                 self.on_consumer(client, &label, &settings);
             } else {
@@ -109,6 +98,16 @@ impl<'a> Writer<'a> {
         }
         if client.is_spring && commits_itself && settings.is_given(Key::AckMode) {
             self.add(Warning, "explain.found.unused-ack-mode", &[&label]);
+        }
+        if client.has_new_group_at_each_start() && client.get("group.id").is_none() {
+            self.add(Warning, "explain.found.anonymous-group", &[&label]);
+        }
+        if client.resets_offsets_at_start() {
+            self.add(Warning, "explain.found.resets-offsets", &[&label, &settings.word(Key::AutoOffsetReset)]);
+        }
+        for output in client.outputs.iter().filter(|output| !output.waits_for_sends() && !output.is_transactional()) {
+            let name = output.binding.as_deref().unwrap_or_default();
+            self.add(Warning, "explain.found.output-not-awaited", &[&label, &name]);
         }
         let is_late = settings.word(Key::AutoOffsetReset) == "latest";
         if is_late {

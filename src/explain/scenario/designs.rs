@@ -27,7 +27,7 @@ fn runnable(facts: &Facts) -> impl Iterator<Item = &Client> {
         .setups
         .iter()
         .flat_map(|setup| setup.distinct_clients())
-        .filter(|client| client.failure().is_none())
+        .filter(|client| client.no_verdict().is_none())
         .take(MOST_DESIGNS)
 }
 
