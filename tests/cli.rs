@@ -62,6 +62,7 @@ fn reads_utf_16_and_says_where_other_encodings_break() {
     assert_eq!(run(&["-q", "-"], utf16), (0, "0\n".into(), String::new()));
     let (code, _, errors) = run(&["-"], b"topic t\nproduce t caf\xe9");
     assert!(code == 2 && errors.contains("<stdin>:2:14: this is not UTF-8"), "{errors}");
+    assert_eq!(run(&["-q", "-"], b"topic t # caf\xe9\nshow end t/0"), (0, "0\n".into(), String::new()));
 }
 
 #[test]

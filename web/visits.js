@@ -1,7 +1,7 @@
 // Keeps the user's own work apart from a link or a file that they open. The visit, with their edits
 // to it, lives in the history entry, so that Back and reload do what one expects.
 /** @import { App } from "./app.js" */
-import { decodeScript, largestScript, readLink, startLinks } from "./parts/link.js";
+import { largestScript, readFile, readLink, startLinks } from "./parts/link.js";
 import { button, make } from "./share/dom.js";
 
 /**
@@ -72,9 +72,7 @@ export class Visits {
       if (others.length > 0) throw new Error(app.say("file.several"));
       const largest = await largestScript(this.#words);
       if (file.size > largest) throw new Error(app.say("file.too-large", file.name, String(largest / 1e6)));
-      const content = await file.arrayBuffer().catch(() => undefined);
-      if (!content) throw new Error(app.say("file.unreadable", file.name));
-      const script = await decodeScript(this.#words, file.name, content);
+      const script = await readFile(this.#words, file, "script");
       return /^\s*(https?|file):\/\//i.test(script) ? readLink(this.#words, script) : { script, file: file.name };
     });
     if (visit) this.#navigate(visit);

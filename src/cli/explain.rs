@@ -3,6 +3,7 @@
 use super::{Status, fail, print};
 use crate::explain::{Design, Explanation, Finding, Input, LARGEST, View, refuse_size, replace_names};
 use crate::explore::{Report, explore};
+use crate::script::decode;
 use crate::text::{Catalogue, LANGUAGES};
 use clap::builder::PossibleValuesParser;
 use serde::Serialize;
@@ -41,6 +42,7 @@ pub struct Options {
 fn read(files: &[String], words: &Catalogue) -> Result<Vec<Input>, String> {
     let known = files.iter().filter_map(|file| std::fs::metadata(file).ok()).map(|metadata| metadata.len());
     refuse_size(known.fold(0, u64::saturating_add), words).map_or(Ok(()), Err)?;
+    let mut size = 0;
     let read = |file: &String| {
         let (name, mut bytes) = (if file == "-" { "<stdin>" } else { file }, Vec::new());
         let source: std::io::Result<Box<dyn Read>> = if file == "-" {
@@ -49,7 +51,8 @@ fn read(files: &[String], words: &Catalogue) -> Result<Vec<Input>, String> {
             std::fs::File::open(file).map(|file| Box::new(file) as _)
         };
         let outcome = source.and_then(|source| source.take(LARGEST as u64 + 1).read_to_end(&mut bytes));
-        outcome.map(|_| Input { name: name.into(), bytes }).map_err(|error| format!("cannot read {name}: {error}"))
+        size += outcome.map_err(|error| format!("cannot read {name}: {error}"))? as u64;
+        refuse_size(size, words).map_or_else(|| Ok(Input { name: name.into(), text: decode(&bytes).0 }), Err)
     };
     files.iter().map(read).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::limits::SCRIPT_BYTES;
 use crate::link::Link;
-use crate::script;
+use crate::script::{self, FileKind};
 use crate::text::Catalogue;
 use std::fs::File;
 use std::io::{self, Read};
@@ -30,6 +30,10 @@ fn read_some(from: impl Read) -> io::Result<Vec<u8>> {
 impl Input {
     /// Reads a link, a file, or standard input for `-`. The last two may hold a link too.
     pub fn read(argument: &str) -> Result<Input, String> {
+        Input::read_as(argument, FileKind::Script)
+    }
+
+    pub fn read_as(argument: &str, kind: FileKind) -> Result<Input, String> {
         if is_url(argument) || argument.starts_with("#v") {
             return Input::from_link(argument);
         }
@@ -42,10 +46,11 @@ impl Input {
         if bytes.len() > SCRIPT_BYTES {
             return Err(Catalogue::english().say("file.too-large", &[&name, &(SCRIPT_BYTES / 1_000_000)]));
         }
-        let text = script::decode(&bytes).map_err(|(line, column)| {
-            format!("{name}:{line}:{column}: this is not UTF-8 text. Save the script as UTF-8.")
-        })?;
+        let (text, has_errors) = script::decode(&bytes);
         let source = script::normalise(&text);
+        if has_errors && let Some((line, column)) = script::first_undecoded(&source, kind) {
+            return Err(format!("{name}:{line}:{column}: this is not UTF-8 text. Save the file as UTF-8."));
+        }
         if is_url(&source) { Input::from_link(&source) } else { Ok(Input { name: name.into(), source, link: None }) }
     }
 

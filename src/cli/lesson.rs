@@ -4,6 +4,7 @@ use super::input::Input;
 use super::{Status, fail, print};
 use crate::export::{Picture, WIDTH};
 use crate::lesson::{self, Lesson, Problem};
+use crate::script::FileKind;
 use crate::text::Catalogue;
 use crate::timeline::Timeline;
 use annotate_snippets::Level;
@@ -37,7 +38,7 @@ pub fn lesson(options: &Options) -> Status {
 }
 
 fn check(file: &str, options: &Options) -> Result<(), Status> {
-    let read = |file: &str| Input::read(file).map_err(|problem| fail(&problem));
+    let read = |file: &str| Input::read_as(file, FileKind::Lesson).map_err(|problem| fail(&problem));
     let input = read(file)?;
     let beside = |name| Path::new(file).parent().unwrap_or(Path::new("")).join::<String>(name);
     let words = &Catalogue::english();

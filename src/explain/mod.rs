@@ -15,6 +15,7 @@ mod recognise;
 mod scenario;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
+mod undecoded;
 mod view;
 
 pub use account::Notes;
@@ -32,7 +33,7 @@ const MOST_LINES: usize = 1_000_000;
 
 pub struct Input {
     pub name: String,
-    pub bytes: Vec<u8>,
+    pub text: String,
 }
 
 pub struct Explanation {
@@ -42,7 +43,7 @@ pub struct Explanation {
     pub findings: Vec<Finding>,
 }
 
-/// The sentence that refuses `bytes` of input, if that is too much.
+/// The sentence that refuses `bytes` of input, if that is too much. It is asked before they are decoded.
 pub fn refuse_size(bytes: u64, words: &Catalogue) -> Option<String> {
     (bytes > LARGEST as u64).then(|| words.say("explain.too-large", &[&(LARGEST / 1_000_000)]))
 }
@@ -50,11 +51,10 @@ pub fn refuse_size(bytes: u64, words: &Catalogue) -> Option<String> {
 impl Explanation {
     /// `profiles` are Spring's, separated by commas, in place of those that the configuration turns on.
     pub fn of(inputs: &[Input], profiles: Option<&str>, words: &Catalogue) -> Result<Explanation, String> {
-        refuse_size(inputs.iter().map(|input| input.bytes.len() as u64).sum(), words).map_or(Ok(()), Err)?;
         let (mut account, mut readers) = (Account::new(words), recognise::Readers::default());
         for input in inputs {
             account.file = input.name.clone();
-            let text = paste::decode(&input.bytes, &mut account);
+            let text = paste::text(&input.text, &mut account);
             let lines = paste::lines(&text, MOST_LINES)
                 .ok_or_else(|| words.say("explain.too-many-lines", &[&input.name, &MOST_LINES]))?;
             readers.read(&lines, &mut account);

@@ -3,6 +3,7 @@
 use super::account::Account;
 use super::facts::Facts;
 use super::paste::{Line, extent, is_prompt};
+use super::undecoded::Undecoded;
 use super::{config, describe, dump};
 
 #[derive(Default)]
@@ -10,6 +11,7 @@ pub struct Readers {
     tables: describe::Reader,
     dumps: dump::Reader,
     configs: config::Reader,
+    undecoded: Undecoded,
 }
 
 /// Whether the first of `lines` cannot belong to what came before it.
@@ -21,6 +23,7 @@ pub fn starts_a_part(lines: &[Line]) -> bool {
 impl Readers {
     /// Reads one input.
     pub fn read(&mut self, mut lines: &[Line], account: &mut Account) {
+        self.undecoded.note(&account.file, lines);
         while !lines.is_empty() {
             lines = &lines[self.read_some(lines, account).clamp(1, lines.len())..];
         }
@@ -60,8 +63,12 @@ impl Readers {
         Some(lines.len())
     }
 
-    pub fn finish(self, profiles: Option<&str>, account: &mut Account) -> Facts {
-        let setups = self.configs.finish(profiles, account);
+    pub fn finish(mut self, profiles: Option<&str>, account: &mut Account) -> Facts {
+        let mut setups = self.configs.finish(profiles, account);
+        self.undecoded.sift_tables(&mut self.tables.describes, &mut self.tables.topics);
+        self.undecoded.sift_dumps(&mut self.dumps.dumps);
+        self.undecoded.sift_setups(&mut setups);
+        self.undecoded.report(account);
         Facts::gather(self.tables.describes, self.tables.topics, self.dumps.dumps, setups, account)
     }
 }

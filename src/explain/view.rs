@@ -28,7 +28,7 @@ pub struct Filter(Vec<String>);
 
 impl Filter {
     pub fn new(text: &str) -> Filter {
-        Filter(text.split_whitespace().map(str::to_lowercase).collect())
+        Filter(crate::script::normalise(text).split_whitespace().map(str::to_lowercase).collect())
     }
 
     pub fn matches(&self, names: &[&str]) -> bool {
@@ -195,6 +195,10 @@ impl Explanation {
             .filter(|(_, count)| *count > 0)
             .map(|(key, count)| words.count(key, count, &[&count]))
             .peekable();
-        if parts.peek().is_none() { words.get("explain.nothing") } else { parts.collect::<Vec<_>>().join(" · ") }
+        match parts.peek() {
+            Some(_) => parts.collect::<Vec<_>>().join(" · "),
+            None if self.notes.problems.is_empty() => words.get("explain.nothing"),
+            None => words.get("explain.nothing-understood"),
+        }
     }
 }

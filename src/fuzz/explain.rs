@@ -7,9 +7,8 @@ use crate::timeline::Timeline;
 /// Whatever is read, its scripts must run, with their names and without.
 pub fn any(bytes: &[u8]) {
     let words = &CATALOGUES[bytes.len() % CATALOGUES.len()];
-    let Ok(explanation) = Explanation::of(&[Input { name: "paste".into(), bytes: bytes.into() }], None, words) else {
-        return;
-    };
+    let input = Input { name: "paste".into(), text: crate::script::decode(bytes).0 };
+    let Ok(explanation) = Explanation::of(&[input], None, words) else { return };
     let view = explanation.view("", 50, words);
     explanation.parts();
     let script = explanation.script("", words);

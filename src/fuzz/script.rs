@@ -7,7 +7,7 @@ use crate::script::{decode, normalise, parse};
 use crate::sim::World;
 
 pub fn check(bytes: &[u8]) {
-    let text = normalise(&decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into()));
+    let text = normalise(&decode(bytes).0);
     assert_eq!(parse(&normalise(&format!("\u{feff}{}", text.replace('\n', "\r\n")))), parse(&text));
     // A script stops at its first mistake, so each line is also read alone.
     for line in text.split('\n') {

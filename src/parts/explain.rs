@@ -25,8 +25,8 @@ impl Explainer {
         explain::refuse_size(bytes as u64, &self.words)
     }
 
-    pub fn add(&mut self, name: String, bytes: Vec<u8>) {
-        self.inputs.push(Input { name, bytes });
+    pub fn add(&mut self, name: String, text: String) {
+        self.inputs.push(Input { name, text });
     }
 
     /// Reads what has been added since the last time, and lets go of its text.

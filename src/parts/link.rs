@@ -1,7 +1,7 @@
 //! Links and script files. An error is thrown as a catalogue key, followed by its values.
 
 use crate::link::{Link, Problem};
-use crate::script;
+use crate::script::{self, FileKind};
 use wasm_bindgen::prelude::*;
 
 fn thrown(problem: Problem) -> Vec<String> {
@@ -26,10 +26,12 @@ pub fn largest_script() -> usize {
     crate::limits::SCRIPT_BYTES
 }
 
-#[wasm_bindgen(js_name = decodeScript)]
-pub fn decode_script(name: String, bytes: &[u8]) -> Result<String, Vec<String>> {
-    let text = script::decode(bytes);
-    let text =
-        text.map_err(|(line, column)| vec!["file.not-text".into(), name, line.to_string(), column.to_string()])?;
-    Ok(script::normalise(&text))
+/// Refuses the text of a file in which the browser met bytes that it could not decode.
+#[wasm_bindgen(js_name = checkDecoded)]
+pub fn check_decoded(name: String, text: &str, is_lesson: bool) -> Result<String, Vec<String>> {
+    let text = script::normalise(text);
+    match script::first_undecoded(&text, if is_lesson { FileKind::Lesson } else { FileKind::Script }) {
+        Some((line, column)) => Err(vec!["file.not-text".into(), name, line.to_string(), column.to_string()]),
+        None => Ok(text),
+    }
 }

@@ -1,37 +1,45 @@
-//! From a file's bytes to text with plain line breaks.
+//! Text as it comes in: from bytes, with one spelling for each letter, and with plain line breaks.
 
-/// Reads UTF-8, or the UTF-16 with a byte order mark that Windows tools write.
-/// An error gives the line and column of the first thing that is neither.
-pub fn decode(bytes: &[u8]) -> Result<String, (usize, usize)> {
-    let (text, whole) = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => {
-            let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
-            (valid.into(), valid.len() == bytes.len())
-        }
-    };
-    if whole {
-        return Ok(text);
-    }
-    let text = normalise(&text);
-    Err((text.split('\n').count(), text.chars().rev().take_while(|letter| *letter != '\n').count() + 1))
+use super::words::split_comment;
+
+/// What a decoder leaves in place of bytes that are not text.
+pub const UNDECODED: char = char::REPLACEMENT_CHARACTER;
+
+/// Reads UTF-8, or the UTF-16 with a byte order mark that Windows tools write. Says whether some bytes were neither.
+/// The page leaves this to the browser: see `web/read-text.js`.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn decode(bytes: &[u8]) -> (String, bool) {
+    let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
+    (text.into(), has_errors)
 }
 
-/// The text up to the first error, and whether that is all of it.
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    let text: String = char::decode_utf16(units).map_while(Result::ok).collect();
-    let whole = text.encode_utf16().count() * 2 == bytes.len();
-    (text, whole)
+#[cfg(not(target_arch = "wasm32"))]
+fn compose(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
 
-/// Takes off a byte order mark and makes every line break a line feed.
+#[cfg(target_arch = "wasm32")]
+fn compose(text: &str) -> String {
+    js_sys::JsString::from(text).normalize("NFC").into()
+}
+
+/// Takes off a byte order mark, makes every line break a line feed, and joins the letters that macOS writes apart.
 pub fn normalise(text: &str) -> String {
-    let mut after_return = false;
-    let unified = text.strip_prefix('\u{feff}').unwrap_or(text).chars().filter_map(|letter| {
-        let joined = std::mem::replace(&mut after_return, letter == '\r') && letter == '\n';
-        (!joined).then_some(if letter == '\r' { '\n' } else { letter })
-    });
-    unified.collect()
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
+    if text.is_ascii() { text } else { compose(&text) }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileKind {
+    Script,
+    /// Markdown, in which `#` begins a heading and not a comment.
+    Lesson,
+}
+
+/// The line and column of the first bytes that could not be decoded, outside comments.
+pub fn first_undecoded(text: &str, kind: FileKind) -> Option<(usize, usize)> {
+    text.split('\n').zip(1..).find_map(|(line, number)| {
+        let code = if kind == FileKind::Script { split_comment(line).0.raw } else { line };
+        Some((number, code.chars().position(|letter| letter == UNDECODED)? + 1))
+    })
 }

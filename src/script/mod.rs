@@ -3,7 +3,6 @@
 mod argument;
 pub mod complete;
 mod encoding;
-mod hangul;
 mod mistake;
 mod parse;
 mod print;
@@ -13,7 +12,9 @@ mod size;
 pub mod verbs;
 pub mod words;
 
-pub use encoding::{decode, normalise};
+#[cfg(not(target_arch = "wasm32"))]
+pub use encoding::decode;
+pub use encoding::{FileKind, UNDECODED, first_undecoded, normalise};
 pub use mistake::{Fault, Mistake};
 #[cfg(test)]
 pub use parse::parse_line;

@@ -32,15 +32,16 @@ fn a_no_break_space_in_quotes_is_a_space() {
 }
 
 #[test]
-fn decomposed_hangul_is_the_same_name() {
+fn decomposed_letters_are_the_same_name() {
     let apart = "\u{110c}\u{116e}\u{1106}\u{116e}\u{11ab}";
     let report = crate::run(&format!("topic {apart}\nproduce 주문 주문\nexpect log {apart}/0 = 0:{apart}"));
     assert!(report.passed(), "{report:?}");
-    // The first and the last syllable, and letters that make none.
-    assert_eq!(words::unquote("\u{1100}\u{1161}\u{1112}\u{1175}\u{11c2}"), "가힣");
-    for loose in ["각\u{11a8}", "\u{1161}\u{1100}", "가\u{11a7}", "ㄱㅏ"] {
-        assert_eq!(words::unquote(loose), loose);
-    }
+    assert!(crate::run("topic cafe\u{301}\nexpect end caf\u{e9}/0 = 0").passed());
+}
+
+#[test]
+fn a_stored_script_may_hold_the_replacement_character() {
+    assert!(crate::run("topic t\nproduce t caf\u{fffd}\nexpect end t/0 = 1").passed());
 }
 
 #[test]

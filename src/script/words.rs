@@ -1,6 +1,6 @@
 //! Cutting a line into words, and quoting.
 
-use super::{Mistake, hangul};
+use super::Mistake;
 use std::ops::Range;
 
 /// A stretch of a line, quotes and all.
@@ -133,20 +133,11 @@ pub fn is_quoted(raw: &str) -> bool {
     raw.contains(is_quote)
 }
 
-/// What a word stands for. Spellings that look alike, and that editors exchange, come out as one.
+/// What a word stands for. A no-break space, which editors put for a space, comes out as one.
 pub fn unquote(raw: &str) -> String {
-    let (mut text, mut quoting) = (String::with_capacity(raw.len()), Quoting::default());
-    for (_, mut letter) in raw.char_indices().filter(|&(index, letter)| quoting.read(raw, index, letter) != Use::Syntax)
-    {
-        if letter == '\u{a0}' {
-            letter = ' ';
-        } else if !letter.is_ascii() {
-            let syllable = text.chars().next_back().and_then(|before| hangul::compose(before, letter));
-            letter = syllable.inspect(|_| _ = text.pop()).unwrap_or(letter);
-        }
-        text.push(letter);
-    }
-    text
+    let mut quoting = Quoting::default();
+    let letters = raw.char_indices().filter(|&(index, letter)| quoting.read(raw, index, letter) != Use::Syntax);
+    letters.map(|(_, letter)| if letter == '\u{a0}' { ' ' } else { letter }).collect()
 }
 
 /// Whether `text`, unquoted, would mean something other than itself.

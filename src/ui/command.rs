@@ -50,6 +50,7 @@ impl Prompt {
 pub fn ask(state: State, line: &str) -> Result<Question, String> {
     let words = state.words();
     let mut world = World::clone(&state.moment().world);
+    let line = &crate::script::normalise(line);
     match Step::all(line).and_then(|steps| steps[0].play(&mut world)) {
         Ok(Played::Asked(question)) => Ok(question),
         Ok(Played::Acted(_)) => unreachable!("the line begins with show"),

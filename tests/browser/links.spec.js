@@ -129,7 +129,10 @@ test("a script is opened and downloaded unchanged", async ({ page, site }) => {
 test("a dropped file opens, or says why it cannot", async ({ page, site }) => {
   const saved = await withOwnWork(page, site.url);
   const refused = [
-    [{ "a.lab": [...Buffer.from("topic t\n# caf\xe9", "latin1")] }, "a.lab is not UTF-8 text (line 2, column 6)"],
+    [
+      { "a.lab": [...Buffer.from("# caf\xe9\ntopic caf\xe9", "latin1")] },
+      "a.lab is not UTF-8 text (line 2, column 10)",
+    ],
     [{ "a.lab": 20_000_001 }, "a.lab is larger than 20 MB"],
     [{ "a.lab": [35], "b.lab": [35] }, "one file at a time"],
   ];

@@ -167,12 +167,12 @@ export class Figure {
   async #readSource() {
     const source = this.#host.getAttribute("src");
     if (!source) return { script: scriptInside(this.#host) };
-    const { decodeScript, readLink } = await import("../parts/link.js");
+    const { readFile, readLink } = await import("../parts/link.js");
     if (source.includes("#")) return readLink(this.lab, source);
     const response = await fetch(source).catch(() => undefined);
     if (!response) throw new Error(this.lab.say("element.unreachable", [source]));
     if (!response.ok) throw new Error(this.lab.say("element.refused", [source, String(response.status)]));
-    return { script: await decodeScript(this.lab, source, await response.arrayBuffer()) };
+    return { script: await readFile(this.lab, new File([await response.blob()], source), "script") };
   }
 
   /** @param {Scenario} scenario */

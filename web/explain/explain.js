@@ -5,6 +5,7 @@
 /** @import { View } from "./view.js" */
 import style from "../../style/page/explain.css";
 import { loadCatalogue } from "../catalogue.js";
+import { readText } from "../read-text.js";
 import { button, make, openDialog } from "../share/dom.js";
 import { Inputs } from "./inputs.js";
 import { newExplainer, withoutNames } from "./part.js";
@@ -143,9 +144,9 @@ class Dialog {
         await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
       }
       const unreadable = (/** @type {File} */ file) => Promise.reject(new Error(app.say("file.unreadable", file.name)));
-      const contents = await Promise.all(files.map((file) => file.arrayBuffer().catch(() => unreadable(file))));
+      const contents = await Promise.all(files.map((file) => readText(file).catch(() => unreadable(file))));
       if (signal.aborted) return;
-      for (const [index, file] of files.entries()) this.#explainer.add(file.name, new Uint8Array(contents[index]));
+      for (const [index, file] of files.entries()) this.#explainer.add(file.name, contents[index]);
       this.#explainer.read(this.#profile.value || undefined);
       this.#show(this.#list(PAGE), signal);
     } catch (error) {

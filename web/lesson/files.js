@@ -1,6 +1,6 @@
 // Lessons that come as Markdown and not from the site's build.
 /** @import { Lesson, Problem, Say } from "./lesson.js" */
-import { decodeScript } from "../parts/link.js";
+import { readFile } from "../parts/link.js";
 import { openStudio } from "../parts/picture.js";
 
 /** @typedef {{ name: string, text: string }} Source */
@@ -9,14 +9,14 @@ import { openStudio } from "../parts/picture.js";
 const LARGEST_FILE = 5_000_000;
 
 /**
- * @param {Pick<File, "name" | "size" | "arrayBuffer">} file
+ * @param {File} file
  * @param {Say} say
  * @returns {Promise<Source>}
  */
 export async function readSource(file, say) {
   const { name } = file;
   if (file.size > LARGEST_FILE) throw new Error(say("reader.too-large", name));
-  const text = await decodeScript({ say: (key, values) => say(key, ...values) }, name, await file.arrayBuffer());
+  const text = await readFile({ say: (key, values) => say(key, ...values) }, file, "lesson");
   return { name, text };
 }
 

@@ -1,6 +1,7 @@
 // The list of lessons: marks the reader's progress on it, and wires the buttons under it.
 /** @import { Say } from "./lesson.js" */
 /** @import { Progress } from "./progress.js" */
+import { readText } from "../read-text.js";
 import { saveFile } from "../save-file.js";
 import { loadProgress, parseProgress, saveProgress, spellProgress } from "./progress.js";
 
@@ -33,7 +34,7 @@ export function wireShelf(root, say, openOwn) {
   };
   undo.onclick = () => replace(beforeReset, "");
   onFiles(find("#import"), async ([file]) => {
-    const imported = parseProgress(await file.text());
+    const imported = parseProgress(await readText(file));
     if (!imported) return status.replaceChildren(say("reader.not-progress", file.name));
     const progress = loadProgress();
     const gains = Object.entries(imported).filter(([slug, place]) => !isFurther(progress[slug], place));

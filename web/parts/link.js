@@ -1,6 +1,7 @@
 // Links and script files, from a wasm of their own. Each function throws an Error whose message is a sentence.
 import init, * as part from "offsetlab-link";
 import { once } from "../once.js";
+import { readText } from "../read-text.js";
 
 /** @typedef {import("offsetlab-wasm").Lab} Lab */
 
@@ -42,11 +43,14 @@ export async function readLink(lab, url) {
 
 /**
  * @param {Pick<Lab, "say">} lab
- * @param {string} name
- * @param {ArrayBuffer} content
+ * @param {File} file
+ * @param {"script" | "lesson"} kind
  */
-export function decodeScript(lab, name, content) {
-  return spoken(lab, () => part.decodeScript(name, new Uint8Array(content)));
+export async function readFile(lab, file, kind) {
+  const text = await readText(file).catch((cause) => {
+    throw new Error(lab.say("file.unreadable", [file.name]), { cause });
+  });
+  return spoken(lab, () => part.checkDecoded(file.name, text, kind === "lesson"));
 }
 
 /**

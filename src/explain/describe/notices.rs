@@ -54,7 +54,7 @@ fn unescape(text: &str) -> String {
         bytes.push(byte.unwrap_or(b'%'));
         bytes.extend(piece.bytes().skip(if byte.is_some() { 2 } else { 0 }));
     }
-    String::from_utf8_lossy(&bytes).into()
+    crate::script::normalise(&String::from_utf8_lossy(&bytes))
 }
 
 fn in_address(text: &str) -> Option<String> {

@@ -26,7 +26,7 @@ fn in_json(line: &str) -> Option<String> {
     if !line.starts_with("{\"") && !line.starts_with("{ \"") {
         return None;
     }
-    let text = text_of(&serde_json::from_str(line).ok()?)?.to_string();
+    let text = crate::script::normalise(text_of(&serde_json::from_str(line).ok()?)?);
     // Docker wraps an application's own JSON in its own.
     Some(in_json(&text).unwrap_or(text))
 }

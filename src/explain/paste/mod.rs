@@ -1,4 +1,4 @@
-//! From bytes to the lines that a tool printed, without what terminals, log shippers and chat programs add.
+//! From a paste to the lines that a tool printed, without what terminals, log shippers and chat programs add.
 
 mod escaped;
 mod prefix;
@@ -35,17 +35,13 @@ pub fn extent(lines: &[Line]) -> Lines {
     [lines[0].number, lines[lines.len() - 1].number.max(lines[0].number)]
 }
 
-/// A dump prints payloads as they are, so bytes that are not text do not spoil the rest.
-pub fn decode(bytes: &[u8], account: &mut Account) -> String {
-    let text = script::decode(bytes).unwrap_or_else(|(line, _)| {
-        account.assume_of([line; 2], "explain.assumed.not-text", &[]);
-        String::from_utf8_lossy(bytes).into()
-    });
+/// Nothing of a binary file, or of UTF-16 without a byte order mark.
+pub fn text(text: &str, account: &mut Account) -> String {
     if text.bytes().take(64).filter(|byte| *byte == 0).count() > 16 {
         account.problem([1, 1], "explain.problem.not-text", &[]);
         return String::new();
     }
-    if text.starts_with('\u{feff}') || text.contains('\r') { script::normalise(&text) } else { text }
+    script::normalise(text)
 }
 
 /// `None` if there are more than `most`. The lines of each container of a shared log are kept together.
@@ -122,13 +118,13 @@ pub fn is_logged(text: &str) -> bool {
 
 /// Whether a script could hold this name, and a screen show it.
 pub fn is_name(text: &str) -> bool {
-    (1..=255).contains(&text.chars().count())
-        && !text.contains(|letter: char| letter.is_control() || letter == '\u{fffd}')
+    (1..=255).contains(&text.chars().count()) && !text.contains(char::is_control)
 }
 
 /// Kafka allows ASCII only, but someone may have put other names in before pasting.
 pub fn is_topic(text: &str) -> bool {
-    is_name(text) && text.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter))
+    is_name(text)
+        && text.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '.' | '_' | '-' | script::UNDECODED))
 }
 
 /// Lower-case letters and digits only: what is left of a name however it is spelt.

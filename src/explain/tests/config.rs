@@ -85,7 +85,7 @@ fn profiles_choose_documents_and_files() {
     );
     let input = |name: &str, records| Input {
         name: name.into(),
-        bytes: format!("spring.kafka.consumer.max-poll-records: {records}").into(),
+        text: format!("spring.kafka.consumer.max-poll-records: {records}"),
     };
     let inputs = [input("application-prod.yml", 2), input("application.yml", 1)];
     let records =

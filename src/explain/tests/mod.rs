@@ -1,4 +1,5 @@
 mod config;
+mod encodings;
 mod findings;
 mod read_back;
 mod variants;
@@ -21,7 +22,7 @@ fn samples() -> Vec<String> {
 }
 
 fn of_bytes(bytes: &[u8]) -> Explanation {
-    Explanation::of(&[Input { name: "paste".into(), bytes: bytes.into() }], None, &WORDS).unwrap()
+    Explanation::of(&[Input { name: "paste".into(), text: crate::script::decode(bytes).0 }], None, &WORDS).unwrap()
 }
 
 fn of(text: &str) -> Explanation {
