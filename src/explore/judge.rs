@@ -5,7 +5,7 @@ use crate::sim::fingerprint::Print;
 use crate::sim::log::{Batch, Body, Standing};
 use crate::sim::offsets::OffsetsQuery;
 use crate::sim::queues::{Parting, QueueQuery};
-use crate::sim::{Name, Query, Verdict, World};
+use crate::sim::{Identity, Name, Query, Verdict, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -62,13 +62,13 @@ struct Account {
     applies: Properties,
     twice: usize,
     reordered: usize,
-    phantoms: Vec<Name>,
+    phantoms: Vec<Identity>,
 }
 
 pub struct Judge {
     accounts: Vec<Account>,
     /// What was already lost, or was never due.
-    excused: Vec<Name>,
+    excused: Vec<Identity>,
     /// How many records the scene has left to deal with.
     pub under_way: usize,
     /// Whether the scene has repeated or lost something already.
@@ -111,7 +111,7 @@ impl Judge {
                 .flat_map(|thread| &thread.jobs)
                 .filter(|job| matches!(job.origin, Origin::Request(_)));
             source.requests.len()
-                + begun.filter(|job| !world.ledger().work_of(source.book()).has(&job.fact.name())).count()
+                + begun.filter(|job| !world.ledger().work_of(source.book()).has(&job.fact.event)).count()
         };
         let owed =
             judge.accounts.iter().map(|account| judge.lost(world, &world.services()[account.service]).len()).max();
@@ -121,16 +121,16 @@ impl Judge {
 
     fn excuse(&mut self, world: &World, service: &Service) {
         let (ledger, book) = (world.ledger(), service.book());
-        let mut gone: Vec<Name> = ledger.lost(book).into_iter().filter_map(|item| item.value).collect();
+        let mut gone: Vec<_> = ledger.lost(book).iter().filter_map(|item| ledger.event_of(item)).collect();
         if service.duty == Duty::Source {
-            let is_in_hand = |value: &Name| {
-                service.threads.iter().flat_map(|thread| &thread.jobs).any(|job| job.fact.name() == *value)
+            let is_in_hand = |event: &Identity| {
+                service.threads.iter().flat_map(|thread| &thread.jobs).any(|job| job.fact.event == *event)
             };
-            let is_in_outbox = |value: &Name| {
-                world.databases().iter().flat_map(|database| &database.outbox).any(|row| row.fact.name() == *value)
+            let is_in_outbox = |event: &Identity| {
+                world.databases().iter().flat_map(|database| &database.outbox).any(|row| row.fact.event == *event)
             };
             gone.extend(
-                world.audit(service).unpublished.into_iter().filter(|value| !is_in_hand(value) && !is_in_outbox(value)),
+                world.audit(service).unpublished.into_iter().filter(|event| !is_in_hand(event) && !is_in_outbox(event)),
             );
         }
         self.has_old_damage |= !gone.is_empty();
@@ -138,8 +138,8 @@ impl Judge {
         gone.extend(
             ledger
                 .effects(book)
-                .filter_map(|effect| effect.item.value)
-                .filter(|value| !ledger.work_of(book).has(value)),
+                .filter_map(|effect| ledger.event_of(&effect.item))
+                .filter(|event| !ledger.work_of(book).has(event)),
         );
         for log in service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs) {
             gone.extend(ledger.never_due(book, &log.at));
@@ -183,7 +183,7 @@ impl Judge {
         self.accounts.iter().rev().filter(|account| account.applies & property.bit() != 0).find_map(|account| {
             let service = &world.services()[account.service];
             let work = || world.ledger().work_of(service.book());
-            let (values, tally) = match property {
+            let (events, tally) = match property {
                 Property::NothingLost => {
                     (self.lost(world, service), if service.reads() { Tally::Missing } else { Tally::Unpublished })
                 }
@@ -192,7 +192,7 @@ impl Judge {
                 Property::NoPhantom => {
                     let mut phantoms =
                         if work().has_rolled_back() { world.audit(service).phantoms } else { Vec::new() };
-                    phantoms.retain(|value| !account.phantoms.contains(value));
+                    phantoms.retain(|event| !account.phantoms.contains(event));
                     (phantoms, Tally::Phantoms)
                 }
                 Property::LagReachesZero => {
@@ -204,25 +204,26 @@ impl Judge {
                 }
             };
             let query = || Query::App(AppQuery::Tally { service: service.name.clone(), tally });
+            let values: Vec<_> = events.into_iter().map(|event| event.value).collect();
             (!values.is_empty()).then(|| Evidence { service: service.name.clone(), values, query: query() })
         })
     }
 
     /// A dead letter is not lost, and nor is a value that a newer one of its key has made pointless.
-    fn lost(&self, world: &World, service: &Service) -> Vec<Name> {
+    fn lost(&self, world: &World, service: &Service) -> Vec<Identity> {
         let (audit, ledger) = (world.audit(service), world.ledger());
         let mut lost = if service.reads() { audit.missing } else { audit.unpublished };
-        let is_set_aside = |value: &Name, reader: &Service| {
+        let is_set_aside = |event: &Identity, reader: &Service| {
             let work = ledger.work_of(reader.book());
-            work.given_up.contains(value)
-                || (reader.effect() == "latest" && work.stopped.contains(&(value.clone(), Guard::Order)))
+            work.given_up.contains(event)
+                || (reader.effect() == "latest" && work.stopped.contains(&(event.clone(), Guard::Order)))
                 || ledger
                     .parted(reader.book(), Parting::DeadLettered)
                     .iter()
-                    .any(|item| item.value.as_ref() == Some(value))
+                    .any(|item| ledger.event_of(item).as_ref() == Some(event))
         };
         let readers = || self.accounts.iter().map(|account| &world.services()[account.service]);
-        lost.retain(|value| !self.excused.contains(value) && !readers().any(|reader| is_set_aside(value, reader)));
+        lost.retain(|event| !self.excused.contains(event) && !readers().any(|reader| is_set_aside(event, reader)));
         lost
     }
 
@@ -235,7 +236,7 @@ impl Judge {
         let group = world.group(service.book())?;
         service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs).find_map(|log| {
             let is_due = |batch: &Batch| {
-                matches!(&batch.body, Body::Data(record) if record.value.as_ref().is_none_or(|value| !self.excused.contains(value)))
+                matches!(&batch.body, Body::Data(record) if !self.excused.contains(&record.identity()))
                     && log.standing(batch) != Standing::Ended(Verdict::Abort)
             };
             let (group, at, committed) = (name(), log.at.clone(), group.committed(&log.at));

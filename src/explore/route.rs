@@ -2,10 +2,10 @@
 //! other, so each route is searched by itself while the other services stand aside.
 
 use crate::sim::apps::{AppCommand, Duty, Origin, Request, Service};
-use crate::sim::queues::QueueCommand;
+use crate::sim::queues::{Messages, QueueCommand};
 use crate::sim::sending::SendingCommand;
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Command, Name, Produce, World};
+use crate::sim::settings::Key;
+use crate::sim::{Command, Identity, Name, Produce, World};
 
 /// The topics and queues that a service may write to.
 pub fn outputs(world: &World, service: &Service) -> Vec<Name> {
@@ -140,10 +140,11 @@ impl Arrival {
 
     pub fn in_channel(&self, world: &World, name: &Name) -> Command {
         let value = self.value.clone();
+        // Known by its send, it would be another event for each order of the sends before it.
+        let event = Some(Identity::unique(&value));
         if world.topic(name).is_none() {
-            let put =
-                QueueCommand::Put { queue: name.clone(), values: vec![value], by: None, settings: Settings::default() };
-            return Command::Queue(put);
+            let messages = Messages { values: vec![value], event, ..Messages::default() };
+            return Command::Queue(QueueCommand::Put { queue: name.clone(), messages });
         }
         let headers = vec![("event_version".into(), self.version.to_string().into())];
         let (values, key) = (vec![Some(value)], Some(self.key.clone()));
@@ -154,6 +155,7 @@ impl Arrival {
             partition: None,
             by: None,
             headers,
+            event,
         }))
     }
 }

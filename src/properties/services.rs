@@ -72,7 +72,7 @@ proptest! {
     fn without_a_guard_the_total_is_off_by_what_the_ledger_saw_repeated(mishaps in lines(MISHAPS.into(), 0..40)) {
         let world = settled(&design(""), &mishaps);
         prop_assert_eq!(ask(&world, "missing s1"), "none");
-        prop_assert_eq!(ask(&world, "total s1"), world.ledger().work_of(&"g".into()).sum.to_string());
+        prop_assert_eq!(ask(&world, "total s1"), world.ledger().work_of(&"g".into()).sum.exact().unwrap().to_string());
         prop_assert_eq!(ask(&world, "applied-twice s1") == "none", ask(&world, "total s1") == ask(&world, "expected-total s1"));
     }
 }

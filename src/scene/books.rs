@@ -3,7 +3,7 @@
 use super::{Inspection, Note, Stage, View};
 use crate::sim::apps::{Duty, Service};
 use crate::sim::ledger::Item;
-use crate::sim::{Kind, Name, World};
+use crate::sim::{Amount, Identity, Kind, Total, World};
 use crate::text::{Catalogue, show_value};
 use crate::timeline::Moment;
 
@@ -53,7 +53,7 @@ fn events_of(service: &Service, world: &World, words: &Catalogue) -> Inspection 
     let repeats = world.repeats(service);
     let twice: Vec<_> = work.twice.iter().filter(|value| repeats.contains(value)).cloned().collect();
     let stopped: Vec<_> = work.stopped.iter().map(|(value, _)| value.clone()).collect();
-    let lists: &[(&str, &[Name])] = if service.reads() {
+    let lists: &[(&str, &[Identity])] = if service.reads() {
         &[
             ("books.applied", &applied),
             ("books.applied-twice", &twice),
@@ -63,12 +63,16 @@ fn events_of(service: &Service, world: &World, words: &Catalogue) -> Inspection 
     } else {
         &[("books.happened", &applied), ("books.unpublished", &audit.unpublished)]
     };
-    let both: [(&str, &[Name]); 2] = [("books.phantoms", &audit.phantoms), ("books.stopped", &stopped)];
+    let both: [(&str, &[Identity]); 2] = [("books.phantoms", &audit.phantoms), ("books.stopped", &stopped)];
     let lists = lists.iter().chain(&both).map(|(term, values)| {
-        (words.get(term), latest(&mut values.iter().map(|value| Some(&**value)), values.len(), words))
+        (words.get(term), latest(&mut values.iter().map(|event| Some(&*event.value)), values.len(), words))
     });
     let totals = [("books.total", world.total_of(service)), ("books.expected-total", audit.expected_total)];
-    let rows = lists.chain(totals.map(|(term, total)| (words.get(term), total.to_string()))).collect();
+    let told = |total: &Total| match total.exact() {
+        Ok(sum) => sum.to_string(),
+        Err((why, text)) => words.say(why, &[text, &Amount::MOST_DIGITS]),
+    };
+    let rows = lists.chain(totals.map(|(term, total)| (words.get(term), told(&total)))).collect();
     Inspection { title: words.say("books.title", &[&service.name, &words.kind(Kind::Service)]), rows }
 }
 

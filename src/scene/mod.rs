@@ -23,7 +23,7 @@ pub use tables::Table;
 
 use crate::sim::collections::VecMap;
 use crate::sim::forecast::Forecast;
-use crate::sim::{Event, Kind, MessageId, Name, Offset, TopicPartition, World};
+use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
 use std::cell::{OnceCell, RefCell};
@@ -80,7 +80,7 @@ pub enum Pick {
     /// A log opened from the flow view.
     Topic(Name),
     /// An event whose path is shown.
-    Fact(Name),
+    Fact(Identity),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -173,7 +173,7 @@ struct Stage<'a> {
     /// Each forecast runs a copy of the world, and several shapes ask for the same one.
     forecasts: RefCell<VecMap<Crash, Option<Rc<Forecast>>>>,
     /// Each group, queue or source with an event that will never come. The flow view and the cards both ask.
-    losses: OnceCell<Vec<(Name, Name)>>,
+    losses: OnceCell<Vec<(Name, Identity)>>,
 }
 
 /// A group or queue, and the clients that crash.

@@ -6,7 +6,7 @@ use super::verbs::{PARTITION_NUMBER, Shape};
 use super::words::{Word, quote, unquote};
 use crate::limits::LIST_ITEMS;
 use crate::sim::settings::Settings;
-use crate::sim::{Edge, Name, Offset, Offsets, Partition, Target, TopicPartition};
+use crate::sim::{Amount, Edge, Name, Offset, Offsets, Partition, Target, TopicPartition};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Argument {
@@ -14,6 +14,7 @@ pub(super) enum Argument {
     Null,
     At(TopicPartition),
     Number(i64),
+    Amount(Amount),
     Edge(Edge),
 }
 
@@ -51,6 +52,10 @@ impl Arguments {
 
     pub fn number(&self, field: usize) -> i64 {
         if let Some(Argument::Number(number)) = self.first(field) { *number } else { 0 }
+    }
+
+    pub fn amount(&self, field: usize) -> Option<Amount> {
+        if let Some(Argument::Amount(amount)) = self.first(field) { Some(*amount) } else { None }
     }
 
     pub fn count(&self, field: usize) -> Option<u32> {
@@ -92,6 +97,10 @@ impl Arguments {
             Shape::Partition => Argument::At(partition(word)?),
             Shape::Whole { .. } => Argument::Number(whole(word, shape)?),
             Shape::Duration => Argument::Number(duration(word, 0, i64::MAX)?),
+            Shape::Amount => Argument::Amount(
+                Amount::read(&unquote(word.raw))
+                    .ok_or_else(|| Mistake::syntax("refusal.not-an-amount", word, &Amount::MOST_DIGITS))?,
+            ),
             Shape::Choice(choices) => Argument::Text(choice(word, choices)?.into()),
             Shape::Custom(custom) => Argument::Number(
                 (custom.read)(&unquote(word.raw))

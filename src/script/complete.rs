@@ -80,7 +80,7 @@ pub fn offers(shape: Shape, world: &World) -> Vec<String> {
         Shape::Choice(choices) => owned(choices),
         Shape::Custom(custom) => custom.offers.split(' ').map(String::from).collect(),
         Shape::Duration => owned(&["1s", "5s", "46s", "5m", "1h", "1d", "7d"]),
-        Shape::NewName(_) | Shape::Text | Shape::TextOrNull | Shape::Whole { .. } => Vec::new(),
+        Shape::NewName(_) | Shape::Text | Shape::TextOrNull | Shape::Whole { .. } | Shape::Amount => Vec::new(),
     }
 }
 

@@ -21,7 +21,7 @@ pub use parse::parse_line;
 pub use parse::{Reader, parse};
 pub use size::check_size;
 
-use crate::sim::{Answer, Command, Name, Query, TopicPartition, Verdict};
+use crate::sim::{Amount, Answer, Command, Name, Query, TopicPartition, Verdict};
 use words::{is_keyword, is_quoted, quote, unquote};
 
 /// The newest format of scripts that this program reads.
@@ -57,6 +57,7 @@ fn spell_item(item: &Answer) -> String {
     let value = |value: &Option<Name>| value.as_deref().map_or("null".into(), quote);
     match item {
         Answer::Number(number) => number.to_string(),
+        Answer::Amount(amount) => amount.to_string(),
         Answer::Value(text) => value(text),
         Answer::Partition(at) => spell_partition(at),
         Answer::Record(offset, text) => format!("{offset}:{}", value(text)),
@@ -71,6 +72,8 @@ pub fn answer_matches(answer: &[Answer], expected: &[Name]) -> bool {
         let must_be_quoted = match item {
             Answer::Value(Some(text)) | Answer::Record(_, Some(text)) => is_keyword(text).then_some(true),
             Answer::Value(None) | Answer::Record(_, None) | Answer::Marker(..) => Some(false),
+            // 12.50 is 12.5.
+            Answer::Amount(amount) => return Amount::read(&unquote(word)) == Some(*amount),
             Answer::Number(_) | Answer::Partition(_) => None,
         };
         unquote(&spell_item(item)) == unquote(word) && must_be_quoted.is_none_or(|quoted| quoted == is_quoted(word))

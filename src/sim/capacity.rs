@@ -1,7 +1,7 @@
 //! Refuses a command that would make more records than the memory can be trusted to hold.
 
 use super::apps::AppCommand;
-use super::queues::QueueCommand;
+use super::queues::{Messages, QueueCommand};
 use super::sending::SendingCommand;
 use super::{Cause, Command, Place, Refusal, World};
 use crate::limits;
@@ -10,8 +10,8 @@ impl World {
     pub(super) fn check_capacity(&self, command: &Command) -> Result<(), Refusal> {
         let more = match command {
             Command::Sending(SendingCommand::Produce(records) | SendingCommand::Send(records)) => records.values.len(),
-            Command::Queue(QueueCommand::Put { values, .. }) => values.len(),
-            Command::Queue(QueueCommand::Publish { values, .. }) => {
+            Command::Queue(QueueCommand::Put { messages: Messages { values, .. }, .. }) => values.len(),
+            Command::Queue(QueueCommand::Publish { messages: Messages { values, .. }, .. }) => {
                 values.len().saturating_mul(self.queues.iter().filter(|queue| queue.subscription.is_some()).count())
             }
             Command::App(AppCommand::Request { request, .. }) => request.values.len(),

@@ -40,6 +40,7 @@ pub enum Event {
     Subscribed {
         consumer: Name,
         group: Name,
+        topics: Vec<Name>,
         habits: Habits,
     },
     Stopped {

@@ -111,6 +111,7 @@ impl Print<'_> {
     }
 
     pub(super) fn record(&mut self, record: &Record) {
+        self.add(record.identity());
         self.event(&record.value, &record.key, &record.headers);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! [`World::apply`] is the only way to change it. Nothing here does I/O, reads a wall clock or holds prose.
 
+mod amount;
 pub mod apps;
 mod capacity;
 pub mod client;
@@ -13,6 +14,7 @@ mod failure;
 pub mod fingerprint;
 pub mod forecast;
 pub mod groups;
+mod identity;
 pub mod lag;
 pub mod ledger;
 pub mod log;
@@ -32,11 +34,13 @@ mod underway;
 mod units;
 mod world;
 
+pub use amount::{Amount, Total};
 pub use command::*;
 pub use event::*;
 pub use failure::Failure;
 use failure::failures;
 pub use groups::Departure;
+pub use identity::{EventSource, Identity};
 pub use query::{Answer, Query};
 pub use reading::{CommitHow, CommitWhat, Habits, Move, Passed};
 pub use refusal::{Cause, Kind, Place, Refusal};

@@ -11,7 +11,7 @@ use super::queues::QueueQuery;
 use super::reading::ReadingQuery;
 use super::sending::SendingQuery;
 use super::share::ShareQuery;
-use super::{Kind, Name, Offset, Place, Refusal, TopicPartition, Verdict, World};
+use super::{Amount, Kind, Name, Offset, Place, Refusal, TopicPartition, Verdict, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
@@ -35,6 +35,7 @@ pub enum Query {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     Number(i64),
+    Amount(Amount),
     /// `None` is a tombstone.
     Value(Option<Name>),
     Partition(TopicPartition),

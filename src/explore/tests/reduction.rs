@@ -5,7 +5,7 @@ use super::super::model::State;
 use super::super::search::Search;
 use super::*;
 use crate::sim::apps::{AppCommand, Service};
-use crate::sim::{Command, Millis, Name, World};
+use crate::sim::{Command, Identity, Millis, World};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 const READER: &str = "topic=t auto.offset.reset=earliest";
@@ -15,7 +15,7 @@ fn end_of(world: &World, asks: Properties) -> String {
     let asked = |property: Property| asks & property.bit() != 0;
     let book = |service: &Service| {
         let (work, audit) = (world.ledger().work_of(service.book()), world.audit(service));
-        let sorted = |names: &[Name]| names.iter().cloned().collect::<BTreeSet<_>>();
+        let sorted = |events: &[Identity]| events.iter().map(|event| event.value.clone()).collect::<BTreeSet<_>>();
         let acts = service.reads() && service.effect() != "nothing";
         let losses =
             asked(NothingLost).then(|| [audit.missing, audit.unpublished, audit.phantoms].map(|names| sorted(&names)));

@@ -4,7 +4,7 @@ use crate::scene::shape::{fit, rounded_from};
 use crate::scene::{self, Drawing, Id, Layer, Panel, Pick, Shape, Stage};
 use crate::sim::apps::Fact;
 use crate::sim::apps::database::{Database, OutboxRow, Status, Tables, Write};
-use crate::sim::{Kind, Name};
+use crate::sim::{Identity, Kind, Name};
 use crate::text::show_value;
 
 const ROW_HEIGHT: i32 = 24;
@@ -13,13 +13,13 @@ const MOST_ROWS: usize = 4;
 struct Row {
     cells: Vec<String>,
     /// The event that it is about.
-    fact: Option<Name>,
+    fact: Option<Identity>,
     uncommitted: bool,
 }
 
 impl Row {
     fn of(fact: &Fact, cells: Vec<String>) -> Row {
-        Row { cells, fact: fact.value.clone(), uncommitted: false }
+        Row { cells, fact: Some(fact.event.clone()), uncommitted: false }
     }
 
     fn plain(cells: Vec<String>) -> Row {
@@ -190,7 +190,7 @@ impl Stage<'_> {
                 drawing.shapes.push(match &row.fact {
                     Some(fact) => frame.selects(
                         Pick::Fact(fact.clone()),
-                        self.words.say("flow.row", &[title, fact]),
+                        self.words.say("flow.row", &[title, &fact.value]),
                         &self.view.selected,
                     ),
                     None => frame,
@@ -218,11 +218,15 @@ fn tables_of(database: &Database, book: &Name, has_total: bool) -> Vec<Table> {
         match write {
             Write::Row { book: its, fact } if its == book => new_rows.push(entry(fact)),
             Write::Latest { book: its, fact } if its == book => new_latest.push(projection(fact)),
-            Write::Add { book: its, amount } if its == book => additions.push(Row::plain(vec![format!("{amount:+}")])),
+            Write::Add { book: its, amount } if its == book => {
+                let sign = if amount.starts_with(['-', '+']) { "" } else { "+" };
+                additions.push(Row::plain(vec![format!("{sign}{amount}")]));
+            }
             _ => {}
         }
     }
-    let mut totals = has_total.then(|| Row::plain(vec![total.to_string()])).into_iter();
+    let mut totals =
+        has_total.then(|| Row::plain(vec![total.exact().map_or("?".into(), |sum| sum.to_string())])).into_iter();
     vec![
         Table::new(
             format!("{book}.rows"),

@@ -117,16 +117,16 @@ impl Stage<'_> {
         if service.reads() {
             let (work, repeats) = (self.world.ledger().work_of(service.book()), self.world.repeats(service));
             let applied = (0..work.applied.len()).rev().take(MOST_ITEMS).filter_map(|place| {
-                let value = work.applied.get(place)?;
+                let event = work.applied.get(place)?;
                 let is_repeat =
-                    work.twice.contains(value) && work.applied.iter().take(place).any(|earlier| earlier == value);
-                let class = if is_repeat && repeats.contains(value) { "effect twice" } else { "effect" };
+                    work.twice.contains(event) && work.applied.iter().take(place).any(|earlier| earlier == event);
+                let class = if is_repeat && repeats.contains(event) { "effect twice" } else { "effect" };
                 let again = if is_repeat { " ↺" } else { "" };
                 Some(Item {
                     id: Id::of("applied", &[name, &place]),
                     class,
-                    value: show_value(Some(value)) + again,
-                    origin: Some(Id::of("job", &[name, &0, value])),
+                    value: show_value(Some(&event.value)) + again,
+                    origin: Some(Id::of("job", &[name, &0, &event.value])),
                 })
             });
             self.tray(drawing, name, "tray.applied", applied.collect(), work.applied.len(), true);

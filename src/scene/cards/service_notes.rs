@@ -1,10 +1,10 @@
 //! What a service's card says in words: what a crash would cost, and how its books stand.
 
 use crate::scene::{Deed, Note, Stage};
-use crate::sim::Name;
 use crate::sim::apps::Service;
 use crate::sim::forecast::Damage;
 use crate::sim::timers::{AlarmKind, Timer};
+use crate::sim::{Amount, Identity, Name};
 use crate::text::{Tone, show_value};
 use std::collections::HashSet;
 
@@ -21,7 +21,7 @@ impl Stage<'_> {
             Some(damage) if damage.is_restless => return Note::new(words.get("crash.unsettles"), Tone::Warning),
             Some(damage) => damage.beyond(undisturbed),
         };
-        let is_old = |(book, value): &(Name, Name)| self.world.ledger().work_of(book).twice.contains(value);
+        let is_old = |(book, value): &(Name, Identity)| self.world.ledger().work_of(book).twice.contains(value);
         let kinds = [
             ("crash.unpublished", &damage.unpublished, Tone::Bad),
             ("crash.missing", &damage.missing, Tone::Bad),
@@ -30,12 +30,12 @@ impl Stage<'_> {
             ("crash.stopped", &damage.stopped, Tone::Plain),
         ];
         let found: Vec<_> = kinds.iter().filter(|(_, items, _)| !items.is_empty()).collect();
-        let part = |(key, items, _): &&(&str, &Vec<(Name, Name)>, Tone)| {
+        let part = |(key, items, _): &&(&str, &Vec<(Name, Identity)>, Tone)| {
             words.say(
                 key,
                 &[
                     &self.distinct(&mut items.iter().map(|(book, _)| book)),
-                    &self.distinct(&mut items.iter().map(|(_, value)| value)),
+                    &self.events(&mut items.iter().map(|(_, event)| event)),
                 ],
             )
         };
@@ -52,7 +52,7 @@ impl Stage<'_> {
         let twice = self.world.repeats(service).into_iter().map(|value| (service.book().clone(), value)).collect();
         let to_come = undisturbed.clone().beyond(&Damage { twice, ..Damage::default() }).twice;
         let own = to_come.iter().filter(|(book, _)| book == service.book());
-        match self.distinct(&mut own.map(|(_, value)| value)) {
+        match self.events(&mut own.map(|(_, value)| value)) {
             values if !values.is_empty() => {
                 Note::new(self.words.say(repeating, &[service.book(), &values]), Tone::Warning)
             }
@@ -63,7 +63,7 @@ impl Stage<'_> {
     }
 
     /// The events that `service` lacks, or has not published, and that nothing will bring.
-    pub(super) fn losses_of(&self, service: &Service) -> Vec<Name> {
+    pub(super) fn losses_of(&self, service: &Service) -> Vec<Identity> {
         let all = self.losses.get_or_init(|| self.world.losses_for_good());
         all.iter().filter(|(book, _)| book == service.book()).map(|(_, value)| value.clone()).collect()
     }
@@ -73,14 +73,20 @@ impl Stage<'_> {
         self.words.list(&mut names.filter(|name| seen.insert((*name).clone())).map(|name| show_value(Some(name))))
     }
 
+    /// Each event once, so that two of one value are both listed.
+    fn events(&self, events: &mut dyn Iterator<Item = &Identity>) -> String {
+        let mut seen = HashSet::new();
+        self.words.list(&mut events.filter(|event| seen.insert(*event)).map(|event| show_value(Some(&event.value))))
+    }
+
     pub(super) fn service_notes(&self, service: &Service) -> Vec<Note> {
         let (words, work, audit) = (self.words, self.world.ledger().work_of(service.book()), self.world.audit(service));
         let (mut notes, repeats, lost) = (Vec::new(), self.world.repeats(service), self.losses_of(service));
         if !lost.is_empty() {
             let key = if service.reads() { "note.never-applied" } else { "note.never-published" };
-            notes.push(Note::new(words.say(key, &[&self.distinct(&mut lost.iter())]), Tone::Bad).foretold());
+            notes.push(Note::new(words.say(key, &[&self.events(&mut lost.iter())]), Tone::Bad).foretold());
         }
-        let without = |values: &[Name], others: &[Name]| {
+        let without = |values: &[Identity], others: &[Identity]| {
             let others: HashSet<_> = others.iter().cloned().collect();
             values.iter().filter(|value| !others.contains(*value)).cloned().collect::<Vec<_>>()
         };
@@ -91,7 +97,13 @@ impl Stage<'_> {
                 () if repeats.is_empty() && audit.phantoms.is_empty() => Tone::Plain,
                 () => Tone::Bad,
             };
-            notes.push(Note::new(words.say("note.total", &[&total, &audit.expected_total]), tone));
+            notes.push(match (total.exact(), audit.expected_total.exact()) {
+                (Ok(total), Ok(expected)) => Note::new(words.say("note.total", &[&total, &expected]), tone),
+                (Err((why, text)), _) | (_, Err((why, text))) => {
+                    let why = words.say(why, &[text, &Amount::MOST_DIGITS]);
+                    Note::new(words.say("note.no-total", &[&why]), Tone::Warning)
+                }
+            });
         }
         let lists = [
             ("note.applied-twice", &repeats, Tone::Bad),
@@ -104,13 +116,14 @@ impl Stage<'_> {
             ("note.missing", &without(&audit.missing, &lost), Tone::Plain),
         ];
         for (key, values, tone) in lists.into_iter().filter(|(_, values, _)| !values.is_empty()) {
-            notes.push(Note::new(words.say(key, &[&self.distinct(&mut values.iter())]), tone));
+            notes.push(Note::new(words.say(key, &[&self.events(&mut values.iter())]), tone));
         }
         for (place, (_, guard)) in work.stopped.iter().enumerate() {
             if work.stopped[..place].iter().all(|(_, earlier)| earlier != guard) {
-                let values =
-                    self.distinct(&mut work.stopped.iter().filter(|(_, other)| other == guard).map(|(value, _)| value));
-                notes.push(Note::new(words.say("note.stopped", &[&guard.name(), &values]), Tone::Good));
+                let stopped = || work.stopped.iter().filter(|(_, other)| other == guard).map(|(event, _)| event);
+                // A guard goes by an id or a value, and so can take a new event for a repeat.
+                let tone = if stopped().any(|event| lost.contains(event)) { Tone::Warning } else { Tone::Good };
+                notes.push(Note::new(words.say("note.stopped", &[&guard.name(), &self.events(&mut stopped())]), tone));
             }
         }
         if !service.faults.is_empty() {

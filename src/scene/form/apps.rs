@@ -85,7 +85,7 @@ impl Form {
                     .iter()
                     .flat_map(|thread| &thread.jobs)
                     .map(|job| quote(&job.fact.name()));
-                let owed = world.audit(world.service(subject)?).missing.into_iter().map(|value| quote(&value));
+                let owed = world.audit(world.service(subject)?).missing.into_iter().map(|event| quote(&event.value));
                 let mut offers = Vec::new();
                 for value in held.chain(owed).take(MOST_OFFERS).chain(next_letters(&requested(world))) {
                     offers.extend((!offers.contains(&value)).then_some(value));
@@ -144,7 +144,8 @@ fn requested(world: &World) -> Vec<Name> {
     let of = |source: &Service| {
         let held = source.threads.iter().flat_map(|thread| &thread.jobs).map(|job| job.fact.name());
         let waiting = source.requests.iter().map(|request| request.values[0].clone());
-        world.ledger().work_of(source.book()).applied.iter().cloned().chain(held).chain(waiting).collect::<Vec<_>>()
+        let happened = world.ledger().work_of(source.book()).applied.iter().map(|event| event.value.clone());
+        happened.chain(held).chain(waiting).collect::<Vec<_>>()
     };
     world.services().iter().flat_map(of).collect()
 }

@@ -13,6 +13,10 @@ impl Form {
         if matches!(form, "put-by" | "publish-by") {
             self.settle("by", quote(subject));
         }
+        if matches!(form, "put" | "put-by" | "publish" | "publish-by") {
+            self.offer("header", listed("event_id=e1 amount=100"));
+            self.input("header").prominence = Prominence::Advanced;
+        }
         if reads {
             let client = world.client(subject)?;
             self.suggest("queue", names(world.readable_queues(client, form.starts_with("browse"))));

@@ -35,6 +35,7 @@ impl Stage<'_> {
         let left = message.expires.filter(|expires| *expires > now).map(|expires| words.duration(expires - now));
         rows.extend(left.map(|left| self.row("inspect.time-to-live", left)));
         rows.extend(slot.came_from.as_ref().map(|from| self.row("inspect.came-from", from.to_string())));
+        rows.extend(message.headers.iter().map(|(name, value)| (name.to_string(), value.to_string())));
         rows.push(self.row("inspect.work", work));
         Some(Inspection { title: words.say("inspect.message", &[&queue.name]), rows })
     }

@@ -51,7 +51,7 @@ fn an_abort_undoes_a_repeat_only_if_the_output_was_all_there_was() {
     );
     assert_eq!(texts(&flow(&aborted("")), "node app wrong"), [""; 0]);
     assert!(!told(&aborted("")).1.contains("again"));
-    let fed_twice = format!("{PIPELINE} transactional.id=x\nproduce t A\nrun 1m");
+    let fed_twice = format!("{PIPELINE} transactional.id=x\nproduce t A A header.event_id=x\nrun 1m");
     for script in [aborted("effect=mail"), aborted("output.transactional=false"), fed_twice] {
         assert_eq!(notes(&card(&script)), [("Applied twice: A.", Tone::Bad)], "{script}");
     }
@@ -138,4 +138,14 @@ fn the_arrow_keys_reach_every_topic_of_the_flow() {
         view.selected = Some(Pick::Topic(topic.into()));
         assert_eq!(deed, Some(Deed::Select(view.selected.clone())));
     }
+}
+
+#[test]
+fn a_card_lists_equal_values_apart_and_names_what_it_cannot_add() {
+    let script = "topic t\ndatabase db\nservice s topic=t auto.offset.reset=earliest database=db effect=total\n\
+                  produce t 5 5 2,500\nfault s 2,500";
+    let no_total = ("There is no total. “2,500” is not an amount that can be added up.", Tone::Warning);
+    let card = card(script);
+    assert_eq!(notes(&card)[0], no_total);
+    assert!(notes(&card)[1].0.contains("5, 5 and 2,500"), "{:?}", notes(&card));
 }

@@ -49,6 +49,10 @@ impl Words {
         self.all(value.map(|value| format!("{name}={}", value.to_string())))
     }
 
+    fn headers(self, headers: &[(Name, Name)]) -> Words {
+        self.all(headers.iter().map(|(name, value)| format!("header.{}={}", quote(name), quote(value))))
+    }
+
     fn settings(self, settings: &Settings) -> Words {
         let ignored = settings.ignored.iter().map(|(name, value)| format!("{name}={}", quote(value)));
         self.all(spell_settings(settings)).all(ignored)

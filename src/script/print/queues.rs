@@ -1,9 +1,12 @@
 use super::*;
-use crate::sim::queues::{Parting, QueueCommand as C, QueueQuery as Q};
+use crate::sim::queues::{Messages, Parting, QueueCommand as C, QueueQuery as Q};
 
 pub(super) fn command(command: &C) -> Words {
-    let send = |verb, to, values: &[Name], by: &Option<Name>| {
-        line(verb, &[to]).all(values.iter().map(|value| quote(value))).option("by", by.as_deref().map(quote))
+    let send = |verb, to, Messages { values, by, headers, .. }: &Messages| {
+        line(verb, &[to])
+            .all(values.iter().map(|value| quote(value)))
+            .option("by", by.as_deref().map(quote))
+            .headers(headers)
     };
     match command {
         C::QueueManager { settings } => line("queue-manager", &[]).settings(settings),
@@ -13,7 +16,7 @@ pub(super) fn command(command: &C) -> Words {
         C::Queue { name, settings } => line("queue", &[name]).settings(settings),
         C::Connection { name, settings } => line("connection", &[name]).settings(settings),
         C::AlterQueue { queue, settings } => line("alter-queue", &[queue]).settings(settings),
-        C::Put { queue, values, by, settings } => send("put", queue, values, by).settings(settings),
+        C::Put { queue, messages } => send("put", queue, messages).settings(&messages.settings),
         C::Get { connection, queue, syncpoint, under_cursor } => line("get", &[connection, queue])
             .all(under_cursor.then(|| "under-cursor".into()))
             .option("syncpoint", (!syncpoint).then_some(false)),
@@ -30,8 +33,8 @@ pub(super) fn command(command: &C) -> Words {
             .option("durable", durable.then_some(true))
             .settings(settings),
         C::Unsubscribe { connection, queue } => line("unsubscribe", &[connection, queue]),
-        C::Publish { topic, values, by, retain, settings } => {
-            send("publish", topic, values, by).option("retain", retain.then_some(true)).settings(settings)
+        C::Publish { topic, messages, retain } => {
+            send("publish", topic, messages).option("retain", retain.then_some(true)).settings(&messages.settings)
         }
     }
 }

@@ -16,13 +16,13 @@ pub(super) fn command(command: &C) -> Words {
     }
 }
 
-fn records(verb: &str, Produce { topic, values, key, partition, by, headers }: &Produce) -> Words {
+fn records(verb: &str, Produce { topic, values, key, partition, by, headers, .. }: &Produce) -> Words {
     line(verb, &[topic])
         .all(values.iter().map(|value| value.as_deref().map_or("null".into(), quote)))
         .option("key", key.as_deref().map(quote))
         .option("partition", partition.map(|partition| partition.0))
         .option("by", by.as_deref().map(quote))
-        .all(headers.iter().map(|(name, value)| format!("header.{}={}", quote(name), quote(value))))
+        .headers(headers)
 }
 
 pub(super) fn query(query: &Q) -> Words {

@@ -39,7 +39,6 @@ const SOURCE: Field = word("source", SERVICE.shape);
 const DATABASE: Field = word("database", Shape::Name(&[Kind::Database]));
 const IN_DATABASE: Field = option("database", DATABASE.shape);
 const DESTINATION: Shape = Shape::Name(Kind::DESTINATIONS);
-const AMOUNT: Shape = Shape::Whole { min: -INT, max: INT };
 const UP_TO_10_000: Shape = Shape::Whole { min: 1, max: 10_000 };
 
 const TIMES: Shape = Shape::Custom(&Custom {
@@ -72,10 +71,10 @@ pub const VERBS: &[Verb] = &[
     verb("alter-service", &[SERVICE], |a| act(C::AlterService { service: a.name(0), settings: a.settings() }))
         .with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::Producer, Owner::Connection]),
     verb("request", &[
-        SOURCE, values(Shape::Text), option("key", Shape::Text), option("amount", AMOUNT), option("id", Shape::Text),
+        SOURCE, values(Shape::Text), option("key", Shape::Text), option("amount", Shape::Amount), option("id", Shape::Text),
         option("type", Shape::Text), option("topic", TOPIC.shape),
     ], |a| act(C::Request { source: a.name(0), request: Request {
-        values: a.names(1), key: a.text(2), amount: a.first(3).map(|_| a.number(3)), id: a.text(4), event_type: a.text(5), topic: a.text(6),
+        values: a.names(1), key: a.text(2), amount: a.amount(3), id: a.text(4), event_type: a.text(5), topic: a.text(6),
     } })),
     verb("traffic", &[
         SOURCE, required(option("every", Shape::Duration)), option("burst", UP_TO_10_000), option("keys", COUNT),

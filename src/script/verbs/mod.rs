@@ -67,6 +67,7 @@ pub enum Shape {
     /// An offset, or one of the two words for the log's ends.
     Target([&'static str; 2]),
     Duration,
+    Amount,
     Choice(&'static [&'static str]),
     Custom(&'static Custom),
 }
@@ -87,6 +88,8 @@ impl Shape {
     pub(super) const EDGES: [(&str, Edge); 4] =
         [("beginning", Edge::Earliest), ("earliest", Edge::Earliest), ("end", Edge::Latest), ("latest", Edge::Latest)];
 }
+
+const HEADERS: Field = Field { form: Form::Headers, ..option("header", Shape::Text) };
 
 const fn word(name: &'static str, shape: Shape) -> Field {
     Field { name, form: Form::Word, shape, required: true }

@@ -1,7 +1,7 @@
 //! The verbs and queries of `sim::queues`.
 
 use super::*;
-use crate::sim::queues::{Parting, QueueCommand as C, QueueQuery as Q};
+use crate::sim::queues::{Messages, Parting, QueueCommand as C, QueueQuery as Q};
 
 fn act(command: C) -> Statement {
     Do(Command::Queue(command))
@@ -20,14 +20,18 @@ fn is(arguments: &Arguments, field: usize, word: &str) -> bool {
     arguments.text(field).as_deref() == Some(word)
 }
 
+fn messages(a: &Arguments) -> Messages {
+    Messages { values: a.names(1), by: a.text(2), settings: a.settings(), headers: a.headers.clone(), event: None }
+}
+
 #[rustfmt::skip]
 pub const VERBS: &[Verb] = &[
     verb("queue", &[new(Kind::Queue)], |a| act(C::Queue { name: a.name(0), settings: a.settings() })).with(&[Owner::Queue]),
     verb("connection", &[new(Kind::Connection)], |a| act(C::Connection { name: a.name(0), settings: a.settings() }))
         .with(&[Owner::Connection]),
     verb("alter-queue", &[QUEUE], |a| act(C::AlterQueue { queue: a.name(0), settings: a.settings() })).with(&[Owner::Queue]),
-    verb("put", &[QUEUE, values(Shape::Text), BY], |a| {
-        act(C::Put { queue: a.name(0), values: a.names(1), by: a.text(2), settings: a.settings() })
+    verb("put", &[QUEUE, values(Shape::Text), BY, HEADERS], |a| {
+        act(C::Put { queue: a.name(0), messages: messages(a) })
     }).with(&[Owner::Message]),
     verb("get", &[CONNECTION, QUEUE, optional(word("under-cursor", Shape::Choice(&["under-cursor"]))), option("syncpoint", FLAG)], |a| {
         act(C::Get { connection: a.name(0), queue: a.name(1), under_cursor: a.text(2).is_some(), syncpoint: !is(a, 3, "false") })
@@ -44,8 +48,8 @@ pub const VERBS: &[Verb] = &[
         act(C::Subscribe { connection: a.name(0), name: a.name(1), topic: a.name(2), durable: is(a, 3, "true"), settings: a.settings() })
     }).with(&[Owner::Queue]),
     verb("unsubscribe", &[CONNECTION, QUEUE], |a| act(C::Unsubscribe { connection: a.name(0), queue: a.name(1) })),
-    verb("publish", &[word("topic", TOPIC_STRING), values(Shape::Text), BY, option("retain", FLAG)], |a| {
-        act(C::Publish { topic: a.name(0), values: a.names(1), by: a.text(2), retain: is(a, 3, "true"), settings: a.settings() })
+    verb("publish", &[word("topic", TOPIC_STRING), values(Shape::Text), BY, option("retain", FLAG), HEADERS], |a| {
+        act(C::Publish { topic: a.name(0), messages: messages(a), retain: is(a, 3, "true") })
     }).with(&[Owner::Message]),
     verb("queue-manager", &[], |a| act(C::QueueManager { settings: a.settings() })).with(&[Owner::QueueManager]),
     verb("stop-queue-manager", &[], |_| act(C::StopQueueManager)),

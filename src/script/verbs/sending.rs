@@ -14,7 +14,7 @@ fn ask(query: Q) -> Statement {
 
 fn records(a: &Arguments) -> Produce {
     let (topic, values, key, by) = (a.name(0), a.texts(1), a.text(2), a.text(4));
-    Produce { topic, values, key, partition: a.count(3).map(Partition), by, headers: a.headers.clone() }
+    Produce { topic, values, key, partition: a.count(3).map(Partition), by, headers: a.headers.clone(), event: None }
 }
 
 fn sends(a: &Arguments, stage: Stage) -> Statement {
@@ -25,7 +25,6 @@ const VALUES: Field = values(Shape::TextOrNull);
 const KEY: Field = option("key", Shape::TextOrNull);
 const PARTITION: Field = option("partition", PARTITION_NUMBER);
 const BY: Field = option("by", PRODUCER.shape);
-const HEADERS: Field = Field { form: Form::Headers, ..option("header", Shape::Text) };
 const SENDER: &[Field] = &[word("producer", Shape::Name(Stage::ASKED_OF))];
 
 #[rustfmt::skip]

@@ -3,7 +3,9 @@
 use super::database::Status;
 use super::{Duty, Fault, Step, Traffic};
 use crate::sim::settings::Settings;
-use crate::sim::{Actor, Kind, Millis, Name, Offset, Refusal, TopicPartition, Trace, World, failures};
+use crate::sim::{
+    Actor, Amount, EventSource, Identity, Kind, Millis, Name, Offset, Refusal, TopicPartition, Trace, World, failures,
+};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -39,11 +41,18 @@ pub struct Definition {
 pub struct Request {
     pub values: Vec<Name>,
     pub key: Option<Name>,
-    pub amount: Option<i64>,
+    pub amount: Option<Amount>,
     pub id: Option<Name>,
     pub event_type: Option<Name>,
     /// In place of the source's own.
     pub topic: Option<Name>,
+}
+
+impl Request {
+    /// The event of its first value.
+    pub fn identity(&self) -> Identity {
+        Identity::new(self.values.first(), EventSource::Request { key: self.key.clone(), amount: self.amount })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

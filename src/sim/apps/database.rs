@@ -3,7 +3,7 @@
 use super::Fact;
 use super::fact::EVENT_ID;
 use crate::sim::collections::{SharedVec, VecMap};
-use crate::sim::{Instant, Name};
+use crate::sim::{Instant, Name, Total};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Tables {
     pub rows: SharedVec<Arc<Fact>>,
     pub(super) values: VecMap<Name, ()>,
     /// The sum of the rows' amounts, or the running total.
-    pub total: i64,
+    pub total: Total,
     /// The last event applied for each key.
     pub latest: VecMap<Name, Arc<Fact>>,
     /// Its part of `processed_events`: the event ids, in the order of their commits.
@@ -62,7 +62,7 @@ impl Status {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
     Row { book: Name, fact: Arc<Fact> },
-    Add { book: Name, amount: i64 },
+    Add { book: Name, amount: Name },
     Latest { book: Name, fact: Arc<Fact> },
     Processed { book: Name, id: Name },
     Outbox(OutboxRow),
@@ -150,13 +150,10 @@ impl Database {
             Write::Row { book, fact } => {
                 let tables = Arc::make_mut(self.tables.entry(&book));
                 tables.values.insert(fact.name(), ());
-                tables.total = tables.total.saturating_add(fact.amount());
+                tables.total.add(&fact.amount());
                 tables.rows.push(fact);
             }
-            Write::Add { book, amount } => {
-                let tables = Arc::make_mut(self.tables.entry(&book));
-                tables.total = tables.total.saturating_add(amount);
-            }
+            Write::Add { book, amount } => Arc::make_mut(self.tables.entry(&book)).total.add(&amount),
             Write::Latest { book, fact } => {
                 Arc::make_mut(self.tables.entry(&book)).latest.insert(fact.key.clone().unwrap_or_default(), fact);
             }

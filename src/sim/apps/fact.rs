@@ -1,8 +1,8 @@
 //! An event on its way, with the headers that travel with it.
 
-use crate::sim::queues::Message;
+use crate::sim::queues::{Message, Messages, QueueCommand};
 use crate::sim::reading::Fetched;
-use crate::sim::{Name, Partition, Produce};
+use crate::sim::{Identity, Name, Partition, Produce};
 use std::sync::Arc;
 
 pub const EVENT_ID: &str = "event_id";
@@ -10,9 +10,10 @@ pub const OCCURRED_AT: &str = "occurred_at";
 pub const EVENT_VERSION: &str = "event_version";
 pub const AMOUNT: &str = "amount";
 
-/// Its value names what happened: two events of one value tell of the same thing.
-#[derive(Clone, Debug, Default, PartialEq)]
+/// One copy of an event.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fact {
+    pub event: Identity,
     /// `None` is a tombstone.
     pub value: Option<Name>,
     pub key: Option<Name>,
@@ -36,22 +37,32 @@ pub enum Origin {
     Row(u32, Name),
 }
 
+pub(super) fn header<'a>(headers: &'a [(Name, Name)], name: &str) -> Option<&'a Name> {
+    headers.iter().rfind(|(other, _)| **other == *name).map(|(_, value)| value)
+}
+
+/// Whether a digit comes before any letter, as in `-12.5`, `2,500` and `$5`. A filled record's `0@417` is only a place.
+fn looks_like_a_number(value: &str) -> bool {
+    value.chars().find(|letter| letter.is_alphanumeric()).is_some_and(char::is_numeric) && !value.contains('@')
+}
+
 impl Fact {
     pub fn name(&self) -> Name {
-        self.value.clone().unwrap_or_else(|| "null".into())
+        self.event.value.clone()
     }
 
     pub fn header(&self, name: &str) -> Option<&Name> {
-        self.headers.iter().rfind(|(other, _)| **other == *name).map(|(_, value)| value)
+        header(&self.headers, name)
     }
 
     pub fn number(&self, header: &str) -> Option<i64> {
         self.header(header)?.parse().ok()
     }
 
-    /// What it adds to a total: its `amount` header, or else its value if that is a number, or else 1.
-    pub fn amount(&self) -> i64 {
-        self.number(AMOUNT).or_else(|| self.value.as_ref()?.parse().ok()).unwrap_or(1)
+    /// What it adds to a total: its `amount` header, or else its value if that looks like a number, or else 1.
+    pub fn amount(&self) -> Name {
+        let value = self.value.as_ref().filter(|value| looks_like_a_number(value));
+        self.header(AMOUNT).or(value).map_or_else(|| "1".into(), Name::clone)
     }
 
     pub fn version(&self) -> Option<i64> {
@@ -63,15 +74,41 @@ impl Fact {
         self.headers.push((name.into(), value.to_string().into()));
     }
 
+    /// A service puts no header on a queue but the amount.
+    pub(super) fn put(&self, queue: &Name, by: Option<Name>) -> QueueCommand {
+        let headers = self.headers.iter().filter(|(name, _)| **name == *AMOUNT).cloned().collect();
+        let (values, event) = (vec![self.name()], Some(self.event.clone()));
+        QueueCommand::Put {
+            queue: queue.clone(),
+            messages: Messages { values, by, headers, event, ..Messages::default() },
+        }
+    }
+
     pub(super) fn produce(&self, topic: &Name, partition: Option<Partition>, by: Option<&Name>) -> Produce {
         let (values, key, headers) = (vec![self.value.clone()], self.key.clone(), self.headers.clone());
-        Produce { topic: topic.clone(), values, key, partition, by: by.cloned(), headers }
+        Produce {
+            topic: topic.clone(),
+            values,
+            key,
+            partition,
+            by: by.cloned(),
+            headers,
+            event: Some(self.event.clone()),
+        }
     }
 }
 
 impl From<&crate::sim::log::Record> for Fact {
     fn from(record: &crate::sim::log::Record) -> Fact {
-        Fact { value: record.value.clone(), key: record.key.clone(), headers: record.headers.to_vec() }
+        let (value, key) = (record.value.clone(), record.key.clone());
+        Fact { event: record.identity(), value, key, headers: record.headers.to_vec() }
+    }
+}
+
+impl From<&Message> for Fact {
+    fn from(message: &Message) -> Fact {
+        let (value, headers) = (Some(message.value.clone()), message.headers.to_vec());
+        Fact { event: Identity::clone(&message.event), value, key: None, headers }
     }
 }
 

@@ -19,6 +19,7 @@ impl Print<'_> {
     }
 
     fn fact(&mut self, fact: &Fact) {
+        self.add(&fact.event);
         self.event(&fact.value, &fact.key, &fact.headers);
     }
 

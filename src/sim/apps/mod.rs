@@ -4,6 +4,7 @@ mod calls;
 pub mod database;
 mod define;
 mod errors;
+mod event_ids;
 mod events;
 mod fact;
 mod fingerprint;
@@ -48,6 +49,7 @@ pub struct Apps {
     /// How many events, and how many generated requests, there have been.
     events: u32,
     generated: u32,
+    pub(super) event_ids: event_ids::EventIds,
     /// The last `event_version` of each key.
     versions: Arc<VecMap<Name, i64>>,
     /// How far each dead-letter partition has been replayed.

@@ -1,12 +1,13 @@
 //! Answers about services and their data.
 
 use super::database::Tables;
-use super::{AppQuery, Fact, Service, Tally};
+use super::fact::header;
+use super::{AppQuery, Service, Tally};
 use crate::sim::client::Role;
 use crate::sim::log::Body;
 use crate::sim::sending::{Records, in_order};
 use crate::sim::settings::Key;
-use crate::sim::{Answer, Name, Offset, Place, Refusal, TopicPartition, World};
+use crate::sim::{Amount, Answer, Cause, Identity, Name, Offset, Place, Refusal, TopicPartition, Total, World};
 use std::collections::HashMap;
 
 impl World {
@@ -15,15 +16,17 @@ impl World {
     }
 
     /// What its table says, or for an effect outside the database, what it has acted on.
-    pub fn total_of(&self, service: &Service) -> i64 {
+    pub fn total_of(&self, service: &Service) -> Total {
         match service.effect() {
-            "row" | "total" if service.reads() => self.tables_of(service).map_or(0, |tables| tables.total),
-            _ => self.ledger().work_of(service.book()).sum,
+            "row" | "total" if service.reads() => {
+                self.tables_of(service).map(|tables| tables.total.clone()).unwrap_or_default()
+            }
+            _ => self.ledger().work_of(service.book()).sum.clone(),
         }
     }
 
     /// An event for each time that it took effect after the first. An abort undoes work that left only a transaction's output.
-    pub fn repeats(&self, service: &Service) -> Vec<Name> {
+    pub fn repeats(&self, service: &Service) -> Vec<Identity> {
         let work = self.ledger().work_of(service.book());
         if work.twice.is_empty() {
             return Vec::new();
@@ -31,17 +34,17 @@ impl World {
         let is_atomic = service.effect() == "nothing"
             && service.is_transactional()
             && service.settings.flag(Key::OutputTransactional);
-        let mut committed: HashMap<Name, usize> = HashMap::new();
+        let mut committed: HashMap<Identity, usize> = HashMap::new();
         let output =
             service.output.as_ref().filter(|output| is_atomic && service.reads() && self.topic(output).is_some());
         for fact in output.iter().flat_map(|output| self.published(output)) {
-            *committed.entry(fact.name()).or_default() += 1;
+            *committed.entry(fact.event).or_default() += 1;
         }
-        let mut times: HashMap<Name, usize> = HashMap::new();
-        let is_repeat = |name: &&Name| {
-            let times = times.entry((*name).clone()).or_default();
+        let mut times: HashMap<Identity, usize> = HashMap::new();
+        let is_repeat = |event: &&Identity| {
+            let times = times.entry((*event).clone()).or_default();
             *times += 1;
-            *times > 1 && (output.is_none() || committed.get(*name).is_some_and(|copies| *times <= *copies))
+            *times > 1 && (output.is_none() || committed.get(*event).is_some_and(|copies| *times <= *copies))
         };
         work.applied.iter().filter(is_repeat).cloned().collect()
     }
@@ -54,17 +57,17 @@ impl World {
         sends.map(|send| send.record.clone()).collect()
     }
 
-    fn fact_at(&self, at: &TopicPartition, offset: Offset) -> Result<Fact, Refusal> {
+    fn headers_at(&self, at: &TopicPartition, offset: Offset) -> Result<&[(Name, Name)], Refusal> {
         Ok(match self.find_log(at, Place::Word(0))?.batch(offset).map(|batch| &batch.body) {
-            Some(Body::Data(record)) => Fact::from(&**record),
-            _ => Fact::default(),
+            Some(Body::Data(record)) => &record.headers,
+            _ => &[],
         })
     }
 
     pub(in crate::sim) fn ask_apps(&self, query: &AppQuery) -> Result<Vec<Answer>, Refusal> {
         let find = |name| self.find_service(name).map(|index| &self.services()[index]);
         Ok(match query {
-            AppQuery::Tally { service, tally } => self.tally(find(service)?, *tally),
+            AppQuery::Tally { service, tally } => self.tally(find(service)?, *tally)?,
             AppQuery::Attempts { service, value } => {
                 Answer::number(Some(self.ledger().attempts(find(service)?.book(), value) as i64))
             }
@@ -77,18 +80,22 @@ impl World {
                 rows.filter(|row| row.status == *status).map(|row| Answer::word(&row.fact.name())).collect()
             }
             AppQuery::Headers { at, offset } => {
-                self.fact_at(at, *offset)?.headers.iter().map(|(name, _)| Answer::word(name)).collect()
+                self.headers_at(at, *offset)?.iter().map(|(name, _)| Answer::word(name)).collect()
             }
             AppQuery::Header { at, offset, name } => {
-                self.fact_at(at, *offset)?.header(name).map(|value| Answer::word(value)).into_iter().collect()
+                header(self.headers_at(at, *offset)?, name).map(|value| Answer::word(value)).into_iter().collect()
             }
         })
     }
 
-    fn tally(&self, service: &Service, tally: Tally) -> Vec<Answer> {
-        let words = |names: &mut dyn Iterator<Item = &Name>| names.map(|name| Answer::word(name)).collect();
+    fn tally(&self, service: &Service, tally: Tally) -> Result<Vec<Answer>, Refusal> {
+        let words = |events: &mut dyn Iterator<Item = &Identity>| events.map(|it| Answer::word(&it.value)).collect();
+        let sum = |total: Total| match total.exact() {
+            Ok(sum) => Ok(vec![Answer::Amount(sum)]),
+            Err((why, text)) => Err(Cause::other(why, text, &Amount::MOST_DIGITS).at(Place::Word(0))),
+        };
         let work = self.ledger().work_of(service.book());
-        match tally {
+        Ok(match tally {
             Tally::NextStep => {
                 service.threads.iter().filter_map(|thread| Some(Answer::word(thread.next_step()?.name()))).collect()
             }
@@ -97,14 +104,16 @@ impl World {
             Tally::Reordered => words(&mut work.reordered.iter()),
             Tally::Skipped => words(&mut work.skipped.iter()),
             Tally::GivenUp => words(&mut work.given_up.iter()),
-            Tally::Stopped => {
-                work.stopped.iter().map(|(value, guard)| Answer::word(&format!("{value}:{}", guard.name()))).collect()
-            }
-            Tally::Total => Answer::number(Some(self.total_of(service))),
-            Tally::ExpectedTotal => Answer::number(Some(self.audit(service).expected_total)),
+            Tally::Stopped => work
+                .stopped
+                .iter()
+                .map(|(event, guard)| Answer::word(&format!("{}:{}", event.value, guard.name())))
+                .collect(),
+            Tally::Total => sum(self.total_of(service))?,
+            Tally::ExpectedTotal => sum(self.audit(service).expected_total)?,
             Tally::Missing => words(&mut self.audit(service).missing.iter()),
             Tally::Unpublished => words(&mut self.audit(service).unpublished.iter()),
             Tally::Phantoms => words(&mut self.audit(service).phantoms.iter()),
-        }
+        })
     }
 }

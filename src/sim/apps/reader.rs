@@ -112,7 +112,7 @@ impl World {
             }
             return self.give_out(runner);
         };
-        let fact = Arc::new(Fact { value: Some(message.value.clone()), ..Fact::default() });
+        let fact = Arc::new(Fact::from(&message));
         let job = Job { fact, origin: Origin::Message(queue.clone(), message) };
         self.hop(runner, &job, What::Received(queue), out);
         self.thread_mut(runner).rests_until = self.now;

@@ -55,7 +55,7 @@ impl World {
             let value: Name = format!("t{}", self.apps.generated).into();
             let draw = scramble(u64::from(traffic.seed) << 32 | u64::from(self.apps.generated));
             let key = traffic.keys.map_or(value.clone(), |keys| format!("k{}", 1 + (draw >> 32) as u32 % keys).into());
-            let amount = Some(10 * (1 + i64::from(draw as u32 % 9)));
+            let amount = Some((10 * (1 + i64::from(draw as u32 % 9))).into());
             source.requests.push_back(Arc::new(Request {
                 values: vec![value],
                 key: Some(key),
@@ -95,16 +95,18 @@ impl World {
             *version += 1;
             *version
         });
-        let source = self.app(runner);
         let fresh = || {
-            if source.settings.word(Key::EventIds) == "request" {
+            if self.app(runner).settings.word(Key::EventIds) == "request" {
                 value.clone()
             } else {
                 format!("e{}", self.apps.events).into()
             }
         };
-        let mut fact = Fact { value: Some(value.clone()), key: request.key.clone(), headers: Vec::new() };
-        fact.set(EVENT_ID, &request.id.clone().unwrap_or_else(fresh));
+        let id = request.id.clone().unwrap_or_else(fresh);
+        let event = self.apps.event_ids.issue(&id, request.identity());
+        let source = self.app(runner);
+        let mut fact = Fact { event, value: Some(value), key: request.key.clone(), headers: Vec::new() };
+        fact.set(EVENT_ID, &id);
         fact.set(
             "event_type",
             &request.event_type.as_ref().or(source.settings.text(Key::EventType)).map_or("Created", |name| name),

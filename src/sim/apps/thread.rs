@@ -4,9 +4,7 @@ use super::database::{Conflict, Database, Write};
 use super::spring::Container;
 use super::{AppEvent, Fact, Hop, Job, Runner, Service, Step, What};
 use crate::sim::collections::VecMap;
-use crate::sim::queues::QueueCommand;
 use crate::sim::sending::SendingCommand;
-use crate::sim::settings::Settings;
 use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -158,9 +156,7 @@ impl World {
             );
         }
         let by = self.app(runner).uses_syncpoint(self.thread(runner)).then(|| self.thread(runner).reader.clone());
-        let put =
-            QueueCommand::Put { queue: to.0.clone(), values: vec![fact.name()], by, settings: Settings::default() };
-        Some(self.perform(Command::Queue(put), out))
+        Some(self.perform(Command::Queue(fact.put(to.0, by)), out))
     }
 
     pub(super) fn database_of(&mut self, runner: Runner) -> Option<&mut Database> {

@@ -1,7 +1,7 @@
 //! The logs' part of a fingerprint.
 //!
 //! A reader goes back only to its group's commit or to an offset that somebody remembers. So below the lowest commit,
-//! the *floor*, nothing is read again unless such an offset is lower still. Then only the set of values down there
+//! the *floor*, nothing is read again unless such an offset is lower still. Then only the set of events down there
 //! counts, for the audit, and every offset counts by its height above the floor. What a leader remembers of a producer
 //! follows from that producer's own print.
 
@@ -9,7 +9,7 @@ use super::{Focus, Print};
 use crate::sim::apps::{Duty, EVENT_ID};
 use crate::sim::log::{Batch, Body, Log, Standing};
 use crate::sim::offsets::Commit;
-use crate::sim::{Name, Offset, TopicPartition, Verdict, World};
+use crate::sim::{Identity, Name, Offset, TopicPartition, Verdict, World};
 
 /// One partition in focus.
 #[derive(Clone, Debug)]
@@ -95,11 +95,11 @@ impl World {
             let below = || {
                 log.read_from(lane.settled)
                     .take_while(|batch| batch.offset < first)
-                    .filter_map(|batch| value_of(log, batch))
+                    .filter_map(|batch| event_of(log, batch))
             };
-            let values =
-                below().enumerate().filter(|(index, value)| below().take(*index).all(|earlier| earlier != *value));
-            print.unordered(values, |print, (_, value)| print.add(value));
+            let events =
+                below().enumerate().filter(|(index, event)| below().take(*index).all(|earlier| earlier != *event));
+            print.unordered(events, |print, (_, event)| print.add(event));
             print.each(log.read_from(first), |print, batch| self.print_batch(log, batch, print));
         }
     }
@@ -119,7 +119,7 @@ impl World {
     }
 }
 
-fn value_of<'a>(log: &Log, batch: &'a Batch) -> Option<&'a Option<Name>> {
+fn event_of(log: &Log, batch: &Batch) -> Option<Identity> {
     let Body::Data(record) = &batch.body else { return None };
-    (log.standing(batch) != Standing::Ended(Verdict::Abort)).then_some(&record.value)
+    (log.standing(batch) != Standing::Ended(Verdict::Abort)).then(|| record.identity())
 }

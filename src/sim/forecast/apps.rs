@@ -3,7 +3,7 @@
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{AppCommand, Guard, Service};
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Command, Millis, Name, World};
+use crate::sim::{Command, Identity, Millis, Name, World};
 use std::collections::{HashMap, HashSet};
 
 /// A forecast that would take more steps than this is not given.
@@ -19,18 +19,18 @@ const EXTENSIONS: usize = 3;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Damage {
     /// Once for each application after the first.
-    pub twice: Vec<(Name, Name)>,
-    pub missing: Vec<(Name, Name)>,
-    pub unpublished: Vec<(Name, Name)>,
-    pub phantoms: Vec<(Name, Name)>,
+    pub twice: Vec<(Name, Identity)>,
+    pub missing: Vec<(Name, Identity)>,
+    pub unpublished: Vec<(Name, Identity)>,
+    pub phantoms: Vec<(Name, Identity)>,
     /// Repeats that a guard stopped.
-    pub stopped: Vec<(Name, Name)>,
+    pub stopped: Vec<(Name, Identity)>,
     /// The services were still at work when the forecast gave up, so this is only the damage so far.
     pub is_restless: bool,
 }
 
 /// Takes one out of `items` for each that `others` has.
-fn subtract(items: &mut Vec<(Name, Name)>, others: &[(Name, Name)]) {
+fn subtract(items: &mut Vec<(Name, Identity)>, others: &[(Name, Identity)]) {
     let mut counts: HashMap<_, usize> = HashMap::new();
     others.iter().for_each(|other| *counts.entry(other.clone()).or_default() += 1);
     items.retain(|item| counts.get_mut(item).filter(|count| **count > 0).map(|count| *count -= 1).is_none());
@@ -90,7 +90,7 @@ impl World {
     }
 
     /// What is missing or unpublished now, and would still be after every stopped service had been restarted.
-    pub fn losses_for_good(&self) -> Vec<(Name, Name)> {
+    pub fn losses_for_good(&self) -> Vec<(Name, Identity)> {
         let owed = |world: &World| {
             let damage = world.damage();
             [damage.missing, damage.unpublished].concat()
@@ -114,16 +114,16 @@ impl World {
     }
 
     /// Whether `book` passed it over on purpose, as a dead letter or as out of date.
-    fn is_accounted_for(&self, book: &Name, value: &Name) -> bool {
+    fn is_accounted_for(&self, book: &Name, event: &Identity) -> bool {
         let work = self.ledger().work_of(book);
-        work.given_up.contains(value) || work.stopped.contains(&(value.clone(), Guard::Order))
+        work.given_up.contains(event) || work.stopped.contains(&(event.clone(), Guard::Order))
     }
 
     /// Whether an outbox or a queue holds it for whoever comes for it.
-    fn is_kept(&self, value: &Name) -> bool {
+    fn is_kept(&self, event: &Identity) -> bool {
         let mut rows = self.databases().iter().flat_map(|database| &database.outbox);
-        rows.any(|row| row.status == Status::Pending && row.fact.value.as_ref() == Some(value))
-            || self.queues().iter().flat_map(|queue| &queue.slots).any(|slot| slot.message.value == *value)
+        rows.any(|row| row.status == Status::Pending && row.fact.event == *event)
+            || self.queues().iter().flat_map(|queue| &queue.slots).any(|slot| *slot.message.event == *event)
     }
 
     fn damage(&self) -> Damage {
@@ -134,7 +134,8 @@ impl World {
                 continue;
             }
             let (audit, work) = (self.audit(service), self.ledger().work_of(book));
-            let named = |values: &[Name]| values.iter().map(|value| (book.clone(), value.clone())).collect::<Vec<_>>();
+            let named =
+                |events: &[Identity]| events.iter().map(|event| (book.clone(), event.clone())).collect::<Vec<_>>();
             damage.twice.extend(named(&self.repeats(service)));
             damage.missing.extend(named(&audit.missing));
             damage.unpublished.extend(named(&audit.unpublished));

@@ -4,8 +4,8 @@ use super::Ledger;
 use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Origin, Service, What};
 use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::fingerprint::Print;
-use crate::sim::queues::QueueEvent;
-use crate::sim::{Event, Name, Offset, Verdict, World};
+use crate::sim::queues::{Message, QueueEvent};
+use crate::sim::{Event, Identity, Name, Offset, Total, Verdict, World};
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
@@ -16,63 +16,63 @@ pub struct Apps {
     /// Each pipeline's inputs and output.
     pipes: Vec<(Vec<Name>, Name)>,
     /// Each queue's committed puts.
-    puts: VecMap<Name, SharedVec<Name>>,
+    puts: VecMap<Name, SharedVec<Message>>,
 }
 
-/// What one group, queue or source has done. Events are named by their values.
+/// What one group, queue or source has done.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
     /// For a source, what has happened.
-    pub applied: SharedVec<Name>,
-    pub sum: i64,
-    pub twice: Vec<Name>,
+    pub applied: SharedVec<Identity>,
+    pub sum: Total,
+    pub twice: Vec<Identity>,
     /// Applied after a later version of their key.
-    pub reordered: Vec<Name>,
-    pub stopped: Vec<(Name, Guard)>,
-    pub skipped: Vec<Name>,
+    pub reordered: Vec<Identity>,
+    pub stopped: Vec<(Identity, Guard)>,
+    pub skipped: Vec<Identity>,
     /// Sent to a dead-letter topic.
-    pub given_up: Vec<Name>,
-    seen: VecMap<Name, u32>,
+    pub given_up: Vec<Identity>,
+    seen: VecMap<Identity, u32>,
     newest: VecMap<Name, i64>,
     /// For a source: each event that it owes, with the topic or queue.
     owed: SharedVec<(Name, Arc<Fact>)>,
     /// For a source: each change that it took back, with the topic or queue of its event.
-    rolled_back: Vec<(Name, Name)>,
+    rolled_back: Vec<(Identity, Name)>,
 }
 
 /// What is owed, set against what has been done so far.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Audit {
     /// Events that happened upstream and have not been applied.
-    pub missing: Vec<Name>,
-    pub expected_total: i64,
+    pub missing: Vec<Identity>,
+    pub expected_total: Total,
     /// A source's changes whose events are in no log.
-    pub unpublished: Vec<Name>,
+    pub unpublished: Vec<Identity>,
     /// Events that were published, or by a reader applied, though their changes were rolled back.
-    pub phantoms: Vec<Name>,
+    pub phantoms: Vec<Identity>,
 }
 
 impl Work {
     fn apply(&mut self, fact: &Fact) {
-        let name = fact.name();
-        let times = self.seen.entry(&name);
+        let event = &fact.event;
+        let times = self.seen.entry(event);
         *times += 1;
-        self.twice.extend((*times == 2).then(|| name.clone()));
+        self.twice.extend((*times == 2).then(|| event.clone()));
         if let Some((key, version)) = fact.key.as_ref().zip(fact.version()) {
             let newest = self.newest.entry(key);
-            self.reordered.extend((version < *newest).then(|| name.clone()));
+            self.reordered.extend((version < *newest).then(|| event.clone()));
             *newest = version.max(*newest);
         }
-        self.sum = self.sum.saturating_add(fact.amount());
-        self.applied.push(name);
+        self.sum.add(&fact.amount());
+        self.applied.push(event.clone());
     }
 
     pub fn has_rolled_back(&self) -> bool {
         !self.rolled_back.is_empty()
     }
 
-    pub fn has(&self, name: &Name) -> bool {
-        self.seen.get(name).is_some()
+    pub fn has(&self, event: &Identity) -> bool {
+        self.seen.get(event).is_some()
     }
 }
 
@@ -83,39 +83,41 @@ impl Apps {
             Event::App(AppEvent::Defined { inputs, output: Some(output), .. }) => {
                 self.pipes.push((inputs.clone(), output.clone()))
             }
-            Event::Queue(QueueEvent::Put { queue, message, by: None }) => {
-                self.puts.entry(queue).push(message.value.clone())
-            }
+            Event::Queue(QueueEvent::Put { queue, message, by: None }) => self.puts.entry(queue).push(message.clone()),
             Event::Queue(QueueEvent::UnitEnded { verdict: Verdict::Commit, puts, .. }) => {
-                puts.iter().for_each(|(queue, message)| self.puts.entry(queue).push(message.value.clone()));
+                puts.iter().for_each(|(queue, message)| self.puts.entry(queue).push(message.clone()));
             }
             _ => {}
         }
     }
 
     fn watch_hop(&mut self, hop: &Hop) {
-        let (name, work) = (hop.job.fact.name(), Arc::make_mut(self.books.entry(&hop.book)));
+        let (event, work) = (hop.job.fact.event.clone(), Arc::make_mut(self.books.entry(&hop.book)));
         match &hop.what {
             What::Applied => work.apply(&hop.job.fact),
-            What::Stopped(guard) => work.stopped.push((name, *guard)),
-            What::Skipped => work.skipped.push(name),
-            What::DeadLettered(_) => work.given_up.push(name),
+            What::Stopped(guard) => work.stopped.push((event, *guard)),
+            What::Skipped => work.skipped.push(event),
+            What::DeadLettered(_) => work.given_up.push(event),
             What::Happened(target) => {
                 work.apply(&hop.job.fact);
                 work.owed.push((target.clone(), hop.job.fact.clone()));
             }
             What::RolledBack => {
                 let Origin::Request(target) = &hop.job.origin else { return };
-                work.rolled_back.push((name, target.clone()));
+                work.rolled_back.push((event, target.clone()));
             }
             _ => {}
         }
     }
 
+    fn puts_on(&self, queue: &Name) -> impl Iterator<Item = &Message> {
+        self.puts.get(queue).into_iter().flat_map(SharedVec::iter)
+    }
+
     /// Changes that were rolled back and never made again.
-    fn undone(&self) -> HashSet<Name> {
-        let all = self.books.iter().flat_map(|(_, work)| work.rolled_back.iter().filter(|(name, _)| !work.has(name)));
-        all.map(|(name, _)| name.clone()).collect()
+    fn undone(&self) -> HashSet<Identity> {
+        let all = self.books.iter().flat_map(|(_, work)| work.rolled_back.iter().filter(|(event, _)| !work.has(event)));
+        all.map(|(event, _)| event.clone()).collect()
     }
 }
 
@@ -131,13 +133,13 @@ impl Ledger {
         print.each(work.seen.keys(), Print::add);
         print.add((&work.given_up, &work.rolled_back));
         let superseded = work.stopped.iter().filter(|(_, guard)| *guard == Guard::Order);
-        print.unordered(superseded, |print, (name, _)| print.add(name));
-        print.each(self.apps.puts.get(book).into_iter().flat_map(SharedVec::iter), Print::add);
+        print.unordered(superseded, |print, (event, _)| print.add(event));
+        print.each(self.apps.puts_on(book), |print, message| print.add(&message.event));
     }
 
     /// All that decides how long `twice` is and will be.
     pub fn print_repeats(&self, book: &Name, print: &mut Print) {
-        print.each(self.work_of(book).seen.iter(), |print, (name, times)| print.add((name, *times > 1)));
+        print.each(self.work_of(book).seen.iter(), |print, (event, times)| print.add((event, *times > 1)));
     }
 
     /// The same for `reordered`.
@@ -154,15 +156,16 @@ impl Ledger {
         self.apps.hops.iter_from(first).map(Arc::as_ref)
     }
 
-    /// All that has happened to the event `value`, in order.
-    pub fn path_of<'a>(&'a self, value: &'a Name) -> impl Iterator<Item = &'a Hop> {
-        self.apps.hops.iter().map(Arc::as_ref).filter(move |hop| hop.job.fact.value.as_ref() == Some(value))
+    /// All that has happened to the event, in order.
+    pub fn path_of<'a>(&'a self, event: &'a Identity) -> impl Iterator<Item = &'a Hop> {
+        self.hops_from(0).filter(move |hop| hop.job.fact.event == *event)
     }
 
-    /// How often the handler has been given it.
+    /// How often the handler has been given `value`, in whatever event.
     pub fn attempts(&self, book: &Name, value: &Name) -> usize {
         let is_attempt = |hop: &&Hop| matches!(hop.what, What::Applied | What::Threw(_) | What::Stopped(_));
-        self.path_of(value).filter(|hop| hop.book == *book).filter(is_attempt).count()
+        let has_it = |hop: &&Hop| hop.book == *book && hop.job.fact.value.as_ref() == Some(value);
+        self.hops_from(0).filter(has_it).filter(is_attempt).count()
     }
 }
 
@@ -170,8 +173,7 @@ impl World {
     /// What has been committed to a topic or queue, deleted since or not.
     pub(in crate::sim) fn published(&self, target: &Name) -> Vec<Fact> {
         let ledger = self.ledger();
-        let puts = ledger.apps.puts.get(target).into_iter().flat_map(SharedVec::iter);
-        let mut facts: Vec<_> = puts.map(|value| Fact { value: Some(value.clone()), ..Fact::default() }).collect();
+        let mut facts: Vec<_> = ledger.apps.puts_on(target).map(Fact::from).collect();
         for written in
             self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| ledger.logs.get(&log.at))
         {
@@ -184,7 +186,7 @@ impl World {
     }
 
     /// Each event that the readers of `inputs` are owed, once, with its amount.
-    fn owed_to(&self, inputs: &[Name]) -> Vec<(Name, i64)> {
+    fn owed_to(&self, inputs: &[Name]) -> Vec<(Identity, Name)> {
         let apps = &self.ledger().apps;
         let (mut targets, mut next) = (inputs.to_vec(), 0);
         while let Some(target) = targets.get(next).cloned() {
@@ -194,38 +196,41 @@ impl World {
         }
         let promised =
             apps.books.iter().flat_map(|(_, work)| work.owed.iter()).filter(|(target, _)| targets.contains(target));
-        let promised = promised.map(|(_, fact)| (fact.name(), fact.amount()));
-        let published =
-            targets.iter().rev().flat_map(|target| self.published(target)).map(|fact| (fact.name(), fact.amount()));
+        let promised = promised.map(|(_, fact)| (fact.event.clone(), fact.amount()));
+        let published = targets
+            .iter()
+            .rev()
+            .flat_map(|target| self.published(target))
+            .map(|fact| (fact.event.clone(), fact.amount()));
         let mut passed = apps.undone();
-        promised.chain(published).filter(|(name, _)| passed.insert(name.clone())).collect()
+        promised.chain(published).filter(|(event, _)| passed.insert(event.clone())).collect()
     }
 
     pub fn audit(&self, service: &Service) -> Audit {
         let (apps, work) = (&self.ledger().apps, self.ledger().work_of(service.book()));
         let (mut audit, mut undone) = (Audit::default(), apps.undone());
         if service.duty == Duty::Source {
-            let mut logs: VecMap<Name, Option<HashSet<Name>>> = VecMap::default();
-            let mut is_published = |target: &Name, name: &Name| {
+            let mut logs: VecMap<Name, Option<HashSet<Identity>>> = VecMap::default();
+            let mut is_published = |target: &Name, event: &Identity| {
                 logs.entry(target)
-                    .get_or_insert_with(|| self.published(target).iter().map(Fact::name).collect())
-                    .contains(name)
+                    .get_or_insert_with(|| self.published(target).into_iter().map(|fact| fact.event).collect())
+                    .contains(event)
             };
             let mut counted = HashSet::new();
-            for (target, fact) in work.owed.iter().filter(|(_, fact)| counted.insert(fact.name())) {
-                audit.expected_total = audit.expected_total.saturating_add(fact.amount());
-                audit.unpublished.extend((!is_published(target, &fact.name())).then(|| fact.name()));
+            for (target, fact) in work.owed.iter().filter(|(_, fact)| counted.insert(&fact.event)) {
+                audit.expected_total.add(&fact.amount());
+                audit.unpublished.extend((!is_published(target, &fact.event)).then(|| fact.event.clone()));
             }
             let sent =
-                work.rolled_back.iter().filter(|(name, target)| undone.remove(name) && is_published(target, name));
-            audit.phantoms = sent.map(|(name, _)| name.clone()).collect();
+                work.rolled_back.iter().filter(|(event, target)| undone.remove(event) && is_published(target, event));
+            audit.phantoms = sent.map(|(event, _)| event.clone()).collect();
             return audit;
         }
-        for (name, amount) in self.owed_to(service.inputs()) {
-            audit.expected_total = audit.expected_total.saturating_add(amount);
-            audit.missing.extend((!work.has(&name)).then_some(name));
+        for (event, amount) in self.owed_to(service.inputs()) {
+            audit.expected_total.add(&amount);
+            audit.missing.extend((!work.has(&event)).then_some(event));
         }
-        audit.phantoms = work.applied.iter().filter(|name| undone.remove(*name)).cloned().collect();
+        audit.phantoms = work.applied.iter().filter(|event| undone.remove(*event)).cloned().collect();
         audit
     }
 }

@@ -2,12 +2,14 @@
 
 use super::logs::{Entry, Logs, Written};
 use super::resume::{NEVER, Readers};
+use super::unread::Unread;
 use super::{Fate, Item, Source, Tally};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::log::unseen_value;
 use crate::sim::reading::Fetched;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition};
+use std::ops::Range;
 use std::sync::Arc;
 
 /// A longer run of lost records that are unseen is listed as one item.
@@ -46,6 +48,7 @@ pub struct Judge<'a> {
     page: Option<&'a Page>,
     log: Option<&'a Written>,
     pub due_from: Offset,
+    deleted_unread: &'a [Range<Offset>],
     resumes_at: Offset,
     in_hand: VecMap<Offset, ()>,
 }
@@ -154,15 +157,23 @@ impl Groups {
         Offset(self.page(group, at).map_or(0, |page| page.processed.end()))
     }
 
+    /// Where a group that has no place in `at` so far would begin to read it.
+    pub fn would_begin(&self, group: &Name, at: &TopicPartition, logs: &Logs) -> Option<Offset> {
+        let has_place = self.page(group, at).is_some_and(|page| page.first_position.or(page.committed).is_some());
+        let log = logs.get(at).filter(|_| !has_place && self.readers.knows(group))?;
+        Some(self.readers.resumes_at(group, at, None, log))
+    }
+
     fn page(&self, group: &Name, at: &TopicPartition) -> Option<&Page> {
         self.books.get(group)?.pages.get(at)
     }
 
-    pub fn lost(&self, group: &Name, logs: &Logs) -> Vec<Item> {
+    pub fn lost(&self, group: &Name, logs: &Logs, unread: &Unread) -> Vec<Item> {
         let mut lost = Vec::new();
-        for at in self.books.get(group).iter().flat_map(|book| book.pages.keys()) {
+        let touched = self.books.get(group).into_iter().flat_map(|book| book.pages.keys());
+        for at in touched.chain(unread.partitions(group).filter(|at| self.page(group, at).is_none())) {
             let Some(log) = logs.get(at) else { continue };
-            let judge = self.judge(group, at, logs);
+            let judge = self.judge(group, at, logs, unread);
             for (offset, entry) in log.gone.iter().filter(|(_, entry)| entry.was_promised()) {
                 let gone = judge.page.and_then(|page| page.gone.get(&(*offset, entry.epoch)));
                 let is_in_hand = self.readers.in_hand(group).into_iter().any(|fetched| is_same(entry, fetched));
@@ -170,24 +181,17 @@ impl Groups {
                     lost.push(entry.item(at, *offset));
                 }
             }
-            // Only compaction can take a record that is still ahead, and what has been processed is not lost.
-            let (mut offset, end) =
-                (judge.due_from.max(Offset(0)), if log.compactions > 0 { NEVER } else { judge.resumes_at });
-            loop {
-                offset = judge.page.map_or(offset, |page| Offset(page.processed.first_uncounted_from(offset.0)));
-                let Some(entry) = log.entry(offset).filter(|_| offset < end) else { break };
-                if entry.is_unseen {
-                    judge.list_unseen_losses(at, offset, entry.end, &mut lost);
-                } else if judge.fate(offset) == Fate::Lost {
-                    lost.push(entry.item(at, offset));
-                }
-                offset = entry.end;
+            for deleted in judge.deleted_unread {
+                judge.list_losses(at, deleted.start..deleted.end.min(judge.due_from), &mut lost);
             }
+            // Only compaction can take a record that is still ahead, and what has been processed is not lost.
+            let end = if log.compactions > 0 { NEVER } else { judge.resumes_at };
+            judge.list_losses(at, judge.due_from.max(Offset(0))..end, &mut lost);
         }
         lost
     }
 
-    pub fn judge<'a>(&'a self, group: &Name, at: &TopicPartition, logs: &'a Logs) -> Judge<'a> {
+    pub fn judge<'a>(&'a self, group: &Name, at: &TopicPartition, logs: &'a Logs, unread: &'a Unread) -> Judge<'a> {
         let (page, log) = (self.page(group, at), logs.get(at));
         let mut in_hand = VecMap::default();
         self.readers
@@ -201,11 +205,24 @@ impl Groups {
             log.filter(|_| is_known).map_or(NEVER, |log| self.readers.resumes_at(group, at, committed, log));
         // A group that has not read yet is due what it would read from now on.
         let due_from = page.and_then(|page| page.first_position.or(page.committed)).unwrap_or(resumes_at);
-        Judge { page, log, due_from, resumes_at, in_hand }
+        Judge { page, log, due_from, deleted_unread: unread.deleted(group, at), resumes_at, in_hand }
     }
 }
 
 impl Judge<'_> {
+    fn list_losses(&self, at: &TopicPartition, Range { start: mut offset, end }: Range<Offset>, lost: &mut Vec<Item>) {
+        loop {
+            offset = self.page.map_or(offset, |page| Offset(page.processed.first_uncounted_from(offset.0)));
+            let Some(entry) = self.log.and_then(|log| log.entry(offset)).filter(|_| offset < end) else { break };
+            if entry.is_unseen {
+                self.list_unseen_losses(at, offset, entry.end.min(end), lost);
+            } else if self.fate(offset) == Fate::Lost {
+                lost.push(entry.item(at, offset));
+            }
+            offset = entry.end;
+        }
+    }
+
     /// Takes time for what the group has touched, not for the length of the stretch.
     fn list_unseen_losses(&self, at: &TopicPartition, mut from: Offset, end: Offset, lost: &mut Vec<Item>) {
         let end = end.min(self.resumes_at);
@@ -241,6 +258,9 @@ impl Judge<'_> {
                     && entry.compacted <= self.page.and_then(|page| page.compactions_before) =>
             {
                 Fate::NotDue
+            }
+            Some(entry) if entry.compacted.is_none() && self.deleted_unread.iter().any(|it| it.contains(&offset)) => {
+                Fate::Lost
             }
             Some(entry) if offset >= self.resumes_at && entry.compacted.is_none() => Fate::ToCome,
             Some(_) if offset >= self.due_from && self.page.is_some() => Fate::Lost,

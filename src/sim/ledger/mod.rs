@@ -13,14 +13,16 @@ mod resume;
 mod sends;
 mod share;
 mod tally;
+mod unread;
 
 pub use groups::Judge;
 
-use super::apps::{AppEvent, Fact, Hop, Origin, What};
+use super::apps::{AppEvent, Hop, Origin, What};
 use super::collections::{SharedVec, VecMap};
+use super::log::Record;
 use super::queues::{Message, QueueEvent};
 use super::reading::Fetched;
-use super::{Event, MessageId, Name, Offset, TopicPartition};
+use super::{Event, Identity, MessageId, Name, Offset, TopicPartition};
 use std::collections::HashSet;
 use tally::Tally;
 
@@ -32,6 +34,7 @@ pub struct Ledger {
     sends: sends::Sends,
     apps: apps::Apps,
     shares: share::Shares,
+    unread: unread::Unread,
     /// Per group or queue, all work done, in order.
     effects: VecMap<Name, effects::Effects>,
     /// It keeps only what an [`Audit`] goes by.
@@ -80,6 +83,9 @@ pub enum Fate {
 
 impl Ledger {
     pub(super) fn watch(&mut self, event: &Event) {
+        if !self.is_brief {
+            self.watch_unread(event);
+        }
         self.logs.watch(event);
         self.queues.watch(event);
         self.apps.watch(event);
@@ -110,15 +116,15 @@ impl Ledger {
         Ledger { logs: self.logs.clone(), queues: self.queues.clone(), apps, is_brief: true, ..Ledger::default() }
     }
 
-    /// The values in `at` that came before `group` began, and do not come again.
-    pub fn never_due(&self, group: &Name, at: &TopicPartition) -> Vec<Name> {
+    /// The events in `at` that came before `group` began, and do not come again.
+    pub fn never_due(&self, group: &Name, at: &TopicPartition) -> Vec<Identity> {
         let (judge, mut due, mut never) = (self.judge(group, at), HashSet::new(), Vec::new());
         for (offset, entry) in self.logs.get(at).into_iter().flat_map(|log| log.entries_from(Offset(0))) {
             let Some(record) = entry.record.as_ref().filter(|_| !entry.aborted) else { continue };
-            let value = Fact::from(&**record).name();
-            if judge.fate(offset) == Fate::NotDue { never.push(value) } else { _ = due.insert(value) }
+            let event = record.identity();
+            if judge.fate(offset) == Fate::NotDue { never.push(event) } else { _ = due.insert(event) }
         }
-        never.retain(|value| !due.contains(value));
+        never.retain(|event| !due.contains(event));
         never
     }
 
@@ -151,7 +157,7 @@ impl Ledger {
 
     /// What was due and never processed, is in nobody's hand, and will not come again unless someone steps in.
     pub fn lost(&self, of: &Name) -> Vec<Item> {
-        let mut lost = self.lost_to_share_group(of).unwrap_or_else(|| self.groups.lost(of, &self.logs));
+        let mut lost = self.lost_to_share_group(of).unwrap_or_else(|| self.groups.lost(of, &self.logs, &self.unread));
         let is_with_worker = |item: &Item| {
             let is_it = |origin: &Origin| matches!(origin, Origin::Message(_, message) if Source::Message(message.id) == item.source);
             self.groups.readers.with_workers(of).any(is_it)
@@ -169,8 +175,21 @@ impl Ledger {
         lost
     }
 
+    /// The event that `item` tells of. `None` for a record that is known only by its offset.
+    pub fn event_of(&self, Item { source, value }: &Item) -> Option<Identity> {
+        match source {
+            Source::Message(id) => self.queues.event_of(*id),
+            Source::Record(at, offset) => {
+                let log = self.logs.get(at)?;
+                let gone = log.gone.iter().filter(|(its, _)| its == offset).map(|(_, entry)| entry);
+                let mut records = gone.chain(log.entry(*offset)).filter_map(|entry| entry.record.as_deref());
+                records.find(|record| record.value == *value).map(Record::identity)
+            }
+        }
+    }
+
     pub fn judge(&self, group: &Name, at: &TopicPartition) -> Judge<'_> {
-        self.groups.judge(group, at, &self.logs)
+        self.groups.judge(group, at, &self.logs, &self.unread)
     }
 
     pub fn times_processed(&self, of: &Name, source: &Source) -> u32 {
@@ -186,7 +205,7 @@ impl Ledger {
     }
 
     /// The record written at `offset`, even if it has since been deleted.
-    pub fn written(&self, at: &TopicPartition, offset: Offset) -> Option<&super::log::Record> {
+    pub fn written(&self, at: &TopicPartition, offset: Offset) -> Option<&Record> {
         self.logs.get(at)?.entry(offset)?.record.as_deref()
     }
 }

@@ -3,7 +3,8 @@
 use super::{Item, Ledger, Source, Tally};
 use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::queues::{Message, Parting, QueueEvent, Removal};
-use crate::sim::{Event, MessageId, Name, Verdict};
+use crate::sim::{Event, Identity, MessageId, Name, Verdict};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queues {
@@ -11,6 +12,8 @@ pub struct Queues {
     /// Out of every reader's reach and not processed so far, with the queue's name.
     owed: VecMap<MessageId, (Name, Message)>,
     in_hand: VecMap<Name, MessageId>,
+    /// Of each message that has been got, or has left its queue.
+    events: SharedVec<(MessageId, Arc<Identity>)>,
     parted: SharedVec<(Name, Parting, Item)>,
     /// A message is reported when it expires and again when it is found, but listed once.
     listed_as_expired: VecMap<MessageId, ()>,
@@ -29,6 +32,7 @@ impl Queues {
         match event {
             QueueEvent::Got { connection, queue, message, syncpoint } => {
                 self.in_hand.insert(connection.clone(), message.id);
+                self.events.push((message.id, message.event.clone()));
                 if !syncpoint {
                     self.owe(queue, message);
                 }
@@ -58,6 +62,7 @@ impl Queues {
         for message in messages {
             if self.listed_as_expired.get(&message.id).is_none() {
                 self.parted.push((queue.clone(), how, item(message)));
+                self.events.push((message.id, message.event.clone()));
             }
             if how == Parting::Expired {
                 self.listed_as_expired.insert(message.id, ());
@@ -79,6 +84,10 @@ impl Queues {
     pub fn count(&mut self, id: MessageId) -> u32 {
         self.owed.remove(&id);
         self.processed.count(id.0.into())
+    }
+
+    pub fn event_of(&self, id: MessageId) -> Option<Identity> {
+        self.events.iter().find(|(other, _)| *other == id).map(|(_, event)| Identity::clone(event))
     }
 
     pub fn times(&self, id: MessageId) -> u32 {

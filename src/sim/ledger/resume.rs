@@ -18,7 +18,7 @@ pub struct Readers {
     running: Vec<Reader>,
     /// For each group, the settings that a restart would bring back: those of the consumer that started last.
     groups: VecMap<Name, Habits>,
-    ages: ages::Ages,
+    pub ages: ages::Ages,
     /// What services have handed to their worker threads.
     handed_off: Vec<Arc<Hop>>,
 }
@@ -39,7 +39,7 @@ impl Readers {
     pub fn watch(&mut self, event: &Event) {
         self.ages.watch(event);
         match event {
-            Event::Subscribed { consumer, group, habits } => {
+            Event::Subscribed { consumer, group, habits, .. } => {
                 self.groups.insert(group.clone(), *habits);
                 let (name, group, habits) = (consumer.clone(), group.clone(), *habits);
                 let (positions, recalled, polled) = Default::default();
@@ -146,9 +146,7 @@ impl Readers {
         };
         match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
             (Some(next), _) => next,
-            (None, Some(Habits { look_back: Some(age), .. })) => {
-                self.ages.first_within(at, age).map_or(log.end(), |first| first.max(log.start))
-            }
+            (None, Some(Habits { look_back: Some(age), .. })) => self.ages.first_within(at, age, log),
             (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
             (None, None) => log.start,
         }

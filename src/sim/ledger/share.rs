@@ -5,7 +5,7 @@ use super::{Fate, Item, Ledger, Source, Tally};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::share::{Ack, Settlement, ShareEvent};
-use crate::sim::{Event, Name, Offset, TopicPartition};
+use crate::sim::{Event, Millis, Name, Offset, TopicPartition};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shares {
@@ -18,6 +18,7 @@ pub struct Shares {
 struct Book {
     pages: VecMap<TopicPartition, Page>,
     resets_before_end: bool,
+    look_back: Option<Millis>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,7 +53,10 @@ impl Shares {
 
     fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
         match event {
-            ShareEvent::Resets { group, to_end } => self.books.entry(group).resets_before_end = !to_end,
+            ShareEvent::Resets { group, to_end, look_back } => {
+                let book = self.books.entry(group);
+                (book.resets_before_end, book.look_back) = (!to_end, *look_back);
+            }
             ShareEvent::Began { group, at, start } => {
                 let page = self.books.entry(group).pages.entry(at);
                 page.first.get_or_insert((*start, logs.get(at).map_or(0, |log| log.compactions)));
@@ -87,7 +91,15 @@ impl Ledger {
     /// `None` if `group` is not a share group.
     pub(super) fn lost_to_share_group(&self, group: &Name) -> Option<Vec<Item>> {
         let mut lost = Vec::new();
-        for (at, page) in self.shares.books.get(group)?.pages.iter() {
+        let book = self.shares.books.get(group)?;
+        for (at, log) in self.unread.partitions(group).filter_map(|at| Some((at, self.logs.get(at)?))) {
+            for deleted in self.unread.deleted(group, at) {
+                let entries = log.entries_from(deleted.start).take_while(|(offset, _)| *offset < deleted.end);
+                let unread = entries.filter(|(offset, _)| self.was_deleted_unread(group, at, *offset));
+                lost.extend(unread.map(|(offset, entry)| entry.item(at, offset)));
+            }
+        }
+        for (at, page) in book.pages.iter() {
             let (Some((from, _)), Some(log)) = (page.first, self.logs.get(at)) else { continue };
             // What a change of leader has taken out of the log is told from its successor by its value.
             let gone = log.gone.iter().filter(|(offset, entry)| *offset >= from && entry.was_promised());
@@ -105,7 +117,24 @@ impl Ledger {
     }
 
     pub fn share_fate(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Fate {
+        if self.was_deleted_unread(group, at, offset) {
+            return Fate::Lost;
+        }
         self.judge_share(group, at, offset).unwrap_or(Fate::NotDue)
+    }
+
+    fn was_deleted_unread(&self, group: &Name, at: &TopicPartition, offset: Offset) -> bool {
+        let entry = self.logs.get(at).and_then(|log| log.entry(offset));
+        entry.is_some_and(|entry| entry.record.is_some() && !entry.aborted && entry.compacted.is_none())
+            && self.unread.deleted(group, at).iter().any(|deleted| deleted.contains(&offset))
+    }
+
+    /// Where a share group that has never begun to read `at` would begin, unless that is its end.
+    pub(super) fn share_would_begin(&self, group: &Name, at: &TopicPartition) -> Option<Offset> {
+        let (book, log) = (self.shares.books.get(group)?, self.logs.get(at)?);
+        let has_begun = book.pages.get(at).is_some_and(|page| page.first.is_some());
+        let first = book.look_back.map_or(log.start, |age| self.groups.readers.ages.first_within(at, age, log));
+        (book.resets_before_end && !has_begun).then_some(first)
     }
 
     fn judge_share(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Option<Fate> {

@@ -2,7 +2,9 @@
 
 pub mod producers;
 
-use crate::sim::{Epoch, Instant, LeaderEpoch, Millis, Name, Offset, ProducerId, TxnId, Verdict};
+use crate::sim::{
+    Epoch, EventSource, Identity, Instant, LeaderEpoch, Millis, Name, Offset, ProducerId, TxnId, Verdict,
+};
 use std::sync::Arc;
 
 const BATCH_HEADER_BYTES: i64 = 61;
@@ -19,6 +21,8 @@ pub struct Record {
     /// `None` is a tombstone.
     pub value: Option<Name>,
     pub headers: Box<[(Name, Name)]>,
+    /// `None` if it is an event of its own.
+    pub event: Option<Arc<Identity>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -71,6 +75,11 @@ pub struct Batch {
 }
 
 impl Record {
+    pub fn identity(&self) -> Identity {
+        let own = || Identity::new(self.value.as_ref(), EventSource::Send(self.id));
+        self.event.as_deref().cloned().unwrap_or_else(own)
+    }
+
     fn field_bytes(&self) -> i64 {
         let text = |text: &Name| field_bytes(Some(text.len()));
         field_bytes(self.key.as_deref().map(str::len))
@@ -152,7 +161,8 @@ mod tests {
 
     fn data(key: Option<&str>, value: Option<&str>, headers: &[(&str, &str)]) -> i64 {
         let headers = headers.iter().map(|&(name, value)| (name.into(), value.into())).collect();
-        bytes(Body::Data(Arc::new(Record { id: 0, key: key.map(Name::from), value: value.map(Name::from), headers })))
+        let (key, value) = (key.map(Name::from), value.map(Name::from));
+        bytes(Body::Data(Arc::new(Record { key, value, headers, ..Record::default() })))
     }
 
     #[test]

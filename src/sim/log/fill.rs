@@ -3,7 +3,9 @@
 use super::{Batch, Body, Log, Record};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::settings::Settings;
-use crate::sim::{Cause, Instant, Name, Offset, Offsets, Partition, Place, Refusal, Trace, World};
+use crate::sim::{
+    Cause, EventSource, Identity, Instant, Name, Offset, Offsets, Partition, Place, Refusal, Trace, World,
+};
 
 /// Keeps sums of offsets exact, in JavaScript too.
 pub const HIGHEST_FILL: i64 = 1_000_000_000_000_000;
@@ -58,6 +60,8 @@ impl Log {
 
     /// What a consumer is handed for an unseen record.
     pub(in crate::sim) fn stand_in(&self, offset: Offset) -> Record {
-        Record { value: Some(unseen_value(self.at.partition, offset)), ..Record::default() }
+        let value = Some(unseen_value(self.at.partition, offset));
+        let event = Identity::new(value.as_ref(), EventSource::EventId(format!("{}@{offset}", self.at).into()));
+        Record { value, event: Some(event.into()), ..Record::default() }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{Hold, Message, Parting};
 use crate::sim::settings::Settings;
-use crate::sim::{Actor, Answer, Kind, Name, Place, Refusal, Trace, Verdict, World};
+use crate::sim::{Actor, Answer, Identity, Kind, Name, Place, Refusal, Trace, Verdict, World};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "verb", rename_all = "kebab-case")]
+#[rustfmt::skip]
 pub enum QueueCommand {
     QueueManager { settings: Settings },
     StopQueueManager,
@@ -15,7 +16,7 @@ pub enum QueueCommand {
     Queue { name: Name, settings: Settings },
     Connection { name: Name, settings: Settings },
     AlterQueue { queue: Name, settings: Settings },
-    Put { queue: Name, values: Vec<Name>, by: Option<Name>, settings: Settings },
+    Put { queue: Name, #[serde(flatten)] messages: Messages },
     Get { connection: Name, queue: Name, syncpoint: bool, under_cursor: bool },
     Browse { connection: Name, queue: Name, first: bool },
     Rollback { connection: Name },
@@ -25,7 +26,20 @@ pub enum QueueCommand {
     Throw { connection: Name },
     Subscribe { connection: Name, name: Name, topic: Name, durable: bool, settings: Settings },
     Unsubscribe { connection: Name, queue: Name },
-    Publish { topic: Name, values: Vec<Name>, by: Option<Name>, retain: bool, settings: Settings },
+    Publish { topic: Name, #[serde(flatten)] messages: Messages, retain: bool },
+}
+
+/// What a put or a publication sends: one message for each value.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Messages {
+    pub values: Vec<Name>,
+    pub by: Option<Name>,
+    pub settings: Settings,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub headers: Vec<(Name, Name)>,
+    /// The event that a program passes on. A script cannot give it.
+    #[serde(skip)]
+    pub event: Option<Identity>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,7 +83,7 @@ impl World {
             C::Queue { name, settings } => self.create_queue(name, settings, out),
             C::Connection { name, settings } => self.create_connection(name, settings, out),
             C::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
-            C::Put { queue, values, by, settings } => self.put(queue, values, by.as_ref(), settings, out),
+            C::Put { queue, messages } => self.put(queue, messages, out),
             C::Get { connection, queue, syncpoint, under_cursor } => {
                 self.get(connection, queue, *syncpoint, *under_cursor, out)
             }
@@ -85,9 +99,7 @@ impl World {
                 self.add_subscription(connection, name, topic, *durable, settings, out)
             }
             C::Unsubscribe { connection, queue } => self.unsubscribe(connection, queue, out),
-            C::Publish { topic, values, by, retain, settings } => {
-                self.publish(topic, values, by.as_ref(), *retain, settings, out)
-            }
+            C::Publish { topic, messages, retain } => self.publish(topic, messages, *retain, out),
         }
     }
 

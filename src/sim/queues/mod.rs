@@ -14,7 +14,7 @@ mod status;
 mod topics;
 mod unit;
 
-pub use calls::{QueueCommand, QueueQuery};
+pub use calls::{Messages, QueueCommand, QueueQuery};
 pub use events::{Parting, QueueEvent, Removal, Settling};
 pub use manager::QueueManager;
 pub use product::Product;
@@ -22,7 +22,8 @@ pub use session::{Connection, Session};
 pub use topics::Subscription;
 
 use super::settings::Settings;
-use super::{Event, Instant, Kind, MessageId, Name, Place, Refusal, Trace, World};
+use super::{Event, Identity, Instant, Kind, MessageId, Name, Place, Refusal, Trace, World};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queue {
@@ -44,6 +45,9 @@ pub struct Message {
     /// The copies of one publication share this, as they do their JMS message id.
     original: MessageId,
     pub value: Name,
+    /// Its properties.
+    pub headers: Arc<[(Name, Name)]>,
+    pub event: Arc<Identity>,
     pub backout_count: u32,
     pub priority: u8,
     pub persistent: bool,

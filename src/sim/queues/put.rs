@@ -1,8 +1,8 @@
 //! Making messages, and giving them their place in a queue.
 
-use super::{Hold, Message, Product, Queue, QueueEvent, Rank, Session, Slot};
+use super::{Hold, Message, Messages, Product, Queue, QueueEvent, Rank, Session, Slot};
 use crate::sim::settings::{Key, Settings};
-use crate::sim::{Cause, Failure, Kind, MessageId, Millis, Name, Place, Refusal, Trace, World};
+use crate::sim::{Cause, EventSource, Failure, Identity, Kind, MessageId, Millis, Name, Place, Refusal, Trace, World};
 
 /// `Message.DEFAULT_PRIORITY`.
 const JMS_PRIORITY: i64 = 4;
@@ -45,7 +45,8 @@ impl World {
     }
 
     /// What an MQI program leaves out comes from the `queue`'s settings. JMS has defaults of its own.
-    pub(super) fn compose(&mut self, value: &Name, options: &Settings, writer: &Writer, queue: &Settings) -> Message {
+    pub(super) fn compose(&mut self, value: &Name, messages: &Messages, writer: &Writer, queue: &Settings) -> Message {
+        let Messages { settings: options, headers, event, .. } = messages;
         let (priority, persistent) = match writer.uses_mqi {
             true => (queue.number(Key::DefaultPriority), queue.word(Key::DefaultPersistence) == "yes"),
             false => (JMS_PRIORITY, true),
@@ -58,10 +59,13 @@ impl World {
             _ => lifetime,
         };
         let id = MessageId(self.serial.next());
+        let event = event.clone().or_else(|| self.apps.event_ids.identify(Some(value), headers));
         Message {
             id,
             original: id,
             value: value.clone(),
+            headers: headers[..].into(),
+            event: event.unwrap_or_else(|| Identity::new(Some(value), EventSource::Put(id))).into(),
             backout_count: 0,
             priority: if options.is_given(Key::Priority) { options.number(Key::Priority) } else { priority } as u8,
             persistent: if options.is_given(Key::Persistent) { options.flag(Key::Persistent) } else { persistent },
@@ -109,26 +113,20 @@ impl World {
         queue.last_put = Some(since);
     }
 
-    pub(super) fn put(
-        &mut self,
-        name: &Name,
-        values: &[Name],
-        by: Option<&Name>,
-        options: &Settings,
-        out: &mut Trace,
-    ) -> Result<(), Refusal> {
+    pub(super) fn put(&mut self, name: &Name, messages: &Messages, out: &mut Trace) -> Result<(), Refusal> {
+        let (values, by) = (&messages.values, messages.by.as_ref());
         let queue = self.find_queue(name, Place::Word(0))?;
         if let Some(subscription) = &self.queues[queue].subscription {
             return Err(Cause::other("mistake.put-to-subscription", name, &subscription.topic).at(Place::Word(0)));
         }
-        let Some(writer) = self.writer(name, by, options, out)? else { return Ok(()) };
+        let Some(writer) = self.writer(name, by, &messages.settings, out)? else { return Ok(()) };
         if let Some(client) = writer.client {
             let outputs = &mut self.clients[client].connection_mut().outputs;
             outputs.extend((!outputs.contains(name)).then(|| name.clone()));
         }
         let ((room, failure), defaults) = (self.room(&self.queues[queue]), self.queues[queue].settings.clone());
         for value in values.iter().take(room) {
-            let message = self.compose(value, options, &writer, &defaults);
+            let message = self.compose(value, messages, &writer, &defaults);
             self.admit(queue, message.clone(), writer.hold(), None);
             out.emit(QueueEvent::Put { queue: name.clone(), message, by: writer.holder.clone() });
         }

@@ -1,7 +1,7 @@
 //! Publish and subscribe: each subscription has a queue, and a publication is a put to every one of them.
 
 use super::put::Writer;
-use super::{Hold, Message, Product, Queue, QueueEvent, Removal};
+use super::{Hold, Message, Messages, Product, Queue, QueueEvent, Removal};
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Cause, Failure, Kind, MessageId, Name, Place, Refusal, Trace, World};
 
@@ -120,10 +120,8 @@ impl World {
     pub(super) fn publish(
         &mut self,
         topic: &Name,
-        values: &[Name],
-        by: Option<&Name>,
+        messages: &Messages,
         retain: bool,
-        options: &Settings,
         out: &mut Trace,
     ) -> Result<(), Refusal> {
         if retain && self.product() != Product::IbmMq {
@@ -131,12 +129,13 @@ impl World {
                 Cause::other("mistake.other-product", &"retain", &Product::IbmMq.name()).at(Place::Option("retain"))
             );
         }
-        let Some(writer) = self.writer(topic, by, options, out)? else { return Ok(()) };
+        let by = messages.by.as_ref();
+        let Some(writer) = self.writer(topic, by, &messages.settings, out)? else { return Ok(()) };
         let held = writer.holder.is_some();
         let deferred = held && self.product() == Product::Classic;
         let (mut sent, mut queues, mut rest) = (Vec::new(), Vec::new(), Vec::new());
-        for value in values {
-            let message = self.compose(value, options, &writer, &Settings::default());
+        for value in &messages.values {
+            let message = self.compose(value, messages, &writer, &Settings::default());
             if deferred {
                 rest.push(Deferred::Whole(topic.clone(), message));
             } else if let Some(plan) = self.plan_publication(topic, &message) {

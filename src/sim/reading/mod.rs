@@ -58,8 +58,8 @@ impl World {
             checked => checked?,
         }
         client.consumer_mut().started = self.now;
-        let group = client.consumer().group.clone();
-        out.emit(Event::Subscribed { consumer: client.name.clone(), group, habits: client.habits() });
+        let (group, topics) = (client.consumer().group.clone(), client.consumer().topics.clone());
+        out.emit(Event::Subscribed { consumer: client.name.clone(), group, topics, habits: client.habits() });
         Ok(())
     }
 

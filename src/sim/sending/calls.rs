@@ -3,7 +3,8 @@
 use crate::sim::log::Record;
 use crate::sim::settings::Settings;
 use crate::sim::{
-    Actor, Failure, Kind, Name, Offset, Partition, Place, Refusal, TopicPartition, Trace, Verdict, World, failures,
+    Actor, Failure, Identity, Kind, Name, Offset, Partition, Place, Refusal, TopicPartition, Trace, Verdict, World,
+    failures,
 };
 use serde::Serialize;
 use std::sync::Arc;
@@ -140,6 +141,9 @@ pub struct Produce {
     pub partition: Option<Partition>,
     pub by: Option<Name>,
     pub headers: Vec<(Name, Name)>,
+    /// The event that a program passes on. A script cannot give it.
+    #[serde(skip)]
+    pub event: Option<Identity>,
 }
 
 /// How a record's partition was chosen.

@@ -99,9 +99,10 @@ impl World {
     }
 
     fn write_letter(&mut self, who: Who, produce: &Produce, value: &Option<Name>) -> Letter {
-        let Produce { topic, key, partition, headers, .. } = produce;
-        let record =
-            Record { id: self.plain.records, key: key.clone(), value: value.clone(), headers: headers[..].into() };
+        let Produce { topic, key, partition, headers, event, .. } = produce;
+        let event = event.clone().or_else(|| self.apps.event_ids.identify(value.as_ref(), headers)).map(Arc::new);
+        let (id, headers) = (self.plain.records, headers[..].into());
+        let record = Record { id, key: key.clone(), value: value.clone(), headers, event };
         self.plain.records += 1;
         let letter = Letter { record: Arc::new(record), topic: topic.clone(), partition: *partition };
         if who.is_some() {

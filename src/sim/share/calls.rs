@@ -3,7 +3,7 @@
 use super::{Slot, State};
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Settings;
-use crate::sim::{Actor, Answer, Kind, Name, Offset, Place, Refusal, TopicPartition, Trace, World, failures};
+use crate::sim::{Actor, Answer, Kind, Millis, Name, Offset, Place, Refusal, TopicPartition, Trace, World, failures};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -70,6 +70,11 @@ pub enum ShareEvent {
     Resets {
         group: Name,
         to_end: bool,
+        look_back: Option<Millis>,
+    },
+    Subscribed {
+        group: Name,
+        topic: Name,
     },
     Began {
         group: Name,

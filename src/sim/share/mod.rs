@@ -126,7 +126,7 @@ impl World {
             out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
         }
         let to_end = group.settings.word(Key::ShareAutoOffsetReset) == "latest";
-        out.emit(ShareEvent::Resets { group: name.clone(), to_end });
+        out.emit(ShareEvent::Resets { group: name.clone(), to_end, look_back: group.settings.share_look_back() });
         out.warn_ignored(changes);
         Ok(())
     }
@@ -147,7 +147,9 @@ impl World {
     }
 
     /// An error keeps the process down.
-    pub(super) fn start_share_consumer(&mut self, client: usize, _out: &mut Trace) -> Result<(), Failure> {
+    pub(super) fn start_share_consumer(&mut self, client: usize, out: &mut Trace) -> Result<(), Failure> {
+        let ShareConsumer { group, topic, .. } = self.clients[client].share_consumer();
+        out.emit(ShareEvent::Subscribed { group: group.clone(), topic: topic.clone() });
         let is_given = |key: &Key| self.clients[client].settings.is_given(*key);
         if NOT_FOR_SHARE_CONSUMERS.iter().any(is_given) { Err(Failure::SHARE_CLIENT_SETTING) } else { Ok(()) }
     }

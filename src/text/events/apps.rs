@@ -2,8 +2,8 @@
 
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
-use crate::sim::Instant;
 use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, What};
+use crate::sim::{Identity, Instant};
 
 /// How many of the events in a remark are checked for a second mention.
 const RECALLED: usize = 100;
@@ -26,12 +26,12 @@ fn tone_of(hop: &Hop, after: &World) -> Option<Tone> {
 }
 
 fn is_repeat(hop: &Hop, after: &World) -> bool {
-    let name = hop.job.fact.name();
-    let first = || after.ledger().path_of(&name).find(|other| other.book == hop.book && other.what == What::Applied);
-    after.ledger().work_of(&hop.book).twice.contains(&name)
+    let event = &hop.job.fact.event;
+    let first = || after.ledger().path_of(event).find(|other| other.book == hop.book && other.what == What::Applied);
+    after.ledger().work_of(&hop.book).twice.contains(event)
         && first().is_some_and(|first| !std::ptr::eq(first, hop))
         && after.service(&hop.service).is_none_or(|service| {
-            service.effect() != "nothing" || !service.is_transactional() || after.repeats(service).contains(&name)
+            service.effect() != "nothing" || !service.is_transactional() || after.repeats(service).contains(event)
         })
 }
 
@@ -87,21 +87,21 @@ impl Catalogue {
                 if let What::Stopped(guard) = hop.what { Some(guard) } else { None },
             )
         };
-        let mut kinds: Vec<(&Hop, _, Vec<Name>)> = Vec::new();
+        let mut kinds: Vec<(&Hop, _, Vec<&Identity>)> = Vec::new();
         for hop in all {
-            let (its, name) = (kind(hop), hop.job.fact.name());
+            let (its, event) = (kind(hop), &hop.job.fact.event);
             match kinds.iter_mut().find(|(other, kind, _)| other.service == hop.service && *kind == its) {
-                Some((last, _, names)) => {
+                Some((last, _, events)) => {
                     // A loop goes round the same few events, and each is named once.
-                    let is_named = names.iter().take(RECALLED).chain(names.last()).any(|other| *other == name);
-                    names.extend((!is_named).then_some(name));
+                    let is_named = events.iter().take(RECALLED).chain(events.last()).any(|other| *other == event);
+                    events.extend((!is_named).then_some(event));
                     *last = hop;
                 }
-                None => kinds.push((hop, its, vec![name])),
+                None => kinds.push((hop, its, vec![event])),
             }
         }
-        let told = kinds.iter().map(|(hop, _, names)| {
-            self.on_hop(hop, &self.list(&mut names.iter().map(|name| show_value(Some(name)))), after)
+        let told = kinds.iter().map(|(hop, _, events)| {
+            self.on_hop(hop, &self.list(&mut events.iter().map(|event| show_value(Some(&event.value)))), after)
         });
         told.map(|remark| if remark.tone == Tone::Plain { remark.weigh(Minor) } else { remark.weigh(Notable) })
             .collect()

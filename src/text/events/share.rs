@@ -16,7 +16,7 @@ impl Catalogue {
         };
         Some(match event {
             ShareEvent::Opened { group } => self.remark("event.share-group", &[group]),
-            ShareEvent::Resets { .. } => return None,
+            ShareEvent::Resets { .. } | ShareEvent::Subscribed { .. } => return None,
             ShareEvent::Began { group, at, start } => {
                 let skips = moment.world.log(at).is_some_and(|log| log.start() < *start);
                 let key = if skips { "event.share-began-late" } else { "event.share-began" };

@@ -8,7 +8,7 @@ use crate::scene::{Drawing, Id, Inspection, Note, Panel, Pick, Shape, Stage, Tab
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{AppEvent, Duty, Hop, Service, What};
 use crate::sim::log::Body;
-use crate::sim::{Event, Instant, Kind, Name, Offset};
+use crate::sim::{Event, Identity, Instant, Kind, Name, Offset};
 use crate::text::{Tone, show_value};
 use graph::{Graph, NODE_HEIGHT, Node};
 use std::collections::HashSet;
@@ -84,15 +84,15 @@ impl Stage<'_> {
     }
 
     /// The event that is selected, in the flow, a table or a log.
-    fn followed(&self) -> Option<Name> {
+    fn followed(&self) -> Option<Identity> {
         match self.view.selected.as_ref()? {
-            Pick::Fact(value) => Some(value.clone()),
-            Pick::Cell(at, offset) => self.world.ledger().written(at, *offset)?.value.clone(),
+            Pick::Fact(event) => Some(event.clone()),
+            Pick::Cell(at, offset) => Some(self.world.ledger().written(at, *offset)?.identity()),
             _ => None,
         }
     }
 
-    fn path(&self, fact: &Name, hops: &[&Hop]) -> Inspection {
+    fn path(&self, event: &Identity, hops: &[&Hop]) -> Inspection {
         let words = self.words;
         let headers = hops.iter().take(1).flat_map(|hop| &hop.job.fact.headers);
         let mut rows: Vec<_> = headers.map(|(name, value)| (name.to_string(), value.to_string())).collect();
@@ -105,7 +105,7 @@ impl Stage<'_> {
                 rows.push(("…".into(), words.say("database.more", &[&(told.len() - LONGEST_PATH)])));
             }
         }
-        Inspection { title: words.say("flow.path", &[&show_value(Some(fact))]), rows }
+        Inspection { title: words.say("flow.path", &[&show_value(Some(&event.value))]), rows }
     }
 
     /// The nodes between which a hop moves its event.
@@ -168,7 +168,7 @@ impl Stage<'_> {
                 .text("label", 4, value)
                 .from(Some(node_id(from.kind, &from.name)));
             shape.selects(
-                Pick::Fact(name.clone()),
+                Pick::Fact(hop.job.fact.event.clone()),
                 self.words.say("flow.token", &[&name, &to.name]),
                 &self.view.selected,
             )

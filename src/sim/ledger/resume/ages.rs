@@ -1,6 +1,7 @@
 //! When records were written, for a group whose `auto.offset.reset` goes by their age.
 
 use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::ledger::logs::Written;
 use crate::sim::{Event, Instant, Millis, Offset, TopicPartition};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,8 +25,9 @@ impl Ages {
         }
     }
 
-    /// The first record that is at most `age` old.
-    pub fn first_within(&self, at: &TopicPartition, age: Millis) -> Option<Offset> {
-        self.written.get(at)?.iter().find(|(time, _)| self.now - *time <= age).map(|(_, offset)| *offset)
+    /// The first record left in `log` that is at most `age` old, or else its end.
+    pub fn first_within(&self, at: &TopicPartition, age: Millis, log: &Written) -> Offset {
+        let mut moments = self.written.get(at).into_iter().flat_map(SharedVec::iter);
+        moments.find(|(time, _)| self.now - *time <= age).map_or(log.end(), |(_, first)| log.start.max(*first))
     }
 }

@@ -1,0 +1,51 @@
+//! Records that were deleted before their group had a position or a commit in their partition.
+
+use super::Ledger;
+use crate::sim::collections::VecMap;
+use crate::sim::share::ShareEvent;
+use crate::sim::{Event, Name, Offset, TopicPartition};
+use std::ops::Range;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Unread {
+    /// For each topic, the groups and share groups that have had a consumer of it.
+    readers: VecMap<Name, VecMap<Name, ()>>,
+    /// For each group, in the order of their offsets.
+    deleted: VecMap<Name, VecMap<TopicPartition, Vec<Range<Offset>>>>,
+}
+
+impl Unread {
+    pub fn partitions(&self, group: &Name) -> impl Iterator<Item = &TopicPartition> {
+        self.deleted.get(group).into_iter().flat_map(VecMap::keys)
+    }
+
+    pub fn deleted(&self, group: &Name, at: &TopicPartition) -> &[Range<Offset>] {
+        self.deleted.get(group).and_then(|partitions| partitions.get(at)).map_or(&[], Vec::as_slice)
+    }
+
+    fn subscribe(&mut self, group: &Name, topics: &[Name]) {
+        topics.iter().for_each(|topic| self.readers.entry(topic).insert(group.clone(), ()));
+    }
+}
+
+impl Ledger {
+    /// Must see a deletion before the logs do, to tell where each group would have begun without it.
+    pub(super) fn watch_unread(&mut self, event: &Event) {
+        match event {
+            Event::Subscribed { group, topics, .. } => self.unread.subscribe(group, topics),
+            Event::Share(ShareEvent::Subscribed { group, topic }) => {
+                self.unread.subscribe(group, std::slice::from_ref(topic))
+            }
+            Event::StartMoved { at, to, .. } => {
+                for group in self.unread.readers.get(&at.topic).cloned().unwrap_or_default().keys() {
+                    let first =
+                        self.share_would_begin(group, at).or_else(|| self.groups.would_begin(group, at, &self.logs));
+                    if let Some(first) = first.filter(|first| first < to) {
+                        self.unread.deleted.entry(group).entry(at).push(first..*to);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+}
