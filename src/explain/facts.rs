@@ -2,9 +2,12 @@
 
 use super::account::Account;
 use super::config::{Client, Role, Setup};
-use super::describe::{Describe, Group, Place};
+use super::describe::{self, Describe, Group, Place};
 use super::dump::Dump;
-use std::collections::BTreeMap;
+use super::history::History;
+use super::probes::{self, Producer};
+use crate::sim::settings::Settings;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Stands for a topic whose name the paste does not give.
 pub const SOME_TOPIC: &str = "my-topic";
@@ -15,71 +18,28 @@ pub struct Facts {
     pub describes: Vec<Describe>,
     /// The number of partitions of each topic that `kafka-topics` has described.
     pub topics: BTreeMap<String, u32>,
+    /// The partitions that it says have no leader.
+    pub leaderless: BTreeSet<Place>,
     pub groups: BTreeMap<String, History>,
     pub dumps: BTreeMap<Place, Dump>,
+    /// For each offset that the console consumer was started at, whether it was handed a record from there.
+    pub handed: BTreeMap<(Place, i64), bool>,
     pub setups: Vec<Setup>,
-}
-
-/// A group at its latest, and the earliest rows of the partitions that were described more than once.
-#[derive(Default)]
-pub struct History {
-    pub now: Group,
-    pub before: Group,
-}
-
-impl History {
-    /// Says whether `group` is older than what it has, although it was pasted later. Ends only grow.
-    fn add(&mut self, group: &Group) -> bool {
-        let shared = || group.rows.iter().filter_map(|(at, row)| Some((row, self.now.rows.get(at)?)));
-        let growth: i64 = shared().filter_map(|(new, old)| Some((new.end? - old.end?).signum())).sum();
-        let is_again = shared().next().is_some();
-        for (at, row) in &group.rows {
-            if growth < 0 && self.now.rows.contains_key(at) {
-                self.before.rows.insert(at.clone(), row.clone());
-            } else if let Some(old) = self.now.rows.insert(at.clone(), row.clone()) {
-                self.before.rows.entry(at.clone()).or_insert(old);
-            }
-        }
-        if growth >= 0 {
-            if is_again {
-                self.now = Group { rows: std::mem::take(&mut self.now.rows), ..Group::default() };
-            }
-            self.now.state = group.state.or(self.now.state);
-            self.now.size = group.size.or(self.now.size);
-            self.now.members.extend(group.members.clone());
-        }
-        growth < 0
-    }
 }
 
 impl Facts {
     pub fn gather(
-        describes: Vec<Describe>,
-        topics: BTreeMap<String, u32>,
+        tables: describe::Reader,
         dumps: BTreeMap<Option<Place>, Dump>,
+        probes: probes::Reader,
         setups: Vec<Setup>,
         account: &mut Account,
     ) -> Facts {
-        let mut facts = Facts { topics, setups, ..Facts::default() };
-        for (name, group) in describes.iter().flat_map(|describe| &describe.groups) {
-            if facts.groups.entry(name.clone()).or_default().add(group) {
-                account.assume("explain.assumed.reversed", &[name]);
-            }
-        }
-        facts.describes = describes;
-        for (at, mut dump) in dumps {
-            let at = at.unwrap_or_else(|| {
-                let at = facts.only_partition_ending_at(dump.end).unwrap_or((SOME_TOPIC.into(), 0));
-                account.assume("explain.assumed.partition", &[&at.0, &at.1]);
-                at
-            });
-            // A dump without a name comes first, and may turn out to be of a partition that has another.
-            if let Some(other) = facts.dumps.remove(&at) {
-                dump.absorb(other);
-            }
-            dump.settle();
-            facts.dumps.insert(at, dump);
-        }
+        let (topics, leaderless) = (tables.topics, tables.leaderless);
+        let mut facts = Facts { topics, leaderless, handed: probes.handed, setups, ..Facts::default() };
+        facts.add_tables(tables.describes, account);
+        facts.add_dumps(dumps, account);
+        probes.producers.iter().for_each(|producer| facts.add_producer(producer));
         if !facts.dumps.is_empty() {
             account.assume("explain.assumed.last-segment", &[]);
         }
@@ -90,6 +50,51 @@ impl Facts {
             account.assume("explain.assumed.defaults", &[]);
         }
         facts
+    }
+
+    fn add_tables(&mut self, describes: Vec<Describe>, account: &mut Account) {
+        let mut tables: BTreeMap<&String, Vec<&Group>> = BTreeMap::new();
+        for (name, group) in describes.iter().flat_map(|describe| &describe.groups) {
+            tables.entry(name).or_default().push(group);
+        }
+        for (name, tables) in tables {
+            let history = History::of(&tables);
+            if history.is_reordered {
+                account.assume("explain.assumed.reversed", &[name]);
+            }
+            self.groups.insert(name.clone(), history);
+        }
+        self.describes = describes;
+    }
+
+    fn add_dumps(&mut self, dumps: BTreeMap<Option<Place>, Dump>, account: &mut Account) {
+        for (at, mut dump) in dumps {
+            let at = at.unwrap_or_else(|| {
+                let at = self.only_partition_ending_at(dump.end).unwrap_or((SOME_TOPIC.into(), 0));
+                account.assume("explain.assumed.partition", &[&at.0, &at.1]);
+                at
+            });
+            // A dump without a name comes first, and may turn out to be of a partition that has another.
+            if let Some(other) = self.dumps.remove(&at) {
+                dump.absorb(other);
+            }
+            self.dumps.insert(at, dump);
+        }
+        for (at, dump) in &mut self.dumps {
+            dump.settle(self.groups.values().filter_map(|history| history.now.rows.get(at)?.end).max());
+        }
+    }
+
+    /// Without its command, it is of the only dump in which this producer has a transaction without a marker.
+    fn add_producer(&mut self, producer: &Producer) {
+        let dump = match &producer.at {
+            Some(at) => self.dumps.get_mut(at),
+            None => {
+                let mut dumps = self.dumps.values_mut().filter(|dump| dump.has_unended(producer.id));
+                dumps.next().filter(|_| dumps.next().is_none())
+            }
+        };
+        dump.into_iter().for_each(|dump| dump.confirm(producer));
     }
 
     fn only_partition_ending_at(&self, end: i64) -> Option<Place> {
@@ -111,6 +116,11 @@ impl Facts {
         let consumers = || self.clients().filter(|client| client.role == Role::Consumer);
         let named = consumers().find(|client| client.group() == Some(group));
         named.or_else(|| consumers().find(|client| client.group().is_none() && self.groups.len() == 1))
+    }
+
+    /// Those of the group's consumer, if they are all known and it would start with them.
+    pub fn settings_of(&self, group: &str) -> Option<Settings> {
+        self.consumer_of(group).filter(|client| client.no_verdict().is_none()).map(Client::model)
     }
 }
 

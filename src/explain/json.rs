@@ -66,8 +66,9 @@ fn dump((topic, partition): &Place, dump: &Dump) -> Value {
     let records = |outcome| list(&|span| span.holds_records() && span.outcome == outcome);
     let markers = |outcome| list(&|span| span.what == What::Marker && span.outcome == outcome);
     let stable = dump.last_stable();
-    let is_stable = |span: &Span| span.holds_records() && span.offsets.start < stable;
-    let is_undecided = dump.spans.iter().any(|span| is_stable(span) && span.outcome == Outcome::Ended);
+    let is_stable = |span: &Span| span.holds_records() && Some(span.offsets.start) < stable;
+    let is_undecided =
+        stable.is_none() || dump.spans.iter().any(|span| is_stable(span) && span.outcome == Outcome::Ended);
     json!({
         "kind": "dump-log",
         "file": dump.file,
@@ -81,6 +82,7 @@ fn dump((topic, partition): &Place, dump: &Dump) -> Value {
         "unknown_markers": markers(Outcome::Ended),
         "aborted_offsets": records(Outcome::Aborted),
         "open_offsets": records(Outcome::Open),
+        "undecided_offsets": list(&|span| span.holds_records() && matches!(span.outcome, Outcome::Ended | Outcome::Unknown)),
         "gaps": dump.ranges(&|span| span.what == What::Gap).into_iter().map(|gap| [gap.start, gap.end - 1]).collect::<Vec<_>>(),
         "last_stable_offset": stable,
         "read_committed_sees": list(&|span| is_stable(span) && span.outcome != Outcome::Aborted).filter(|_| !is_undecided),

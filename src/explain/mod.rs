@@ -9,8 +9,10 @@ mod describe;
 mod dump;
 mod facts;
 mod findings;
+mod history;
 mod json;
 mod paste;
+mod probes;
 mod recognise;
 mod scenario;
 #[cfg(all(test, not(target_arch = "wasm32")))]

@@ -4,12 +4,13 @@ use super::account::Account;
 use super::facts::Facts;
 use super::paste::{Line, extent, is_prompt};
 use super::undecoded::Undecoded;
-use super::{config, describe, dump};
+use super::{config, describe, dump, probes};
 
 #[derive(Default)]
 pub struct Readers {
     tables: describe::Reader,
     dumps: dump::Reader,
+    probes: probes::Reader,
     configs: config::Reader,
     undecoded: Undecoded,
 }
@@ -17,7 +18,11 @@ pub struct Readers {
 /// Whether the first of `lines` cannot belong to what came before it.
 pub fn starts_a_part(lines: &[Line]) -> bool {
     let text = &lines[0].text;
-    is_prompt(text) || describe::starts(lines) || dump::starts(text) || config::starts_log(lines)
+    is_prompt(text)
+        || describe::starts(lines)
+        || dump::starts(text)
+        || probes::starts(text)
+        || config::starts_log(lines)
 }
 
 impl Readers {
@@ -28,7 +33,8 @@ impl Readers {
             lines = &lines[self.read_some(lines, account).clamp(1, lines.len())..];
         }
         self.tables.end_input(account);
-        self.dumps.end_segment(account);
+        self.dumps.end_input(account);
+        self.probes.end_input();
         self.configs.end_input();
     }
 
@@ -39,6 +45,7 @@ impl Readers {
         }
         let taken = (self.dumps.read(lines, account))
             .or_else(|| self.command(lines, account))
+            .or_else(|| self.probes.read(&lines[0], account))
             .or_else(|| self.configs.read_log(lines, account))
             .or_else(|| self.tables.read(lines, account))
             .or_else(|| self.configs.read_file(lines, account));
@@ -57,7 +64,10 @@ impl Readers {
         let lines = &lines[..lines.len().min(lines.iter().take(20).take_while(goes_on).count() + 1)];
         let command: Vec<_> =
             lines.iter().map(|line| line.text.trim_end().trim_end_matches(['\\', '^', '`'])).collect();
-        self.tables.command(&command.join(" "));
+        let command = command.join(" ");
+        self.tables.command(&command);
+        self.dumps.command(&command, account);
+        self.probes.command(&command);
         self.configs.command(text);
         account.ignore(extent(lines), "explain.ignored.prompt");
         Some(lines.len())
@@ -69,6 +79,6 @@ impl Readers {
         self.undecoded.sift_dumps(&mut self.dumps.dumps);
         self.undecoded.sift_setups(&mut setups);
         self.undecoded.report(account);
-        Facts::gather(self.tables.describes, self.tables.topics, self.dumps.dumps, setups, account)
+        Facts::gather(self.tables, self.dumps.dumps, self.probes, setups, account)
     }
 }

@@ -1,4 +1,4 @@
-//! The tables of Kafbat UI's pages for consumer groups and topics.
+//! The tables of Kafbat UI 1.5's pages for consumer groups and topics. It counts a lag that it cannot work out as 0.
 
 use super::consumer_groups::{Reading, coordinator, readings};
 use super::ids::{HOST, member_id};
@@ -51,9 +51,8 @@ fn consumers(world: &World, groups: &[&Group], request: &Request) -> Output {
     column(&mut table, "Num Of Topics", &|group| {
         sorted(world, group).chunk_by(|a, b| a.at.topic == b.at.topic).count().to_string()
     });
-    column(&mut table, "Consumer Lag", &|group| match group.committed_partitions().next() {
-        Some(_) => readings(world, group).iter().filter_map(Reading::lag).fold(0, i64::wrapping_add).to_string(),
-        None => "N/A".into(),
+    column(&mut table, "Consumer Lag", &|group| {
+        readings(world, group).iter().filter_map(Reading::lag).fold(0, i64::wrapping_add).to_string()
     });
     column(&mut table, "Coordinator", &|group| coordinator(world, group).to_string());
     column(&mut table, "State", &|group| {
@@ -79,7 +78,7 @@ fn details(world: &World, group: &Group, request: &Request) -> Output {
     column(&mut table, "Partition", &|row| row.at.partition.0.to_string());
     column(&mut table, "Consumer ID", &|row| or_blank(row.owner.map(member_id)));
     column(&mut table, "Host", &|row| or_blank(row.owner.map(|_| HOST)));
-    column(&mut table, "Consumer Lag", &|row| or_blank(row.committed.map(|_| row.lag().unwrap_or(0))));
+    column(&mut table, "Consumer Lag", &|row| row.lag().unwrap_or(0).to_string());
     column(&mut table, "Current Offset", &|row| or_blank(row.committed));
     column(&mut table, "End offset", &|row| or_blank(end(row)));
     table.print(&mut output);

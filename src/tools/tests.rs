@@ -19,6 +19,15 @@ fn kafkas_tools() {
 }
 
 #[test]
+fn kafbat_ui_shows_a_backlog_without_a_commit_as_lag_0() {
+    let script = "topic t\nproduce t A B C\n\
+                  consumer c topic=t group.id=g auto.offset.reset=earliest enable.auto.commit=false\npoll c";
+    let pages = Request { tool: 3, ..Request::default() }.run(&world(script)).0;
+    let row = |page: usize| pages[page].text.trim_end().lines().last().unwrap().split_whitespace().collect::<Vec<_>>();
+    assert_eq!((row(0)[3], &row(1)[4..]), ("0", &["0"][..]), "{pages:?}");
+}
+
+#[test]
 fn queue_status_counts_what_is_uncommitted() {
     let world = world("queue Q\nconnection app\nput Q A B\nget app Q\nput Q C D by=app");
     let text = print(&world, Request { tool: 4, ..Request::default() });

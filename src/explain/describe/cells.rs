@@ -43,7 +43,7 @@ impl Layout {
     /// Puts back the blank cells of a row of Kafbat UI that has lost its tabs.
     pub fn with_blanks<'a>(&self, mut words: Vec<&'a str>) -> Vec<&'a str> {
         let Some(member) = self.index(Column::Member).filter(|member| *member <= words.len()) else { return words };
-        let named = words[member..].iter().take(2).take_while(|word| number(word).is_none()).count();
+        let named = words[member..].iter().take(2).take_while(|word| number(word).is_none() && !is_blank(word)).count();
         // Prose may begin with a number too.
         if named > 0 && words.len() == member + named && !words[member + named - 1].contains(['/', '.', ':', '-']) {
             return Vec::new();
@@ -53,6 +53,10 @@ impl Layout {
             member + named..member + named,
             std::iter::repeat_n("", if has_numbers { 2 - named } else { 5 - named }),
         );
+        // Without a commit there are no offsets, but from 1.5 there is a lag of 0.
+        if words.len() == member + 3 && matches!(words[member + 2], "0" | "N/A") {
+            words.extend([""; 2]);
+        }
         words
     }
 }

@@ -11,7 +11,9 @@ use super::facts::{SOME_GROUP, SOME_TOPIC, total};
 use super::paste::{Line, extent, is_logged};
 use header::{Layout, Sort};
 use rows::Entry;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use cells::number;
 
 /// A topic and a partition.
 pub type Place = (String, u32);
@@ -33,19 +35,31 @@ pub struct Group {
     pub members: BTreeMap<String, Member>,
     /// How many members the coordinator counts.
     pub size: Option<usize>,
+    /// A filter such as `grep` has been at its table, or one of the rows could not be read.
+    pub may_lack_rows: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub committed: Option<i64>,
     pub end: Option<i64>,
-    pub owner: Option<String>,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Owner {
+    /// The row has no such cell.
+    Unknown,
+    Nobody,
+    Member(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Member {
     pub client: String,
     pub is_idle: bool,
+    /// Its row ends in its id, which may then be the start of several.
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +74,10 @@ impl Row {
     pub fn lag(&self) -> Option<i64> {
         Some(self.end? - self.committed?)
     }
+
+    pub fn member(&self) -> Option<&String> {
+        if let Owner::Member(id) = &self.owner { Some(id) } else { None }
+    }
 }
 
 impl Group {
@@ -72,10 +90,25 @@ impl Group {
         total(self.rows.values().filter_map(Row::lag).map(|lag| lag.max(0)))
     }
 
+    pub fn shows_owners(&self) -> bool {
+        self.rows.values().all(|row| row.owner != Owner::Unknown)
+    }
+
+    /// Whether every member that has a partition can be counted in the rows.
+    fn shows_all_owners(&self) -> bool {
+        let has_predecessor =
+            |(topic, partition): &Place| *partition == 0 || self.rows.contains_key(&(topic.clone(), partition - 1));
+        !self.rows.is_empty()
+            && !self.may_lack_rows
+            && self.shows_owners()
+            && self.rows.keys().all(has_predecessor)
+            && !self.members.values().any(|member| member.is_cut)
+    }
+
     /// Newer tools give a member without partitions no row, so only their count may tell of it.
     pub fn idle_members(&self) -> usize {
         let unlisted =
-            self.size.filter(|_| !self.rows.is_empty()).map_or(0, |size| size.saturating_sub(self.members.len()));
+            self.size.filter(|_| self.shows_all_owners()).map_or(0, |size| size.saturating_sub(self.members.len()));
         self.members.values().filter(|member| member.is_idle).count() + unlisted
     }
 }
@@ -84,10 +117,17 @@ impl Group {
 pub struct Reader {
     pub describes: Vec<Describe>,
     pub topics: BTreeMap<String, u32>,
+    pub leaderless: BTreeSet<Place>,
     current: Describe,
     layout: Option<Layout>,
     /// Whether the present table has given a row.
     has_rows: bool,
+    /// The group and partition of its last row.
+    last_row: Option<(String, Place)>,
+    /// Whether the last command filters its output.
+    is_filtered: bool,
+    /// Whether a line of the present table could not be read.
+    has_flaw: bool,
     /// For tables without these columns.
     group: Option<String>,
     topic: Option<String>,
@@ -112,7 +152,7 @@ impl Reader {
                 _ if !self.has_rows => self.cover(extent(&lines[..taken])),
                 _ => {}
             }
-            (self.layout, self.has_rows) = (Some(layout), false);
+            (self.layout, self.has_rows, self.has_flaw) = (Some(layout), false, false);
             return Some(taken);
         }
         let (entry, taken) = self.read_row(lines, account)?;
@@ -135,7 +175,7 @@ impl Reader {
     }
 
     /// Accounts for a line that no reader has taken.
-    pub fn pass_over(&self, line: &Line, account: &mut Account) {
+    pub fn pass_over(&mut self, line: &Line, account: &mut Account) {
         let numbers = line.text.split([' ', '\t', ',', ';', '|']).filter(|cell| cells::is_number(cell)).count();
         match &self.layout {
             Some(layout) if layout.sort == Sort::Other && numbers > 0 => {
@@ -146,6 +186,12 @@ impl Reader {
                     Err(flaw) if layout.wrap.is_none() => account.problem(line.alone(), flaw.key, &[&flaw.detail]),
                     _ => account.problem(line.alone(), "explain.problem.wrapped", &[]),
                 }
+                // It may have been a row of the group before it, or of the one after.
+                let before = self.last_row.as_ref().filter(|_| self.has_rows);
+                if let Some(group) = before.and_then(|(name, _)| self.current.groups.get_mut(name)) {
+                    group.may_lack_rows = true;
+                }
+                self.has_flaw = true;
             }
             _ => account.ignore(line.alone(), "explain.ignored.other"),
         }
@@ -162,21 +208,25 @@ impl Reader {
             SOME_GROUP.into()
         });
         match entry {
-            Entry::Partition { topic, partition, row, client, .. } => {
+            Entry::Partition { topic, partition, row, member, .. } => {
                 let topic = topic.or(self.topic.clone()).unwrap_or_else(|| {
                     account.assume_of(lines, "explain.assumed.topic", &[&SOME_TOPIC]);
                     SOME_TOPIC.into()
                 });
                 let at = (topic, partition);
+                let last_row = self.last_row.replace((name.clone(), at.clone()));
+                // Without a heading, or after other rows, the same row again is the same partition at a later time.
+                let is_next = self.layout.is_some() && self.has_rows && last_row == self.last_row;
                 match self.current.groups.get(&name).and_then(|group| group.rows.get(&at)) {
-                    Some(known) if *known == row && self.has_rows => {
+                    Some(known) if *known == row && is_next => {
                         return account.ignore(lines, "explain.ignored.twice");
                     }
                     Some(_) => self.end_moment(account),
                     None => {}
                 }
                 let group = self.current.groups.entry(name.clone()).or_default();
-                group.members.extend(row.owner.clone().map(|owner| (owner, Member { client, is_idle: false })));
+                group.may_lack_rows |= self.is_filtered || self.has_flaw || self.layout.is_none();
+                group.members.extend(row.member().map(|id| (id.clone(), member)));
                 group.rows.insert(at, row);
             }
             Entry::Member { id, member, .. } => {
@@ -225,5 +275,6 @@ impl Reader {
         self.apply_notice();
         self.end_moment(account);
         (self.layout, self.group, self.topic, self.has_rows) = (None, None, None, false);
+        (self.is_filtered, self.has_flaw) = (false, false);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Reader, State};
 use crate::explain::account::Account;
-use crate::explain::paste::{Line, extent, is_name, squeeze};
+use crate::explain::paste::{Line, extent, is_name, option, pipes_into, squeeze};
 
 pub fn state_named(word: &str) -> Option<State> {
     Some(match &*squeeze(word) {
@@ -62,13 +62,10 @@ fn in_address(text: &str) -> Option<String> {
     Some(unescape(name.trim().split(['?', '/', '\'']).next()?))
 }
 
-fn in_options(command: &str) -> Option<String> {
-    let rest = command.split_once("--group")?.1.strip_prefix([' ', '='])?.trim_start();
-    let name = match rest.strip_prefix(['\'', '"']) {
-        Some(quoted) => quoted.split(['\'', '"']).next(),
-        None => rest.split_whitespace().next(),
-    };
-    name.filter(|name| !name.starts_with('$')).map(String::from)
+/// The partition of a line of `kafka-topics --describe`, if it has no leader. Old versions print -1.
+fn without_leader(text: &str) -> Option<u32> {
+    let after = |label| text.split_once(label)?.1.split_whitespace().next();
+    matches!(after("Leader:")?, "none" | "-1").then(|| after("Partition:")?.parse().ok())?
 }
 
 impl Reader {
@@ -76,10 +73,16 @@ impl Reader {
     pub fn command(&mut self, command: &str) {
         if command.contains("--") || command.contains("/ui/clusters/") {
             self.apply_notice();
-            self.group = in_options(command).or_else(|| in_address(command)).filter(|name| is_name(name));
+            self.group = option(command, "--group")
+                .map(String::from)
+                .or_else(|| in_address(command))
+                .filter(|name| is_name(name));
             (self.layout, self.topic) = (None, None);
         }
-        self.has_rows = false;
+        if command.contains("--") || command.contains('|') {
+            self.is_filtered = pipes_into(command, &["head", "tail"]);
+        }
+        (self.has_rows, self.has_flaw) = (false, false);
     }
 
     pub(super) fn read_notice(&mut self, lines: &[Line], account: &mut Account) -> Option<usize> {
@@ -98,6 +101,7 @@ impl Reader {
         if let Some((name, partitions)) = of_topic(&line.text) {
             let known = self.topics.entry(name.into()).or_default();
             *known = partitions.max(*known);
+            self.leaderless.extend(without_leader(&line.text).map(|partition| (name.into(), partition)));
             account.read(line.alone(), "explain.read.topics", &[]);
             return Some(1);
         }

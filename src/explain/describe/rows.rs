@@ -3,7 +3,7 @@
 use super::cells::{is_blank, is_number, number};
 use super::header::{Column, Layout, Sort};
 use super::notices::state_named;
-use super::{Member, Row, State};
+use super::{Member, Owner, Row, State};
 use crate::explain::paste::{self, is_name};
 
 /// A group's name may hold spaces. No other cell before the numbers does.
@@ -15,7 +15,8 @@ pub enum Entry {
         topic: Option<String>,
         partition: u32,
         row: Row,
-        client: String,
+        /// What the row says of its owner, if it has one.
+        member: Member,
     },
     Member {
         group: Option<String>,
@@ -121,11 +122,11 @@ impl Layout {
         let group = name(cell(Column::Group))?;
         let owner = cell(Column::Member).filter(|id| !is_blank(id)).map(String::from);
         let client = cell(Column::Client).or(owner.as_deref()).unwrap_or_default().to_string();
+        let is_cut = self.index(Column::Host) == Some(cells.len()) && self.index(Column::Member).is_some();
+        let member = Member { client, is_idle: partition.is_none(), is_cut };
         let Some(partition) = partition else {
             return match owner {
-                Some(id) if (committed, end) == (None, None) => {
-                    Ok(Entry::Member { group, id, member: Member { client, is_idle: true } })
-                }
+                Some(id) if (committed, end) == (None, None) => Ok(Entry::Member { group, id, member }),
                 _ => flaw("explain.problem.number", "PARTITION"),
             };
         };
@@ -136,8 +137,12 @@ impl Layout {
         if committed == Some(-1) {
             (committed, lag) = (None, None);
         }
-        if self.is_kafbat() && (end, lag) == (Some(0), Some(0)) && committed > Some(0) {
+        if self.is_kafbat() && end == Some(0) && lag.is_none_or(|lag| lag >= 0) && committed > Some(0) {
             (end, lag) = (None, None);
+        }
+        // From 1.5 its lag comes from a cache, and its offsets from the broker.
+        if self.is_kafbat() && committed.is_some() && end.is_some() {
+            lag = None;
         }
         match (committed, end, lag) {
             (Some(from), Some(to), Some(lag)) if to - from != lag => {
@@ -150,13 +155,10 @@ impl Layout {
         if [committed, end].into_iter().flatten().any(|offset| offset < 0 || number(&offset.to_string()).is_none()) {
             return flaw("explain.problem.number", "OFFSET");
         }
-        Ok(Entry::Partition {
-            group,
-            topic: name(cell(Column::Topic))?,
-            partition,
-            row: Row { committed, end, owner },
-            client,
-        })
+        let owner =
+            owner.map_or(if cell(Column::Member).is_some() { Owner::Nobody } else { Owner::Unknown }, Owner::Member);
+        let (topic, row) = (name(cell(Column::Topic))?, Row { committed, end, owner });
+        Ok(Entry::Partition { group, topic, partition, row, member })
     }
 
     /// A member that is not static leaves GROUP-INSTANCE-ID blank, so the cells are found from the host.
@@ -176,7 +178,7 @@ impl Layout {
             return flaw("explain.problem.cut", "CONSUMER-ID");
         };
         let group = self.index(Column::Group).map(|_| cells[..id].join(" "));
-        let member = Member { client: cells[held - 1].into(), is_idle: number(cells[held]) == Some(0) };
+        let member = Member { client: cells[held - 1].into(), is_idle: number(cells[held]) == Some(0), is_cut: false };
         Ok(Entry::Member { group: name(group.as_deref())?, id: cells[id].into(), member })
     }
 

@@ -3,11 +3,11 @@
 mod fields;
 mod reader;
 mod segment;
+mod transactions;
 
 pub use reader::{Reader, starts};
 
 use super::facts::total;
-use std::collections::HashMap;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +26,10 @@ pub enum Outcome {
     Open,
     Committed,
     Aborted,
-    /// The transaction has ended, and only the marker's record would say how.
+    /// The transaction has ended, and the paste does not say how.
     Ended,
+    /// The paste has no marker of it, and leaves out offsets where one may be.
+    Unknown,
 }
 
 /// A run of offsets of one kind.
@@ -50,11 +52,19 @@ pub struct Dump {
     pub end: i64,
     /// The first offset of each batch that fails its checksum.
     pub corrupt: Vec<i64>,
+    /// Whether there are signs that lines after its last were taken away.
+    pub is_cut: bool,
+    /// The producers of which the leader has said whether they have a transaction open.
+    pub confirmed: Vec<i64>,
 }
 
 impl Span {
     pub fn holds_records(&self) -> bool {
         matches!(self.what, What::Records | What::Thinned)
+    }
+
+    pub fn is_unended(&self) -> bool {
+        matches!(self.outcome, Outcome::Open | Outcome::Unknown)
     }
 }
 
@@ -62,11 +72,13 @@ impl Dump {
     pub fn absorb(&mut self, other: Dump) {
         self.spans.extend(other.spans);
         self.corrupt.extend(other.corrupt);
-        self.end = self.end.max(other.end);
+        // The one that reaches further decides, and of two that reach as far, one that is whole.
+        let (end, is_whole) = (self.end, !self.is_cut).max((other.end, !other.is_cut));
+        (self.end, self.is_cut) = (end, !is_whole);
     }
 
     /// Puts the spans in order, once each, and gives every record the outcome of its transaction.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, log_end: Option<i64>) {
         self.spans.sort_by_key(|span| {
             (span.offsets.start, matches!(span.outcome, Outcome::Ended) || span.what == What::Thinned)
         });
@@ -76,26 +88,11 @@ impl Dump {
             reached = reached.max(span.offsets.end);
             !span.offsets.is_empty()
         });
-        let mut next_marker = HashMap::new();
-        for span in self.spans.iter_mut().rev().filter(|span| span.outcome != Outcome::Plain) {
-            if span.what == What::Marker {
-                next_marker.insert(span.producer, (span.outcome, span.offsets.start));
-            } else if let Some((outcome, marker)) = next_marker.get(&span.producer) {
-                (span.outcome, span.marker) = (*outcome, Some(*marker));
-            }
-        }
+        self.match_markers(log_end);
     }
 
     pub fn first(&self) -> i64 {
         self.spans.iter().find(|span| span.what != What::Gap).map_or(self.end, |span| span.offsets.start)
-    }
-
-    pub fn oldest_open(&self) -> Option<&Span> {
-        self.spans.iter().find(|span| span.outcome == Outcome::Open)
-    }
-
-    pub fn last_stable(&self) -> i64 {
-        self.oldest_open().map_or(self.end, |span| span.offsets.start)
     }
 
     /// The spans that reach into `offsets`.
@@ -112,6 +109,12 @@ impl Dump {
 
     pub fn covers(&self, offsets: &Range<i64>) -> bool {
         self.count(offsets, &|_| true) == offsets.end - offsets.start
+    }
+
+    /// Whether it shows that `offsets` hold only markers, gaps and aborted records.
+    pub fn has_nothing_to_read(&self, offsets: &Range<i64>) -> bool {
+        let is_passed = |span: &Span| !span.holds_records() || span.outcome == Outcome::Aborted;
+        self.count(offsets, &is_passed) == offsets.end - offsets.start
     }
 
     /// The offsets of the spans that are `wanted`, with neighbours joined.

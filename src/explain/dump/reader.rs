@@ -4,7 +4,7 @@ use super::Dump;
 use super::segment::Segment;
 use crate::explain::account::Account;
 use crate::explain::describe::Place;
-use crate::explain::paste::{Line, extent, is_name};
+use crate::explain::paste::{Line, extent, is_name, pipes_into};
 use crate::explain::recognise::starts_a_part;
 use crate::sim::log::HIGHEST_FILL;
 use std::collections::BTreeMap;
@@ -13,6 +13,8 @@ use std::collections::BTreeMap;
 pub struct Reader {
     pub dumps: BTreeMap<Option<Place>, Dump>,
     segment: Segment,
+    /// Whether the last command may take lines off the end of its output.
+    is_filtered: bool,
 }
 
 pub enum Kind {
@@ -59,6 +61,18 @@ fn place(path: &str) -> Option<Place> {
 }
 
 impl Reader {
+    pub fn command(&mut self, command: &str, account: &mut Account) {
+        if command.contains("--") || command.contains('|') {
+            self.end_segment(account);
+            self.is_filtered = pipes_into(command, &["head"]);
+        }
+    }
+
+    pub fn end_input(&mut self, account: &mut Account) {
+        self.end_segment(account);
+        self.is_filtered = false;
+    }
+
     pub fn read(&mut self, lines: &[Line], account: &mut Account) -> Option<usize> {
         let Some((kind, text)) = classify(&lines[0].text) else {
             // The tool's own report of gaps, which the offsets show as well.
@@ -94,6 +108,7 @@ impl Reader {
             path += lines[taken].text.trim();
             taken += 1;
         }
+        self.segment.has_path = true;
         (self.segment.at, self.segment.is_index) =
             (place(&path), path.ends_with("index") || path.ends_with(".snapshot"));
         taken
@@ -103,6 +118,7 @@ impl Reader {
         if self.segment.batches > 0 {
             self.end_segment(account);
         }
+        self.segment.has_start = true;
         match text
             .split(':')
             .nth(1)
@@ -115,8 +131,9 @@ impl Reader {
         1
     }
 
-    pub fn end_segment(&mut self, account: &mut Account) {
+    fn end_segment(&mut self, account: &mut Account) {
         self.segment.end_batch();
+        self.segment.dump.is_cut = self.is_filtered || self.segment.looks_cut();
         let Segment { at, dump, lines: Some(lines), is_index, batches, next, .. } = std::mem::take(&mut self.segment)
         else {
             return;
@@ -126,6 +143,9 @@ impl Reader {
         }
         let name = at.as_ref().map_or("?".into(), |(topic, partition)| format!("{topic}/{partition}"));
         account.read(lines, "explain.read.dump", &[&name, &batches]);
-        self.dumps.entry(at).or_insert_with(|| Dump { file: account.file.clone(), ..Dump::default() }).absorb(dump);
+        match self.dumps.get_mut(&at) {
+            Some(known) => known.absorb(dump),
+            None => _ = self.dumps.insert(at, Dump { file: account.file.clone(), ..dump }),
+        }
     }
 }

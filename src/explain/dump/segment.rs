@@ -18,6 +18,11 @@ pub struct Segment {
     pub lines: Option<Lines>,
     /// The file is an index, whose lines look like those of records.
     pub is_index: bool,
+    /// Whether the paste has the first line that the tool prints of a file, and the second.
+    pub has_path: bool,
+    pub has_start: bool,
+    /// Whether the last batch's line is missing, or could not be read.
+    lacks_batch: bool,
     batch: Option<Batch>,
     /// The byte position and the offset that follow the last batch.
     pub next: Option<(i64, i64)>,
@@ -62,9 +67,15 @@ fn span(offsets: std::ops::Range<i64>, what: What, fields: &Fields) -> Span {
 }
 
 impl Segment {
+    /// `tail` takes both opening lines and leaves the end. Only a search takes just one, or leaves a single batch.
+    pub fn looks_cut(&self) -> bool {
+        self.lacks_batch || (!self.has_start && (self.has_path || self.batches == 1))
+    }
+
     pub fn read_batch(&mut self, text: &str, lines: &[Line], account: &mut Account) -> usize {
         self.end_batch();
         let (fields, taken) = gather(text, lines, &Fields::ends_batch);
+        self.lacks_batch = true;
         let (base, last) = (fields.offset("baseOffset:"), fields.offset("lastOffset:"));
         let is_transactional = fields.flag("isTransactional:");
         let (Some(base), Some(last), Some(is_transactional)) = (base, last.filter(|_| last >= base), is_transactional)
@@ -93,7 +104,7 @@ impl Segment {
         self.dump.corrupt.extend((fields.flag("isvalid:") == Some(false)).then_some(base));
         let span = span(base..last + 1, if is_control { What::Marker } else { What::Records }, &fields);
         self.batch = Some(Batch { span, count: fields.number("count:"), records: Vec::new() });
-        self.batches += 1;
+        (self.batches, self.lacks_batch) = (self.batches + 1, false);
         taken
     }
 
@@ -112,6 +123,7 @@ impl Segment {
             self.batch = Some(Batch { span, count: Some(1), records: Vec::new() });
             (self.next, self.batches) = (None, self.batches + 1);
             if text.starts_with('|') && fields.flag("isTransactional:").is_none() {
+                self.lacks_batch = true;
                 account.assume_of(lines[0].alone(), "explain.assumed.no-batch", &[]);
             }
         }

@@ -7,18 +7,24 @@ fn quoted(word: &str) -> String {
     Output { command: vec![word.into()], ..Output::default() }.command_line()
 }
 
-/// Prints no payload. The last segment may be empty, so it reads two.
-pub fn dump((topic, partition): &Place, offset: Option<i64>) -> String {
-    let files =
-        format!("\"$(ls \"$LOG_DIR\"/{}/*.log | tail -n 2 | paste -sd, -)\"", quoted(&format!("{topic}-{partition}")));
-    let filter = offset.map(|offset| format!(" | grep -E '^Dumping|(lastOffset|\\| offset): {offset} '"));
-    format!("kafka-dump-log.sh --deep-iteration --files {files}{}", filter.unwrap_or_default())
+/// Not `$LOG_DIR`, which Kafka's scripts take for the folder of their own log4j files.
+pub const DATA_DIR: &str = "$DATA_DIR";
+
+/// From the batch that holds `offset` to the end of the log, where the marker of its transaction may be. It prints no
+/// payload. The last segment may be empty, so it reads two.
+pub fn dump((topic, partition): &Place, offset: i64) -> String {
+    let folder = quoted(&format!("{topic}-{partition}"));
+    format!(
+        "kafka-dump-log.sh --deep-iteration --files \"$(ls \"{DATA_DIR}\"/{folder}/*.log | tail -n 2 | paste -sd, -)\" \
+         | awk '/^baseOffset/ {{ on = $4 >= {offset} }} on || /^Dumping|tarting offset/'"
+    )
 }
 
+/// It goes on to the next record if `offset` holds none, so it prints where it got to, and no payload.
 pub fn consume((topic, partition): &Place, offset: i64) -> String {
     format!(
         "kafka-console-consumer.sh --bootstrap-server \"$BROKER\" --topic {} --partition {partition} --offset {offset} \
-         --max-messages 1 --timeout-ms 10000",
+         --max-messages 1 --timeout-ms 10000 --property print.offset=true --property print.value=false",
         quoted(topic)
     )
 }

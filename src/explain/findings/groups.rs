@@ -1,9 +1,10 @@
-//! What a group's table shows.
+//! What a group's table shows. It may lack rows or columns, and nothing is concluded from those.
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, commands, figure, spell};
-use crate::explain::describe::{Group, Place, Row, State};
-use crate::explain::facts::{History, total};
+use crate::explain::describe::{Group, Owner, Place, Row, State};
+use crate::explain::facts::total;
+use crate::explain::history::History;
 use std::collections::HashSet;
 
 /// A partition is hot from this lag on, if it has this many hundredths of its topic's.
@@ -12,38 +13,55 @@ const HOT_SHARE: i128 = 80;
 
 pub type Rows<'a> = [(&'a Place, &'a Row)];
 
+fn those<'a>(rows: &Rows<'a>, wanted: &dyn Fn(&Row) -> bool) -> Vec<&'a Place> {
+    rows.iter().filter(|(_, row)| wanted(row)).map(|(at, _)| *at).collect()
+}
+
 impl<'a> Writer<'a> {
     pub(super) fn on_group(&mut self, name: &'a str, history: &'a History) {
         let group = &history.now;
         (self.group, self.topic, self.weight) = (Some(name), None, group.backlog());
-        self.on_members(name, group);
-        self.on_movement(name, history);
-        self.on_backlog(name, group);
         let rows: Vec<_> = group.rows.iter().collect();
-        for rows in rows.chunk_by(|(one, _), (other, _)| one.0 == other.0) {
+        let topics: Vec<_> = rows.chunk_by(|(one, _), (other, _)| one.0 == other.0).collect();
+        let is_whole = topics.iter().all(|rows| self.is_whole(group, rows));
+        self.on_members(name, group, is_whole);
+        self.on_movement(name, history);
+        self.on_backlog(name, history, is_whole);
+        for rows in topics {
             (self.topic, self.weight) =
                 (Some(&*rows[0].0.0), total(rows.iter().filter_map(|(_, row)| row.lag()).map(i64::abs)));
-            self.on_missing_numbers(name, group, rows);
-            self.on_hot_partition(name, rows);
+            self.on_missing_numbers(name, rows);
+            self.on_unowned(name, group, rows);
+            if self.is_whole(group, rows) {
+                self.on_hot_partition(name, rows);
+            }
             self.on_what_the_lag_is(name, history, rows);
         }
     }
 
-    fn on_members(&mut self, name: &str, group: &Group) {
-        let (idle, is_behind) = (group.idle_members(), is_behind(group));
+    /// Whether nothing suggests that the topic of `rows` has more partitions than these.
+    pub(super) fn is_whole(&self, group: &Group, rows: &Rows) -> bool {
+        let Some(((topic, highest), _)) = rows.last() else { return false };
+        let partitions = self.facts.topics.get(topic).map_or(0, |count| *count).max(highest + 1);
+        !group.may_lack_rows && rows.len() >= partitions as usize
+    }
+
+    fn on_members(&mut self, name: &str, group: &Group, is_whole: bool) {
+        let severity = if is_behind(group) { Problem } else { Warning };
         let state = commands::describe(name, " --state");
         match group.state {
             Some(State::Missing) => _ = self.add(Warning, "explain.found.no-group", &[&name]),
-            Some(State::Empty) => {
-                _ = self.add(if is_behind { Problem } else { Warning }, "explain.found.no-members", &[&name])
-            }
+            Some(State::Empty) => _ = self.add(severity, "explain.found.no-members", &[&name]),
             Some(State::Rebalancing) => self.add(Warning, "explain.found.rebalancing", &[&name]).commands.push(state),
-            None if group.members.is_empty() && group.size.is_none() && !group.rows.is_empty() => self
-                .add(if is_behind { Problem } else { Warning }, "explain.found.no-owners", &[&name])
-                .commands
-                .push(state),
-            _ => {}
+            None if !group.members.is_empty() || group.size.is_some() || group.rows.is_empty() => {}
+            None if !group.shows_owners() => {
+                self.add(Note, "explain.found.owners-unknown", &[&name]).commands.push(commands::describe(name, ""))
+            }
+            None if is_whole => self.add(severity, "explain.found.no-owners", &[&name]).commands.push(state),
+            None => self.add(severity, "explain.found.no-owners-shown", &[&name]).commands.push(state),
+            Some(State::Stable) => {}
         }
+        let idle = group.idle_members();
         if idle > 0 {
             let key = if group.state == Some(State::Rebalancing) {
                 "explain.found.waiting-members"
@@ -54,48 +72,48 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn on_backlog(&mut self, name: &str, group: &Group) {
+    fn on_backlog(&mut self, name: &str, history: &History, is_whole: bool) {
+        let (group, words) = (&history.now, self.words);
         let lags = || group.rows.iter().filter_map(|(at, row)| Some((row.lag()?, at)));
         match lags().max_by_key(|(lag, _)| *lag) {
             Some((most @ 2.., at)) => {
-                let behind = lags().filter(|(lag, _)| *lag > 0).count();
-                let values = [
-                    figure(group.backlog()),
-                    behind.to_string(),
-                    group.rows.len().to_string(),
-                    spell(at),
-                    figure(most),
-                ];
-                let is_alone = self.facts.groups.get(name).is_some_and(|history| history.before.rows.is_empty());
-                let again = self.words.get("explain.paste-again");
+                let (lag, behind) = (figure(group.backlog()), lags().filter(|(lag, _)| *lag > 0).count());
+                let is_total = is_whole && lags().count() == group.rows.len();
                 let finding = self.add(
                     Warning,
                     "explain.found.behind",
-                    &[&name, &values[0], &values[1], &values[2], &values[3], &values[4]],
+                    &[&name, &lag, &behind, &group.rows.len(), &spell(at), &figure(most)],
                 );
-                finding.advice.extend(is_alone.then_some(again));
+                if !is_total {
+                    finding.title = words.say("explain.behind-at-least", &[&name, &lag]);
+                }
+                finding.advice.extend(history.earlier.is_empty().then(|| words.get("explain.paste-again")));
             }
-            Some(_) if group.rows.values().all(|row| row.lag() == Some(0)) => {
-                _ = self.add(Fine, "explain.found.caught-up", &[&name])
+            Some(_) if group.rows.values().any(|row| row.lag() != Some(0)) => {}
+            Some(_) if is_whole => _ = self.add(Fine, "explain.found.caught-up", &[&name]),
+            Some(_) => {
+                self.add(Note, "explain.found.caught-up-in-part", &[&name]).commands.push(commands::describe(name, ""))
             }
-            _ => {}
+            None => {}
         }
     }
 
-    fn on_missing_numbers(&mut self, name: &str, group: &Group, rows: &Rows) {
-        let those = |wanted: &dyn Fn(&Row) -> bool| -> Vec<&Place> {
-            rows.iter().filter(|(_, row)| wanted(row)).map(|(at, _)| *at).collect()
-        };
-        let negative = those(&|row| row.lag().is_some_and(|lag| lag < 0));
+    fn on_missing_numbers(&mut self, name: &str, rows: &Rows) {
+        let negative = those(rows, &|row| row.lag().is_some_and(|lag| lag < 0));
         if let Some(lowest) = rows.iter().filter_map(|(_, row)| row.lag()).min().filter(|lag| *lag < 0) {
             self.add(Problem, "explain.found.negative", &[&name, &self.places(negative), &figure(lowest)]);
         }
-        let leaderless = those(&|row| row.end.is_none() && row.committed.is_some());
-        if let Some((topic, _)) = leaderless.first() {
-            let command = commands::describe_topic(topic);
-            self.add(Problem, "explain.found.no-end", &[&name, &self.places(leaderless)]).commands.push(command);
+        let endless = those(rows, &|row| row.end.is_none() && row.committed.is_some());
+        let (leaderless, endless): (Vec<_>, Vec<_>) =
+            endless.into_iter().partition(|at| self.facts.leaderless.contains(*at));
+        if !leaderless.is_empty() {
+            self.add(Problem, "explain.found.no-leader", &[&name, &self.places(leaderless)]);
         }
-        let uncommitted = those(&|row| row.committed.is_none());
+        if let Some((topic, _)) = endless.first() {
+            let command = commands::describe_topic(topic);
+            self.add(Problem, "explain.found.no-end", &[&name, &self.places(endless)]).commands.push(command);
+        }
+        let uncommitted = those(rows, &|row| row.committed.is_none());
         if !uncommitted.is_empty() {
             let is_empty = rows.iter().all(|(_, row)| row.committed.is_some() || row.end == Some(0));
             let likely = self.words.get(if is_empty { "explain.never-written" } else { "explain.never-committed" });
@@ -106,11 +124,12 @@ impl<'a> Writer<'a> {
             )
             .likely = likely;
         }
-        let unowned = those(&|row| row.owner.is_none());
-        if !unowned.is_empty()
-            && group.rows.values().any(|row| row.owner.is_some())
-            && group.state != Some(State::Rebalancing)
-        {
+    }
+
+    fn on_unowned(&mut self, name: &str, group: &Group, rows: &Rows) {
+        let unowned = those(rows, &|row| row.owner == Owner::Nobody);
+        let has_members = group.state == Some(State::Stable) || group.rows.values().any(|row| row.member().is_some());
+        if !unowned.is_empty() && has_members && !matches!(group.state, Some(State::Rebalancing | State::Empty)) {
             self.add(Warning, "explain.found.unowned", &[&name, &self.places(unowned)]);
         }
     }

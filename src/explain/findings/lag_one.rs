@@ -5,31 +5,30 @@ use super::groups::Rows;
 use super::{Writer, commands, figure, spell};
 use crate::explain::describe::{Group, Place, Row};
 use crate::explain::dump::{Dump, Outcome, Span, What};
-use crate::explain::facts::History;
+use crate::explain::history::History;
 use crate::sim::settings::Key;
 use std::ops::Range;
 
-/// The offsets of a lag, by what they hold.
-struct Contents {
-    records: i64,
-    open: i64,
-    aborted: i64,
-    markers: i64,
-    gaps: i64,
-}
+/// The catalogue key for each thing that an offset may hold, in the order in which they are listed.
+const CONTENTS: [&str; 7] = [
+    "lag.records",
+    "lag.open",
+    "explain.lag.undecided",
+    "explain.lag.thinned",
+    "lag.aborted",
+    "lag.markers",
+    "lag.gaps",
+];
 
-impl Contents {
-    fn of(dump: &Dump, offsets: &Range<i64>) -> Contents {
-        let records = |outcomes: &[Outcome]| {
-            dump.count(offsets, &|span: &Span| span.holds_records() && outcomes.contains(&span.outcome))
-        };
-        Contents {
-            records: records(&[Outcome::Plain, Outcome::Committed, Outcome::Ended]),
-            open: records(&[Outcome::Open]),
-            aborted: records(&[Outcome::Aborted]),
-            markers: dump.count(offsets, &|span| span.what == What::Marker),
-            gaps: dump.count(offsets, &|span| span.what == What::Gap),
-        }
+fn content(span: &Span) -> &'static str {
+    match (span.what, span.outcome) {
+        (What::Marker, _) => "lag.markers",
+        (What::Gap, _) => "lag.gaps",
+        (What::Thinned, _) => "explain.lag.thinned",
+        (What::Records, Outcome::Plain | Outcome::Committed) => "lag.records",
+        (What::Records, Outcome::Open) => "lag.open",
+        (What::Records, Outcome::Aborted) => "lag.aborted",
+        (What::Records, Outcome::Ended | Outcome::Unknown) => "explain.lag.undecided",
     }
 }
 
@@ -37,93 +36,122 @@ fn offsets(row: &Row) -> Option<Range<i64>> {
     Some(row.committed?..row.end?).filter(|offsets| !offsets.is_empty())
 }
 
-impl Writer<'_> {
-    pub(super) fn on_what_the_lag_is(&mut self, name: &str, history: &History, rows: &Rows) {
-        let (mut phantoms, mut records, mut undecided) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, offsets) in rows.iter().filter_map(|(at, row)| Some((*at, offsets(row)?))) {
-            let (dump, is_one) = (self.facts.dumps.get(at), offsets.end - offsets.start == 1);
-            match dump.filter(|dump| dump.covers(&offsets)).map(|dump| Contents::of(dump, &offsets)) {
-                Some(contents) if contents.records + contents.open == 0 => phantoms.push((at, offsets, contents)),
-                Some(contents) if is_one && contents.records == 1 => records.push((at, offsets.start)),
-                Some(contents) => {
-                    _ = self.add(Note, "explain.found.lag-contents", &[&name, &spell(at), &self.contents(&contents)])
-                }
-                None => {
-                    undecided.extend(is_one.then_some((at, offsets.start)));
-                    if dump.is_some() {
-                        self.add(
-                            Note,
-                            "explain.found.dump-misses-lag",
-                            &[&name, &spell(at), &offsets.start, &(offsets.end - 1)],
-                        );
-                    }
-                }
-            }
-        }
-        let others = (!undecided.is_empty())
-            .then(|| self.words.say("explain.others-alike", &[&self.places(undecided.iter().map(|(at, _)| *at))]));
-        if let Some((at, offsets, contents)) = phantoms.first() {
-            let key = if phantoms.iter().all(|(_, offsets, its)| its.markers == 1 && offsets.end - offsets.start == 1) {
-                "explain.found.lag-is-marker"
-            } else {
-                "explain.found.lag-is-no-record"
-            };
-            let (places, fixes) = (self.places(phantoms.iter().map(|(at, ..)| *at)), self.fixes(name, &history.now));
-            let finding =
-                self.add(Warning, key, &[&name, &places, &spell(at), &offsets.start, &self.contents(contents)]);
-            (finding.likely, finding.advice) = (others.unwrap_or_default(), fixes);
-        }
+/// The partitions of a topic that have lag, by what is known of it. Those with a lag of 1 have its offset.
+#[derive(Default)]
+struct Lags<'a> {
+    /// A dump shows that no committed record is in it.
+    phantoms: Vec<(&'a Place, Range<i64>, &'a Dump)>,
+    /// The console consumer was not handed it.
+    passed_over: Vec<(&'a Place, i64)>,
+    records: Vec<(&'a Place, i64)>,
+    undecided: Vec<(&'a Place, i64)>,
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn on_what_the_lag_is(&mut self, name: &str, history: &History, rows: &Rows<'a>) {
+        let lags = self.sort_lags(name, rows);
+        self.on_phantoms(name, &history.now, &lags);
         let evidence = self.evidence(history, rows);
-        if let Some((at, offset)) = records.first() {
+        if let Some((at, offset)) = lags.records.first() {
             let is_watched = !history.now.members.is_empty() && (rows.len() > 1 || evidence.is_some());
-            let is_everywhere = rows.iter().all(|(_, row)| row.lag() == Some(1));
+            let is_everywhere = self.is_whole(&history.now, rows) && rows.iter().all(|(_, row)| row.lag() == Some(1));
             let likely = self.words.get(if is_watched && is_everywhere {
                 "explain.off-by-one"
             } else {
                 "explain.record-or-off-by-one"
             });
-            let places = self.places(records.iter().map(|(at, _)| *at));
+            let places = self.places(lags.records.iter().map(|(at, _)| *at));
             self.add(Warning, "explain.found.lag-is-record", &[&name, &places, &spell(at), offset]).likely = likely;
         }
-        let lagging = rows.iter().filter(|(_, row)| row.lag() > Some(0)).count();
-        let is_pattern = undecided.len() == lagging || (undecided.len() > 1 && 2 * undecided.len() >= rows.len());
-        if let Some((at, offset)) =
-            undecided.first().filter(|_| is_pattern && phantoms.is_empty() && records.is_empty())
-        {
-            let key =
-                if undecided.len() == rows.len() { "explain.found.lag-one" } else { "explain.found.lag-one-in-part" };
-            let (certain, advice) = (self.words.get("explain.three-causes"), self.words.get("explain.how-to-tell"));
-            let finding = self.add(Warning, key, &[&name, &at.0, &undecided.len(), &rows.len()]);
+        let (count, lagging) = (lags.undecided.len(), rows.iter().filter(|(_, row)| row.lag() > Some(0)).count());
+        let is_pattern = count == lagging || (count > 1 && 2 * count >= rows.len());
+        let is_explained = !lags.phantoms.is_empty() || !lags.passed_over.is_empty() || !lags.records.is_empty();
+        if let Some((at, offset)) = lags.undecided.first().filter(|_| is_pattern && !is_explained) {
+            let is_everywhere = count == rows.len() && self.is_whole(&history.now, rows);
+            let key = if is_everywhere { "explain.found.lag-one" } else { "explain.found.lag-one-in-part" };
+            let certain = self.words.get("explain.three-causes");
+            let advice = self.words.say("explain.how-to-tell", &[offset]);
+            let finding = self.add(Warning, key, &[&name, &at.0, &count, &rows.len()]);
             (finding.certain, finding.likely, finding.advice) = (certain, evidence.unwrap_or_default(), vec![advice]);
-            finding.commands = vec![commands::dump(at, Some(*offset)), commands::consume(at, *offset)];
+            self.suggest([commands::dump(at, *offset), commands::consume(at, *offset)]);
         }
     }
 
-    /// What an earlier table adds: a real record does not leave the lag at just 1 each time.
-    fn evidence(&self, history: &History, rows: &Rows) -> Option<String> {
-        let earlier = |(at, row): &(&Place, &Row)| {
-            history
-                .before
-                .rows
-                .get(*at)
-                .filter(|old| (old.lag(), row.lag()) == (Some(1), Some(1)))
-                .map(|old| old.end != row.end)
-        };
-        let moved: Vec<_> = rows.iter().filter_map(earlier).collect();
-        (!moved.is_empty() && moved.contains(&true)).then(|| self.words.get("explain.stays-at-one"))
+    /// A lag that is none of these gets its finding at once.
+    fn sort_lags(&mut self, name: &str, rows: &Rows<'a>) -> Lags<'a> {
+        let mut lags = Lags::default();
+        for (at, offsets) in rows.iter().filter_map(|(at, row)| Some((*at, offsets(row)?))) {
+            let (dump, first, is_one) = (self.facts.dumps.get(at), offsets.start, offsets.end - offsets.start == 1);
+            let handed = self.facts.handed.get(&(at.clone(), first)).filter(|_| is_one);
+            match (dump.filter(|dump| dump.covers(&offsets)), handed) {
+                (Some(dump), _) if dump.has_nothing_to_read(&offsets) => lags.phantoms.push((at, offsets, dump)),
+                (Some(dump), _) if is_one && content(&dump.within(&offsets)[0]) == "lag.records" => {
+                    lags.records.push((at, first))
+                }
+                (Some(dump), _) => {
+                    let contents = self.contents(dump, &offsets);
+                    self.add(Note, "explain.found.lag-contents", &[&name, &spell(at), &contents]);
+                }
+                (None, Some(true)) => lags.records.push((at, first)),
+                (None, Some(false)) => lags.passed_over.push((at, first)),
+                (None, None) => {
+                    lags.undecided.extend(is_one.then_some((at, first)));
+                    if dump.is_some() {
+                        self.add(
+                            Note,
+                            "explain.found.dump-misses-lag",
+                            &[&name, &spell(at), &first, &(offsets.end - 1)],
+                        );
+                    }
+                }
+            }
+        }
+        lags
     }
 
-    fn contents(&self, contents: &Contents) -> String {
-        let Contents { records, open, aborted, markers, gaps } = *contents;
-        let parts = [
-            ("lag.records", records),
-            ("lag.open", open),
-            ("lag.aborted", aborted),
-            ("lag.markers", markers),
-            ("lag.gaps", gaps),
-        ];
-        let parts = parts.into_iter().filter(|(_, count)| *count > 0);
+    fn on_phantoms(&mut self, name: &str, group: &Group, lags: &Lags) {
+        let is_marker = |(_, offsets, dump): &(_, Range<i64>, &Dump)| {
+            offsets.end - offsets.start == 1 && dump.within(offsets)[0].what == What::Marker
+        };
+        let (fixes, before) = (self.fixes(name, group), self.findings.len());
+        if let Some((at, offsets, dump)) = lags.phantoms.first() {
+            let key = match lags.phantoms.iter().all(is_marker) {
+                true => "explain.found.lag-is-marker",
+                false => "explain.found.lag-is-no-record",
+            };
+            let places = self.places(lags.phantoms.iter().map(|(at, ..)| *at));
+            self.add(Warning, key, &[&name, &places, &spell(at), &offsets.start, &self.contents(dump, offsets)]);
+        }
+        if let Some((at, offset)) = lags.passed_over.first() {
+            let places = self.places(lags.passed_over.iter().map(|(at, _)| *at));
+            self.add(Warning, "explain.found.lag-not-handed", &[&name, &places, &spell(at), offset]);
+        }
+        // A transaction's record comes before its marker, so offset 0 is none.
+        let may_be_marker = |(at, offset): &&(&Place, i64)| *offset > 0 && !self.facts.dumps.contains_key(*at);
+        let has_marker = lags.phantoms.iter().any(is_marker) || !lags.passed_over.is_empty();
+        let alike: Vec<_> = lags.undecided.iter().filter(may_be_marker).filter(|_| has_marker).collect();
+        let markers = lags.passed_over.iter().filter(may_be_marker).chain(alike.iter().copied());
+        let markers = markers.map(|(at, offset)| ((*at).clone(), *offset)).collect();
+        let others = (!alike.is_empty())
+            .then(|| self.words.say("explain.others-alike", &[&self.places(alike.iter().map(|(at, _)| *at))]));
+        if let Some(finding) = self.findings.get_mut(before) {
+            let likely = [std::mem::take(&mut finding.likely), others.unwrap_or_default()];
+            (finding.likely, finding.advice, finding.likely_markers) = (likely.join(" ").trim().into(), fixes, markers);
+        }
+    }
+
+    /// What earlier tables add: a record that is waiting does not leave the lag at just 1 each time.
+    fn evidence(&self, history: &History, rows: &Rows) -> Option<String> {
+        let has_moved = |(at, row): &(&Place, &Row)| {
+            history.rows(at).rev().take_while(|old| old.lag() == Some(1)).any(|old| old.end != row.end)
+        };
+        rows.iter().any(has_moved).then(|| self.words.get("explain.stays-at-one"))
+    }
+
+    fn contents(&self, dump: &Dump, offsets: &Range<i64>) -> String {
+        let parts = CONTENTS.into_iter().map(|key| (key, dump.count(offsets, &|span| content(span) == key)));
         parts
+            .filter(|(_, count)| *count > 0)
             .map(|(key, count)| self.words.count(key, count.min(2) as usize, &[&figure(count)]))
             .collect::<Vec<_>>()
             .join(" + ")

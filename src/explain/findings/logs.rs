@@ -4,7 +4,8 @@ use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, commands, figure, spell};
 use crate::explain::describe::Place;
 use crate::explain::dump::{Dump, Outcome, Span, What};
-use crate::explain::facts::{Facts, total};
+use crate::explain::facts::Facts;
+use crate::sim::settings::Key;
 use crate::sim::{Millis, Offset};
 use std::ops::Range;
 
@@ -15,27 +16,29 @@ impl Facts {
     /// Whether a group has read all that `read_committed` would let it, and has lag all the same.
     pub(in crate::explain) fn is_held(&self, group: &str, at: &Place) -> bool {
         let committed = self.groups.get(group).and_then(|history| history.now.rows.get(at)?.committed);
+        let may_be_held = self.settings_of(group).is_none_or(|its| its.word(Key::IsolationLevel) == "read_committed");
         self.dumps.get(at).zip(committed).is_some_and(|(dump, committed)| {
-            let stable = committed..dump.last_stable();
-            let is_visible = |span: &Span| span.holds_records() && span.outcome != Outcome::Aborted;
-            stable.end < dump.end
-                && committed <= stable.end
-                && dump.covers(&stable)
-                && dump.count(&stable, &is_visible) == 0
+            let Some(open) = dump.oldest_open().map(|open| open.offsets.start) else { return false };
+            may_be_held && committed <= open && dump.has_nothing_to_read(&(committed..open))
         })
     }
 }
 
+/// For how long the log goes on after `span` with no offset left out, and so with no marker of it.
+fn age(dump: &Dump, span: &Span) -> i64 {
+    let rest = dump.within(&(span.offsets.start..dump.end));
+    let unbroken = rest.chunk_by(|one, next| one.offsets.end == next.offsets.start).next().unwrap_or_default();
+    unbroken.iter().filter_map(|span| span.time).max().zip(span.time).map_or(0, |(last, first)| last - first)
+}
+
 impl<'a> Writer<'a> {
     pub(super) fn on_dump(&mut self, at: &'a Place, dump: &Dump) {
-        (self.topic, self.weight) = (Some(&*at.0), dump.end - dump.last_stable());
+        (self.topic, self.weight) = (Some(&*at.0), dump.oldest_open().map_or(0, |open| dump.end - open.offsets.start));
         let (name, before) = (spell(at), self.findings.len());
         if let Some(first) = dump.corrupt.first() {
             self.add(Problem, "explain.found.corrupt", &[&name, first]);
         }
-        if let Some(open) = dump.oldest_open() {
-            self.on_open_transaction(at, dump, open);
-        }
+        self.on_transactions(at, dump);
         self.weight = 0;
         let aborted = dump.ranges(&|span| span.holds_records() && span.outcome == Outcome::Aborted);
         if !aborted.is_empty() {
@@ -45,43 +48,80 @@ impl<'a> Writer<'a> {
         if !gaps.is_empty() {
             self.add(Note, "explain.found.gaps", &[&name, &self.ranges(&gaps)]);
         }
-        if dump.spans.iter().any(|span| span.outcome == Outcome::Ended || span.what == What::Thinned) {
-            self.add(Note, "explain.found.no-records", &[&name]).commands.push(commands::dump(at, None));
+        let lacks_records =
+            |span: &Span| span.what == What::Thinned || (span.what == What::Marker && span.outcome == Outcome::Ended);
+        if dump.spans.iter().any(lacks_records) {
+            self.add(Note, "explain.found.no-records", &[&name]);
+            self.suggest([commands::dump(at, dump.first())]);
         }
-        let is_described = self.facts.groups.values().any(|history| history.now.rows.contains_key(at));
-        let is_hidden = |span: &&Span| !span.holds_records();
-        let trailing =
-            total(dump.spans.iter().rev().take_while(is_hidden).map(|span| span.offsets.end - span.offsets.start));
-        if dump.spans.last().is_some_and(|last| last.what == What::Marker)
-            && !is_described
-            && dump.oldest_open().is_none()
-        {
-            self.add(Note, "explain.found.ends-in-marker", &[&name, &figure(trailing)]);
+        if self.facts.groups.values().any(|history| history.now.rows.contains_key(at)) {
+            return;
         }
-        if self.findings.len() == before && !is_described {
+        let last_record = dump.spans.iter().rfind(|span| span.holds_records());
+        let trailing = last_record.map_or(dump.first(), |span| span.offsets.end)..dump.end;
+        let is_settled = !dump.is_cut && !dump.spans.iter().any(Span::is_unended);
+        if is_settled && dump.covers(&trailing) && dump.spans.last().is_some_and(|last| last.what == What::Marker) {
+            self.add(Note, "explain.found.ends-in-marker", &[&name, &figure(trailing.end - trailing.start)]);
+        }
+        if self.findings.len() > before {
+            return;
+        }
+        if is_settled && dump.covers(&(dump.first()..dump.end)) {
             self.add(Fine, "explain.found.plain-log", &[&name, &dump.first(), &dump.end]);
+        } else {
+            self.add(Note, "explain.found.partial-dump", &[&name]);
+            self.suggest([commands::dump(at, dump.first())]);
         }
+    }
+
+    fn on_transactions(&mut self, at: &Place, dump: &Dump) {
+        if let Some(open) = dump.oldest_open() {
+            self.on_open_transaction(at, dump, open);
+        }
+        if let Some(span) = dump.spans.iter().find(|span| span.outcome == Outcome::Unknown) {
+            let (offset, hanging) = (span.offsets.start, self.hanging(dump, span));
+            self.add(Warning, "explain.found.transaction-unknown", &[&spell(at), &offset, &span.producer]).likely =
+                hanging.unwrap_or_default();
+            self.suggest([commands::dump(at, offset), commands::producers(at)]);
+        }
+        let has_ended = |span: &&Span| {
+            span.outcome == Outcome::Ended && span.marker.is_none() && dump.confirmed.contains(&span.producer)
+        };
+        if let Some(span) = dump.spans.iter().filter(|span| span.holds_records()).rfind(has_ended) {
+            self.add(Note, "explain.found.transaction-ended", &[&spell(at), &span.offsets.start, &span.producer]);
+        }
+    }
+
+    fn hanging(&self, dump: &Dump, span: &Span) -> Option<String> {
+        let age = age(dump, span);
+        (age > LONGEST_TRANSACTION).then(|| self.words.say("explain.hanging", &[&self.words.duration(Millis(age))]))
     }
 
     fn on_open_transaction(&mut self, at: &Place, dump: &Dump, open: &Span) {
         let (words, stable) = (self.words, open.offsets.start);
         let held: Vec<_> = self.facts.groups.keys().filter(|group| self.facts.is_held(group, at)).cloned().collect();
-        let age =
-            dump.spans.iter().filter_map(|span| span.time).max().zip(open.time).map_or(0, |(last, first)| last - first);
-        let is_whole = dump.covers(&(stable..dump.end));
-        let mut likely = vec![words.get(if is_whole { "explain.still-open" } else { "explain.marker-left-out" })];
-        likely.extend(
+        let (hanging, is_confirmed) = (self.hanging(dump, open), dump.confirmed.contains(&open.producer));
+        let severity = if hanging.is_some() || !held.is_empty() { Problem } else { Warning };
+        let likely = [
+            (!is_confirmed).then(|| words.get("explain.still-open")),
             (!held.is_empty()).then(|| words.say("explain.holds-groups", &[&words.list(&mut held.iter().cloned())])),
-        );
-        let is_hanging = is_whole && age > LONGEST_TRANSACTION;
-        likely.extend(is_hanging.then(|| words.say("explain.hanging", &[&words.duration(Millis(age))])));
-        let severity = if is_hanging || !held.is_empty() { Problem } else { Warning };
-        let finding = self.add(
-            severity,
-            "explain.found.open-transaction",
-            &[&spell(at), &stable, &open.producer, &figure(dump.end - stable)],
-        );
-        (finding.likely, finding.commands) = (likely.join(" "), vec![commands::producers(at)]);
+            hanging,
+        ];
+        let key = match dump.last_stable() {
+            Some(_) => "explain.found.open-transaction",
+            None => "explain.found.later-open-transaction",
+        };
+        let finding = self.add(severity, key, &[&spell(at), &stable]);
+        let why = if is_confirmed { "explain.confirmed-open" } else { "explain.no-marker" };
+        finding.certain = words.say(why, &[&stable, &open.producer])
+            + " "
+            + &words.say("explain.held-back", &[&figure(dump.end - stable)]);
+        finding.likely = likely.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        finding.advice.push(words.get("explain.how-it-ends"));
+        if !is_confirmed {
+            finding.advice.push(words.get("explain.check-open"));
+            self.suggest([commands::producers(at)]);
+        }
     }
 
     fn ranges(&self, ranges: &[Range<i64>]) -> String {

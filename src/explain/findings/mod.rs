@@ -42,6 +42,9 @@ pub struct Finding {
     pub likely: String,
     pub advice: Vec<String>,
     pub commands: Vec<String>,
+    /// The offsets that `likely` takes for markers. The scenario has one at each.
+    #[serde(skip)]
+    pub(super) likely_markers: Vec<(Place, i64)>,
     /// The lag at stake, by which findings of one severity are ordered.
     #[serde(skip)]
     weight: i64,
@@ -73,10 +76,20 @@ impl Writer<'_> {
             likely: part("likely").unwrap_or_default(),
             advice: part("hint").into_iter().collect(),
             commands: Vec::new(),
+            likely_markers: Vec::new(),
             weight: self.weight,
         });
         let last = self.findings.len() - 1;
         &mut self.findings[last]
+    }
+
+    /// Adds commands to the last finding.
+    fn suggest(&mut self, commands: impl IntoIterator<Item = String>) {
+        let Some(finding) = self.findings.last_mut() else { return };
+        finding.commands.extend(commands);
+        if finding.commands.iter().any(|command| command.contains(commands::DATA_DIR)) {
+            finding.advice.push(self.words.say("explain.data-dir", &[&commands::DATA_DIR]));
+        }
     }
 
     fn places<'p>(&self, places: impl IntoIterator<Item = &'p Place>) -> String {

@@ -1,63 +1,83 @@
-//! What two tables of one group show together.
+//! What several tables of one group show together.
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, figure};
 use crate::explain::describe::Place;
-use crate::explain::facts::{History, total};
+use crate::explain::facts::total;
+use crate::explain::history::History;
+use std::cmp::Ordering::{Equal, Greater, Less};
 
-/// The committed offset and the end, then and now.
-struct Change<'a> {
-    at: &'a Place,
-    committed: [i64; 2],
-    end: [i64; 2],
+#[derive(Clone, Copy)]
+struct Reading {
+    committed: i64,
+    end: i64,
 }
 
-impl Change<'_> {
-    fn lag(&self, when: usize) -> i64 {
-        (self.end[when] - self.committed[when]).max(0)
+impl Reading {
+    fn lag(self) -> i64 {
+        (self.end - self.committed).max(0)
     }
+}
 
-    /// A lag that stays at 1 may be a marker, which has a finding of its own.
-    fn is_stuck(&self) -> bool {
-        self.committed[0] == self.committed[1] && self.lag(0) > 0 && self.lag(1) > 1
+/// A partition in the first table that has it, the last but one, and the last.
+struct Course<'a> {
+    at: &'a Place,
+    tables: usize,
+    first: Reading,
+    previous: Reading,
+    last: Reading,
+    has_rewound: bool,
+}
+
+impl<'a> Course<'a> {
+    fn of(at: &'a Place, history: &History) -> Option<Course<'a>> {
+        history.now.rows.get(at)?.lag()?;
+        let readings: Vec<_> =
+            history.rows(at).filter_map(|row| Some(Reading { committed: row.committed?, end: row.end? })).collect();
+        let &[.., previous, last] = &readings[..] else { return None };
+        let has_rewound = readings.windows(2).any(|pair| pair[1].committed < pair[0].committed);
+        Some(Course { at, tables: readings.len(), first: readings[0], previous, last, has_rewound })
     }
 }
 
 impl Writer<'_> {
+    /// A lag of 1 may be a marker, and a dump may show that a longer one holds no record. Both have their own findings.
+    fn is_stuck(&self, Course { at, previous, last, .. }: &Course) -> bool {
+        let is_phantom =
+            self.facts.dumps.get(*at).is_some_and(|dump| dump.has_nothing_to_read(&(last.committed..last.end)));
+        previous.committed == last.committed && last.lag() > 1 && !is_phantom
+    }
+
     pub(super) fn on_movement(&mut self, name: &str, history: &History) {
-        let change = |(at, old): (_, &crate::explain::describe::Row)| {
-            let new = history.now.rows.get(at)?;
-            Some(Change { at, committed: [old.committed?, new.committed?], end: [old.end?, new.end?] })
-        };
-        let changes: Vec<_> = history.before.rows.iter().filter_map(change).collect();
-        if changes.is_empty() {
-            return;
-        }
-        let sum = |of: &dyn Fn(&Change) -> i64| total(changes.iter().map(of));
-        let (read, written) = (
-            sum(&|change| (change.committed[1] - change.committed[0]).max(0)),
-            sum(&|change| change.end[1] - change.end[0]),
-        );
-        let (before, now) = (sum(&|change| change.lag(0)), sum(&|change| change.lag(1)));
-        let rewound: Vec<_> =
-            changes.iter().filter(|change| change.committed[1] < change.committed[0]).map(|change| change.at).collect();
-        let stuck: Vec<_> = changes.iter().filter(|change| change.is_stuck()).map(|change| change.at).collect();
-        let [read_text, written_text, before_text, now_text] = [read, written, before, now].map(figure);
+        let courses: Vec<_> = history.earlier.keys().filter_map(|at| Course::of(at, history)).collect();
+        let Some(tables) = courses.iter().map(|course| course.tables).max() else { return };
+        let sum = |of: &dyn Fn(&Course) -> i64| total(courses.iter().map(of));
+        let read = sum(&|course| (course.last.committed - course.previous.committed).max(0));
+        let written = sum(&|course| course.last.end - course.previous.end);
+        let [first, previous, now] =
+            [sum(&|course| course.first.lag()), sum(&|course| course.previous.lag()), sum(&|course| course.last.lag())];
+        let rewound: Vec<_> = courses.iter().filter(|course| course.has_rewound).map(|course| course.at).collect();
+        let stuck: Vec<_> = courses.iter().filter(|course| self.is_stuck(course)).map(|course| course.at).collect();
         if !rewound.is_empty() {
             self.add(Problem, "explain.found.rewound", &[&name, &self.places(rewound.iter().copied())]);
         }
         if !stuck.is_empty() && read > 0 {
             self.add(Problem, "explain.found.stuck-partitions", &[&name, &self.places(stuck.iter().copied())]);
         }
-        let (severity, key) = match () {
+        let (severity, key) = match (now.cmp(&previous), now.cmp(&first)) {
             _ if read == 0 && !stuck.is_empty() => (Problem, "explain.found.not-moving"),
             _ if read == 0 && !rewound.is_empty() => return,
             _ if read == 0 => (Note, "explain.found.quiet"),
-            _ if now > before => (Warning, "explain.found.falling-behind"),
-            _ if now < before => (Fine, "explain.found.catching-up"),
-            _ => (Fine, "explain.found.keeping-pace"),
+            (Greater, Less) | (Less, Greater) => (Warning, "explain.found.uneven"),
+            (Greater, _) | (Equal, Greater) => (Warning, "explain.found.falling-behind"),
+            // The other partitions' progress does not make the group fine.
+            _ if !stuck.is_empty() || !rewound.is_empty() => return,
+            (Less, _) => (Fine, "explain.found.catching-up"),
+            (Equal, _) => (Fine, "explain.found.keeping-pace"),
         };
-        let numbers = self.words.say("explain.between", &[&read_text, &written_text, &before_text, &now_text]);
-        self.add(severity, key, &[&name]).certain = numbers;
+        let [read, written, previous, now, first] = [read, written, previous, now, first].map(figure);
+        let between = if tables > 2 { "explain.between-last" } else { "explain.between" };
+        self.add(severity, key, &[&name]).certain =
+            self.words.say(between, &[&read, &written, &previous, &now, &tables, &first]);
     }
 }

@@ -107,8 +107,35 @@ pub fn is_prompt(text: &str) -> bool {
         || (!text.starts_with('#') && text.contains(" --") && TOOLS.iter().any(|tool| text.contains(tool)))
 }
 
-const TOOLS: [&str; 6] =
-    ["kafka-consumer-groups", "kafka-dump-log", "kafka-run-class", "kafka-topics", "offset-checker", "kubectl "];
+const TOOLS: [&str; 8] = [
+    "kafka-consumer-groups",
+    "kafka-console-consumer",
+    "kafka-dump-log",
+    "kafka-run-class",
+    "kafka-topics",
+    "kafka-transactions",
+    "offset-checker",
+    "kubectl ",
+];
+
+/// The value of an option of a command, unless it is a variable of the shell.
+pub fn option<'a>(command: &'a str, name: &str) -> Option<&'a str> {
+    let rest = command.split(name).skip(1).find_map(|rest| rest.strip_prefix([' ', '=']))?.trim_start();
+    let value = match rest.strip_prefix(['\'', '"']) {
+        Some(quoted) => quoted.split(['\'', '"']).next(),
+        None => rest.split_whitespace().next(),
+    };
+    value.filter(|value| !value.starts_with('$'))
+}
+
+/// Whether a command sends its output through something like `grep`, or through one of `others`.
+pub fn pipes_into(command: &str, others: &[&str]) -> bool {
+    const SEARCHES: [&str; 7] = ["grep", "egrep", "fgrep", "rg", "findstr", "Select-String", "sls"];
+    // A pipe within `$(…)` only makes an argument.
+    let outer = command.split_once("$(").and_then(|(_, rest)| rest.split_once(')')).map_or(command, |(_, rest)| rest);
+    let mut programs = outer.split('|').skip(1).filter_map(|stage| stage.split_whitespace().next());
+    programs.any(|program| SEARCHES.contains(&program) || others.contains(&program))
+}
 
 /// Whether a logger wrote this line.
 pub fn is_logged(text: &str) -> bool {

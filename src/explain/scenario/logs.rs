@@ -8,6 +8,7 @@ use crate::script::words::quote;
 use crate::sim::log::unseen_value;
 use crate::sim::{Offset, Partition};
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
 
 /// How many offsets are played at the end of a dump, and from each commit.
 const AT_THE_END: usize = 48;
@@ -55,6 +56,8 @@ fn plan(dump: &Dump, commits: &[i64], has_room: bool) -> Plan {
             picked.push((span.offsets.start, span));
         }
     }
+    picked.sort_by_key(|(offset, _)| *offset);
+    picked.dedup_by_key(|(offset, _)| *offset);
     let mut plan = Plan::new();
     let marker = |span: &Span| Step::Marker { producer: span.producer, aborts: span.outcome == Outcome::Aborted };
     for (offset, span) in &picked {
@@ -62,32 +65,36 @@ fn plan(dump: &Dump, commits: &[i64], has_room: bool) -> Plan {
             What::Gap => plan.extend([(span.offsets.start, Step::Gap(span.offsets.end))]),
             What::Marker => plan.extend([(*offset, marker(span))]),
             _ => {
-                plan.insert(*offset, Step::Record(Some(span.producer).filter(|_| span.outcome != Outcome::Plain)));
+                // A transaction is played only if it is open or its marker is there to end it.
+                let is_played = span.outcome == Outcome::Open || span.marker.is_some();
+                plan.insert(*offset, Step::Record(is_played.then_some(span.producer)));
                 plan.extend(span.marker.map(|offset| (offset, marker(span))));
             }
         }
     }
-    // Only a transaction that has written to a partition leaves a marker there.
-    let (mut unseen, mut begun) = (dump.spans.first().map_or(0, |span| span.offsets.start), Vec::new());
     for (offset, span) in picked.iter().filter(|(_, span)| span.what == What::Marker) {
-        let mut earlier = dump
-            .within(&(0..*offset))
-            .iter()
-            .rev()
-            .filter(|other| other.outcome != Outcome::Plain && other.producer == span.producer);
-        match earlier.next() {
-            Some(record) if record.holds_records() => {
-                plan.extend([(record.offsets.end - 1, Step::Record(Some(span.producer)))])
-            }
-            None if unseen > 0 && !begun.contains(&span.producer) => {
-                unseen -= 1;
-                begun.push(span.producer);
-                plan.insert(unseen, Step::Record(Some(span.producer)));
-            }
-            _ => {}
+        if let Some(record) = record_before(dump, *offset, span.producer, &plan) {
+            plan.insert(record, Step::Record(Some(span.producer)));
         }
     }
     plan
+}
+
+/// Only a transaction that has written to a partition leaves a marker there. This gives the last record of the one that
+/// ends at `marker`, or else an offset that the paste leaves out and that may have held it.
+fn record_before(dump: &Dump, marker: i64, producer: i64, plan: &Plan) -> Option<i64> {
+    let unseen = |offsets: Range<i64>| offsets.rev().find(|offset| !plan.contains_key(offset));
+    let mut next_start = marker;
+    for span in dump.within(&(0..marker)).iter().rev() {
+        if let Some(offset) = unseen(span.offsets.end..next_start) {
+            return Some(offset);
+        }
+        if span.outcome != Outcome::Plain && span.producer == producer {
+            return (span.marker == Some(marker)).then_some(span.offsets.end - 1);
+        }
+        next_start = span.offsets.start;
+    }
+    unseen(0..next_start)
 }
 
 impl Script<'_> {
@@ -99,21 +106,41 @@ impl Script<'_> {
                 quote(topic),
                 if *partitions > 1 { format!(" partitions={partitions}") } else { String::new() }
             ));
+            let markers: Vec<_> = cast.markers.iter().filter(|(at, _)| at.0 == *topic).collect();
+            self.likely_markers(&markers);
             let mut fills = String::new();
             for (at, end) in cast.ends.iter().filter(|(at, _)| at.0 == *topic) {
-                let reached = facts.dumps.get(*at).map_or(0, |dump| {
-                    let rows = cast.groups.iter().filter_map(|group| facts.groups.get(*group)?.now.rows.get(*at));
-                    let plan =
-                        plan(dump, &rows.filter_map(|row| row.committed).collect::<Vec<_>>(), steps < MOST_STEPS);
-                    steps += plan.len();
-                    self.replay(at, &plan)
-                });
+                let reached =
+                    facts.dumps.get(*at).map_or(cast.markers.get(at).map_or(0, |marker| marker + 1), |dump| {
+                        let rows = cast.groups.iter().filter_map(|group| facts.groups.get(*group)?.now.rows.get(*at));
+                        let plan =
+                            plan(dump, &rows.filter_map(|row| row.committed).collect::<Vec<_>>(), steps < MOST_STEPS);
+                        steps += plan.len();
+                        self.replay(at, &plan)
+                    });
                 fills.extend((*end > reached).then(|| format!(" {}={end}", spell(at))));
             }
             if !fills.is_empty() {
                 self.line(format!("fill{fills}"));
             }
         }
+    }
+
+    /// One transaction, with a record just before each of these markers.
+    fn likely_markers(&mut self, markers: &[(&&Place, &i64)]) {
+        if markers.is_empty() {
+            return;
+        }
+        self.comment("explain.script.likely-markers");
+        let name = self.fresh("producer");
+        let fills = markers.iter().filter(|(_, marker)| **marker > 1);
+        self.offsets("fill".into(), &fills.map(|(at, marker)| (**at, **marker - 1)).collect::<Vec<_>>());
+        self.line(format!("producer {name} transactional.id={name}\nbegin {name}"));
+        for ((topic, partition), marker) in markers {
+            let value = unseen_value(Partition(*partition), Offset(**marker - 1));
+            self.line(format!("produce {} {value} partition={partition} by={name}", quote(topic)));
+        }
+        self.line(format!("commit {name}"));
     }
 
     /// Gives the offset that it has reached.

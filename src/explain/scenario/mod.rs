@@ -38,6 +38,8 @@ struct Cast<'a> {
     groups: Vec<&'a str>,
     /// The highest that any table or dump gives.
     ends: BTreeMap<&'a Place, i64>,
+    /// What the findings take for markers, in partitions that have no dump.
+    markers: BTreeMap<&'a Place, i64>,
     is_cut: bool,
 }
 
@@ -76,6 +78,11 @@ impl Explanation {
         script.comment("explain.script.title");
         if cast.is_cut {
             script.comment("explain.script.cut");
+        }
+        let is_unknown =
+            |code| ["lag-one", "lag-one-in-part", "transaction-unknown", "no-end", "no-leader"].contains(code);
+        if self.findings.iter().any(|finding| is_unknown(&finding.code)) {
+            script.comment("explain.script.unknown");
         }
         script.logs(&cast, &self.facts);
         cast.groups.iter().for_each(|name| script.group(name, &cast, &self.facts));
@@ -143,6 +150,8 @@ impl Explanation {
                 cast.is_cut = true;
             }
         }
+        let markers = self.findings.iter().flat_map(|finding| &finding.likely_markers);
+        cast.markers = markers.map(|(at, offset)| (at, *offset)).collect();
         cast.groups = groups.into_iter().map(|(name, _)| &**name).collect();
         cast
     }

@@ -1,12 +1,12 @@
 use super::*;
 use crate::tools::Request;
 
-fn codes(text: &str) -> String {
+pub fn codes(text: &str) -> String {
     of(text).findings.iter().map(|finding| finding.code).collect::<Vec<_>>().join(" ")
 }
 
 /// What `kafka-dump-log` prints of the topic `t` after `script`.
-fn dump(script: &str) -> String {
+pub fn dump(script: &str) -> String {
     let timeline =
         crate::timeline::Timeline::new(&format!("producer p transactional.id=x\n{}", script.replace("; ", "\n")))
             .unwrap();
@@ -18,7 +18,7 @@ fn dump(script: &str) -> String {
         .collect()
 }
 
-const COMMITTED: &str = "topic t; begin p; produce t A B by=p; commit p";
+pub const COMMITTED: &str = "topic t; begin p; produce t A B by=p; commit p";
 
 #[test]
 fn a_table_gives_its_findings_worst_first() {
@@ -46,7 +46,7 @@ fn two_tables_show_whether_a_group_moves() {
     let first = table("g t 0 100 150 50 c /h c; g t 1 100 150 50 c /h c");
     for (rows, expected) in [
         ("g t 0 100 160 60 c /h c; g t 1 100 160 60 c /h c", "not-moving behind"),
-        ("g t 0 100 160 60 c /h c; g t 1 160 160 0 c /h c", "stuck-partitions behind catching-up"),
+        ("g t 0 100 160 60 c /h c; g t 1 160 160 0 c /h c", "stuck-partitions behind"),
         ("g t 0 110 190 80 c /h c; g t 1 110 190 80 c /h c", "falling-behind behind"),
         ("g t 0 120 170 50 c /h c; g t 1 120 170 50 c /h c", "behind keeping-pace"),
         ("g t 0 90 160 70 c /h c; g t 1 90 160 70 c /h c", "rewound behind"),
@@ -61,13 +61,14 @@ fn lag_one_is_left_open_until_a_dump_decides_it() {
     let rows = table("g t 0 2 3 1 consumer-g-1-x /h consumer-g-1");
     let open = of(&rows).findings.remove(0);
     assert!(
-        open.likely.is_empty() && open.commands[0].contains("/t-0/*.log") && open.commands[0].contains("offset): 2 '"),
+        open.likely.is_empty() && open.commands[0].contains("/t-0/*.log") && open.commands[0].contains(">= 2 "),
         "{open:?}"
     );
     assert_eq!(codes(&(rows.clone() + &dump("topic t; produce t A B C"))), "lag-is-record");
     // This is what the command leaves of the dump.
-    let is_wanted =
-        |line: &&str| ["Dumping", "lastOffset: 2 ", "| offset: 2 "].iter().any(|wanted| line.contains(wanted));
+    let is_wanted = |line: &&str| {
+        ["Dumping", "starting offset", "lastOffset: 2 ", "| offset: 2 "].iter().any(|wanted| line.contains(wanted))
+    };
     let marker = rows + &dump(COMMITTED).lines().filter(is_wanted).collect::<Vec<_>>().join("\n");
     assert_eq!(codes(&marker), "lag-is-marker");
     assert_eq!(ask(&of(&marker), &["log t/0", "position g-1 t/0", "lag g t/0"]), ["1:0@1 2:[commit]", "3", "1"]);

@@ -1,6 +1,8 @@
 mod config;
+mod cuts;
 mod encodings;
 mod findings;
+mod generated;
 mod read_back;
 mod variants;
 

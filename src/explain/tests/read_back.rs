@@ -6,7 +6,7 @@ use crate::sim::{Verdict, World};
 use crate::timeline::Timeline;
 use crate::tools::Request;
 
-fn world(script: &str) -> World {
+pub fn world(script: &str) -> World {
     let timeline = Timeline::new(script).unwrap_or_else(|mistake| panic!("{mistake:?} in {script}"));
     timeline.world_after(timeline.len())
 }
