@@ -18,6 +18,11 @@ conformance-lessons: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Note 
 conformance-record: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Write the brokers' answers into the recordings (FILES=...)
 	$(DRIVER) record $(FILES)
 
+.PHONY: conformance-commands
+conformance: conformance-commands
+conformance-commands: setup-rust $(CONFORMANCE)/classes ## Run the commands that Explain my lag suggests on a real broker (RECORD=1)
+	$(DRIVER) suggested $(if $(RECORD),--record)
+
 lint-python: setup-python_linters ## Run Ruff and mypy on the program that drives librdkafka
 	ruff format --check --no-cache tests/conformance/librdkafka
 	ruff check --no-cache tests/conformance/librdkafka

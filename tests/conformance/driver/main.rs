@@ -10,6 +10,7 @@ mod generate;
 mod lessons;
 mod recording;
 mod shrink;
+mod suggested;
 
 use clap::Parser;
 use std::ops::Range;
@@ -44,6 +45,12 @@ enum Action {
         #[arg(default_value = RECORDINGS)]
         paths: Vec<PathBuf>,
     },
+    /// Run the commands that Explain my lag suggests, and give it their output
+    Suggested {
+        /// Keep the output for `cargo test`
+        #[arg(long)]
+        record: bool,
+    },
     /// Print the script that a seed gives
     Generate {
         seed: u64,
@@ -58,6 +65,7 @@ fn main() -> ExitCode {
             scripts_in(&paths).and_then(|files| check::run(&files, lessons, seeds, theme.as_deref()))
         }
         Action::Record { paths } => scripts_in(&paths).and_then(|files| recording::rewrite(&files)),
+        Action::Suggested { record } => suggested::run(record),
         Action::Generate { seed, theme } => {
             print!("{}", generate::script(seed, theme.as_deref()));
             Ok(())
