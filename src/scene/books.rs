@@ -2,6 +2,7 @@
 
 use super::{Inspection, Note, Stage, View};
 use crate::sim::apps::{Duty, Service};
+use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Item;
 use crate::sim::{Amount, Identity, Kind, Total, World};
 use crate::text::{Catalogue, show_value};
@@ -23,15 +24,10 @@ pub fn books(moment: &Moment, words: &Catalogue) -> (Vec<Inspection>, Vec<Note>)
             let latest: Vec<_> = ledger.effects_from(&name, count.saturating_sub(LATEST)).collect();
             let mut values = latest.iter().map(|effect| effect.item.value.as_deref());
             let processed = (words.get("books.processed"), listed(&mut values, count, words));
-            let rows = [
-                ("books.duplicated", &ledger.duplicated(&name)),
-                ("books.lost", &ledger.lost(&name)),
-                ("books.would-repeat", &forecast.repeated),
-                ("books.would-lose", &forecast.lost),
-                ("books.anyway", &forecast.repeated_anyway),
-            ];
-            let rows = rows.iter().map(|(term, items)| (words.get(term), tally(items, words)));
-            let rows = std::iter::once(processed).chain(rows).collect();
+            let so_far = [("books.duplicated", &ledger.duplicated(&name)), ("books.lost", &ledger.lost(&name))];
+            let mut rows = vec![processed];
+            rows.extend(so_far.map(|(term, items)| (words.get(term), tally(items, words))));
+            rows.extend(forecast_rows(&forecast, words));
             tables.push(Inspection { title: words.say("books.title", &[&name, &words.kind(*kind)]), rows });
         }
     }
@@ -44,6 +40,20 @@ pub fn books(moment: &Moment, words: &Catalogue) -> (Vec<Inspection>, Vec<Note>)
             .map(|service| events_of(service, world, words)),
     );
     (tables, stage.timer_notes(&|_| true))
+}
+
+fn forecast_rows(forecast: &Forecast, words: &Catalogue) -> Vec<(String, String)> {
+    let always = [
+        ("books.would-repeat", &forecast.certain.repeated),
+        ("books.would-lose", &forecast.certain.lost),
+        ("books.anyway", &forecast.repeated_anyway),
+    ];
+    let undecided = [("books.may-repeat", &forecast.maybe_repeated()), ("books.may-lose", &forecast.maybe_lost())];
+    let row = |(term, items): (&str, &Vec<Item>)| {
+        let is_unknown = items.is_empty() && forecast.unfinished.is_some();
+        (words.get(term), if is_unknown { words.get("books.unknown") } else { tally(items, words) })
+    };
+    always.into_iter().chain(undecided.into_iter().filter(|(_, items)| !items.is_empty())).map(row).collect()
 }
 
 /// A service's books count events, whatever records they came in.

@@ -22,7 +22,7 @@ pub use slots::{Slot, Slots};
 pub use tables::Table;
 
 use crate::sim::collections::VecMap;
-use crate::sim::forecast::Forecast;
+use crate::sim::forecast::{Baseline, Forecast};
 use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
@@ -172,8 +172,9 @@ struct Stage<'a> {
     words: &'a Catalogue,
     /// Each forecast runs a copy of the world, and several shapes ask for the same one.
     forecasts: RefCell<VecMap<Crash, Option<Rc<Forecast>>>>,
-    /// Each group, queue or source with an event that will never come. The flow view and the cards both ask.
-    losses: OnceCell<Vec<(Name, Identity)>>,
+    /// The cards may be laid out twice.
+    crash_notes: RefCell<VecMap<Name, Option<Note>>>,
+    baseline: OnceCell<Baseline>,
 }
 
 /// A group or queue, and the clients that crash.
@@ -182,7 +183,12 @@ type Crash = (Name, Vec<Name>);
 impl<'a> Stage<'a> {
     fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
         let events = if let Played::Acted(events) = &moment.played { &events[..] } else { &[] };
-        Stage { world: &moment.world, events, view, words, forecasts: RefCell::default(), losses: OnceCell::new() }
+        let (forecasts, crash_notes, baseline) = Default::default();
+        Stage { world: &moment.world, events, view, words, forecasts, crash_notes, baseline }
+    }
+
+    fn baseline(&self) -> &Baseline {
+        self.baseline.get_or_init(|| self.world.baseline())
     }
 
     fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {

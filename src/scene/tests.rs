@@ -1,3 +1,4 @@
+mod forecast;
 mod reading;
 mod services;
 

@@ -63,7 +63,7 @@ impl World {
     }
 
     /// Does `work` as if it were a command.
-    pub(super) fn applying(&mut self, work: &dyn Fn(&mut World, &mut Trace) -> bool) -> bool {
+    pub(super) fn applying(&mut self, work: &mut dyn FnMut(&mut World, &mut Trace) -> bool) -> bool {
         let mut trace = Trace::default();
         let outcome = work(self, &mut trace);
         self.account(&trace.events);

@@ -4,7 +4,7 @@ use super::events::{Remark, Weight};
 use super::{Catalogue, Tone};
 use crate::sim::ledger::{Item, Source};
 use crate::sim::reading::{Consumer, Fetched, ReadingEvent};
-use crate::sim::{CommitHow, Event, Kind, Move, Name, Offsets, World};
+use crate::sim::{CommitHow, Event, Kind, Move, Name, Offsets, Verdict, World};
 use crate::timeline::Moment;
 
 fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
@@ -20,6 +20,7 @@ fn may_lose(event: &Event, before: &World) -> bool {
         Event::Positioned { why, .. } => *why != Move::Fetch,
         Event::Stopped { .. } | Event::StartMoved { .. } | Event::Compacted { .. } => true,
         Event::SeekPending { .. } | Event::MemberLeft { .. } | Event::OffsetsDropped { .. } => true,
+        Event::MarkerWritten { verdict, .. } => *verdict == Verdict::Commit,
         Event::Queue(_) | Event::Share(_) | Event::Cluster(_) | Event::Group(_) => true,
         _ => false,
     }

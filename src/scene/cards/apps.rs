@@ -10,8 +10,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn apps_cards(&self, width: i32) -> Vec<Panel> {
-        let undisturbed = self.world.services().first().and_then(|_| self.world.damage_after(None));
-        let services = self.world.services().iter().map(|service| self.service(service, undisturbed.as_ref(), width));
+        let services = self.world.services().iter().map(|service| self.service(service, width));
         services.chain(self.world.databases().iter().map(|database| self.database(database, width))).collect()
     }
 

@@ -35,10 +35,7 @@ impl Stage<'_> {
         }
         let mut cost = Forecast::default();
         for queue in queues.iter().filter(|_| client.is_running()) {
-            let forecast = self.forecast(queue, vec![name.clone()]);
-            cost.repeated.extend_from_slice(&forecast.repeated);
-            cost.repeated_anyway.extend_from_slice(&forecast.repeated_anyway);
-            cost.lost.extend_from_slice(&forecast.lost);
+            cost.add(&self.forecast(queue, vec![name.clone()]));
         }
         card.caption = Some(self.forecast_note(&cost));
         card.actions = self.connection_actions(client, connection);

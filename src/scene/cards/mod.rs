@@ -6,6 +6,7 @@ mod connection;
 mod consumer;
 mod database;
 mod flow;
+mod forecast;
 mod group;
 mod monitors;
 mod producer;
@@ -18,8 +19,6 @@ mod tray;
 use super::{Action, Emphasis, Note, Panel, SORTS, Stage};
 use crate::sim::Name;
 use crate::sim::client::{Client, Life, Role};
-use crate::sim::forecast::Forecast;
-use crate::sim::ledger::Item;
 use crate::text::Tone;
 
 impl Stage<'_> {
@@ -75,23 +74,6 @@ impl Stage<'_> {
             card.actions.push(self.only_if(!self.world.close_would_wait(name), "blocked.close-waits", settings));
         }
         card
-    }
-
-    pub(super) fn forecast_note(&self, forecast: &Forecast) -> Note {
-        let (words, Forecast { repeated, repeated_anyway, lost }) = (self.words, forecast);
-        let again = |items: &[Item]| words.count("forecast.repeats", items.len(), &[&words.items(items)]);
-        let repeats = again(repeated);
-        let loses = words.count("forecast.loses", lost.len(), &[&words.items(lost)]);
-        let (text, tone) = match (repeated.is_empty(), lost.is_empty()) {
-            (true, true) if !repeated_anyway.is_empty() => {
-                (words.say("forecast.anyway", &[&again(repeated_anyway)]), Tone::Warning)
-            }
-            (true, true) => (words.get("forecast.safe"), Tone::Plain),
-            (false, true) => (words.say("forecast.only-repeats", &[&repeats]), Tone::Warning),
-            (true, false) => (words.say("forecast.only-loses", &[&loses]), Tone::Bad),
-            (false, false) => (words.say("forecast.both", &[&repeats, &loses]), Tone::Bad),
-        };
-        Note::new(text, tone).foretold()
     }
 
     /// What has already gone wrong for the group or queue `of`.

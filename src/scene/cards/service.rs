@@ -5,7 +5,6 @@ use crate::scene::shape::{rounded, text_width};
 use crate::scene::{Action, Drawing, Emphasis, Id, Note, Panel, Shape, Stage, form};
 use crate::sim::apps::{Call, Duty, Service, Step, Thread};
 use crate::sim::client::Life;
-use crate::sim::forecast::Damage;
 use crate::sim::settings::Key;
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
@@ -15,7 +14,7 @@ const PILL: i32 = 22;
 const MOST_THREADS: usize = 4;
 
 impl Stage<'_> {
-    pub(super) fn service(&self, service: &Service, undisturbed: Option<&Damage>, width: i32) -> Panel {
+    pub(super) fn service(&self, service: &Service, width: i32) -> Panel {
         let mut drawing = Drawing { width, ..Drawing::default() };
         let idle = [Thread::default()];
         for (index, thread) in
@@ -27,7 +26,7 @@ impl Stage<'_> {
         let mut card = self.panel(Kind::Service, &service.name, &self.service_facts(service), drawing);
         card.badge = self.service_badge(service).map(|(key, tone)| Note::new(self.words.get(key), tone));
         card.caption = Some(if service.is_running() {
-            self.crash_note(service, undisturbed).foretold()
+            self.crash_note(service)
         } else {
             Note::new(self.words.get("caption.down"), Tone::Plain)
         });

@@ -1,80 +1,26 @@
-//! What a service's card says in words: what a crash would cost, and how its books stand.
+//! What a service's card says in words about how its books stand.
 
 use crate::scene::{Deed, Note, Stage};
 use crate::sim::apps::Service;
-use crate::sim::forecast::Damage;
+use crate::sim::forecast::Harm;
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Amount, Identity, Name};
 use crate::text::{Tone, show_value};
 use std::collections::HashSet;
 
 impl Stage<'_> {
-    pub(super) fn crash_note(&self, service: &Service, undisturbed: Option<&Damage>) -> Note {
-        let words = self.words;
-        let too_much = || Note::new(words.get("crash.too-much"), Tone::Plain);
-        let Some(undisturbed) = undisturbed else { return too_much() };
-        if undisturbed.is_restless {
-            return self.regardless(service, undisturbed, "crash.restless-repeats", "crash.restless");
-        }
-        let damage = match self.world.damage_after(Some(service)) {
-            None => return too_much(),
-            Some(damage) if damage.is_restless => return Note::new(words.get("crash.unsettles"), Tone::Warning),
-            Some(damage) => damage.beyond(undisturbed),
-        };
-        let is_old = |(book, value): &(Name, Identity)| self.world.ledger().work_of(book).twice.contains(value);
-        let kinds = [
-            ("crash.unpublished", &damage.unpublished, Tone::Bad),
-            ("crash.missing", &damage.missing, Tone::Bad),
-            ("crash.phantoms", &damage.phantoms, Tone::Bad),
-            (if damage.twice.iter().any(is_old) { "crash.again" } else { "crash.twice" }, &damage.twice, Tone::Warning),
-            ("crash.stopped", &damage.stopped, Tone::Plain),
-        ];
-        let found: Vec<_> = kinds.iter().filter(|(_, items, _)| !items.is_empty()).collect();
-        let part = |(key, items, _): &&(&str, &Vec<(Name, Identity)>, Tone)| {
-            words.say(
-                key,
-                &[
-                    &self.distinct(&mut items.iter().map(|(book, _)| book)),
-                    &self.events(&mut items.iter().map(|(_, event)| event)),
-                ],
-            )
-        };
-        match found.first() {
-            None => self.regardless(service, undisturbed, "crash.anyway", "forecast.safe"),
-            Some((.., tone)) => {
-                Note::new(words.say("crash.now", &[&found.iter().map(part).collect::<Vec<_>>().join("; ")]), *tone)
-            }
-        }
-    }
-
-    /// Says `repeating` with what `service` is going to repeat even without a crash, or else `otherwise`.
-    fn regardless(&self, service: &Service, undisturbed: &Damage, repeating: &str, otherwise: &str) -> Note {
-        let twice = self.world.repeats(service).into_iter().map(|value| (service.book().clone(), value)).collect();
-        let to_come = undisturbed.clone().beyond(&Damage { twice, ..Damage::default() }).twice;
-        let own = to_come.iter().filter(|(book, _)| book == service.book());
-        match self.events(&mut own.map(|(_, value)| value)) {
-            values if !values.is_empty() => {
-                Note::new(self.words.say(repeating, &[service.book(), &values]), Tone::Warning)
-            }
-            _ => {
-                Note::new(self.words.get(otherwise), if undisturbed.is_restless { Tone::Warning } else { Tone::Plain })
-            }
-        }
-    }
-
-    /// The events that `service` lacks, or has not published, and that nothing will bring.
+    /// The events that a reader lacks, or a source has not published, and that nothing will bring.
     pub(super) fn losses_of(&self, service: &Service) -> Vec<Identity> {
-        let all = self.losses.get_or_init(|| self.world.losses_for_good());
-        all.iter().filter(|(book, _)| book == service.book()).map(|(_, value)| value.clone()).collect()
+        self.baseline().losses(service, if service.reads() { Harm::Lost } else { Harm::Unpublished })
     }
 
-    fn distinct(&self, names: &mut dyn Iterator<Item = &Name>) -> String {
+    pub(super) fn distinct(&self, names: &mut dyn Iterator<Item = &Name>) -> String {
         let mut seen = HashSet::new();
         self.words.list(&mut names.filter(|name| seen.insert((*name).clone())).map(|name| show_value(Some(name))))
     }
 
     /// Each event once, so that two of one value are both listed.
-    fn events(&self, events: &mut dyn Iterator<Item = &Identity>) -> String {
+    pub(super) fn events(&self, events: &mut dyn Iterator<Item = &Identity>) -> String {
         let mut seen = HashSet::new();
         self.words.list(&mut events.filter(|event| seen.insert(*event)).map(|event| show_value(Some(&event.value))))
     }
@@ -82,9 +28,11 @@ impl Stage<'_> {
     pub(super) fn service_notes(&self, service: &Service) -> Vec<Note> {
         let (words, work, audit) = (self.words, self.world.ledger().work_of(service.book()), self.world.audit(service));
         let (mut notes, repeats, lost) = (Vec::new(), self.world.repeats(service), self.losses_of(service));
-        if !lost.is_empty() {
-            let key = if service.reads() { "note.never-applied" } else { "note.never-published" };
-            notes.push(Note::new(words.say(key, &[&self.events(&mut lost.iter())]), Tone::Bad).foretold());
+        for (key, harm) in [("note.never-applied", Harm::Lost), ("note.never-published", Harm::Unpublished)] {
+            let events = self.baseline().losses(service, harm);
+            if !events.is_empty() {
+                notes.push(Note::new(words.say(key, &[&self.events(&mut events.iter())]), Tone::Bad).foretold());
+            }
         }
         let without = |values: &[Identity], others: &[Identity]| {
             let others: HashSet<_> = others.iter().cloned().collect();

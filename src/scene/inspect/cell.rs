@@ -45,6 +45,7 @@ impl Stage<'_> {
                 Fate::InHand => with_commit(words.get("fate.in-hand")),
                 Fate::ToCome => words.get("fate.to-come"),
                 Fate::Lost => words.get("fate.lost"),
+                Fate::Undecided => words.get("fate.undecided"),
                 Fate::NotDue => words.get("fate.not-due"),
             };
             rows.push((words.say("inspect.group", &[&group.name]), fate));

@@ -168,7 +168,8 @@ impl Stage<'_> {
             });
             here.filter(|offset| (window.first..window.limit()).contains(offset)).collect()
         };
-        let (repeated, at_risk) = (in_view(&forecast.repeated), in_view(&forecast.lost));
+        let (repeated, at_risk) = (in_view(&forecast.certain.repeated), in_view(&forecast.certain.lost));
+        let (may_repeat, may_lose) = (in_view(&forecast.maybe_repeated()), in_view(&forecast.maybe_lost()));
         let (mut uncommitted, mut lost) = (Vec::new(), Vec::new());
         let pitch = window.cell + CELL_GAP;
         for offset in window.offsets(log) {
@@ -182,7 +183,7 @@ impl Stage<'_> {
             let (class, sign) = match fate {
                 Fate::Processed(times @ 2..) => ("mark twice", format!("×{times}")),
                 Fate::Lost => ("mark lost", "✕".into()),
-                _ if at_risk.contains(&offset) => ("mark at-risk foretold", "!".into()),
+                _ if at_risk.contains(&offset) || may_lose.contains(&offset) => ("mark at-risk foretold", "!".into()),
                 _ => continue,
             };
             lost.extend((fate == Fate::Lost).then_some(offset));
@@ -192,10 +193,14 @@ impl Stage<'_> {
         let work = match (repeated, in_view(&forecast.repeated_anyway)) {
             (repeated, _) if !repeated.is_empty() => ("uncommitted foretold", "lane.repeats", repeated),
             (_, anyway) if !anyway.is_empty() => ("uncommitted foretold", "lane.repeats-anyway", anyway),
+            _ if !may_repeat.is_empty() => ("uncommitted foretold", "lane.may-repeat", may_repeat),
             _ => ("uncommitted", "lane.uncommitted", uncommitted),
         };
-        let risk =
-            if at_risk.is_empty() { ("loss", "lane.lost", lost) } else { ("loss foretold", "lane.loses", at_risk) };
+        let risk = match () {
+            () if !at_risk.is_empty() => ("loss foretold", "lane.loses", at_risk),
+            () if lost.is_empty() => ("loss foretold", "lane.may-lose", may_lose),
+            () => ("loss", "lane.lost", lost),
+        };
         // A narrow lane has room for one remark beside its cursors.
         let remarks = [risk, work].into_iter().filter(|(.., offsets)| !offsets.is_empty()).take(if window.narrow {
             1

@@ -132,8 +132,8 @@ impl Stage<'_> {
             let among = |items: &[Item]| items.iter().any(|item| item.source == source);
             let fate = self.world.ledger().share_fate(&group.name, &log.at, offset);
             let applies = [
-                among(&forecast.lost),
-                among(&forecast.repeated),
+                among(&forecast.certain.lost),
+                among(&forecast.certain.repeated),
                 among(&forecast.repeated_anyway),
                 fate == Fate::Lost,
             ];

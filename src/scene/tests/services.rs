@@ -25,7 +25,7 @@ fn a_forecast_never_calls_a_repeat_safe() {
         ),
         (
             "supervisor=30s commit=after-record\nfault s A times=always",
-            "The services do not come to rest, so there is no telling what a crash would do.",
+            "The work never comes to rest, so there is no telling what a crash would do.",
         ),
         ("work=1m\nrun 4m", "If it crashes now: nothing is repeated or lost."),
     ] {

@@ -17,6 +17,7 @@ mod plan;
 mod questions;
 mod reader;
 mod relay;
+mod rest;
 mod run;
 mod source;
 mod spring;

@@ -188,7 +188,7 @@ impl World {
         })
     }
 
-    fn keeps_polling(&self, consumer: &Name, stands_still: &dyn Fn(&Service) -> bool) -> bool {
+    pub(in crate::sim) fn keeps_polling(&self, consumer: &Name, stands_still: &dyn Fn(&Service) -> bool) -> bool {
         let polls = |thread: &Thread| {
             thread.reader == *consumer
                 && thread.next_step() == Some(Step::Poll)

@@ -90,9 +90,12 @@ impl World {
         Run { since: self.now, until, steps: 0, last: None, shown, next_beat: self.now, running }
     }
 
-    /// Says whether it got there within `allowance` steps.
-    pub(in crate::sim) fn run_until(&mut self, until: Instant, allowance: usize, out: &mut Trace) -> bool {
-        self.go_on(&mut self.open_run(until, out), allowance, out)
+    /// Says whether it got there with the steps that were left.
+    pub(in crate::sim) fn run_until(&mut self, until: Instant, steps_left: &mut usize, out: &mut Trace) -> bool {
+        let mut run = self.open_run(until, out);
+        let is_there = self.go_on(&mut run, *steps_left, out);
+        *steps_left -= run.steps;
+        is_there
     }
 
     /// A refusal leaves the run half done.

@@ -1,85 +1,97 @@
-//! How a group catches up.
+//! How the members of a group that are played by hand catch up.
 
-use crate::sim::groups::Group;
-use crate::sim::settings::Settings;
-use crate::sim::timers::Timer;
-use crate::sim::{Command, Event, Name, World};
+use super::recovery::{Recovery, Unfinished};
+use crate::sim::{Command, Event, Instant, Name, World};
 
 /// How many unseen records a member may read beyond those that were processed. A filled log can hold billions.
 const MOST_UNSEEN: usize = 5000;
+/// How many rounds of polls for each member may change the group. A very short `max.poll.interval.ms` keeps it changing.
+const MOST_CHANGES: usize = 50;
 
-impl World {
-    /// Runs every member's loop, waiting when the group is stuck, until all that `before` had processed is passed.
-    pub(super) fn recover_group(&mut self, group: &Name, before: &World) {
-        let members = self.readers_of(group);
-        // A member with a very short max.poll.interval.ms could keep a group rebalancing for ever.
-        let mut patience = 8 + 4 * members.len();
-        let (mut unseen, most_unseen) = (0, before.ledger().effect_count(group) + MOST_UNSEEN * members.len());
-        while patience > 0 && unseen <= most_unseen {
-            let (mut moved, mut stuck) = (false, false);
-            for consumer in &members {
-                self.act(Command::Process { client: consumer.clone(), count: None });
-                for event in self.act(Command::Poll { consumer: consumer.clone() }) {
-                    match event {
-                        Event::Positioned { at, offset, .. } => {
-                            moved |= offset < before.ledger().processed_to(group, &at)
-                        }
-                        Event::Polled { passed, records, .. } => {
-                            moved |= passed.full && self.is_behind(consumer, before);
-                            let is_unseen = |at, offset| self.log(at).is_some_and(|log| log.is_unseen(offset));
-                            unseen += records.iter().filter(|fetched| is_unseen(&fetched.at, fetched.offset)).count();
-                        }
-                        // Such as a restart while the crashed process holds its instance id. Only a new process tries again.
-                        Event::Failed { .. } if self.consumer(consumer).is_some_and(|each| each.seat.fatal) => {
-                            self.act(Command::Crash { client: consumer.clone() });
-                            self.act(Command::Restart { client: consumer.clone(), settings: Settings::default() });
-                        }
-                        Event::JoinWaits { .. } | Event::OffsetsUnstable { .. } => stuck = true,
-                        _ => {}
-                    }
-                }
-            }
-            // A handover takes a poll by the old owner and then one by the new.
-            let is_moving = |group: &Group| group.state() != "Stable" || group.awaited().next().is_some();
-            stuck |= self.group(group).is_some_and(|group| is_moving(group) || group.unaware_leader().is_some());
-            stuck |= members.iter().any(|name| self.consumer(name).is_some_and(|each| self.has_news(each)));
-            // A member that crashed while it was joining is still given partitions, and holds them until it times out.
-            let has_ghost =
-                self.group(group).is_some_and(|group| group.members.iter().any(|member| member.silent_since.is_some()));
-            if stuck || has_ghost {
-                patience -= 1;
-                self.wait_out(group);
-            } else if !moved {
-                break;
-            }
-        }
-        for client in members {
-            self.act(Command::Process { client, count: None });
-        }
+pub(super) struct Members {
+    pub group: Name,
+    names: Vec<Name>,
+    unseen_left: usize,
+    changes_left: usize,
+}
+
+impl Members {
+    fn of(group: &Name, world: &World) -> Members {
+        let names = world.readers_by_hand(group);
+        let unseen_left = world.ledger().effect_count(group) + MOST_UNSEEN * names.len();
+        Members { group: group.clone(), unseen_left, changes_left: MOST_CHANGES * names.len(), names }
     }
 
+    /// Whether `name` is one of them, and does not wait in a commit.
+    pub fn can_poll(&self, name: &Name, world: &World) -> bool {
+        self.names.contains(name) && world.consumer(name).is_some_and(|consumer| consumer.blocked.is_none())
+    }
+}
+
+impl Recovery<'_> {
+    pub(super) fn recover_group(&mut self, group: &Name) -> Result<(), Unfinished> {
+        self.members = Some(Members::of(group, &self.world));
+        self.settle()?;
+        self.process_in_hand(group);
+        Ok(())
+    }
+
+    /// Each member processes and polls once. Says whether another round at this moment could repeat something more.
+    pub(super) fn play_members(&mut self) -> Result<bool, Unfinished> {
+        let Some(members) = self.members.as_mut().filter(|members| !members.names.is_empty()) else { return Ok(false) };
+        let (world, before, group) = (&mut self.world, self.before, &members.group);
+        let standing = |world: &World| {
+            let seats: Vec<_> = world.consumers_of(group).map(|(_, consumer)| consumer.seat.clone()).collect();
+            (world.group(group).map(|group| (group.generation, group.members.clone())), seats)
+        };
+        let (earlier, mut is_rereading, mut unseen) = (standing(world), false, 0);
+        for consumer in &members.names {
+            world.act(Command::Process { client: consumer.clone(), count: None });
+            for event in world.act(Command::Poll { consumer: consumer.clone() }) {
+                match event {
+                    Event::Positioned { at, offset, .. } => {
+                        is_rereading |= offset < before.ledger().processed_to(group, &at)
+                    }
+                    Event::Polled { passed, records, .. } => {
+                        is_rereading |= passed.full && world.is_behind(consumer, before);
+                        let is_unseen = |at, offset| world.log(at).is_some_and(|log| log.is_unseen(offset));
+                        unseen += records.iter().filter(|fetched| is_unseen(&fetched.at, fetched.offset)).count();
+                    }
+                    // Such as a restart while the crashed process holds its instance id. Only a new process tries again.
+                    Event::Failed { .. } if world.consumer(consumer).is_some_and(|each| each.seat.fatal) => {
+                        world.act(Command::Crash { client: consumer.clone() });
+                        world.act(Command::Restart { client: consumer.clone(), settings: Default::default() });
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let has_changed = standing(world) != earlier;
+        if has_changed {
+            members.changes_left = members.changes_left.checked_sub(1).ok_or(Unfinished::Restless)?;
+        }
+        if is_rereading {
+            members.unseen_left = members.unseen_left.checked_sub(unseen).ok_or(Unfinished::TooMuchWork)?;
+        }
+        Ok(has_changed || is_rereading)
+    }
+
+    pub(super) fn members_must_poll_by(&self) -> Option<Instant> {
+        let members = self.members.as_ref()?;
+        self.world.last_safe_poll(members.names.iter().filter(|name| members.can_poll(name, &self.world)))
+    }
+
+    pub(super) fn process_in_hand(&mut self, of: &Name) {
+        for client in self.world.readers_by_hand(of) {
+            self.world.act(Command::Process { client, count: None });
+        }
+    }
+}
+
+impl World {
     /// Whether `consumer` has yet to pass something that its group had processed in `before`.
     fn is_behind(&self, consumer: &Name, before: &World) -> bool {
         let Some(consumer) = self.consumer(consumer) else { return false };
         consumer.positions().iter().any(|(at, position)| *position < before.ledger().processed_to(&consumer.group, at))
-    }
-
-    /// Waits for what holds the group up: a dead member's session, or else offsets in an open transaction.
-    fn wait_out(&mut self, name: &Name) {
-        let Some(group) = self.group(name) else { return };
-        if group.awaited().any(|member| member.silent_since.is_none()) {
-            return;
-        }
-        let all_synced = self.consumers_of(name).all(|(_, consumer)| !consumer.is_joining());
-        let blocks = |timer: &Timer| match timer {
-            Timer::Session { group: of, .. } | Timer::Rebalance { group: of } => of == name,
-            Timer::Transaction { id, .. } => {
-                all_synced && self.open_transactions().any(|open| open.id == *id && open.groups.contains(name))
-            }
-            _ => false,
-        };
-        if let Some(due) = self.timers().iter().filter(|(_, timer)| blocks(timer)).map(|(due, _)| *due).min() {
-            self.act(Command::Wait { duration: due - self.now });
-        }
     }
 }

@@ -1,38 +1,42 @@
 //! How a share group catches up.
 
+use super::recovery::{Recovery, Unfinished};
 use crate::sim::share::{Ack, ShareCommand, ShareEvent};
 use crate::sim::timers::{AlarmKind, Timer};
-use crate::sim::{Command, Event, Name, World};
+use crate::sim::{Command, Event, Instant, Name, World};
 
-impl World {
-    /// Each member processes, accepts and polls, until nothing that `before` had processed can still come.
-    pub(super) fn recover_share_group(&mut self, group: &Name, before: &World) {
-        let members = self.readers_of(group);
-        let mut patience = 4 + 2 * members.len();
-        while patience > 0 {
+impl Recovery<'_> {
+    /// Each member processes, accepts and polls, until nothing that was processed before can still come.
+    pub(super) fn recover_share_group(&mut self, group: &Name) -> Result<(), Unfinished> {
+        let (members, mut was_idle) = (self.world.readers_of(group), false);
+        loop {
+            self.take_step()?;
             let mut got_any = false;
             for consumer in &members {
-                self.act(Command::Process { client: consumer.clone(), count: None });
+                self.world.act(Command::Process { client: consumer.clone(), count: None });
                 let (consumer, how) = (consumer.clone(), Ack::Accept);
                 let accept =
                     ShareCommand::ShareAcknowledge { consumer: consumer.clone(), how, values: Vec::new(), next: None };
-                self.act(Command::Share(accept));
+                self.world.act(Command::Share(accept));
                 let got = |event: &Event| matches!(event, Event::Share(ShareEvent::Polled { records, .. }) if !records.is_empty());
-                got_any |= self.act(Command::Poll { consumer }).iter().any(got);
+                got_any |= self.world.act(Command::Poll { consumer }).iter().any(got);
             }
-            if !self.may_repeat_in_share_group(group, before) {
+            if !self.world.may_repeat_in_share_group(group, self.before) {
                 break;
             }
-            if !got_any {
-                patience -= 1;
-                self.outwait_share_member(group);
+            // One member's poll can free records for another, whose turn was earlier.
+            if std::mem::replace(&mut was_idle, !got_any) && !got_any {
+                let Some(due) = self.world.next_share_release(group) else { break };
+                self.wait_until(due);
+                was_idle = false;
             }
         }
-        for client in members {
-            self.act(Command::Process { client, count: None });
-        }
+        self.process_in_hand(group);
+        Ok(())
     }
+}
 
+impl World {
     fn may_repeat_in_share_group(&self, name: &Name, before: &World) -> bool {
         let worked_to = |at| before.ledger().processed_to(name, at);
         let mut partitions = self.share_group(name).into_iter().flat_map(|group| &group.partitions);
@@ -42,15 +46,13 @@ impl World {
     }
 
     /// A crashed member keeps its partitions until its session runs out, and a stray lock its records.
-    fn outwait_share_member(&mut self, group: &Name) {
+    fn next_share_release(&self, group: &Name) -> Option<Instant> {
         let holds_up = |timer: &Timer| match timer {
             Timer::Alarm(alarm) if matches!(alarm.kind, AlarmKind::ShareSession | AlarmKind::ShareLock) => {
                 self.share_consumers_of(group).any(|(client, _)| client.name == alarm.name)
             }
             _ => false,
         };
-        if let Some(due) = self.timers().iter().filter(|(_, timer)| holds_up(timer)).map(|(due, _)| *due).min() {
-            self.act(Command::Wait { duration: due - self.now });
-        }
+        self.timers().iter().filter(|(_, timer)| holds_up(timer)).map(|(due, _)| *due).min()
     }
 }

@@ -263,7 +263,9 @@ impl Judge<'_> {
                 Fate::Lost
             }
             Some(entry) if offset >= self.resumes_at && entry.compacted.is_none() => Fate::ToCome,
-            Some(_) if offset >= self.due_from && self.page.is_some() => Fate::Lost,
+            Some(_) if offset >= self.due_from && self.page.is_some() => {
+                self.log.map_or(Fate::Lost, |log| log.fate_of_skipped(offset))
+            }
             _ => Fate::NotDue,
         }
     }

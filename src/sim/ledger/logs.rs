@@ -2,7 +2,7 @@
 
 mod marks;
 
-use super::{Item, Ledger, Source};
+use super::{Fate, Item, Ledger, Source};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::log::{Log, Record, Standing};
@@ -154,6 +154,12 @@ impl Written {
     /// The high watermark.
     pub fn readable_end(&self) -> Offset {
         self.held_at.unwrap_or(self.end())
+    }
+
+    /// What has become of a record that was due and will not come. Nobody misses one that is then aborted.
+    pub fn fate_of_skipped(&self, offset: Offset) -> Fate {
+        let is_open = self.open.binary_search_by_key(&offset, |(_, open)| *open).is_ok();
+        if is_open { Fate::Undecided } else { Fate::Lost }
     }
 
     pub fn first_undecided(&self) -> Offset {

@@ -77,6 +77,8 @@ pub enum Fate {
     InHand,
     ToCome,
     Lost,
+    /// It will not come, and is lost if its transaction commits.
+    Undecided,
     /// It is aborted, or from before the group began.
     NotDue,
 }

@@ -148,7 +148,7 @@ impl Ledger {
             _ if self.shares.holds(group, &source) => Fate::InHand,
             _ if entry.aborted || entry.compacted.is_some_and(|pass| pass <= compactions_before) => Fate::NotDue,
             _ if !is_gone && page.finished.times(offset.0) == 0 => Fate::ToCome,
-            _ if offset >= due_from => Fate::Lost,
+            _ if offset >= due_from => log.fate_of_skipped(offset),
             _ => Fate::NotDue,
         })
     }

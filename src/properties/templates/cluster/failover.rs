@@ -81,7 +81,7 @@ proptest! {
             match before.ledger().judge(&group, &log.at).fate(batch.offset) {
                 Fate::Processed(counted) => prop_assert_eq!(counted as usize, times),
                 Fate::InHand | Fate::ToCome => prop_assert!(times == 0 && in_the_end > 0, "{}", batch.offset),
-                Fate::Lost | Fate::NotDue => prop_assert_eq!(in_the_end, 0, "{}", batch.offset),
+                Fate::Lost | Fate::Undecided | Fate::NotDue => prop_assert_eq!(in_the_end, 0, "{}", batch.offset),
             }
         }
         let lost = world.ledger().lost(&group);

@@ -79,7 +79,7 @@ proptest! {
         run_on(&mut world);
         let new_work = world.ledger().effects_from(&name, before.ledger().effect_count(&name));
         let repeats = new_work.filter(|work| before.ledger().times_processed(&name, &work.item.source) > 0);
-        prop_assert_eq!(sources([forecast.repeated, forecast.repeated_anyway].concat()), sources(repeats.map(|work| work.item)));
-        prop_assert_eq!(sources(forecast.lost), sources(world.ledger().lost_since(before.ledger(), &name)));
+        prop_assert_eq!(sources([forecast.certain.repeated, forecast.repeated_anyway].concat()), sources(repeats.map(|work| work.item)));
+        prop_assert_eq!(sources(forecast.certain.lost), sources(world.ledger().lost_since(before.ledger(), &name)));
     }
 }

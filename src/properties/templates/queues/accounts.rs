@@ -61,7 +61,7 @@ proptest! {
         for queue in before.queues() {
             let forecast = before.forecast(&queue.name, &victim);
             let lost = after.ledger().lost_since(before.ledger(), &queue.name);
-            prop_assert!(lost.iter().all(|item| forecast.lost.contains(item)), "{}: {forecast:?}", queue.name);
+            prop_assert!(lost.iter().all(|item| forecast.certain.lost.contains(item)), "{}: {forecast:?}", queue.name);
         }
     }
 }

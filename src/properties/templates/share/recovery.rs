@@ -49,8 +49,8 @@ proptest! {
         recover(&mut world);
         let new_work = world.ledger().effects_from(&group, before.ledger().effect_count(&group));
         let repeats = new_work.filter(|work| before.ledger().times_processed(&group, &work.item.source) > 0);
-        prop_assert_eq!(sorted([forecast.repeated, forecast.repeated_anyway].concat()), sorted(repeats.map(|work| work.item)));
-        prop_assert_eq!(sorted(forecast.lost), sorted(world.ledger().lost_since(before.ledger(), &group)));
+        prop_assert_eq!(sorted([forecast.certain.repeated, forecast.repeated_anyway].concat()), sorted(repeats.map(|work| work.item)));
+        prop_assert_eq!(sorted(forecast.certain.lost), sorted(world.ledger().lost_since(before.ledger(), &group)));
 
         // What was called lost stays lost, and nothing is still to come.
         prop_assert_eq!(before.ledger().lost_since(world.ledger(), &group), []);

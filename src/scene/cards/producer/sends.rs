@@ -52,9 +52,12 @@ impl Stage<'_> {
             (part("forecast.loses", &forecast.dropped), part("forecast.unconfirmed", &forecast.unconfirmed));
         match (forecast.dropped.is_empty(), forecast.unconfirmed.is_empty()) {
             (true, true) => Note::new(words.get("forecast.safe"), Tone::Plain),
-            (true, false) => Note::new(words.say("forecast.only-loses", &[&unsure]), Tone::Warning),
-            (false, true) => Note::new(words.say("forecast.only-loses", &[&loses]), Tone::Bad),
-            (false, false) => Note::new(words.say("forecast.both", &[&unsure, &loses]), Tone::Bad),
+            (true, false) => Note::new(words.say("forecast.now", &[&unsure]), Tone::Warning),
+            (false, true) => Note::new(words.say("forecast.now", &[&loses]), Tone::Bad),
+            (false, false) => {
+                let both = words.say("forecast.and", &[&unsure, &loses]);
+                Note::new(words.say("forecast.now", &[&both]), Tone::Bad)
+            }
         }
     }
 

@@ -35,6 +35,9 @@ impl Stage<'_> {
             let lost = self.world.lost_with_manager();
             let loses = words.count("forecast.manager", lost.len(), &[&words.items(&lost)]);
             let forecast = match lost.is_empty() {
+                true if self.world.queues().iter().any(|queue| !self.world.ledger().lost(&queue.name).is_empty()) => {
+                    Note::new(words.get("forecast.manager-no-more"), Tone::Plain)
+                }
                 true => Note::new(words.get("forecast.manager-safe"), Tone::Plain),
                 false => Note::new(loses, Tone::Bad),
             };

@@ -1,0 +1,33 @@
+//! Whose books depend on which service.
+
+use crate::sim::apps::{Duty, Service};
+use crate::sim::{Name, World};
+
+impl World {
+    /// Whether it sends anything to this topic or queue, itself or through an outbox.
+    pub(super) fn writes_to(&self, service: &Service, channel: &Name) -> bool {
+        let outbox = service.database.iter().filter(|_| !service.reads()).filter_map(|name| self.database(name));
+        service.output.as_ref() == Some(channel)
+            || service.inputs().iter().any(|input| service.dead_letters_of(input).as_ref() == Some(channel))
+            || outbox.flat_map(|database| &database.outbox).any(|row| row.topic == *channel)
+    }
+
+    /// The books of `first`, and of every service that depends on one of them.
+    pub(super) fn books_downstream<'a>(&'a self, first: impl IntoIterator<Item = &'a Service>) -> Vec<&'a Name> {
+        let depends = |later: &Service, earlier: &Service| {
+            later.book() == earlier.book()
+                || (earlier.duty == Duty::Relay && !later.reads() && later.database == earlier.database)
+                || later.inputs().iter().any(|input| self.writes_to(earlier, input))
+        };
+        let (mut reached, mut next) = (Vec::from_iter(first), 0);
+        while let Some(&earlier) = reached.get(next) {
+            for later in self.services() {
+                if reached.iter().all(|known| known.name != later.name) && depends(later, earlier) {
+                    reached.push(later);
+                }
+            }
+            next += 1;
+        }
+        reached.into_iter().map(Service::book).collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! What the crash of some of its readers would cost a group or a queue, in records and messages.
+
+use super::recovery::{Recovery, Unfinished};
+use super::take_common;
+use crate::sim::client::Role;
+use crate::sim::ledger::Item;
+use crate::sim::{Kind, Name, World};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cost {
+    /// Already processed, and would be processed again.
+    pub repeated: Vec<Item>,
+    /// Not lost now, and would be.
+    pub lost: Vec<Item>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Forecast {
+    /// Whatever becomes of the open transactions. Its repeats are those that the crash is to blame for.
+    pub certain: Cost,
+    /// Already processed, and would be processed again with or without the crash.
+    pub repeated_anyway: Vec<Item>,
+    /// More, if the open transactions of the producers that are played by hand commit, or if they do not.
+    pub if_committed: Cost,
+    pub unless_committed: Cost,
+    /// With it, the lists are only what was found so far.
+    pub unfinished: Option<Unfinished>,
+    /// Whether something has been repeated, or lost, already.
+    pub follows_repeat: bool,
+    pub follows_loss: bool,
+}
+
+impl Cost {
+    pub fn is_empty(&self) -> bool {
+        self.repeated.is_empty() && self.lost.is_empty()
+    }
+
+    fn add(&mut self, other: &Cost) {
+        self.repeated.extend_from_slice(&other.repeated);
+        self.lost.extend_from_slice(&other.lost);
+    }
+}
+
+impl Forecast {
+    /// Adds the forecast of the same crash for another queue.
+    pub fn add(&mut self, other: &Forecast) {
+        self.certain.add(&other.certain);
+        self.repeated_anyway.extend_from_slice(&other.repeated_anyway);
+        self.if_committed.add(&other.if_committed);
+        self.unless_committed.add(&other.unless_committed);
+        self.unfinished = self.unfinished.take().or(other.unfinished.clone());
+        self.follows_repeat |= other.follows_repeat;
+        self.follows_loss |= other.follows_loss;
+    }
+
+    /// What is lost in only one of the ways that the open transactions can end.
+    pub fn maybe_lost(&self) -> Vec<Item> {
+        [&self.if_committed.lost[..], &self.unless_committed.lost].concat()
+    }
+
+    pub fn maybe_repeated(&self) -> Vec<Item> {
+        [&self.if_committed.repeated[..], &self.unless_committed.repeated].concat()
+    }
+}
+
+impl World {
+    /// The cost to the group or queue `of` if the clients `victims` crashed now and were restarted.
+    pub fn forecast(&self, of: &Name, victims: &[Name]) -> Forecast {
+        let (mut forecast, undecided) = (self.compare_recoveries(of, victims, &[]), self.undecided_producers());
+        if !undecided.is_empty() && (self.queue(of).is_none() || self.involves_services(of)) {
+            let (mut committed, mut timed_out) = (self.compare_recoveries(of, victims, &undecided), forecast);
+            let anyway = take_common(&mut timed_out.repeated_anyway, &mut committed.repeated_anyway);
+            let [mut if_committed, mut unless_committed] = [&committed, &timed_out].map(|it| Cost {
+                repeated: [&it.certain.repeated[..], &it.repeated_anyway].concat(),
+                lost: it.certain.lost.clone(),
+            });
+            let certain = Cost {
+                repeated: take_common(&mut unless_committed.repeated, &mut if_committed.repeated),
+                lost: take_common(&mut unless_committed.lost, &mut if_committed.lost),
+            };
+            let unfinished = timed_out.unfinished.or(committed.unfinished);
+            forecast =
+                Forecast { certain, repeated_anyway: anyway, if_committed, unless_committed, unfinished, ..timed_out };
+        }
+        forecast.follows_repeat = self.ledger().first_repeat(of).is_some();
+        forecast.follows_loss = !self.ledger().lost(of).is_empty();
+        forecast
+    }
+
+    fn compare_recoveries(&self, of: &Name, victims: &[Name], committed: &[Name]) -> Forecast {
+        let (crashed, unfinished) = self.recovered(of, victims, committed);
+        let mut forecast = Forecast { unfinished, ..Forecast::default() };
+        forecast.certain.lost = crashed.ledger().lost_since(self.ledger(), of);
+        self.acquit_of_bystanders(of, victims, &mut forecast.certain.lost);
+        let mut undisturbed = None;
+        for work in crashed.ledger().effects_from(of, self.ledger().effect_count(of)) {
+            let times = |world: &World| world.ledger().times_processed(of, &work.item.source);
+            if work.time > 1 && work.time == times(self) + 1 {
+                let (undisturbed, _) = undisturbed.get_or_insert_with(|| self.recovered(of, &[], committed));
+                let anyway = times(undisturbed) >= work.time;
+                if anyway { &mut forecast.repeated_anyway } else { &mut forecast.certain.repeated }.push(work.item);
+            }
+        }
+        forecast
+    }
+
+    /// A copy in which `victims` have crashed and restarted, and the readers of `of` have caught up as far as they can.
+    fn recovered(&self, of: &Name, victims: &[Name], committed: &[Name]) -> (World, Option<Unfinished>) {
+        let mut recovery = Recovery::new(self, self.involves_services(of));
+        recovery.world.steady_cluster();
+        recovery.crash_and_restart(victims);
+        recovery.commit_transactions(committed);
+        let is_served = self.services().iter().any(|service| service.book() == of);
+        let outcome = match self.kind_of(of, Kind::LEDGERS) {
+            Some(Kind::ShareGroup) => recovery.recover_share_group(of),
+            Some(Kind::Queue) if !is_served => recovery.drain_backouts(of),
+            Some(Kind::Group) if !is_served || !self.readers_by_hand(of).is_empty() => recovery.recover_group(of),
+            _ => {
+                recovery.process_in_hand(of);
+                recovery.settle_with_restarts().and_then(|()| recovery.world.obstacle_to(&[of]).map_or(Ok(()), Err))
+            }
+        };
+        (recovery.world, outcome.err())
+    }
+
+    /// Whether a service reads for the group or queue `of`, or writes what the group reads.
+    fn involves_services(&self, of: &Name) -> bool {
+        self.services().iter().any(|service| {
+            let mut topics = self.consumers_of(of).flat_map(|(_, consumer)| &consumer.topics);
+            service.book() == of || topics.any(|topic| self.writes_to(service, topic))
+        })
+    }
+
+    /// The running clients whose crash could touch the group or queue `of`.
+    pub fn readers_of(&self, of: &Name) -> Vec<Name> {
+        let reads = |role: &Role| match role {
+            Role::Consumer(consumer) => consumer.group == *of,
+            Role::Connection(_) => self.queue(of).is_some(),
+            Role::ShareConsumer(consumer) => consumer.group == *of,
+            Role::Producer(_) => false,
+        };
+        self.clients
+            .iter()
+            .filter(|client| client.is_running() && reads(&client.role))
+            .map(|client| client.name.clone())
+            .collect()
+    }
+
+    /// Those of them that no service runs.
+    pub(super) fn readers_by_hand(&self, of: &Name) -> Vec<Name> {
+        self.readers_of(of).into_iter().filter(|name| self.owner_of(name).is_none()).collect()
+    }
+}

@@ -1,0 +1,196 @@
+//! What the crash of a service would cost, and what is lost even without one.
+
+use super::harm::{Entry, Harm, beyond};
+use super::recovery::{Recovery, Unfinished};
+use super::take_common;
+use crate::sim::apps::{Duty, Service, What};
+use crate::sim::{Identity, Name, World};
+use std::collections::{HashMap, HashSet};
+
+/// What a finding depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum When {
+    Crash,
+    /// The open transactions of the producers that are played by hand commit.
+    IfCommitted,
+    UnlessCommitted,
+    /// It happens without the crash too.
+    Anyway,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub when: When,
+    pub harm: Harm,
+    /// The one that repeats the event, or all that lack it.
+    pub services: Vec<Name>,
+    pub event: Identity,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ServiceForecast {
+    pub findings: Vec<Finding>,
+    /// With it, the findings are only those so far.
+    pub unfinished: Option<Unfinished>,
+    /// The stopped services that it counts on being started. The victim is among them if its first restart fails.
+    pub restarted: Vec<Name>,
+    /// It counts on brokers or queues coming back.
+    pub had_outage: bool,
+    /// Something has already been repeated or lost, at the victim or downstream.
+    pub follows_harm: bool,
+}
+
+/// Where the services end up without a crash.
+pub struct Baseline {
+    /// With the open transactions left to time out and then, if there are any, committed.
+    futures: Vec<Future>,
+    /// What has happened, and the omissions that nothing will mend.
+    certain: Vec<Entry>,
+}
+
+/// The end of one recovery.
+struct Future {
+    committed: Vec<Name>,
+    world: World,
+    harms: Vec<Entry>,
+    outcome: Result<(), Unfinished>,
+    restarted: Vec<Name>,
+    had_outage: bool,
+}
+
+impl Baseline {
+    /// The events that `service` has lost, or not published, and that nothing will bring.
+    pub fn losses(&self, service: &Service, harm: Harm) -> Vec<Identity> {
+        let own = self.certain.iter().filter(|entry| entry.harm == harm && entry.book == *service.book());
+        own.map(|entry| entry.event.clone()).collect()
+    }
+}
+
+impl World {
+    pub fn baseline(&self) -> Baseline {
+        let undecided = self.undecided_producers();
+        let mut futures = vec![self.future(None, &[])];
+        futures.extend((!undecided.is_empty()).then(|| self.future(None, &undecided)));
+        let ends: Vec<HashSet<_>> = futures.iter().map(|future| future.harms.iter().collect()).collect();
+        let mut certain = self.harms();
+        for entry in certain.iter_mut().filter(|entry| entry.harm == Harm::HeldUp) {
+            // It may get under way, and be lost further on.
+            entry.harm = Harm::Lost;
+        }
+        certain.retain(|entry| match entry.harm {
+            Harm::Stopped | Harm::Outdated => false,
+            harm => !harm.is_omission() || ends.iter().all(|end| end.contains(entry)),
+        });
+        Baseline { futures, certain }
+    }
+
+    /// What will happen if `victim` crashes now and is restarted.
+    pub fn forecast_service(&self, victim: &Service, baseline: &Baseline) -> ServiceForecast {
+        let books = self.books_downstream([victim]);
+        let follows_harm = baseline.certain.iter().any(|entry| books.contains(&&entry.book));
+        let (mut forecast, mut branches) = (ServiceForecast { follows_harm, ..ServiceForecast::default() }, Vec::new());
+        for undisturbed in &baseline.futures {
+            let crashed = undisturbed.outcome.is_ok().then(|| self.future(Some(victim), &undisturbed.committed));
+            let future = crashed.as_ref().unwrap_or(undisturbed);
+            let unfinished = match &future.outcome {
+                Err(Unfinished::Restless) if crashed.is_some() => Some(Unfinished::StartsOver),
+                Err(why) => Some(why.clone()),
+                Ok(()) => future.world.obstacle_to(&books),
+            };
+            forecast.unfinished = forecast.unfinished.or(unfinished);
+            forecast.had_outage |= future.had_outage;
+            let restarted = future.restarted.iter().filter(|name| !forecast.restarted.contains(name));
+            forecast.restarted.extend(restarted.cloned().collect::<Vec<_>>());
+            branches.push(future.findings(undisturbed, &baseline.certain, &books));
+        }
+        let mut branches = branches.into_iter();
+        let mut timed_out = branches.next().unwrap_or_default();
+        let Some(mut committed) = branches.next() else { return ServiceForecast { findings: timed_out, ..forecast } };
+        forecast.findings = take_common(&mut timed_out, &mut committed);
+        for (when, findings) in [(When::IfCommitted, committed), (When::UnlessCommitted, timed_out)] {
+            forecast.findings.extend(findings.into_iter().map(|finding| Finding { when, ..finding }));
+        }
+        forecast
+    }
+
+    fn future(&self, victim: Option<&Service>, committed: &[Name]) -> Future {
+        let mut recovery = Recovery::new(self, true);
+        recovery.crash_and_restart(victim.map(|service| service.name.clone()).as_slice());
+        recovery.commit_transactions(committed);
+        let outcome = recovery.settle_with_restarts();
+        let Recovery { world, restarted, had_outage, .. } = recovery;
+        // Where the work cannot go on, there is no telling what is lost and what is late.
+        let stuck = world.missed_services().chain(world.services().iter().filter(|service| world.is_cut_off(service)));
+        let (unsure, mut harms) = (world.books_downstream(stuck), world.harms());
+        harms.retain(|entry| !entry.harm.is_omission() || (outcome.is_ok() && !unsure.contains(&&entry.book)));
+        Future { committed: committed.to_vec(), world, harms, outcome, restarted, had_outage }
+    }
+
+    /// Whether a partition that it reads or writes is offline.
+    fn is_cut_off(&self, service: &Service) -> bool {
+        let mut offline = self.topics().iter().filter(|topic| topic.logs.iter().any(|log| !log.is_online()));
+        offline.any(|topic| service.inputs().contains(&topic.name) || self.writes_to(service, &topic.name))
+    }
+
+    /// What keeps the work from going on in `books`.
+    pub(super) fn obstacle_to(&self, books: &[&Name]) -> Option<Unfinished> {
+        let concerns = |service: &&Service| self.books_downstream([*service]).iter().any(|book| books.contains(book));
+        let down: Vec<_> = self.missed_services().filter(concerns).map(|service| service.name.clone()).collect();
+        if self.services().iter().any(|service| self.is_cut_off(service) && concerns(&service)) {
+            return Some(Unfinished::Offline);
+        }
+        (!down.is_empty()).then_some(Unfinished::StaysDown(down))
+    }
+
+    /// The services that keep `book`. The relays of one database count as one.
+    fn keepers_of(&self, book: &Name) -> Vec<Name> {
+        let relay = self.service(book).filter(|service| service.duty == Duty::Relay);
+        let keeps = |service: &&Service| match relay {
+            Some(relay) => service.duty == Duty::Relay && service.database == relay.database,
+            None => service.book() == book,
+        };
+        self.services().iter().filter(keeps).map(|service| service.name.clone()).collect()
+    }
+}
+
+impl Future {
+    /// What it has beyond `undisturbed`, and what both have in `books` beyond what is `certain` already.
+    fn findings(&self, undisturbed: &Future, certain: &[Entry], books: &[&Name]) -> Vec<Finding> {
+        let caused = beyond(&self.harms, &undisturbed.harms);
+        let mut anyway = beyond(&beyond(&self.harms, &caused), certain);
+        anyway.retain(|entry| {
+            books.contains(&&entry.book) && !matches!(entry.harm, Harm::Stopped | Harm::Outdated | Harm::HeldUp)
+        });
+        let (mut counts, mut told) = (HashMap::<&Entry, usize>::new(), HashSet::new());
+        self.harms.iter().for_each(|entry| *counts.entry(entry).or_default() += 1);
+        let entries = caused.iter().map(|it| (When::Crash, it)).chain(anyway.iter().map(|it| (When::Anyway, it)));
+        let mut doers = None;
+        let finding = |(when, entry @ Entry { harm, book, event }): (When, &Entry)| {
+            let (mut services, mut is_first_repeat) = (self.world.keepers_of(book), counts[entry] == 1);
+            if services.len() > 1 {
+                let all = doers.get_or_insert_with(|| self.doers()).get(&(*harm, event.clone())).into_iter().flatten();
+                let own: Vec<_> = all.copied().filter(|doer| services.contains(doer)).collect();
+                is_first_repeat &= own.first() == own.last();
+                services = own.last().map_or(services, |last| vec![(*last).clone()]);
+            }
+            let harm = if *harm == Harm::Twice && !is_first_repeat { Harm::Again } else { *harm };
+            Finding { when, harm, services, event: event.clone() }
+        };
+        entries.filter(|(_, entry)| told.insert(*entry)).map(finding).collect()
+    }
+
+    /// Who applied, stopped or sent each event, in order, under the harm that this can be.
+    fn doers(&self) -> HashMap<(Harm, Identity), Vec<&Name>> {
+        let mut doers: HashMap<_, Vec<_>> = HashMap::new();
+        for hop in self.world.ledger().hops_from(0) {
+            let harm = match hop.what {
+                What::Applied => Harm::Twice,
+                What::Stopped(_) => Harm::Stopped,
+                What::Sent(_) => Harm::Resent,
+                _ => continue,
+            };
+            doers.entry((harm, hop.job.fact.event.clone())).or_default().push(&hop.service);
+        }
+        doers
+    }
+}
