@@ -5,6 +5,7 @@ use crate::explain::paste::{Line, squeeze};
 
 /// A heading may be wrapped, and a browser may copy each of its cells to a line of its own.
 const MOST_LINES: usize = 16;
+const SEPARATORS: [char; 5] = ['|', '│', ',', ';', '\t'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Column {
@@ -81,6 +82,20 @@ fn spell(mut text: &str) -> Option<(Vec<Column>, bool)> {
     (text.is_empty() || (!columns.is_empty() && HEADINGS.iter().any(is_cut))).then_some((columns, text.is_empty()))
 }
 
+/// A heading of offsets to which a spreadsheet has added columns, or whose last word is cut.
+fn with_other_columns(text: &str, separator: Option<char>) -> Option<Vec<Column>> {
+    let cells: Vec<_> = match separator {
+        Some(bar @ ('|' | '│')) => text.trim().trim_matches(bar).split(bar).collect(),
+        Some(separator) => text.split(separator).collect(),
+        None => text.split_whitespace().collect(),
+    };
+    let known = |cell: &&str| HEADINGS.iter().find(|(heading, _)| *heading == squeeze(cell)).map(|(_, column)| *column);
+    // Where only spaces part the cells, a column of free text would shift those after it.
+    let is_safe = separator.is_some() || cells.iter().rev().skip(1).all(|cell| known(cell).is_some());
+    let columns: Vec<_> = cells.iter().map(|cell| known(cell).unwrap_or(Unused)).collect();
+    (is_safe && [Partition, Committed, End].iter().all(|column| columns.contains(column))).then_some(columns)
+}
+
 impl Layout {
     fn of(columns: Vec<Column>) -> Layout {
         let has = |column| columns.contains(&column);
@@ -131,13 +146,13 @@ impl Layout {
             }
             text += &next;
         }
-        let (columns, taken) = found?;
+        let separator = SEPARATORS.into_iter().find(|separator| whole[start..].trim().contains(*separator));
+        let (columns, taken) = found.or_else(|| Some((with_other_columns(&whole[start..], separator)?, 1)))?;
         let mut layout = Layout::of(columns);
         if layout.sort == Sort::Other && layout.columns.len() < 4 {
             return None;
         }
-        layout.separator =
-            ['|', '│', ',', ';', '\t'].into_iter().find(|separator| whole[start..].trim().contains(*separator));
+        layout.separator = separator;
         layout.skipped = whole[..start].split_whitespace().filter(|word| !matches!(*word, "|" | "│" | "\"")).count();
         layout.indent = lines[0].indent();
         if taken > 1 && !layout.is_kafbat() && layout.sort != Sort::Topics {
@@ -157,8 +172,9 @@ impl Layout {
 
     /// Whether a line with this many numbers was probably meant as a row.
     pub fn may_be_row(&self, text: &str, numbers: usize) -> bool {
-        let words = text.split_whitespace().count();
+        let words = self.separated(text).map_or_else(|| text.split_whitespace().count(), |cells| cells.len());
         match self.sort {
+            Sort::Offsets if self.separator.is_some() && words == self.columns.len() => text.contains(char::is_numeric),
             Sort::Offsets => {
                 numbers > 1 || (numbers > 0 && (words.abs_diff(self.columns.len()) < 2 || text.contains("  ")))
             }

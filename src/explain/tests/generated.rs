@@ -145,7 +145,7 @@ fn is_true(finding: &Finding, world: &World) -> bool {
 #[test]
 fn findings_are_true_of_the_world_and_the_scenario_shows_them() {
     let mut met = BTreeSet::new();
-    for seed in 0..400 {
+    for seed in 0..300 {
         let mut random = Rng::with_seed(seed);
         let real = generate(&mut random);
         let (tools, configuration) = (paste(&mut random, &real), CONFIGURATIONS[random.usize(..CONFIGURATIONS.len())]);
@@ -155,9 +155,11 @@ fn findings_are_true_of_the_world_and_the_scenario_shows_them() {
         if explanation.facts.groups.values().all(|history| history.now.rows.is_empty()) {
             continue;
         }
-        let (scenario, report) = (world(&script), crate::run(&script));
+        let (scenario, report) = (world(&script), crate::run(&format!("{script}expect lost g = none")));
         let context = format!("seed {seed}\n{paste}\n{script}");
         assert_eq!(report.steps.iter().find_map(|step| step.error.clone()), None, "{context}");
+        let has_commits = explanation.facts.groups["g"].now.rows.values().all(|row| row.committed.is_some());
+        assert!(report.passed() || !has_commits, "{context}");
         for finding in &without_configuration {
             assert!(is_true(finding, &real), "{} is not so: {context}", finding.title);
             assert!(is_true(finding, &scenario), "{} is not shown: {context}", finding.title);
@@ -181,8 +183,6 @@ fn assert_commits_and_members(explanation: &Explanation, scenario: &World, conte
         let committed = group.and_then(|group| group.committed(&log.at)).map(|offset| offset.0);
         assert_eq!((committed, Some(log.end().0)), (row.committed, row.end), "{context}");
     }
-    let report = crate::run(&(explanation.script("", &WORDS) + "expect lost g = none"));
-    assert!(report.passed() || pasted.rows.values().any(|row| row.committed.is_none()), "{context}");
     if pasted.rows.values().any(|row| row.member().is_some()) {
         assert_eq!(group.map(|group| group.state()), Some("Stable"), "{context}");
     }

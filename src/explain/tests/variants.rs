@@ -114,6 +114,8 @@ fn a_table_may_have_other_separators_a_logger_or_no_heading() {
     for dress in [
         text.replace(' ', "\t"),
         text.replace(' ', ","),
+        each_line(&text, &|line| format!("when,{},note", line.replace(' ', ","))),
+        text.replace("CLIENT-ID", "CLI"),
         text.replace(" -", " –"),
         text.replace("1204551 1204580", "1,204,551 1,204,580"),
         each_line(&text, &|line| format!("| {} |", line.replace(' ', " | "))).replacen('\n', "\n|---|---|\n", 1),
@@ -124,6 +126,12 @@ fn a_table_may_have_other_separators_a_logger_or_no_heading() {
         assert_eq!(part(&dress), clean, "{dress}");
     }
     assert_eq!(part(&table("night ferry t 0 1 3 2 - - -"))["sum_of_known_lag"], json!({ "night ferry": 2 }));
+}
+
+#[test]
+fn a_row_that_a_spreadsheet_has_respelt_is_not_dropped_silently() {
+    let text = table("g t 0 1.204.551 1.206.580 2.029 c /h c; g t 1 640 640 0 c /h c").replace(' ', ";");
+    assert_eq!(of(&text).notes.problems[0].lines, [[2, 2]]);
 }
 
 #[test]
