@@ -15,13 +15,14 @@ pub struct Options {
     /// Print the report as one JSON object
     #[arg(long)]
     json: bool,
-    /// Any of crash, stall, failed-commit, lost-ack and exception, with commas, or none [default: all]
+    /// Any of crash, stall, failed-commit, lost-ack, exception, poison, refused-send and lost-leader, with commas, or
+    /// all or none [default: the first five, and those that the scene invites]
     #[arg(long, value_name = "LIST")]
     faults: Option<String>,
     /// The most faults in one execution [default: 2]
     #[arg(long, value_name = "N")]
     max_faults: Option<String>,
-    /// How many records go through the design, counting those under way [default: 3]
+    /// How many new records go through the design [default: 3]
     #[arg(long, value_name = "N")]
     records: Option<String>,
     /// Services that never fail, with commas
@@ -127,5 +128,7 @@ pub(super) fn describe(report: &Report, words: &Catalogue) -> String {
     }
     lines.extend(lines.last().is_some_and(|last| !last.is_empty()).then(String::new));
     lines.push(report.summary.clone());
+    lines.extend((!report.left_out.is_empty()).then(|| words.get("explore.left-out")));
+    lines.extend(report.left_out.iter().map(|sentence| format!("  - {sentence}")));
     lines.join("\n") + "\n"
 }

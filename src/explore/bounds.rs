@@ -1,37 +1,16 @@
 //! How far a search goes.
 
+use super::design::Design;
+use super::faults::Fault;
 use super::{Problem, Property};
-use serde::{Deserialize, Serialize};
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Fault {
-    /// The process dies, and is restarted.
-    Crash,
-    /// The process stands still while time-outs and leases pass.
-    Stall,
-    /// An offset commit, or a source's database commit, ends in an error.
-    FailedCommit,
-    /// A send is stored, and its answer is lost.
-    LostAck,
-    /// A handler throws, or a send fails before it leaves.
-    Exception,
-}
-
-impl Fault {
-    pub const ALL: [Fault; 5] = [Fault::Crash, Fault::Stall, Fault::FailedCommit, Fault::LostAck, Fault::Exception];
-
-    pub fn name(self) -> &'static str {
-        ["crash", "stall", "failed-commit", "lost-ack", "exception"][self as usize]
-    }
-}
+use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Bounds {
     pub faults: Vec<Fault>,
     /// In one execution, of all kinds together.
     pub max_faults: u8,
-    /// Those that the scene has under way count.
+    /// How many new ones pass through the design.
     pub records: u8,
     /// Services that never fail.
     pub spare: Vec<String>,
@@ -41,28 +20,23 @@ pub struct Bounds {
     pub max_states: usize,
 }
 
-impl Default for Bounds {
-    fn default() -> Bounds {
-        Bounds {
-            faults: Fault::ALL.into(),
-            max_faults: 2,
-            records: 3,
-            spare: Vec::new(),
-            properties: Property::ALL.into(),
-            max_states: 1_000_000,
-        }
-    }
-}
-
 /// A comment that begins with this gives a script's own bounds.
 pub const DIRECTIVE: &str = "explore:";
 
 impl Bounds {
     /// The defaults, then the script's own, then `options`. Both are words such as `faults=crash,stall`.
-    pub fn read(script: &str, options: &[String]) -> Result<Bounds, Problem> {
+    pub fn read(script: &str, options: &[String], designs: &[Design]) -> Result<Bounds, Problem> {
         let comments = script.lines().filter_map(|line| line.trim_start().strip_prefix('#'));
         let own = comments.filter_map(|comment| comment.trim_start().strip_prefix(DIRECTIVE));
-        let mut bounds = Bounds::default();
+        let is_usual = |fault: &Fault| designs.iter().any(|design| fault.is_usual_for(design));
+        let mut bounds = Bounds {
+            faults: Fault::ALL.into_iter().filter(is_usual).collect(),
+            max_faults: 2,
+            records: 3,
+            spare: Vec::new(),
+            properties: Property::ALL.into(),
+            max_states: 1_000_000,
+        };
         for word in own.flat_map(str::split_whitespace).chain(options.iter().map(String::as_str)) {
             bounds.set(word).ok_or_else(|| Problem::Option(word.into()))?;
         }
@@ -73,6 +47,7 @@ impl Bounds {
         let (name, value) = word.split_once('=')?;
         let items: Vec<_> = value.split(',').filter(|item| !item.is_empty() && value != "none").collect();
         match name {
+            "faults" if value == "all" => self.faults = Fault::ALL.into(),
             "faults" => self.faults = chosen(&Fault::ALL, Fault::name, &items)?,
             "properties" => {
                 self.properties = chosen(&Property::ALL, Property::name, &items).filter(|all| !all.is_empty())?

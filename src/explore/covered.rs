@@ -2,7 +2,7 @@
 
 use super::judge::Property;
 use super::model::{Model, Move, Set, State, places};
-use crate::sim::apps::{Call, Duty, LONG_WORK, Readiness, Service, Step, Thread};
+use crate::sim::apps::{Call, Duty, Readiness, Service, Step, Thread};
 use crate::sim::client::Role;
 use crate::sim::settings::Key;
 
@@ -79,7 +79,7 @@ impl Model {
                 && (service.database.is_none() && service.output.is_none() && service.faults.is_empty())
                 && !(service.acknowledges_by_hand() || service.settings.flag(Key::DeadLetter))
                 && service.settings.number(Key::BackOff) == 0
-                && service.settings.millis(Key::Work) < LONG_WORK
+                && !service.work_takes_time()
         };
         moves.iter().copied().find(|step| self.asks == Property::LagReachesZero.bit() && is_unseen(step))
     }
@@ -87,8 +87,7 @@ impl Model {
 
 /// Whether the step changes only the program's own memory. A crash or a stall after it is as good as one before.
 fn does_nothing(service: &Service, step: Step) -> bool {
-    let is_empty =
-        || service.effect() == "nothing" && !service.needs_database() && service.settings.millis(Key::Work) < LONG_WORK;
+    let is_empty = || service.effect() == "nothing" && !service.needs_database() && !service.work_takes_time();
     step == Step::Begin || (step == Step::Work && service.output.is_some() && service.faults.is_empty() && is_empty())
 }
 

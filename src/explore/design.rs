@@ -1,12 +1,21 @@
-//! The scene from which a search starts: the user's script, and the lines that make it ready.
+//! Where a search starts: a script, with the lines that make it ready.
 
-use super::Problem;
-use super::derive::loops_for;
-use crate::script::{self, Statement};
+use crate::script::Statement;
 use crate::sim::apps::{AppCommand, Definition, Duty, Service};
 use crate::sim::settings::{Key, Settings, Value};
-use crate::sim::{Command, Name, World};
-use crate::timeline::Step;
+use crate::sim::{Command, Kind, Name, World};
+
+/// A reader and its group need a name that none of these has.
+const TAKEN: [Kind; 8] = [
+    Kind::Service,
+    Kind::Consumer,
+    Kind::Producer,
+    Kind::Connection,
+    Kind::ShareConsumer,
+    Kind::Group,
+    Kind::ShareGroup,
+    Kind::Queue,
+];
 
 /// A script and the world at its end.
 #[derive(Clone, Default)]
@@ -15,30 +24,17 @@ pub struct Design {
     pub world: World,
     /// How many steps it has.
     pub steps: usize,
-    /// Whether its services stand in for consumers that the user drove by hand.
+    /// It is not the user's script, but one that sets the same design up afresh.
     pub is_derived: bool,
-    /// The readers that were added to see what a pipeline puts out.
+    /// Only what is under way is searched here. New records go through another design.
+    pub takes_no_records: bool,
+    /// The readers that were added to see what a service puts out.
     pub viewers: Vec<Name>,
+    /// The topics for which the user's script holds an unclean election.
+    pub unclean: Vec<Name>,
 }
 
 impl Design {
-    pub fn read(source: &str) -> Result<Design, Problem> {
-        let source = script::normalise(source);
-        let (steps, mut world) = (Step::all(&source).map_err(Problem::Script)?, World::default());
-        for step in &steps {
-            step.play(&mut world).map_err(Problem::Script)?;
-        }
-        let mut design = if world.services().is_empty() {
-            loops_for(&steps, &world).ok_or(Problem::NothingToSearch)?
-        } else {
-            let script = source.trim_end().to_string() + "\n";
-            Design { script, world, steps: steps.len(), ..Design::default() }
-        };
-        design.wake_all();
-        design.watch_outputs();
-        Ok(design)
-    }
-
     /// Adds a line, unless the world refuses it.
     pub fn add(&mut self, command: Command) -> bool {
         let is_taken = self.world.apply(&command).is_ok();
@@ -50,7 +46,7 @@ impl Design {
     }
 
     /// The search makes the requests, and the stops and stalls.
-    fn wake_all(&mut self) {
+    pub fn wake_all(&mut self) {
         for service in self.world.services().to_vec() {
             let name = || service.name.clone();
             if service.traffic.is_some() {
@@ -65,13 +61,15 @@ impl Design {
     }
 
     /// A pipeline has no effect of its own, so it is judged by what a reader of its output gets.
-    fn watch_outputs(&mut self) {
+    pub fn watch_outputs(&mut self, needs_reader: &dyn Fn(&Service) -> bool) {
         for service in self.world.services().to_vec() {
-            let Some(output) = service.output.clone().filter(|_| service.reads()) else { continue };
+            let Some(output) = service.output.clone().filter(|_| needs_reader(&service)) else { continue };
             if self.world.services().iter().any(|other| other.inputs().contains(&output)) {
                 continue;
             }
-            let (name, mut settings): (Name, _) = (format!("{output}-reader").into(), Settings::default());
+            let names = (1..).map(|count| Name::from(format!("{output}{}", "-reader".repeat(count))));
+            let mut free = names.filter(|name| self.world.kind_of(name, &TAKEN).is_none());
+            let (name, mut settings) = (free.next().unwrap_or_default(), Settings::default());
             let duty = if self.world.topic(&output).is_some() {
                 settings.given.push((Key::AutoOffsetReset, Value::Word("earliest")));
                 settings.given.push((Key::IsolationLevel, Value::Word("read_committed")));

@@ -2,9 +2,11 @@
 
 use super::design::Design;
 use super::judge::Property;
+use super::route::outputs;
 use crate::sim::apps::{AppCommand, Duty, Service};
-use crate::sim::settings::{Domain, Key, Settings, Value};
-use crate::sim::{Command, Name};
+use crate::sim::sending::Limits;
+use crate::sim::settings::{Domain, Key, Owner, Settings, Value};
+use crate::sim::{Command, Name, World};
 
 use Property::*;
 
@@ -13,6 +15,9 @@ const SETTINGS: &[(Key, &[Property], &[&str])] = &[
     (Key::CommitWhen, &[NothingLost, NoRepeat, OrderKept, LagReachesZero], &[]),
     (Key::AutoOffsetReset, &[NothingLost, LagReachesZero], &["earliest"]),
     (Key::EnableAutoCommit, &[NothingLost], &["false"]),
+    (Key::EnableAutoOffsetStore, &[NothingLost], &["false"]),
+    (Key::Anonymous, &[NothingLost, NoRepeat, OrderKept], &["false"]),
+    (Key::ResetOffsets, &[NothingLost, NoRepeat, OrderKept], &["false"]),
     (Key::ProcessedEvents, &[NothingLost, NoRepeat, OrderKept], &[]),
     (Key::NaturalKey, &[NoRepeat, OrderKept], &["true"]),
     (Key::OrderGuard, &[NothingLost, OrderKept], &["off", "event_version"]),
@@ -27,6 +32,8 @@ const SETTINGS: &[(Key, &[Property], &[&str])] = &[
     (Key::OutputTransactional, &[NoRepeat, OrderKept], &["true"]),
     (Key::TransactionalId, &[NoRepeat, OrderKept], &[]),
     (Key::EnableIdempotence, &[NoRepeat, OrderKept], &["true"]),
+    (Key::Acks, &[NothingLost, NoRepeat, OrderKept], &["all"]),
+    (Key::Retries, &[NoRepeat, OrderKept], &["0"]),
     (Key::Publish, &[NothingLost, NoPhantom], &["commit-then-send", "send-then-commit", "outbox"]),
     (Key::ClaimRule, &[NothingLost, OrderKept], &["oldest", "oldest-per-key"]),
 ];
@@ -39,16 +46,12 @@ pub struct Change {
 }
 
 impl Change {
-    pub fn commands(&self) -> impl Iterator<Item = Command> {
-        self.services.iter().map(|service| {
-            Command::App(AppCommand::AlterService { service: service.clone(), settings: self.settings.clone() })
-        })
-    }
-
     /// `None` if the setting does not go with the others.
     pub fn applied_to(&self, design: &Design) -> Option<Design> {
         let mut changed = design.clone();
-        let is_taken = self.commands().all(|command| changed.add(command));
+        let mut services = self.services.iter().filter(|name| design.world.service(name).is_some()).cloned();
+        let alter = |service| Command::App(AppCommand::AlterService { service, settings: self.settings.clone() });
+        let is_taken = services.all(|service| changed.add(alter(service)));
         (is_taken && changed.world.services().iter().all(Service::is_running)).then_some(changed)
     }
 }
@@ -58,10 +61,20 @@ fn are_twins(one: &Service, other: &Service) -> bool {
         || (one.duty == Duty::Relay && other.duty == Duty::Relay && one.database == other.database)
 }
 
+fn has_effect(world: &World, service: &Service, key: Key) -> bool {
+    let is_producers = key.belongs_to(Owner::Producer) || key == Key::OutputWait;
+    service.owners().iter().any(|owner| key.belongs_to(*owner))
+        && (!is_producers || !outputs(world, service).is_empty())
+        && (key != Key::EnableAutoOffsetStore || service.settings.is_librdkafka())
+}
+
 /// The value that is in force, which for some settings follows from the others.
 fn current(service: &Service, key: Key) -> Value {
     match () {
         _ if key == Key::CommitWhen => Value::Word(service.commits()),
+        _ if key == Key::EnableIdempotence => {
+            Value::Word(if Limits::of(&service.settings).idempotent { "true" } else { "false" })
+        }
         _ if key == Key::OnError => Value::Word(service.on_error()),
         _ if key == Key::EnableAutoCommit && service.commits() != "auto" && !service.settings.is_given(key) => {
             Value::Word("false")
@@ -79,9 +92,7 @@ pub fn changes(design: &Design, route: &[usize]) -> Vec<Change> {
         }
         let twins: Vec<_> =
             services.iter().filter(|other| are_twins(service, other)).map(|twin| twin.name.clone()).collect();
-        for (key, bears_on, words) in
-            SETTINGS.iter().filter(|(key, ..)| service.owners().iter().any(|owner| key.belongs_to(*owner)))
-        {
+        for (key, bears_on, words) in SETTINGS.iter().filter(|(key, ..)| has_effect(&design.world, service, *key)) {
             let values: Vec<_> = match key.spec().domain {
                 Domain::Whole { .. } => words.iter().filter_map(|word| word.parse().ok()).map(Value::Number).collect(),
                 Domain::Choice(all) if words.is_empty() => all.iter().map(|word| Value::Word(word)).collect(),

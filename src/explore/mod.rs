@@ -1,15 +1,19 @@
 //! Can this design lose, repeat or reorder? An exhaustive search over the world's own commands.
 //!
-//! `design` makes a scene ready and `route` cuts it into independent parts. `model` and `moves` say what can happen,
-//! `reduce` and `covered` what need not be tried, and `search` tries the rest. `judge` reads the ledger, `replay` writes a
-//! failure as a script, and `mend` proposes changes, which are searched in turn. `explorer` leads through it all.
+//! `scene` turns a script into designs, with `derive` for those that start afresh, and `route` cuts each into independent
+//! parts. `model`, `moves`, `arrivals` and `faults` say what can happen, `reduce` and `covered` what need not be tried,
+//! and `search` tries the rest. `judge` reads the ledger, `replay` writes a failure as a script, and `mend` proposes
+//! changes, which are searched in turn. `left_out` names what was not tried. `explorer` leads through it all.
 
+mod arrivals;
 mod bounds;
 mod covered;
 mod derive;
 mod design;
 mod explorer;
+mod faults;
 mod judge;
+mod left_out;
 mod mend;
 mod model;
 mod moves;
@@ -17,12 +21,14 @@ mod reduce;
 mod replay;
 mod report;
 mod route;
+mod scene;
 mod search;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 pub mod tests;
 
 pub use bounds::Bounds;
 pub use explorer::Explorer;
+pub use faults::Fault;
 pub use judge::Property;
 pub use report::{Answer, Finding, Mend, Outline, Report};
 

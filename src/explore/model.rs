@@ -1,18 +1,21 @@
 //! One route as a transition system. Every move is a few lines of script, given to the same world that people watch.
 
-use super::bounds::{Bounds, Fault};
+use super::arrivals::{Arrival, arrivals};
+use super::bounds::Bounds;
 use super::design::Design;
+use super::faults::{Fault, Strike};
 use super::judge::{Judge, Properties};
 use super::reduce::{Reach, reaches};
-use super::route::{Arrival, Entrance, arrivals, channels};
-use crate::sim::apps::{AppCommand, Duty, Misdeed, Service, Step};
+use super::route::{Entrance, channels};
+use crate::sim::apps::{AppCommand, AppEvent, Change, Service, Step, What};
 use crate::sim::fingerprint::Focus;
-use crate::sim::reading::{ReadingCommand, attempts_within};
-use crate::sim::sending::SendingCommand;
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Command, Instant, Name, World};
+use crate::sim::settings::Settings;
+use crate::sim::{Command, Event, Instant, Millis, Name, World};
 use serde::{Deserialize, Serialize};
 use std::hash::Hasher;
+
+/// A backout count or the clock can make each round of an endless loop a new state.
+const MOST_TURNS: usize = 200;
 
 /// Services on a route, one bit each.
 pub type Set = u32;
@@ -39,6 +42,8 @@ pub enum Move {
     StayDown(u8),
     /// The next record comes in at this entrance.
     Arrive(u8),
+    /// The same, with the `occurred_at` of the record before it.
+    ArriveAtOnce(u8),
     /// The clock moves to the next deadline, and these come back.
     Wait(Set),
 }
@@ -53,7 +58,7 @@ impl Move {
             | Move::Linger(place)
             | Move::Restart(place)
             | Move::StayDown(place) => Some(place),
-            Move::Arrive(_) | Move::Wait(_) => None,
+            Move::Arrive(_) | Move::ArriveAtOnce(_) | Move::Wait(_) => None,
         }
     }
 
@@ -67,14 +72,23 @@ impl Move {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct State {
     pub world: World,
     /// Those that do nothing until the clock has moved: stalled, down or lingering.
     pub away: Set,
     pub lingering: Set,
     pub arrived: u8,
+    /// How many different instants they came at.
+    pub instants: u8,
     pub faults: u8,
+    /// How often a handler has run or a process has started since the last record or fault. No move goes by it, but
+    /// for that an execution which has gone on too long ends.
+    pub turns: usize,
+    /// The services that have handled a record. This and `death` are only reported.
+    pub reached: Set,
+    /// The last service that a client's error ended, and that error.
+    pub death: Option<(u8, &'static str)>,
 }
 
 pub struct Model {
@@ -105,16 +119,19 @@ impl Model {
         }
         let (channels, entrances) = channels(&world, &route);
         let judge = Judge::new(&world, &route);
-        let arrivals =
-            arrivals(&world, &design.script, &channels, usize::from(bounds.records).saturating_sub(judge.under_way));
+        let count = if design.takes_no_records { 0 } else { usize::from(bounds.records) };
+        let arrivals = arrivals(&world, &design.script, &channels, count.saturating_sub(judge.under_way));
         let is_spared =
             |name: &Name| design.viewers.contains(name) || bounds.spare.iter().any(|spared| **name == **spared);
         let spared = (0..).zip(&route).filter(|(_, index)| is_spared(&world.services()[**index].name));
         let spared = spared.fold(0, |set, (place, _): (u32, _)| set | 1 << place);
-        let focus = world.focus(route, channels);
-        let reaches = reaches(&world, &focus, &entrances);
+        let loses_leader =
+            |service: &Service| bounds.faults.contains(&Fault::LostLeader) && design.can_lose_leader(service);
+        let brokers_may_fail = route.iter().any(|index| loses_leader(&world.services()[*index]));
+        let focus = world.focus(route, channels, brokers_may_fail);
+        let reaches = reaches(&world, &focus, &entrances, &loses_leader);
         world.keep_only_the_books();
-        let start = State { world, away: 0, lingering: 0, arrived: 0, faults: 0 };
+        let start = State { world, ..State::default() };
         let (faults, max_faults) = (bounds.faults.clone(), bounds.max_faults);
         Model {
             design,
@@ -139,7 +156,7 @@ impl Model {
     /// It leaves out how many faults there have been.
     pub fn fingerprint(&self, state: &State, wanted: Properties) -> u64 {
         let mut print = state.world.fingerprint(&self.focus);
-        print.add((state.away, state.lingering, state.arrived));
+        print.add((state.away, state.lingering, state.arrived, state.instants));
         self.judge.print(&state.world, wanted, &mut print);
         print.finish()
     }
@@ -153,25 +170,34 @@ impl Model {
         routine.chain(world.next_deadline(&self.focus, &is_away)).min()
     }
 
+    /// Whether it has gone round so often, with nothing new, that it is taken to go on for ever.
+    pub fn is_endless(&self, state: &State) -> bool {
+        state.turns > MOST_TURNS + 4 * self.judge.under_way * self.focus.services.len()
+    }
+
     /// Makes a move, and tells `note` each command with the world that it was given to.
     pub fn play(&self, state: &mut State, step: Move, note: &mut dyn FnMut(&World, &Command)) {
-        let mut give = |world: &mut World, command: Command| {
-            note(world, &command);
-            let outcome = world.apply(&command);
+        let mut give = |state: &mut State, command: Command| {
+            note(&state.world, &command);
+            let outcome = state.world.apply(&command);
             debug_assert!(outcome.is_ok(), "{command:?}: {outcome:?}");
+            self.watch(state, &outcome.unwrap_or_default());
         };
         let name = |world: &World, place| self.service(world, place).name.clone();
         let restart =
             |world: &World, place| Command::Restart { client: name(world, place), settings: Settings::default() };
-        state.faults += u8::from(step.fault().is_some());
+        if step.fault().is_some() {
+            (state.faults, state.turns) = (state.faults + 1, 0);
+        }
         let command = match step {
             Move::Step { place, thread, fault } => {
-                if let Some(command) = fault.and_then(|fault| self.arming(&state.world, place, thread, fault)) {
-                    give(&mut state.world, command);
-                }
                 let service = self.service(&state.world, place);
-                let thread = (service.threads.len() > 1).then_some(u32::from(thread) + 1);
-                Command::App(AppCommand::Step { service: service.name.clone(), count: None, to: None, thread })
+                let number = (service.threads.len() > 1).then_some(u32::from(thread) + 1);
+                let step = AppCommand::Step { service: service.name.clone(), count: None, to: None, thread: number };
+                let (step, thread) = (Command::App(step), &service.threads[usize::from(thread)]);
+                let strike = fault.map(|fault| self.strike(&state.world, service, thread, fault, &step));
+                let Strike { before, after } = strike.unwrap_or_default();
+                return before.into_iter().chain([step]).chain(after).for_each(|command| give(state, command));
             }
             Move::Crash(place) => Command::Crash { client: name(&state.world, place) },
             Move::Restart(place) => restart(&state.world, place),
@@ -183,12 +209,15 @@ impl Model {
                 return (state.away, state.lingering) = (state.away | 1 << place, state.lingering | 1 << place);
             }
             Move::StayDown(place) => return state.away |= 1 << place,
-            Move::Arrive(entrance) => {
+            Move::Arrive(entrance) | Move::ArriveAtOnce(entrance) => {
                 let arrival = &self.arrivals[usize::from(state.arrived)];
-                state.arrived += 1;
+                (state.arrived, state.turns) = (state.arrived + 1, 0);
+                state.instants += u8::from(self.focus.compares_times && step == Move::Arrive(entrance));
+                let time =
+                    self.focus.compares_times.then(|| Millis(self.start.world.now().0 + i64::from(state.instants)));
                 match &self.entrances[usize::from(entrance)] {
-                    Entrance::Source(place) => arrival.at_source(&name(&state.world, *place as u8)),
-                    Entrance::Channel(channel) => arrival.in_channel(&state.world, channel),
+                    Entrance::Source(place) => arrival.at_source(&name(&state.world, *place as u8), time),
+                    Entrance::Channel(channel) => arrival.in_channel(&state.world, channel, time),
                 }
             }
             Move::Wait(back) => {
@@ -196,51 +225,44 @@ impl Model {
                 let is_over = |place: &u8| state.world.next_routine_timer(self.service(&state.world, *place)) <= until;
                 let over = places(state.lingering).filter(is_over).fold(0, |set, place| set | 1 << place);
                 if let Some(duration) = until.map(|until| until - state.world.now()) {
-                    give(&mut state.world, Command::Wait { duration });
+                    give(state, Command::Wait { duration });
                 }
                 for place in places(back) {
                     let command = match self.service(&state.world, place).is_running() {
                         true => Command::App(AppCommand::Resume { service: name(&state.world, place) }),
                         false => restart(&state.world, place),
                     };
-                    give(&mut state.world, command);
+                    give(state, command);
                 }
                 return (state.away, state.lingering) = (state.away & !(back | over), state.lingering & !over);
             }
         };
-        give(&mut state.world, command);
+        give(state, command);
     }
 
-    /// The command that makes a thread's next step meet this fault, if it can.
-    pub fn arming(&self, world: &World, place: u8, thread: u8, fault: Fault) -> Option<Command> {
-        let service = self.service(world, place);
-        let thread = &service.threads[usize::from(thread)];
-        // A step that has waited for its answer is only being finished.
-        let step = thread.next_step().filter(|_| thread.call == Default::default())?;
-        let strike = || {
-            let value = thread.jobs.front()?.fact.name();
-            let is_free = service.faults.iter().all(|armed| armed.value != value);
-            let fault = crate::sim::apps::Fault { value, times: Some(1), does: Misdeed::Throw };
-            is_free.then(|| Command::App(AppCommand::Fault { service: service.name.clone(), fault }))
-        };
-        match (fault, step, &service.duty) {
-            (Fault::Exception, Step::Work, _) | (Fault::Exception, Step::Send, Duty::Relay) => strike(),
-            (Fault::Exception, Step::Send, Duty::Source) if service.settings.word(Key::Publish) == "direct" => strike(),
-            (Fault::FailedCommit, Step::Save, Duty::Source) => strike(),
-            (Fault::FailedCommit, Step::Commit, Duty::Consumer { .. }) if !service.settings.is_librdkafka() => {
-                // `commitSync` retries by itself, so it fails only if every attempt does.
-                let timeout = service.settings.millis(Key::DefaultApiTimeoutMs);
-                let count = if service.commits() == "async" { 1 } else { attempts_within(timeout) };
-                Some(Command::Reading(ReadingCommand::FailCommit { consumer: thread.reader.clone(), count }))
+    fn watch(&self, state: &mut State, events: &[Event]) {
+        let world = &state.world;
+        let place_of =
+            |name: &Name| (0..self.focus.services.len() as u8).find(|place| self.service(world, *place).name == *name);
+        for event in events {
+            match event {
+                Event::App(AppEvent::Hop(hop)) => {
+                    state.reached |= place_of(&hop.service).map_or(0, |place| 1 << place);
+                    let ends_a_turn =
+                        matches!(hop.what, What::Applied | What::Threw(_) | What::Stopped(_) | What::Claimed);
+                    state.turns += usize::from(ends_a_turn);
+                }
+                Event::App(AppEvent::Changed { change: Change::Restarted | Change::Supervised, .. }) => {
+                    state.turns += 1
+                }
+                Event::Failed { who, failure } => {
+                    let exits =
+                        |service: &&Service| service.threads.iter().any(|it| it.next_step() == Some(Step::Exit));
+                    let place = world.owner_of(who).filter(exits).and_then(|service| place_of(&service.name));
+                    state.death = place.map(|place| (place, failure.name)).or(state.death);
+                }
+                _ => {}
             }
-            (Fault::LostAck, Step::Send | Step::DeadLetter, _) => {
-                let producer = if step == Step::Send { service.sender(thread) } else { &thread.writer };
-                let is_producer =
-                    world.client(producer).is_some_and(|client| client.kind() == crate::sim::Kind::Producer);
-                is_producer
-                    .then(|| Command::Sending(SendingCommand::LoseAck { producer: producer.clone(), count: None }))
-            }
-            _ => None,
         }
     }
 }

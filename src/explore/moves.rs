@@ -1,9 +1,10 @@
 //! What can happen next.
 //!
-//! Steps take no time, so the clock moves only when no service has one to take. For a time-out to pass in the middle
-//! of its work a service must stall, which is a fault. Its routine timers, such as auto-commit, cost none.
+//! The clock moves only when no service has a step that is due. Work that could outlast a time-out takes any time up to
+//! its setting, and all else takes none. For more time to pass in the middle of its work a service must stall, which is a
+//! fault. Its routine timers, such as auto-commit, cost none.
 
-use super::bounds::Fault;
+use super::faults::Fault;
 use super::model::{Model, Move, Set, State};
 use super::route::Entrance;
 use crate::sim::World;
@@ -28,6 +29,9 @@ impl Model {
     }
 
     fn list(&self, state: &State, is_reduced: bool) -> Choices {
+        if self.is_endless(state) {
+            return Choices::default();
+        }
         let (mut moves, mut busy) = (Vec::with_capacity(8), 0 as Set);
         let present = (0..self.focus.services.len() as u8).filter(|place| state.away >> place & 1 == 0);
         for place in present.clone() {
@@ -40,9 +44,12 @@ impl Model {
         }
         let considered = if is_reduced && busy != 0 { self.independent_few(state, busy, &moves) } else { u64::MAX };
         moves.retain(|step| step.place().is_some_and(|place| considered >> place & 1 == 1));
+        for place in present.clone().filter(|place| considered >> place & 1 == 1) {
+            self.add_early_ends(state, place, &mut moves);
+        }
         if state.faults < self.max_faults {
             for place in present.filter(|place| (considered & !u64::from(self.spared)) >> place & 1 == 1) {
-                self.add_faults(state, place, busy >> place & 1 == 1, &mut moves);
+                self.add_faults(state, place, &mut moves);
             }
         }
         if is_reduced && moves.len() > 1 {
@@ -51,6 +58,7 @@ impl Model {
         for (index, entrance) in self.entrances.iter().enumerate() {
             if considered >> self.actor_at(index) & 1 == 1 && self.is_open(state, entrance) {
                 moves.push(Move::Arrive(index as u8));
+                moves.extend((state.instants > 0).then_some(Move::ArriveAtOnce(index as u8)));
             }
         }
         if busy != 0 {
@@ -84,6 +92,17 @@ impl Model {
         }
     }
 
+    /// Work may end before its time is up.
+    fn add_early_ends(&self, state: &State, place: u8, moves: &mut Vec<Move>) {
+        let (index, service) = (self.focus.services[usize::from(place)], self.service(&state.world, place));
+        let works = |thread: &usize| {
+            !service.threads[*thread].backing_off
+                && matches!(state.world.readiness(index, *thread), Readiness::Sleeps(_))
+        };
+        let working = (0..service.threads.len()).filter(works);
+        moves.extend(working.map(|thread| Move::Step { place, thread: thread as u8, fault: None }));
+    }
+
     /// Whether a late restart is more than a delay: the broker gives up on its instance id or its transaction, or a
     /// different program takes its work over.
     fn absence_shows(&self, world: &World, service: &Service) -> bool {
@@ -98,9 +117,11 @@ impl Model {
     }
 
     /// A process that holds nothing loses nothing, so to crash or stall it would only be to delay it.
-    fn add_faults(&self, state: &State, place: u8, is_busy: bool, moves: &mut Vec<Move>) {
+    fn add_faults(&self, state: &State, place: u8, moves: &mut Vec<Move>) {
+        let is_busy = moves.iter().any(|step| step.place() == Some(place));
         let (world, service) = (&state.world, self.service(&state.world, place));
         let holds_something = matches!(service.duty, Duty::Consumer { .. })
+            || world.has_unsent(service)
             || service
                 .threads
                 .iter()
@@ -116,7 +137,7 @@ impl Model {
                     for index in 0..moves.len() {
                         if let Move::Step { place: its, thread, fault: None } = moves[index]
                             && its == place
-                            && self.arming(world, place, thread, fault).is_some()
+                            && self.can_strike(world, service, &service.threads[usize::from(thread)], fault)
                         {
                             moves.push(Move::Step { place, thread, fault: Some(fault) });
                         }

@@ -74,7 +74,12 @@ pub struct Reach {
     pub twins: Set,
 }
 
-pub fn reaches(world: &World, focus: &Focus, entrances: &[Entrance]) -> Vec<Reach> {
+pub fn reaches(
+    world: &World,
+    focus: &Focus,
+    entrances: &[Entrance],
+    loses_leader: &dyn Fn(&Service) -> bool,
+) -> Vec<Reach> {
     let bit = |index: usize| 8u64 << (index % 61);
     let channel = |name: &Name| match focus.channels.iter().position(|known| known == name) {
         Some(index) if world.topic(name).is_some() => bit(index),
@@ -99,7 +104,8 @@ pub fn reaches(world: &World, focus: &Focus, entrances: &[Entrance]) -> Vec<Reac
         };
         let outputs = if service.duty == Duty::Source && uses_outbox(service) { OUTBOXES } else { outputs };
         let fences = |other: &Service| other.name != service.name && may_fence(service, other);
-        let is_entangled = world.services().iter().any(fences);
+        // A broker that fails takes every partition that it leads with it.
+        let is_entangled = loses_leader(service) || world.services().iter().any(fences);
         let ever = Touch { reads: inputs, writes: if is_entangled { u64::MAX } else { home | outputs } };
         let has_one_lane_per_key = matches!(service.inputs(), [only] if keeps_keys_together(world, focus, only));
         let group = || (0u32..).zip(services()).filter(|(_, other)| other.book() == service.book());
@@ -219,7 +225,7 @@ impl Model {
         let touched = |thread: &Thread| match (&service.duty, thread.next_step()) {
             // Only the clock or the end of a transaction in its own tables lets it go on.
             _ if thread.is_blocked() => home,
-            (Duty::Source, None | Some(Step::Write | Step::Begin)) => home,
+            (Duty::Source, None | Some(Step::Write | Step::Begin)) if !world.has_unsent(service) => home,
             (Duty::Source, _) => writing,
             (Duty::Relay, Some(Step::Send)) if self.is_order_moot(state) => Touch::default(),
             (Duty::Relay, Some(Step::Send)) => Touch::writing(reach.outputs),

@@ -1,16 +1,19 @@
 //! From an execution to the script that shows it: the moves up to the fatal one, a `run`, and an `expect`.
 
-use super::bounds::Fault;
+use super::faults::Fault;
 use super::judge::{Evidence, Properties, Property};
 use super::model::{Model, Move, State, places};
 use crate::script::{Statement, spell_answer};
-use crate::sim::apps::{AppCommand, Readiness, Step, Thread};
+use crate::sim::apps::{AppCommand, Readiness, Service, Step, Thread};
 use crate::sim::settings::Settings;
 use crate::sim::{Command, Millis, World};
 use std::collections::{HashSet, VecDeque};
 
 /// The first of these that brings all to rest ends a script.
 const RUNS: [Millis; 3] = [Millis(2 * Millis::MINUTE.0), Millis(10 * Millis::MINUTE.0), Millis::HOUR];
+
+/// A run with more events than this is going round in circles, and a longer one would too.
+const BUSIEST_RUN: usize = 1000;
 
 /// The allowance for finding a shorter script than the one at hand.
 const MOST_SCRIPTS: usize = 2000;
@@ -27,6 +30,8 @@ pub struct Replay {
     pub first_step: usize,
     pub faults: Vec<Fault>,
     pub evidence: Evidence,
+    /// The services never come to rest.
+    pub is_endless: bool,
 }
 
 impl Model {
@@ -105,37 +110,43 @@ impl Model {
         Some(state)
     }
 
-    /// The faults stop, all come back, and the services run.
+    /// The faults stop, all come back, and the services run. One that dies of its restart gets another.
     fn ended(&self, state: &State) -> (State, Vec<Command>) {
-        let (mut state, mut commands) = (State { away: 0, lingering: 0, ..state.clone() }, Vec::new());
-        for service in self.focus.services.iter().map(|index| &state.world.services()[*index]) {
-            let name = service.name.clone();
-            if !service.is_running() && service.restart_at.is_none() {
-                commands.push(Command::Restart { client: name, settings: Settings::default() });
-            } else if service.is_running() && service.paused {
-                commands.push(Command::App(AppCommand::Resume { service: name }));
-            }
+        let first = self.run_on(State { away: 0, lingering: 0, ..state.clone() }, Vec::new());
+        if self.comebacks(&first.0.world).is_empty() {
+            return first;
         }
-        commands.iter().for_each(|command| _ = state.world.apply(command));
+        Some(self.run_on(first.0.clone(), first.1.clone())).filter(|(state, _)| self.is_calm(state)).unwrap_or(first)
+    }
+
+    fn comebacks(&self, world: &World) -> Vec<Command> {
+        let comeback = |service: &Service| match service.name.clone() {
+            client if !service.is_running() && service.restart_at.is_none() => {
+                Some(Command::Restart { client, settings: Settings::default() })
+            }
+            name => {
+                (service.is_running() && service.paused).then_some(Command::App(AppCommand::Resume { service: name }))
+            }
+        };
+        self.focus.services.iter().filter_map(|index| comeback(&world.services()[*index])).collect()
+    }
+
+    fn run_on(&self, mut state: State, mut commands: Vec<Command>) -> (State, Vec<Command>) {
+        for command in self.comebacks(&state.world) {
+            _ = state.world.apply(&command);
+            commands.push(command);
+        }
         let mut first = None;
         for duration in RUNS {
             let (mut later, run) = (state.clone(), Command::App(AppCommand::Run { duration }));
-            if later.world.apply(&run).is_err() {
-                break;
-            }
-            let is_down = self
-                .focus
-                .services
-                .iter()
-                .map(|index| &later.world.services()[*index])
-                .any(|service| !service.is_running() && service.restart_at.is_none());
-            let is_calm = self.is_calm(&later);
+            let Ok(events) = later.world.apply(&run) else { break };
+            let (is_calm, is_down) = (self.is_calm(&later), !self.comebacks(&later.world).is_empty());
             let ending = (later, [&commands[..], &[run]].concat());
             if is_calm {
                 return ending;
             }
             first = first.or(Some(ending));
-            if is_down {
+            if is_down || events.len() > BUSIEST_RUN {
                 break;
             }
         }
@@ -171,7 +182,7 @@ impl Model {
         }
         // Coming back from a stall is not what does the damage, and nor is a record's arrival.
         let fatal = match moves.last() {
-            None | Some(Move::Arrive(_)) => None,
+            None | Some(Move::Arrive(_) | Move::ArriveAtOnce(_)) => None,
             Some(Move::Wait(back)) => lines.len().checked_sub(1 + places(*back).count()),
             Some(_) => lines.len().checked_sub(1),
         };
@@ -184,7 +195,15 @@ impl Model {
         let expect = Statement::Expect(evidence.query.clone(), vec![answer.into()]);
         let script = format!("{}\n{}\n{expect}\n", self.design.script, story.join("\n"));
         let faults = moves.iter().filter_map(|step| step.fault()).collect();
-        Some(Replay { script, story, fatal, first_step: self.design.steps, faults, evidence })
+        Some(Replay {
+            script,
+            story,
+            fatal,
+            first_step: self.design.steps,
+            faults,
+            evidence,
+            is_endless: !self.is_calm(&state),
+        })
     }
 }
 

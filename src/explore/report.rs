@@ -1,6 +1,7 @@
 //! What a search has found, in words too. It is the command line's JSON, and what the page shows.
 
-use super::bounds::{Bounds, Fault};
+use super::bounds::Bounds;
+use super::faults::Fault;
 use super::judge::Property;
 use super::replay::Replay;
 use super::search::Stop;
@@ -42,6 +43,8 @@ pub struct Report {
     pub summary: String,
     /// What the search assumed or added.
     pub notes: Vec<String>,
+    /// What it did not try, and so says nothing about.
+    pub left_out: Vec<String>,
     /// The script that was searched.
     pub design: String,
     /// Its services were derived from consumers that the script drives by hand.
@@ -106,15 +109,30 @@ impl Catalogue {
         )
     }
 
+    pub(super) fn fault(&self, fault: Fault) -> String {
+        self.get(match fault {
+            Fault::Crash => "explore.a-crash",
+            Fault::Stall => "explore.a-stall",
+            Fault::FailedCommit => "explore.a-failed-commit",
+            Fault::LostAck => "explore.a-lost-ack",
+            Fault::Exception => "explore.an-exception",
+            Fault::Poison => "explore.a-poison",
+            Fault::RefusedSend => "explore.a-refused-send",
+            Fault::LostLeader => "explore.a-lost-leader",
+        })
+    }
+
     fn faults(&self, faults: &[Fault]) -> String {
-        let keys = [
-            "explore.a-crash",
-            "explore.a-stall",
-            "explore.a-failed-commit",
-            "explore.a-lost-ack",
-            "explore.an-exception",
-        ];
-        self.list(&mut faults.iter().map(|fault| self.get(keys[*fault as usize])))
+        self.all(faults.iter().map(|fault| self.fault(*fault)))
+    }
+
+    /// A list that is never cut short.
+    pub(super) fn all(&self, items: impl Iterator<Item = String>) -> String {
+        let items: Vec<_> = items.collect();
+        match items.split_last() {
+            Some((last, others @ [_, ..])) => self.say("list.and", &[&others.join(", "), last]),
+            _ => items.concat(),
+        }
     }
 
     pub(super) fn bounds(&self, bounds: &Bounds, states: usize) -> String {
@@ -133,18 +151,19 @@ impl Catalogue {
         self.get(match stop {
             Stop::TooManyStates => "explore.too-many-states",
             Stop::TooDeep => "explore.too-deep",
-            Stop::NeverSettles => "explore.never-settles",
+            Stop::Unreached => "explore.unreached",
             Stop::Unconfirmed => "explore.unconfirmed",
         })
     }
 
     pub(super) fn failure(&self, property: Property, replay: Replay) -> (String, Failure) {
-        let Replay { script, story, fatal, first_step, faults, evidence } = replay;
+        let Replay { script, story, fatal, first_step, faults, evidence, is_endless } = replay;
         let key = match (property, &evidence.query) {
             (
                 Property::NothingLost,
                 Query::App(crate::sim::apps::AppQuery::Tally { tally: crate::sim::apps::Tally::Unpublished, .. }),
             ) => "explore.unpublished",
+            (Property::NothingLost, _) if is_endless => "explore.stuck",
             (Property::NothingLost, _) => "explore.lost",
             (Property::NoRepeat, _) => "explore.repeated",
             (Property::OrderKept, _) => "explore.reordered",

@@ -1,11 +1,9 @@
 //! A route is one last reader with all that is upstream of it. Readers that only share an input cannot affect each
 //! other, so each route is searched by itself while the other services stand aside.
 
-use crate::sim::apps::{AppCommand, Duty, Origin, Request, Service};
-use crate::sim::queues::{Messages, QueueCommand};
-use crate::sim::sending::SendingCommand;
+use crate::sim::apps::{Duty, Origin, Service};
 use crate::sim::settings::Key;
-use crate::sim::{Command, Identity, Name, Produce, World};
+use crate::sim::{Name, World};
 
 /// The topics and queues that a service may write to.
 pub fn outputs(world: &World, service: &Service) -> Vec<Name> {
@@ -76,86 +74,37 @@ pub fn routes(world: &World) -> Vec<Vec<usize>> {
 pub enum Entrance {
     /// By its place on the route.
     Source(usize),
-    /// A topic or queue that no service on the route writes to.
+    /// A topic or queue to which no service on the route passes new records on.
     Channel(Name),
 }
 
-/// The topics and queues on a route, and its entrances.
+/// The topics and queues on a route, and as many entrances as it takes for new records to reach each of its inputs.
 pub fn channels(world: &World, route: &[usize]) -> (Vec<Name>, Vec<Entrance>) {
-    let (mut channels, mut entrances): (Vec<Name>, _) = (Vec::new(), Vec::new());
     let services = || route.iter().map(|index| &world.services()[*index]);
-    for output in services().flat_map(|service| outputs(world, service)) {
-        channels.extend((!channels.contains(&output)).then_some(output));
+    let mut channels: Vec<Name> = Vec::new();
+    for name in
+        services().flat_map(|service| outputs(world, service)).chain(services().flat_map(|it| it.inputs().to_vec()))
+    {
+        channels.extend((!channels.contains(&name)).then_some(name));
     }
-    for (place, service) in services().enumerate() {
-        entrances.extend((service.duty == Duty::Source).then_some(Entrance::Source(place)));
-        for input in service.inputs() {
-            if !channels.contains(input) {
-                channels.push(input.clone());
-                entrances.push(Entrance::Channel(input.clone()));
-            }
+    let sources = || services().enumerate().filter(|(_, service)| service.duty == Duty::Source);
+    let mut entrances: Vec<_> = sources().map(|(place, _)| Entrance::Source(place)).collect();
+    let mut reached: Vec<&Name> = sources().flat_map(|(_, source)| &source.output).collect();
+    let is_written = |name: &Name| services().any(|service| service.output.as_ref() == Some(name));
+    // What is left after those that nobody writes to is part of a circle.
+    let (written, unwritten): (Vec<_>, Vec<_>) =
+        services().flat_map(Service::inputs).partition(|name| is_written(name));
+    for input in unwritten.into_iter().chain(written) {
+        while let Some(output) = services()
+            .filter(|service| service.inputs().iter().any(|input| reached.contains(&input)))
+            .find_map(|service| service.output.as_ref().filter(|output| !reached.contains(output)))
+        {
+            reached.push(output);
+        }
+        if !reached.contains(&input) {
+            reached.push(input);
+            entrances.push(Entrance::Channel(input.clone()));
         }
     }
     (channels, entrances)
-}
-
-/// One record that the search may bring in.
-#[derive(Clone, Debug)]
-pub struct Arrival {
-    pub value: Name,
-    pub key: Name,
-    pub version: usize,
-}
-
-/// `count` records with values and keys that the scene has not used. All have one key, so that their order counts,
-/// but where there are several partitions the second goes to another.
-pub fn arrivals(world: &World, script: &str, channels: &[Name], count: usize) -> Vec<Arrival> {
-    let is_new = |name: &String| {
-        let mut words =
-            script.lines().flat_map(|line| crate::script::words::split_comment(line).0.raw.split([' ', '=', '"']));
-        words.all(|word| word != name)
-    };
-    let letters = (0..).map(|number: u32| match char::from(b'A' + (number % 26) as u8) {
-        letter if number < 26 => letter.to_string(),
-        letter => format!("{letter}{}", number / 26 + 1),
-    });
-    let mut keys = (1..).map(|number: u32| format!("k{number}")).filter(is_new).map(Name::from);
-    let first = keys.next().unwrap_or_default();
-    let partitions = channels.iter().filter_map(|name| world.topic(name)).map(|topic| topic.logs.len() as u32).max();
-    let place = |key: &Name| crate::sim::sending::partition_for_key(key, partitions.unwrap_or(1));
-    let second = keys.take(100).find(|key| place(key) != place(&first)).unwrap_or(first.clone());
-    let arrival = |(index, value): (usize, String)| Arrival {
-        value: value.into(),
-        key: if index == 1 { second.clone() } else { first.clone() },
-        version: index + 1,
-    };
-    letters.filter(is_new).take(count).enumerate().map(arrival).collect()
-}
-
-impl Arrival {
-    pub fn at_source(&self, source: &Name) -> Command {
-        let request = Request { values: vec![self.value.clone()], key: Some(self.key.clone()), ..Request::default() };
-        Command::App(AppCommand::Request { source: source.clone(), request })
-    }
-
-    pub fn in_channel(&self, world: &World, name: &Name) -> Command {
-        let value = self.value.clone();
-        // Known by its send, it would be another event for each order of the sends before it.
-        let event = Some(Identity::unique(&value));
-        if world.topic(name).is_none() {
-            let messages = Messages { values: vec![value], event, ..Messages::default() };
-            return Command::Queue(QueueCommand::Put { queue: name.clone(), messages });
-        }
-        let headers = vec![("event_version".into(), self.version.to_string().into())];
-        let (values, key) = (vec![Some(value)], Some(self.key.clone()));
-        Command::Sending(SendingCommand::Produce(Produce {
-            topic: name.clone(),
-            values,
-            key,
-            partition: None,
-            by: None,
-            headers,
-            event,
-        }))
-    }
 }

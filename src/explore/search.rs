@@ -5,7 +5,7 @@
 //! could follow it then.
 
 use super::judge::{Properties, Property};
-use super::model::{Model, Move, State};
+use super::model::{Model, Move, Set, State};
 use super::moves::Choices;
 use crate::sim::apps::Step;
 use crate::sim::fingerprint::HORIZON;
@@ -26,8 +26,8 @@ const STATES_PER_REPORT: usize = 1024;
 pub enum Stop {
     TooManyStates,
     TooDeep,
-    /// In some executions the services never come to rest.
-    NeverSettles,
+    /// No record gets through, so nothing has been put to the test.
+    Unreached,
     /// The search found damage that its script does not show.
     Unconfirmed,
 }
@@ -39,6 +39,8 @@ struct Node {
     /// The same state has since been met after fewer faults.
     is_superseded: bool,
     broken: Properties,
+    /// What would be broken if this were the end.
+    unmet: Properties,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +80,12 @@ pub struct Search<'a> {
     put_off: Vec<(u32, State, Choices)>,
     pub broken: Properties,
     pub stop: Option<Stop>,
+    /// The services that handle a record in some execution.
+    pub reached: Set,
+    /// Each service that a client's error can end, with that error.
+    pub deaths: Vec<(u8, &'static str)>,
+    /// Whether to note `unmet`, which is costly, and needed only where some executions never end.
+    notes_unmet: bool,
     /// It ends as soon as these are broken, and so need not find the shortest way.
     pub enough: Option<Properties>,
     /// Without it, states that differ in their count of faults stay apart.
@@ -128,6 +136,9 @@ impl<'a> Search<'a> {
             put_off,
             broken: 0,
             stop: None,
+            reached: 0,
+            deaths: Vec::new(),
+            notes_unmet: false,
             enough: None,
             merges_faults: true,
             #[cfg(test)]
@@ -167,8 +178,22 @@ impl<'a> Search<'a> {
                 progress(reported);
             }
         }
-        if self.restless().contains(&true) {
-            self.stop = Some(Stop::NeverSettles);
+        if self.notes_unmet {
+            self.judge_endless();
+        } else if self.cannot_reach(&|node| node.is_at_rest).contains(&true) {
+            (self.nodes, self.edges, self.known, self.notes_unmet) = (Vec::new(), Vec::new(), HashMap::default(), true);
+            self.run(max_states, progress);
+        }
+    }
+
+    /// An execution that never comes to rest breaks what it can never again meet.
+    fn judge_endless(&mut self) {
+        for property in Property::each(self.wanted).filter(|property| !property.shows_at_once()) {
+            let doomed = self.cannot_reach(&|node| node.is_at_rest || node.unmet & property.bit() == 0);
+            for (node, _) in self.nodes.iter_mut().zip(doomed).filter(|(_, is_doomed)| *is_doomed) {
+                node.broken |= property.bit();
+                self.broken |= property.bit();
+            }
         }
     }
 
@@ -181,6 +206,8 @@ impl<'a> Search<'a> {
     }
 
     fn visit(&mut self, state: State, choices: Choices) -> u32 {
+        self.reached |= state.reached;
+        self.deaths.extend(state.death.filter(|death| !self.deaths.contains(death)));
         let apart = if self.merges_faults { 0 } else { u64::from(state.faults) };
         let id = self.nodes.len() as u32;
         let known = self.known.entry(self.model.fingerprint(&state, self.wanted).wrapping_add(apart)).or_insert(id);
@@ -194,7 +221,14 @@ impl<'a> Search<'a> {
         self.broken |= broken;
         #[cfg(test)]
         self.at_rest.iter_mut().filter(|_| choices.is_at_rest).for_each(|see| see(&state));
-        self.nodes.push(Node { faults: state.faults, is_at_rest: choices.is_at_rest, is_superseded: false, broken });
+        let unmet = if self.notes_unmet { self.model.judge.broken(&state.world, self.wanted, true) } else { 0 };
+        self.nodes.push(Node {
+            faults: state.faults,
+            is_at_rest: choices.is_at_rest,
+            is_superseded: false,
+            broken,
+            unmet,
+        });
         if !choices.moves.is_empty() {
             let stack = if state.faults == self.model.max_faults { &mut self.put_off } else { &mut self.waiting };
             stack.push((id, state, choices));
@@ -202,20 +236,20 @@ impl<'a> Search<'a> {
         id
     }
 
-    /// For each node, whether it cannot come to rest without a further fault.
-    fn restless(&self) -> Vec<bool> {
-        let mut restless: Vec<_> = self.nodes.iter().map(|node| !node.is_at_rest && !node.is_superseded).collect();
+    /// For each node, whether it cannot get to a goal without a further fault.
+    fn cannot_reach(&self, is_goal: &dyn Fn(&Node) -> bool) -> Vec<bool> {
+        let mut is_cut_off: Vec<_> = self.nodes.iter().map(|node| !is_goal(node) && !node.is_superseded).collect();
         let mut open: Vec<_> =
             self.edges.iter().filter(|edge| edge.first.fault().is_none()).map(|edge| (edge.from, edge.to)).collect();
         loop {
             let before = open.len();
             // Most edges lead to later nodes, so few rounds are needed from the back.
             for (from, to) in open.iter().rev() {
-                restless[*from as usize] &= restless[*to as usize];
+                is_cut_off[*from as usize] &= is_cut_off[*to as usize];
             }
-            open.retain(|(from, _)| restless[*from as usize]);
+            open.retain(|(from, _)| is_cut_off[*from as usize]);
             if open.len() == before {
-                return restless;
+                return is_cut_off;
             }
         }
     }
@@ -224,11 +258,6 @@ impl<'a> Search<'a> {
     pub fn way_to(&self, property: Property) -> Option<Vec<Move>> {
         let breaks = |node: usize| self.nodes[node].broken & property.bit() != 0;
         self.shortest(&|node| breaks(node) && self.nodes[node].is_at_rest).or_else(|| self.shortest(&breaks))
-    }
-
-    pub fn way_to_unrest(&self) -> Option<Vec<Move>> {
-        let restless = self.restless();
-        self.shortest(&|node| restless[node])
     }
 
     /// Dijkstra's algorithm, with a bucket for each distance.

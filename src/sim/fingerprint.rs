@@ -34,6 +34,8 @@ pub struct Focus {
     pub channels: Vec<Name>,
     lanes: Vec<logs::Lane>,
     pub(super) has_partitions: bool,
+    /// A guard goes by `occurred_at`.
+    pub compares_times: bool,
     pub is_exact: bool,
 }
 
@@ -126,7 +128,7 @@ impl Topic {
 }
 
 impl World {
-    pub fn focus(&self, services: Vec<usize>, channels: Vec<Name>) -> Focus {
+    pub fn focus(&self, services: Vec<usize>, channels: Vec<Name>, brokers_may_fail: bool) -> Focus {
         let members = || services.iter().map(|index| &self.services()[*index]);
         let topics = || channels.iter().filter_map(|name| self.topic(name));
         let mut books: Vec<Name> = Vec::new();
@@ -137,16 +139,18 @@ impl World {
             Timer::Chore(alarm) => channels.contains(&alarm.name) || alarm.kind == AlarmKind::OffsetsExpiry,
             _ => false,
         });
-        let reads_times = members().any(|service| {
-            service.settings.look_back().is_some() || service.settings.word(Key::OrderGuard) == "occurred_at"
-        });
+        let compares_times = members().any(|service| service.settings.word(Key::OrderGuard) == "occurred_at");
+        // A request that waits gets its time from the clock. Those that the search makes bring their own.
+        let reads_times = members()
+            .any(|service| service.settings.look_back().is_some() || (compares_times && !service.requests.is_empty()));
         let is_exact = tidies_soon
             || reads_times
+            || brokers_may_fail
             || channels.iter().any(|name| self.topic(name).is_none_or(|topic| !topic.is_timeless()))
             || self.cluster.ids().any(|broker| self.cluster.life(broker) != Life::Running);
         let has_partitions = topics().any(|topic| topic.logs.len() > 1);
         let lanes = self.lanes(&services, &channels, is_exact);
-        Focus { services, books, channels, lanes, has_partitions, is_exact }
+        Focus { services, books, channels, lanes, has_partitions, compares_times, is_exact }
     }
 
     /// The ledger is not in it, as no step reads that. The caller adds the parts that it will ask about.
@@ -155,6 +159,7 @@ impl World {
         print.if_exact(self.now);
         if focus.is_exact {
             self.queues.iter().for_each(|queue| print.add(&queue.slots));
+            self.print_replicas(&mut print);
         }
         for group in self.groups.iter().filter(|group| focus.books.contains(&group.name)) {
             group.print(&mut print);

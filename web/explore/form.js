@@ -9,6 +9,9 @@ const FAULTS = {
   "failed-commit": "explore.failed-commit",
   "lost-ack": "explore.lost-ack",
   exception: "explore.exception",
+  poison: "explore.poison",
+  "refused-send": "explore.refused-send",
+  "lost-leader": "explore.lost-leader",
 };
 
 /** @type {[name: "records" | "max_faults" | "max_states", label: string, offered: number[]][]} */

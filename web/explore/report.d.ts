@@ -1,6 +1,6 @@
 // What the search gives. src/explore/report.rs and docs/explore.md say what each field means.
 
-export type Fault = "crash" | "stall" | "failed-commit" | "lost-ack" | "exception";
+export type Fault = "crash" | "stall" | "failed-commit" | "lost-ack" | "exception" | "poison" | "refused-send" | "lost-leader";
 export type Property = "nothing-lost" | "no-repeat" | "order-kept" | "no-phantom" | "lag-reaches-zero";
 export type Answer = "fails" | "holds" | "not-finished";
 
@@ -55,6 +55,7 @@ export interface Report {
   states: number;
   summary: string;
   notes: string[];
+  left_out: string[];
   design: string;
   is_derived: boolean;
   properties: Finding[];

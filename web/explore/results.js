@@ -19,7 +19,13 @@ export function reportView(report, setting) {
   const findings = report.properties.map((finding) => findingView(finding, setting));
   const aside = (/** @type {string} */ text) => make("p", { className: "about" }, text);
   const list = make("ul", {}, ...findings);
-  return make("div", { className: "findings" }, ...report.notes.map(aside), list, aside(report.summary));
+  const leftOut = make(
+    "div",
+    { className: "left-out", hidden: report.left_out.length === 0 },
+    make("h3", {}, setting.say("explore.left-out")),
+    ...report.left_out.map(aside),
+  );
+  return make("div", { className: "findings" }, ...report.notes.map(aside), list, aside(report.summary), leftOut);
 }
 
 /**

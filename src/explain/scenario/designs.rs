@@ -5,11 +5,15 @@ use crate::explain::Explanation;
 use crate::explain::config::{Client, Role};
 use crate::explain::facts::{Facts, SOME_GROUP, SOME_TOPIC};
 use crate::explain::paste::is_topic;
+use crate::explore::Fault;
 use crate::script::quantity::spell_settings;
 use crate::script::words::{quote, quote_in_list};
+use crate::sim::cluster::Acks;
+use crate::sim::sending::Limits;
 use crate::sim::settings::{Key, Settings, Value};
 use crate::text::Catalogue;
 use serde::Serialize;
+use std::collections::HashSet;
 
 const MOST_DESIGNS: usize = 12;
 
@@ -36,76 +40,156 @@ fn topic_of<'a>(client: &'a Client, facts: &'a Facts) -> &'a str {
     client.topics.first().filter(|topic| is_topic(topic)).or_else(described).map_or(SOME_TOPIC, |topic| topic)
 }
 
+/// The output binding that a function's design sends to.
+fn output_of(client: &Client) -> Option<(&Client, &str)> {
+    let output = client.outputs.first()?;
+    Some((output, output.topics.first().filter(|topic| is_topic(topic)).map_or("my-output", |topic| topic)))
+}
+
+fn is_output_of_any(client: &Client, facts: &Facts) -> bool {
+    runnable(facts).flat_map(|input| &input.outputs).any(|output| output.binding == client.binding)
+}
+
 /// Its settings as a service takes them. Ids are replaced, as they often hold the name of a host.
 fn settings(client: &Client) -> Settings {
     let mut settings = client.model();
     let (commits_itself, is_static) = (settings.flag(Key::EnableAutoCommit), settings.is_given(Key::GroupInstanceId));
-    let is_manual = settings.word(Key::AckMode).starts_with("manual");
-    settings.given.retain(|(key, _)| {
-        ![Key::TransactionalId, Key::GroupInstanceId].contains(key) && (is_manual || *key != Key::AsyncAcks)
-    });
-    settings.given.extend(is_static.then(|| (Key::GroupInstanceId, Value::Text("instance".into()))));
-    if client.is_transactional() && !(client.role == Role::Consumer && commits_itself) {
-        settings.given.push((Key::TransactionalId, Value::Text(format!("{}-tx", client.role.section()).into())));
+    let acks_later = settings.flag(Key::AsyncAcks) && settings.word(Key::AckMode).starts_with("manual");
+    let is_consumer = client.role == Role::Consumer;
+    let is_transactional = client.is_transactional() && !(is_consumer && (commits_itself || acks_later));
+    let sender = output_of(client).map_or(client, |(output, _)| output);
+    if client != sender {
+        settings.merge(&sender.model());
     }
-    if client.role == Role::Consumer && client.is_spring {
-        settings.given.insert(0, (Key::Framework, Value::Word("spring")));
-    } else if client.role == Role::Consumer {
-        settings.given.insert(0, (Key::CommitWhen, Value::Word(if commits_itself { "auto" } else { "after-batch" })));
-    }
+    let (yes, id) = (Value::Word("true"), Value::Text("id".into()));
+    let commits = Value::Word(if commits_itself { "auto" } else { "after-batch" });
+    let is_binding = sender.role == Role::Producer && sender.binding.is_some();
+    let decided = [
+        (is_consumer && client.is_spring, Key::Framework, Value::Word("spring")),
+        (is_consumer && !client.is_spring, Key::CommitWhen, commits),
+        (client.has_new_group_at_each_start(), Key::Anonymous, yes.clone()),
+        (client.resets_offsets_at_start(), Key::ResetOffsets, yes.clone()),
+        (acks_later, Key::AsyncAcks, yes),
+        // Acknowledgments come out of order only from other threads.
+        (acks_later, Key::Threads, Value::Number(2)),
+        (is_binding && !sender.waits_for_sends(), Key::OutputWait, Value::Word("false")),
+        (is_static, Key::GroupInstanceId, id.clone()),
+        (is_transactional, Key::TransactionalId, id),
+    ];
+    settings.given.retain(|(key, _)| decided.iter().all(|(_, other, _)| other != key));
+    let given = decided.into_iter().filter(|(applies, ..)| *applies).map(|(_, key, value)| (key, value));
+    settings.given.splice(..0, given);
     settings
 }
 
+/// Whether a leader's failure can take a record that counts as sent.
+fn needs_replicas(settings: &Settings) -> bool {
+    Limits::of(settings).acks != Acks::All
+}
+
+fn needs_commit(client: &Client, settings: &Settings) -> bool {
+    matches!(settings.word(Key::AutoOffsetReset), "none" | "error") && !client.has_new_group_at_each_start()
+}
+
+/// The faults whose outcome its configuration decides. Without Spring, code decides what an exception does.
+fn faults(client: &Client, settings: &Settings) -> String {
+    let (reads, sends) = (client.role == Role::Consumer, client.role == Role::Producer || !client.outputs.is_empty());
+    let is_exposed = |fault: &Fault| match fault {
+        Fault::Crash => true,
+        Fault::Stall | Fault::FailedCommit | Fault::Exception => reads,
+        Fault::Poison => reads && client.is_spring,
+        Fault::LostAck | Fault::RefusedSend => sends,
+        Fault::LostLeader => sends && needs_replicas(settings),
+    };
+    Fault::ALL.into_iter().filter(is_exposed).map(Fault::name).collect::<Vec<_>>().join(",")
+}
+
+/// The catalogue keys of what the configuration does not say.
+fn assumptions(client: &Client, settings: &Settings) -> Vec<&'static str> {
+    let program = match client.role {
+        Role::Producer if settings.flag(Key::OutputWait) => "explain.design.producer",
+        Role::Producer => "explain.design.no-wait",
+        _ if settings.flag(Key::AsyncAcks) => "explain.design.async-acks",
+        _ if !client.outputs.is_empty() => "explain.design.function",
+        _ if client.is_spring => "explain.design.spring",
+        _ if client.is_librdkafka && !settings.flag(Key::EnableAutoOffsetStore) => "explain.design.store",
+        _ if settings.word(Key::CommitWhen) == "auto" => "explain.design.auto",
+        _ => "explain.design.manual",
+    };
+    let all = [
+        (true, program),
+        (client.value("type") == Some("batch"), "explain.design.batch"),
+        (needs_commit(client, settings), "explain.design.has-commit"),
+        (needs_replicas(settings), "explain.design.replicas"),
+    ];
+    all.into_iter().filter(|(applies, _)| *applies).map(|(_, key)| key).collect()
+}
+
 impl Script<'_> {
-    /// Gives the service's name.
+    /// Its topics must be there. Gives the service's name.
     fn service(&mut self, client: &Client, topic: &str, settings: &Settings) -> String {
-        let group = client.group().unwrap_or(SOME_GROUP);
+        let group = client.group().unwrap_or(if settings.flag(Key::Anonymous) { "anonymous" } else { SOME_GROUP });
         // A service's further loops take its name with -2, -3 and so on.
         let name = self.fresh(if client.role == Role::Consumer { "listener" } else { "sender" });
+        let group = if settings.flag(Key::Anonymous) { self.fresh(group) } else { quote(group) };
         let mut settings = settings.clone();
         for (_, id) in
             settings.given.iter_mut().filter(|(key, _)| [Key::TransactionalId, Key::GroupInstanceId].contains(key))
         {
             *id = Value::Text(format!("{name}-id").into());
         }
+        if needs_commit(client, &settings) {
+            self.line(format!("reset {group} {} to=earliest", quote(topic)));
+        }
         let head = match client.role {
-            Role::Consumer => format!("service {name} topic={} group.id={}", quote_in_list(topic), quote(group)),
+            Role::Consumer => format!("service {name} topic={} group.id={group}", quote_in_list(topic)),
             Role::Producer => format!("source {name} to={}", quote(topic)),
         };
-        self.line([vec![head], spell_settings(&settings)].concat().join(" "));
+        let output = output_of(client).map(|(_, topic)| format!("output={}", quote(topic)));
+        self.line([head].into_iter().chain(output).chain(spell_settings(&settings)).collect::<Vec<_>>().join(" "));
         name
+    }
+
+    /// The topics of these clients, each with as many partitions as any has loops.
+    fn topics(&mut self, clients: &[(&Client, &str, Settings)]) {
+        let is_replicated = clients.iter().any(|(.., settings)| needs_replicas(settings));
+        if is_replicated {
+            self.line("brokers 3".into());
+        }
+        let outputs = clients.iter().filter_map(|(client, ..)| Some(output_of(client)?.1));
+        let mut known = HashSet::new();
+        for topic in clients.iter().map(|(_, topic, _)| *topic).chain(outputs).filter(|topic| known.insert(*topic)) {
+            let readers = clients.iter().filter(|(_, its, _)| *its == topic);
+            let partitions =
+                readers.map(|(.., settings)| settings.number(Key::Concurrency)).max().filter(|count| *count > 1);
+            let partitions = partitions.map(|count| format!(" partitions={count}")).unwrap_or_default();
+            let replicas = if is_replicated { " replication.factor=3 min.insync.replicas=2" } else { "" };
+            self.line(format!("topic {}{partitions}{replicas}", quote(topic)));
+        }
     }
 
     /// All clients at work on a few records.
     pub(super) fn set_up(&mut self, facts: &Facts) {
-        let (mut topics, mut starts) = (Vec::new(), Vec::new());
-        for client in runnable(facts) {
-            if topics.is_empty() {
-                self.comment("explain.script.set-up");
-            }
-            let topic = topic_of(client, facts);
-            let loops = |other: &Client| other.model().number(Key::Concurrency);
-            if !topics.contains(&topic) {
-                let partitions =
-                    runnable(facts).filter(|other| topic_of(other, facts) == topic).map(loops).max().unwrap_or(1);
-                self.line(format!(
-                    "topic {}{}",
-                    quote(topic),
-                    if partitions > 1 { format!(" partitions={partitions}") } else { String::new() }
-                ));
-                topics.push(topic);
-            }
-            let name = self.service(client, topic, &settings(client));
-            starts.extend((client.role == Role::Producer).then_some((topic, name)));
-        }
-        if topics.is_empty() {
+        let own = runnable(facts).filter(|client| !is_output_of_any(client, facts));
+        let clients: Vec<_> = own.map(|client| (client, topic_of(client, facts), settings(client))).collect();
+        if clients.is_empty() {
             return;
         }
+        self.comment("explain.script.set-up");
+        if clients.iter().any(|(client, ..)| client.role == Role::Consumer && client.is_spring) {
+            self.line("# explore: faults=all".into());
+        }
+        self.topics(&clients);
+        let mut sources = Vec::new();
+        for (client, topic, settings) in &clients {
+            let name = self.service(client, topic, settings);
+            sources.extend((client.role == Role::Producer).then_some((*topic, name)));
+        }
         self.line("run 1s".into());
-        let mut values = ('A'..='Z').map(String::from).cycle();
-        for topic in topics {
+        let (mut values, mut known) = (('A'..='Z').map(String::from).cycle(), HashSet::new());
+        for topic in clients.iter().map(|(_, topic, _)| *topic).filter(|topic| known.insert(*topic)) {
             let values = values.by_ref().take(3).collect::<Vec<_>>().join(" ");
-            match starts.iter().find(|(to, _)| *to == topic) {
+            match sources.iter().find(|(to, _)| *to == topic) {
                 Some((_, source)) => self.line(format!("request {source} {values}")),
                 None => self.line(format!("produce {} {values}", quote(topic))),
             }
@@ -115,30 +199,33 @@ impl Script<'_> {
 }
 
 impl Explanation {
+    /// One for each client, and for each further output of a function.
     pub fn designs(&self, words: &Catalogue) -> Vec<Design> {
-        let design = |client: &Client| {
-            let (mut script, topic, mut settings) =
-                (Script::new(words), topic_of(client, &self.facts), settings(client));
-            // One partition keeps one loop busy, and more loops only multiply the orders to try.
-            settings.given.retain(|(key, _)| *key != Key::Concurrency);
-            let faults = if client.role == Role::Producer { " faults=lost-ack spare=reader" } else { "" };
-            script.line(format!("# explore: properties=nothing-lost,no-repeat{faults}"));
-            script.line(format!("topic {}", quote(topic)));
-            script.service(client, topic, &settings);
-            let assumed = match client.role {
-                Role::Producer => {
-                    script.line(format!(
-                        "service reader topic={} auto.offset.reset=earliest isolation.level=read_committed",
-                        quote_in_list(topic)
-                    ));
-                    "explain.design.producer"
-                }
-                Role::Consumer if client.is_spring => "explain.design.spring",
-                Role::Consumer if settings.word(Key::CommitWhen) == "auto" => "explain.design.auto",
-                Role::Consumer => "explain.design.manual",
-            };
-            Design { client: client.label(words), assumed: words.get(assumed), script: script.text }
+        let with_each_output = |client: &Client| -> Vec<Client> {
+            let from = |index| Client { outputs: client.outputs[index..].to_vec(), ..client.clone() };
+            (0..client.outputs.len().max(1)).map(from).collect()
         };
-        runnable(&self.facts).map(design).collect()
+        let own = runnable(&self.facts).filter(|client| !is_output_of_any(client, &self.facts));
+        own.flat_map(with_each_output).map(|client| self.design_of(&client, words)).collect()
+    }
+
+    pub(in crate::explain) fn design_of(&self, client: &Client, words: &Catalogue) -> Design {
+        let (mut script, topic, mut settings) = (Script::new(words), topic_of(client, &self.facts), settings(client));
+        // One partition keeps one loop busy, and more loops only multiply the orders to try.
+        settings.given.retain(|(key, _)| *key != Key::Concurrency);
+        let spare = if client.role == Role::Producer { " spare=reader" } else { "" };
+        script
+            .line(format!("# explore: properties=nothing-lost,no-repeat faults={}{spare}", faults(client, &settings)));
+        script.topics(&[(client, topic, settings.clone())]);
+        script.service(client, topic, &settings);
+        if client.role == Role::Producer {
+            let topic = quote_in_list(topic);
+            script.line(format!(
+                "service reader topic={topic} auto.offset.reset=earliest isolation.level=read_committed"
+            ));
+        }
+        let output = output_of(client).map_or("", |(_, topic)| topic);
+        let assumed: Vec<_> = assumptions(client, &settings).iter().map(|key| words.say(key, &[&output])).collect();
+        Design { client: client.label(words), assumed: assumed.join(" "), script: script.text }
     }
 }

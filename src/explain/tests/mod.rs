@@ -5,6 +5,7 @@ mod findings;
 mod generated;
 mod read_back;
 mod variants;
+mod verdicts;
 
 use super::{Explanation, Input, replace_names};
 use crate::text::Catalogue;

@@ -1,11 +1,22 @@
-//! Searches each failing route again with each change that might mend it.
+//! Searches the design again with each change that might mend a failure: all of it that the change touches.
 
-use super::Explorer;
+use super::{Explorer, Outcome};
 use crate::explore::judge::Properties;
 use crate::explore::mend::{Change, changes};
 use crate::explore::model::Model;
 use crate::explore::{Mend, Property, Report};
 use crate::script::quantity::spell_settings;
+use crate::sim::Name;
+
+/// What the search says of one change.
+#[derive(Default)]
+struct Trial {
+    /// The design with the change.
+    script: String,
+    mends: Properties,
+    breaks: Properties,
+    is_undecided: bool,
+}
 
 impl Explorer<'_> {
     pub fn mend(&mut self, report: &mut Report) {
@@ -13,21 +24,17 @@ impl Explorer<'_> {
             failure.mends = Some(Vec::new());
         }
         for index in 0..self.outcomes.len() {
-            let (route, was_broken) = (self.outcomes[index].route.clone(), self.outcomes[index].broken);
-            let is_shown =
-                |property: &Property| self.worst(*property).is_some_and(|(outcome, _)| outcome.route == route);
-            let failing: Properties = Property::each(was_broken).filter(is_shown).map(Property::bit).sum();
-            for change in changes(&self.design, &route) {
-                let hoped = failing & Property::set(change.bears_on);
-                let Some(changed) = (hoped != 0).then(|| change.applied_to(&self.design)).flatten() else { continue };
-                let outcome = self.survey(&mut Model::new(&changed, route.clone(), &self.bounds), Some(hoped));
-                let mend = self.describe(&change, changed.script, outcome.broken & !was_broken);
-                let mended = report
-                    .properties
-                    .iter_mut()
-                    .filter(|finding| hoped & !outcome.broken & finding.property.bit() != 0);
+            let part = self.outcomes[index].part.clone();
+            let is_shown = |property: &Property| self.worst(*property).is_some_and(|(outcome, _)| outcome.part == part);
+            let failing: Properties = Property::ALL.iter().copied().filter(is_shown).map(Property::bit).sum();
+            for change in changes(&self.designs[part.design], &part.route) {
+                let Some(trial) = self.try_change(&change, index, failing & Property::set(change.bears_on)) else {
+                    continue;
+                };
+                let mend = self.describe(&change, trial.script, trial.breaks);
+                let mended = report.properties.iter_mut().filter(|finding| trial.mends & finding.property.bit() != 0);
                 for failure in mended.flat_map(|finding| &mut finding.failure) {
-                    match failure.mends.as_mut().filter(|_| outcome.stop.is_none()) {
+                    match failure.mends.as_mut().filter(|_| !trial.is_undecided) {
                         Some(mends) => {
                             let place = mends.partition_point(|other| other.breaks.len() <= mend.breaks.len());
                             mends.insert(place, mend.clone());
@@ -39,12 +46,44 @@ impl Explorer<'_> {
         }
     }
 
+    fn names(&self, Outcome { part, .. }: &Outcome) -> Vec<&Name> {
+        part.route.iter().map(|index| &self.designs[part.design].world.services()[*index].name).collect()
+    }
+
+    /// `None` unless it may mend something of `hoped`, which the outcome at `shown` has broken. It must mend that
+    /// wherever the same services are searched, and may break something on any route that it touches.
+    fn try_change(&mut self, change: &Change, shown: usize, hoped: Properties) -> Option<Trial> {
+        let is_touched =
+            |index: &usize| self.names(&self.outcomes[*index]).iter().any(|name| change.services.contains(name));
+        let others: Vec<_> = (0..self.outcomes.len()).filter(|index| *index != shown).filter(is_touched).collect();
+        let mut trial = Trial { mends: hoped, ..Trial::default() };
+        for index in [shown].into_iter().chain(others) {
+            if trial.mends == 0 {
+                return None;
+            }
+            let (outcome, own) = (&self.outcomes[index], self.names(&self.outcomes[shown]));
+            let is_same = self.names(outcome).iter().all(|name| own.contains(name))
+                || own.iter().all(|name| self.names(outcome).contains(name));
+            let (part, was_broken) = (outcome.part.clone(), outcome.survey.broken);
+            let changed = change.applied_to(&self.designs[part.design])?;
+            let mut model = Model::new(&changed, part.route, &self.bounds);
+            let survey = self.survey(&mut model, Some(if is_same { trial.mends } else { !was_broken }));
+            trial.mends &= if is_same { !survey.broken } else { Properties::MAX };
+            trial.breaks |= survey.broken & !was_broken;
+            trial.is_undecided |= survey.stop.is_some();
+            if index == shown {
+                trial.script = changed.script;
+            }
+        }
+        Some(trial)
+    }
+
     fn describe(&self, change: &Change, script: String, breaks: Properties) -> Mend {
         let (words, breaks) = (self.words, Property::each(breaks).collect::<Vec<_>>());
         let services: Vec<_> = change.services.iter().map(|name| name.to_string()).collect();
         let titles = words.list(&mut breaks.iter().map(|property| format!("“{}”", words.property(*property))));
         let key = if breaks.is_empty() { "explore.mend" } else { "explore.mend-at-a-price" };
-        let sentence = words.say(key, &[&words.list(&mut services.iter().cloned()), &titles]);
+        let sentence = words.count(key, breaks.len(), &[&words.list(&mut services.iter().cloned()), &titles]);
         Mend { services, setting: spell_settings(&change.settings).concat(), script, breaks, sentence }
     }
 }

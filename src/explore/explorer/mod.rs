@@ -1,30 +1,41 @@
-//! Searches each route of a design, and gathers the verdicts.
+//! Searches each route of each design, and gathers the verdicts.
 
 use super::design::Design;
 use super::judge::Properties;
+use super::left_out::left_out;
 use super::model::{Model, Set};
 use super::replay::Replay;
+use super::scene::Scene;
 use super::search::Stop;
 use super::{Answer, Bounds, Finding, Outline, Problem, Property, Report, route};
 use crate::text::Catalogue;
 
 mod mending;
+mod notes;
 mod survey;
 
 pub use survey::Survey;
 
-/// What the search of one route gave.
-struct Outcome {
+/// One route of one design, which is searched by itself.
+#[derive(Clone, PartialEq)]
+struct Part {
+    design: usize,
     route: Vec<usize>,
-    applies: Properties,
-    broken: Properties,
+}
+
+/// What the search of one part gave.
+struct Outcome {
+    part: Part,
+    survey: Survey,
+    has_old_damage: bool,
     replays: Vec<(Property, Replay)>,
-    stop: Option<Stop>,
 }
 
 /// One search of one script. [`Explorer::verdicts`] comes first, and [`Explorer::mend`] may follow.
 pub struct Explorer<'a> {
-    design: Design,
+    scene: Scene,
+    designs: Vec<Design>,
+    parts: Vec<Part>,
     bounds: Bounds,
     words: &'a Catalogue,
     outcomes: Vec<Outcome>,
@@ -41,67 +52,86 @@ impl<'a> Explorer<'a> {
         words: &'a Catalogue,
         progress: &'a mut dyn FnMut(usize),
     ) -> Result<Explorer<'a>, Problem> {
-        let (design, bounds) = (Design::read(script)?, Bounds::read(script, options)?);
-        if let Some(name) = bounds.spare.iter().find(|name| design.world.service(&name.as_str().into()).is_none()) {
+        let scene = Scene::read(script)?;
+        let designs = scene.designs();
+        if designs.is_empty() {
+            return Err(Problem::NothingToSearch);
+        }
+        let bounds = Bounds::read(script, options, &designs)?;
+        let parts_of = |(design, Design { world, .. }): (usize, &Design)| {
+            route::routes(world).into_iter().map(move |route| Part { design, route })
+        };
+        let parts: Vec<_> = designs.iter().enumerate().flat_map(parts_of).collect();
+        let is_known =
+            |name: &&String| designs.iter().any(|design| design.world.service(&name.as_str().into()).is_some());
+        if let Some(name) = bounds.spare.iter().find(|name| !is_known(name)) {
             return Err(Problem::NoSuchService(name.clone()));
-        } else if design.world.services().len() > Set::BITS as usize {
+        } else if parts.iter().any(|part| part.route.len() > Set::BITS as usize) {
             return Err(Problem::TooManyServices);
         }
-        Ok(Explorer { design, bounds, words, outcomes: Vec::new(), visited: 0, progress })
+        Ok(Explorer { scene, designs, parts, bounds, words, outcomes: Vec::new(), visited: 0, progress })
     }
 
     /// What it is about to search. `script` is the one that it was given.
     pub fn outline(&self, script: &str) -> Outline {
-        let names = self.design.world.services().iter().map(|service| &service.name);
-        let services = names.filter(|name| !self.design.viewers.contains(name)).map(|name| name.to_string()).collect();
-        let derived = self.design.is_derived.then(|| self.design.script.clone());
-        let routes = route::routes(&self.design.world).len();
-        Outline { script: script.into(), derived, bounds: self.bounds.clone(), services, routes }
+        let mut services: Vec<String> = Vec::new();
+        for design in &self.designs {
+            let names = design.world.services().iter().map(|service| &service.name);
+            for name in names.filter(|name| !design.viewers.contains(name)).map(|name| name.to_string()) {
+                services.extend((!services.contains(&name)).then_some(name));
+            }
+        }
+        let derived = self.designs[0].is_derived.then(|| self.designs[0].script.clone());
+        Outline { script: script.into(), derived, bounds: self.bounds.clone(), services, routes: self.parts.len() }
+    }
+
+    fn model(&self, Part { design, route }: &Part) -> Model {
+        Model::new(&self.designs[*design], route.clone(), &self.bounds)
     }
 
     /// `surveys` are those of the first routes, as far as they have been made elsewhere.
     pub fn verdicts(&mut self, surveys: Vec<Survey>) -> Report {
-        let (words, mut states, mut notes) = (self.words, 0, Vec::new());
-        notes.extend(self.design.is_derived.then(|| words.get("explore.derived")));
-        notes.extend(self.design.viewers.iter().map(|viewer| words.say("explore.viewer", &[viewer])));
-        if !self.bounds.spare.is_empty() {
-            notes.push(words.say("explore.spared", &[&words.list(&mut self.bounds.spare.iter().cloned())]));
-        }
-        let (mut has_old_damage, mut bounds, mut surveys) = (false, self.bounds.clone(), surveys.into_iter());
-        for route in route::routes(&self.design.world) {
-            let mut model = Model::new(&self.design, route, &self.bounds);
-            has_old_damage |= model.judge.has_old_damage;
-            bounds.records = bounds.records.max(model.judge.under_way.min(u8::MAX.into()) as u8);
+        let (words, mut surveys) = (self.words, surveys.into_iter());
+        for part in self.parts.clone() {
+            let mut model = self.model(&part);
             let survey = surveys.next().unwrap_or_else(|| self.survey(&mut model, None));
-            states += survey.states;
-            self.outcomes.push(self.outcome(model, survey));
+            self.outcomes.push(self.outcome(part, model, survey));
         }
-        notes.extend(has_old_damage.then(|| words.get("explore.old-damage")));
-        let applies = self.outcomes.iter().fold(0, |set, outcome| set | outcome.applies);
+        let states = self.outcomes.iter().map(|outcome| outcome.survey.states).sum();
+        let applies: Properties = self.outcomes.iter().fold(0, |set, outcome| set | outcome.survey.applies);
         let properties: Vec<_> = Property::each(applies).map(|property| self.finding(property)).collect();
+        let mut notes = self.notes();
         notes.extend(properties.is_empty().then(|| words.get("explore.nothing-applies")));
-        let answer = properties.iter().map(|finding| finding.answer).max().unwrap_or(Answer::NotFinished);
-        let (summary, design) = (words.bounds(&bounds, states), self.design.script.clone());
-        Report { answer, bounds, states, summary, notes, design, is_derived: self.design.is_derived, properties }
+        Report {
+            answer: properties.iter().map(|finding| finding.answer).max().unwrap_or(Answer::NotFinished),
+            bounds: self.bounds.clone(),
+            states,
+            summary: words.bounds(&self.bounds, states),
+            notes,
+            left_out: left_out(&self.scene, &self.designs, &self.bounds, words),
+            design: self.designs[0].script.clone(),
+            is_derived: self.designs[0].is_derived,
+            properties,
+        }
     }
 
-    fn outcome(&self, mut model: Model, Survey { applies, broken, stop, rounds, .. }: Survey) -> Outcome {
+    fn outcome(&self, part: Part, mut model: Model, mut survey: Survey) -> Outcome {
         let (mark, mut replays) = (self.words.get("explore.fatal"), Vec::new());
-        for (faults, (asks, ways)) in (0..).zip(rounds) {
+        for (faults, (asks, ways)) in (0..).zip(std::mem::take(&mut survey.rounds)) {
             (model.max_faults, model.asks) = (faults, asks);
             replays.extend(model.replays(ways, &mark));
         }
-        Outcome { route: model.focus.services, applies, broken, replays, stop }
+        Outcome { part, survey, has_old_damage: model.judge.has_old_damage, replays }
     }
 
-    /// The route on which it fails with the fewest faults.
+    /// The route on which it fails with the fewest faults, in the user's own scene if it does there.
     fn worst(&self, property: Property) -> Option<(&Outcome, &Replay)> {
         let all = self
             .outcomes
             .iter()
             .flat_map(|outcome| outcome.replays.iter().map(move |(its, replay)| (*its, outcome, replay)));
         let failing = all.filter(|(its, ..)| *its == property).map(|(_, outcome, replay)| (outcome, replay));
-        failing.min_by_key(|(_, replay)| (replay.faults.len(), replay.story.len()))
+        failing.min_by_key(|(outcome, replay)| (replay.faults.len(), outcome.part.design, replay.story.len()))
     }
 
     fn finding(&self, property: Property) -> Finding {
@@ -120,13 +150,17 @@ impl<'a> Explorer<'a> {
             }
             return Finding { property, title, answer: Answer::Fails, sentence, failure: Some(failure) };
         }
-        let stop =
-            |outcome: &Outcome| outcome.stop.or((outcome.broken & property.bit() != 0).then_some(Stop::Unconfirmed));
-        let (answer, sentence) =
-            match self.outcomes.iter().filter(|outcome| outcome.applies & property.bit() != 0).find_map(stop) {
-                Some(stop) => (Answer::NotFinished, words.stop(stop)),
-                None => (Answer::Holds, String::new()),
-            };
+        let stop = |survey: &Survey| survey.stop.or((survey.broken & property.bit() != 0).then_some(Stop::Unconfirmed));
+        let (answer, sentence) = match self
+            .outcomes
+            .iter()
+            .map(|outcome| &outcome.survey)
+            .filter(|survey| survey.applies & property.bit() != 0)
+            .find_map(stop)
+        {
+            Some(stop) => (Answer::NotFinished, words.stop(stop)),
+            None => (Answer::Holds, String::new()),
+        };
         Finding { property, title, answer, sentence, failure: None }
     }
 }

@@ -1,10 +1,11 @@
 //! The costly part of a route's search. Routes are independent, so each may be surveyed by a worker of its own.
 
 use super::Explorer;
+use crate::explore::Property;
 use crate::explore::judge::Properties;
-use crate::explore::model::{Model, Move};
+use crate::explore::model::{Model, Move, Set, places};
 use crate::explore::search::{Search, Stop};
-use crate::explore::{Property, route};
+use crate::sim::apps::Duty;
 use serde::{Deserialize, Serialize};
 
 /// More records under way than this are beyond any search.
@@ -16,6 +17,10 @@ pub struct Survey {
     pub(super) broken: Properties,
     pub(super) stop: Option<Stop>,
     pub(super) states: usize,
+    /// The services to which no record got, nor to another instance of them.
+    pub(super) unreached: Set,
+    /// Each service that a client's error can end, with that error.
+    pub(super) deaths: Vec<(u8, String)>,
     /// For 0 faults, 1 fault and so on.
     pub(super) rounds: Vec<Round>,
 }
@@ -26,8 +31,7 @@ pub(super) type Round = (Properties, Vec<(Property, Vec<Move>)>);
 impl Explorer<'_> {
     /// `index` is below the outline's count of routes.
     pub fn survey_route(&mut self, index: usize) -> Survey {
-        let route = route::routes(&self.design.world).swap_remove(index);
-        self.survey(&mut Model::new(&self.design, route, &self.bounds), None)
+        self.survey(&mut self.model(&self.parts[index]), None)
     }
 
     /// Allows one more fault in each round, so that a failure is found with as few as it needs. With `to_mend` it
@@ -35,11 +39,12 @@ impl Explorer<'_> {
     pub(super) fn survey(&mut self, model: &mut Model, to_mend: Option<Properties>) -> Survey {
         let applies = model.judge.applies() & Property::set(&self.bounds.properties);
         let mut survey = Survey { applies, ..Survey::default() };
-        if applies == 0 {
+        if applies == 0 || (model.arrivals.is_empty() && model.judge.under_way == 0) {
             return survey;
         } else if model.judge.under_way > MOST_UNDER_WAY {
             return Survey { stop: Some(Stop::TooDeep), ..survey };
         }
+        let mut reached = 0;
         for faults in 0..=if model.faults.is_empty() { 0 } else { model.max_faults } {
             (model.max_faults, model.asks) = (faults, applies & !survey.broken);
             let mut search = Search::new(model, model.asks);
@@ -48,21 +53,33 @@ impl Explorer<'_> {
             search.run(self.bounds.max_states, &mut |states| progress(before + states));
             (survey.states, self.visited) = (search.states(), before + search.states());
             (survey.broken, survey.stop) = (survey.broken | search.broken, search.stop);
-            let mut ways: Vec<_> = Property::each(search.broken)
-                .filter(|_| to_mend.is_none())
-                .map(|property| (property, search.way_to(property)))
-                .collect();
-            let lag = Property::LagReachesZero;
-            if search.stop == Some(Stop::NeverSettles) && applies & !survey.broken & lag.bit() != 0 {
-                survey.broken |= lag.bit();
-                ways.extend(to_mend.is_none().then(|| (lag, search.way_to_unrest())));
-            }
-            let ways = ways.into_iter().filter_map(|(property, way)| Some((property, way?)));
+            reached |= search.reached;
+            survey.deaths.extend(search.deaths.iter().map(|(place, error)| (*place, error.to_string())));
+            let shown = Property::each(search.broken).filter(|_| to_mend.is_none());
+            let ways = shown.filter_map(|property| Some((property, search.way_to(property)?)));
             survey.rounds.push((model.asks, ways.collect()));
             if survey.stop.is_some() || to_mend.unwrap_or(applies) & !survey.broken == 0 {
                 break;
             }
         }
+        // With records under way, another design takes the new ones.
+        if model.judge.under_way == 0 && survey.stop.is_none() && to_mend.is_none_or(|_| survey.broken == 0) {
+            survey.unreached = model.unreached(reached);
+            survey.stop = (survey.broken == 0 && model.judges_any(survey.unreached)).then_some(Stop::Unreached);
+        }
         survey
+    }
+}
+
+impl Model {
+    fn unreached(&self, reached: Set) -> Set {
+        let service = |place| self.service(&self.start.world, place);
+        let is_reached = |place: &u8| places(reached).any(|other| service(other).book() == service(*place).book());
+        (0..self.focus.services.len() as u8).filter(|place| !is_reached(place)).fold(0, |set, place| set | 1 << place)
+    }
+
+    /// A relay has no verdicts of its own.
+    fn judges_any(&self, services: Set) -> bool {
+        places(services).any(|place| self.service(&self.start.world, place).duty != Duty::Relay)
     }
 }

@@ -1,10 +1,10 @@
 pub mod peer;
 mod reduction;
+mod unsafe_designs;
 
-use super::bounds::Fault;
-use super::design::Design;
 use super::model::Model;
 use super::report::Failure;
+use super::scene::Scene;
 use super::*;
 use Answer::*;
 use Property::*;
@@ -19,8 +19,12 @@ fn words(options: &str) -> Vec<String> {
 
 /// That of the script's last route.
 pub fn model(script: &str, options: &str) -> Model {
-    let design = Design::read(script).unwrap();
-    Model::new(&design, route::routes(&design.world).pop().unwrap(), &Bounds::read(script, &words(options)).unwrap())
+    let designs = Scene::read(script).unwrap().designs();
+    Model::new(&designs[0], route::routes(&designs[0].world).pop().unwrap(), &bounds(script, options))
+}
+
+fn bounds(script: &str, options: &str) -> Bounds {
+    Bounds::read(script, &words(options), &Scene::read(script).unwrap().designs()).unwrap()
 }
 
 /// Every failure is played as any other script would be, and must show its damage.
@@ -101,9 +105,9 @@ fn each_fault_can_be_switched_off() {
         };
         assert_eq!(Fault::ALL.into_iter().filter(fail).map(Fault::name).collect::<Vec<_>>(), faults, "{script}");
     };
-    fails(&design("commit-in-finally"), NothingLost, &["exception"]);
+    fails(&design("commit-in-finally"), NothingLost, &["exception", "poison"]);
     fails(&design("process-then-commit"), NoRepeat, &["crash", "stall"]);
-    fails(&design("process-then-commit"), LagReachesZero, &["failed-commit"]);
+    fails(&design("process-then-commit"), LagReachesZero, &["failed-commit", "poison"]);
     let plain = "topic t\nsource shop to=t enable.idempotence=false\nservice mail topic=t auto.offset.reset=earliest";
     fails(&format!("# explore: spare=mail\n{plain}"), NoRepeat, &["lost-ack"]);
 }
@@ -114,10 +118,10 @@ fn an_unfinished_search_is_never_safe() {
     assert_eq!((report.answer, answer(&report, NothingLost)), (NotFinished, Some(NotFinished)));
     let poisoned = design("process-then-commit") + "fault mail A times=always\nproduce orders A\n";
     let report = verdicts(&poisoned, "records=1 max-faults=1");
-    assert_eq!([NothingLost, LagReachesZero].map(|it| answer(&report, it)), [Some(NotFinished), Some(Fails)]);
+    assert_eq!([NothingLost, LagReachesZero].map(|it| answer(&report, it)), [Some(Fails), Some(Fails)]);
     let values: Vec<_> = (0..200).map(|number| format!("v{number}")).collect();
     let flooded = design("marker-with-work") + "produce orders " + &values.join(" ");
-    assert_eq!(verdicts(&flooded, "").answer, NotFinished);
+    assert_eq!(answer(&verdicts(&flooded, "records=1"), NothingLost), Some(NotFinished));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn check(script: &str, small: &str) {
     let asked = std::env::var("OFFSET_LAB_WALKS").ok().map(|walks| walks.parse().unwrap());
     let options = format!("{small} {}", if asked.is_some() { "records=2 max-faults=2" } else { "" });
     let mut model = model(script, &options);
-    let asks = model.judge.applies() & Property::set(&Bounds::read(script, &words(&options)).unwrap().properties);
+    let asks = model.judge.applies() & Property::set(&bounds(script, &options).properties);
     model.asks = asks;
     let mut ends = HashSet::new();
     let mut note = |state: &State| _ = ends.insert(end_of(&state.world, asks));

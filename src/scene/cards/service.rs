@@ -147,7 +147,7 @@ impl Stage<'_> {
             [Key::ProcessedEvents, Key::OrderGuard].into_iter().filter(|key| settings.word(*key) != "off").map(setting),
         );
         facts.extend(
-            [Key::NaturalKey, Key::FixTxOffsets]
+            [Key::NaturalKey, Key::FixTxOffsets, Key::Anonymous, Key::ResetOffsets, Key::Resend]
                 .into_iter()
                 .filter(|key| settings.flag(*key))
                 .map(|key| key.spec().name.into()),

@@ -32,7 +32,8 @@ pub(super) fn command(command: &C) -> Words {
             .option("amount", request.amount)
             .option("id", text(&request.id))
             .option("type", text(&request.event_type))
-            .option("topic", text(&request.topic)),
+            .option("topic", text(&request.topic))
+            .option("occurred-at", request.occurred_at.map(spell_duration)),
         C::Traffic { source, traffic } => line("traffic", &[source])
             .option("every", Some(spell_duration(traffic.every)))
             .option("burst", Some(traffic.burst))

@@ -72,9 +72,10 @@ pub const VERBS: &[Verb] = &[
         .with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::Producer, Owner::Connection]),
     verb("request", &[
         SOURCE, values(Shape::Text), option("key", Shape::Text), option("amount", Shape::Amount), option("id", Shape::Text),
-        option("type", Shape::Text), option("topic", TOPIC.shape),
+        option("type", Shape::Text), option("topic", TOPIC.shape), option("occurred-at", Shape::Duration),
     ], |a| act(C::Request { source: a.name(0), request: Request {
         values: a.names(1), key: a.text(2), amount: a.amount(3), id: a.text(4), event_type: a.text(5), topic: a.text(6),
+        occurred_at: a.first(7).map(|_| Millis(a.number(7))),
     } })),
     verb("traffic", &[
         SOURCE, required(option("every", Shape::Duration)), option("burst", UP_TO_10_000), option("keys", COUNT),

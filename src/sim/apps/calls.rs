@@ -46,6 +46,9 @@ pub struct Request {
     pub event_type: Option<Name>,
     /// In place of the source's own.
     pub topic: Option<Name>,
+    /// On the script's clock, in place of the moment at which the source takes it up.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub occurred_at: Option<Millis>,
 }
 
 impl Request {

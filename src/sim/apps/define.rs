@@ -60,6 +60,11 @@ impl Service {
             && self.duty != Duty::Relay
             && publish == "direct"
             && (self.reads() || !to_queue);
+        let is_anonymous = |service: &Service| service.settings.flag(Key::Anonymous);
+        let mut partners =
+            world.services().iter().filter(|other| other.name != self.name && other.book() == self.book());
+        let shares_anonymous_group = partners.any(|other| is_anonymous(other) || is_anonymous(self));
+        let is_consumer = matches!(self.duty, Duty::Consumer { .. });
         let clashes = [
             (self.settings.given.iter().map(|(key, _)| *key).find(|key| !is_own(*key)), "refusal.not-this-service"),
             (SPRING_ONLY.into_iter().find(|key| given(*key) && !self.is_spring()), "refusal.needs-spring"),
@@ -73,6 +78,15 @@ impl Service {
                 (self.settings.flag(Key::AsyncAcks) && !self.settings.word(Key::AckMode).starts_with("manual"))
                     .then_some(Key::AsyncAcks),
                 "refusal.needs-manual-acks",
+            ),
+            (
+                [Key::Anonymous, Key::ResetOffsets].into_iter().find(|key| given(*key) && !is_consumer),
+                "refusal.not-this-service",
+            ),
+            (shares_anonymous_group.then_some(Key::Anonymous), "refusal.anonymous-alone"),
+            (
+                (self.settings.flag(Key::ResetOffsets) && self.reset_edge().is_none()).then_some(Key::ResetOffsets),
+                "refusal.reset-to-where",
             ),
             (needs_database.filter(|_| self.needs_database() && self.database.is_none()), "refusal.needs-database"),
             ((publish != "direct" && self.database.is_none()).then_some(Key::Publish), "refusal.needs-database"),

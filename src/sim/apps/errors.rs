@@ -51,7 +51,7 @@ impl Service {
         self.settings.flag(Key::DeadLetter).then(|| format!("{input}{suffix}").into())
     }
 
-    fn back_off(&self, attempt: u32) -> Millis {
+    pub(super) fn back_off(&self, attempt: u32) -> Millis {
         let (first, factor) = (self.settings.number(Key::BackOff), self.settings.number(Key::BackOffMultiplier));
         let grown = first.saturating_mul(factor.saturating_pow(attempt.saturating_sub(1)));
         Millis(grown.min(self.settings.number(Key::BackOffMax).max(first)))

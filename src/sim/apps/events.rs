@@ -41,6 +41,8 @@ pub enum Change {
     Altered,
     Redeployed,
     Mended,
+    /// It starts in a group that has no members and no commits.
+    NewGroup,
 }
 
 /// One thing that happened to one event.

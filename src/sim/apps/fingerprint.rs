@@ -1,7 +1,7 @@
 //! The services' and databases' part of a [fingerprint](crate::sim::fingerprint).
 
 use super::database::{Database, OutboxRow, Write};
-use super::fact::{EVENT_ID, EVENT_VERSION};
+use super::fact::{EVENT_ID, EVENT_VERSION, OCCURRED_AT};
 use super::{Duty, Fact, Job, Origin, Readiness, Runner, Step, Thread};
 use crate::sim::fingerprint::Print;
 use crate::sim::settings::Key;
@@ -12,7 +12,10 @@ impl Print<'_> {
     pub(in crate::sim) fn event(&mut self, value: &Option<Name>, key: &Option<Name>, headers: &[(Name, Name)]) {
         self.add((value, key));
         for (name, text) in headers {
-            if matches!(&**name, EVENT_ID | EVENT_VERSION) || self.focus.is_exact {
+            if matches!(&**name, EVENT_ID | EVENT_VERSION)
+                || self.focus.is_exact
+                || (self.focus.compares_times && &**name == OCCURRED_AT)
+            {
                 self.add((name.len(), text));
             }
         }
@@ -84,7 +87,7 @@ impl World {
     fn print_thread(&self, runner: Runner, print: &mut Print) {
         let (service, thread) = (self.app(runner), self.thread(runner));
         let Thread { plan, jobs, in_job, in_batch, done, call, awaits_send, acks, attempts, container, .. } = thread;
-        print.add((plan, in_job, in_batch, thread.backing_off, call, attempts));
+        print.add((plan, in_job, in_batch, thread.backing_off, call, attempts, &thread.sought));
         print.each(acks.iter(), |print, (at, offset)| print.offset(at, *offset));
         if !attempts.is_empty() {
             print.pin_offsets();

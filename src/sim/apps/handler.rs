@@ -3,10 +3,8 @@
 use super::database::{Conflict, Write};
 use super::fact::EVENT_ID;
 use super::{Fact, Guard, Job, Runner, Service, Step, Thread, What};
-use crate::sim::client::Role;
-use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
-use crate::sim::{Command, Name, Trace, World};
+use crate::sim::{Name, Trace, World};
 
 impl Service {
     /// Whether its effect is a database write, which a rollback undoes.
@@ -102,23 +100,13 @@ impl World {
     }
 
     fn pass_on(&mut self, runner: Runner, job: &Job, out: &mut Trace) -> Result<(), Halt> {
-        let (service, thread) = (self.app(runner), self.thread(runner));
+        let service = self.app(runner);
         let Some(output) = service.output.clone() else { return Ok(()) };
-        let by = service.sender(thread).clone();
         let mut fact = Fact::clone(&job.fact);
         fact.set(EVENT_ID, &job.event_id());
         fact.sign(&service.name);
-        let result = if service.settings.flag(Key::OutputWait) || self.topic(&output).is_none() {
-            self.deliver(runner, &fact, (&output, None), &by, out).ok_or(Halt::Waits)?
-        } else {
-            self.perform(Command::Sending(SendingCommand::Send(fact.produce(&output, None, Some(&by)))), out)
-        };
-        result.map_err(|_| Halt::Threw { fatal: false })?;
-        let is_buffered = self.client(&by).is_some_and(|client| match &client.role {
-            Role::Producer(producer) => !producer.outbox.buffer.is_empty(),
-            _ => false,
-        });
-        self.hop(runner, job, if is_buffered { What::Buffered(output) } else { What::Sent(output) }, out);
+        let result = self.send_output(runner, &fact, &output, out).ok_or(Halt::Waits)?;
+        self.hop(runner, job, result.map_err(|_| Halt::Threw { fatal: false })?, out);
         Ok(())
     }
 

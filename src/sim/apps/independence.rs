@@ -1,7 +1,6 @@
 //! When what one service does cannot affect another. A search need not try both orders then.
 
 use super::database::{OutboxRow, Write};
-use super::outlook::LONG_WORK;
 use super::{Duty, Job, Origin, Service, Step, Thread};
 use crate::sim::client::Client;
 use crate::sim::groups::Member;
@@ -31,6 +30,7 @@ impl World {
     pub fn would_be_locked_out(&self, service: &Service) -> bool {
         let is_sink = |other: &Service| {
             other.output.is_none()
+                && !other.settings.flag(Key::Anonymous)
                 && !other.settings.flag(Key::DeadLetter)
                 && other.is_running()
                 && self.loops(other).all(|(_, client, _)| rebalances_eagerly(client))
@@ -67,7 +67,9 @@ impl World {
             && !service.has_workers()
             && !service.is_transactional()
             && !settings.is_librdkafka()
-            && settings.millis(Key::Work) < LONG_WORK
+            && !service.work_takes_time()
+            && !settings.flag(Key::Anonymous)
+            && !settings.flag(Key::ResetOffsets)
             && settings.word(Key::AutoOffsetReset) == "earliest"
     }
 

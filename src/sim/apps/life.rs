@@ -156,6 +156,7 @@ impl World {
             out.fail(&service.name, Failure::MANUAL_WITH_AUTO);
             return Ok(());
         }
+        self.renew_anonymous_group(index, out);
         let (mut threads, mut all_started) = (Vec::new(), true);
         for lane in 0..service.settings.number(Key::Concurrency) as usize {
             let (thread, clients) = service.lane(lane, self);
@@ -239,6 +240,7 @@ impl World {
     /// Rolls the thread's database transaction back, and makes the commit that its loop makes on the way out.
     fn abandon(&mut self, runner: Runner, change: Change, out: &mut Trace) {
         let had_written = !self.end_writes(runner, false).is_empty();
+        self.resend_unanswered(runner);
         let (service, thread) = (self.app(runner), self.thread(runner));
         for job in thread.jobs.front().into_iter().filter(|job| had_written && matches!(job.origin, Origin::Request(_)))
         {

@@ -21,6 +21,7 @@ mod rest;
 mod run;
 mod source;
 mod spring;
+mod startup;
 mod stepping;
 mod thread;
 mod waking;
@@ -28,8 +29,8 @@ mod waking;
 pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
 pub use errors::{Fault, Misdeed};
 pub use events::{AppEvent, Change, Guard, Hop, What};
-pub use fact::{EVENT_ID, Fact, Job, Origin};
-pub use outlook::{LONG_WORK, Readiness};
+pub use fact::{EVENT_ID, EVENT_VERSION, Fact, Job, OCCURRED_AT, Origin};
+pub use outlook::Readiness;
 pub use plan::Step;
 pub(super) use run::Run;
 pub use source::Traffic;
@@ -103,6 +104,16 @@ struct Runner {
     thread: usize,
 }
 
+impl Duty {
+    pub fn inputs(&self) -> &[Name] {
+        match self {
+            Duty::Consumer { topics, .. } => topics,
+            Duty::QueueReader { queue } => std::slice::from_ref(queue),
+            _ => &[],
+        }
+    }
+}
+
 impl Service {
     /// The name under which its work is counted and stored. Instances that share a group or a queue share it.
     pub fn book(&self) -> &Name {
@@ -113,11 +124,7 @@ impl Service {
     }
 
     pub fn inputs(&self) -> &[Name] {
-        match &self.duty {
-            Duty::Consumer { topics, .. } => topics,
-            Duty::QueueReader { queue } => std::slice::from_ref(queue),
-            _ => &[],
-        }
+        self.duty.inputs()
     }
 
     pub fn reads(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What the services could do now, and what they wait for: all that a search asks before it chooses a move.
 
 use super::{Duty, Runner, Service, Step, Thread};
-use crate::sim::client::Client;
+use crate::sim::client::{Client, Role};
 use crate::sim::fingerprint::Focus;
 use crate::sim::groups::Group;
 use crate::sim::reading::{Claim, Consumer};
@@ -9,8 +9,33 @@ use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name, World};
 
-/// Shorter work is as good as instant beside every time-out.
-pub const LONG_WORK: Millis = Millis::SECOND;
+/// More records than a search ever has in one batch.
+const LONGEST_BATCH: i64 = 120;
+
+impl Service {
+    /// The time-out that a whole batch must end within, and the setting that gives the size of a batch.
+    pub fn batch_limit(&self) -> Option<(Key, Key)> {
+        let is_shorter = |key| self.settings.millis(key) < self.settings.millis(Key::MaxPollIntervalMs);
+        match self.duty {
+            Duty::Relay => Some((Key::Lease, Key::ClaimSize)),
+            _ if !self.reads() || self.reads_queue() => None,
+            _ if self.is_transactional() && is_shorter(Key::TransactionTimeoutMs) => {
+                Some((Key::TransactionTimeoutMs, Key::MaxPollRecords))
+            }
+            _ => Some((Key::MaxPollIntervalMs, Key::MaxPollRecords)),
+        }
+    }
+
+    /// Whether a search must let the clock move during its work. Other work is as good as instant beside its time-outs.
+    pub fn work_takes_time(&self) -> bool {
+        let work = self.settings.millis(Key::Work);
+        let can_overrun = |(limit, size)| {
+            let batch = work.0 * self.settings.number(size).min(LONGEST_BATCH);
+            batch + self.back_off(u32::MAX).0 >= self.settings.number(limit)
+        };
+        work >= Millis::SECOND || (work.0 > 0 && self.batch_limit().is_some_and(can_overrun))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Readiness {
@@ -26,7 +51,7 @@ impl World {
         let runner = Runner { service, thread };
         let (service, thread) = (self.app(runner), self.thread(runner));
         let Some(step) = thread.next_step().filter(|_| !thread.is_blocked()) else { return Readiness::Waits };
-        let is_slow = || matches!(step, Step::Work | Step::Send) && service.settings.millis(Key::Work) >= LONG_WORK;
+        let is_slow = || matches!(step, Step::Work | Step::Send) && service.work_takes_time();
         if let Some(due) = thread.due.filter(|due| *due > self.now && (thread.backing_off || is_slow())) {
             return Readiness::Sleeps(due);
         }
@@ -105,6 +130,12 @@ impl World {
         self.loops(service).any(|(.., consumer)| self.is_ahead_of_commit(consumer))
     }
 
+    /// Whether one of its producers holds a record that the broker has not answered for.
+    pub fn has_unsent(&self, service: &Service) -> bool {
+        let holds = |client: &Client| matches!(&client.role, Role::Producer(producer) if producer.outbox.pending().next().is_some());
+        service.clients.iter().filter_map(|name| self.client(name)).any(holds)
+    }
+
     /// Whether it has a membership, a lease or a transaction to lose by standing still.
     pub fn can_time_out(&self, service: &Service) -> bool {
         let holds_rows =
@@ -131,7 +162,7 @@ impl World {
         let busy = service.threads.iter().filter(|thread| thread.in_batch);
         let ack_time = busy.filter_map(|thread| thread.container.ack_time_ends(service));
         let mut linger = Vec::new();
-        if !service.settings.flag(Key::OutputWait) {
+        if service.reads() && !service.settings.flag(Key::OutputWait) {
             self.sending_alarms(&mut |due, alarm| {
                 linger.extend((alarm.kind == AlarmKind::Linger && service.clients.contains(&alarm.name)).then_some(due))
             });
@@ -175,7 +206,7 @@ impl World {
                 if let Readiness::Sleeps(until) = self.readiness(index, thread) {
                     deadlines.push(until);
                 } else if self.is_container(runner) {
-                    let poll_end = state.container.poll_end_that_matters(!self.done_offsets(runner).is_empty());
+                    let poll_end = state.container.poll_end_that_matters(self.has_something_to_commit(runner));
                     deadlines.extend(poll_end.filter(|end| *end > self.now));
                 }
             }

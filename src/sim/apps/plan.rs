@@ -32,6 +32,7 @@ steps! {
     Mark "mark",
     Save "save",
     Ack "ack",
+    Store "store",
     Commit "commit",
     SendOffsets "send-offsets",
     CommitTransaction "commit-transaction",
@@ -76,6 +77,11 @@ impl Service {
         self.is_transactional() && !self.transacts_each_record()
     }
 
+    /// Whether librdkafka leaves it to the application to store the offsets that a commit will take.
+    fn stores_offsets(&self) -> bool {
+        self.settings.is_librdkafka() && !self.settings.flag(Key::EnableAutoOffsetStore) && !self.is_transactional()
+    }
+
     fn commits_plainly(&self, when: &[&str]) -> bool {
         !self.is_spring() && !self.is_transactional() && when.contains(&self.commits())
     }
@@ -86,6 +92,7 @@ impl Service {
             Duty::Source => taken(&[(self.is_transactional(), Step::Begin)]),
             _ => taken(&[
                 (self.transacts_each_batch(), Step::Begin),
+                (self.stores_offsets() && self.commits() == "before-work", Step::Store),
                 (self.commits_plainly(&["before-work"]), Step::Commit),
             ]),
         }
@@ -111,8 +118,10 @@ impl Service {
         let each = self.transacts_each_record();
         let commits =
             self.commits_plainly(&["after-record"]) || (self.is_spring() && !each && self.commits_each_record());
+        let stores = self.stores_offsets() && !matches!(self.commits(), "before-work" | "after-record");
         taken(&[
             (self.acknowledges_by_hand() && (is_worker || !self.has_workers()), Step::Ack),
+            (stores && (is_worker || !self.has_workers()), Step::Store),
             (commits && !is_worker, Step::Commit),
             (each, Step::SendOffsets),
             (each, Step::CommitTransaction),

@@ -19,6 +19,7 @@ impl World {
             Step::Get => self.get_step(runner, out),
             Step::HandOff => self.hand_off(runner, out),
             Step::Ack => self.acknowledge_step(runner),
+            Step::Store => self.store_step(runner, out),
             Step::FixOffsets => self.fix_offsets(runner, out),
             Step::SendOffsets => self.send_offsets_step(runner, out),
             _ => self.commit_step(runner, out),
@@ -54,6 +55,7 @@ impl World {
             self.clients[client].consumer_mut().last_poll = self.now;
             return self.rest(runner);
         }
+        self.reset_new_partitions(runner, out);
         if self.is_paused(runner) {
             self.poll_up_to(client, 0, out);
         } else if self.perform(Command::Poll { consumer: name }, out).is_err() {
@@ -108,6 +110,11 @@ impl World {
             if matches!(result, Ok(()) | Err(Failure::NO_MESSAGE | Failure::GET_INHIBITED)) {
                 // To a loop an empty queue is no error.
                 out.forget_failures(from);
+                // The move of a poison message is final only with a commit, though nothing was received.
+                let is_move = |event: &Event| matches!(event, Event::Queue(QueueEvent::Requeued { .. }));
+                if !self.thread(runner).in_batch && out.since(from).iter().any(is_move) {
+                    self.thread_mut(runner).plan.push_back(Step::Commit);
+                }
                 return self.rest(runner);
             }
             return self.give_out(runner);
@@ -148,6 +155,19 @@ impl World {
             *acked = fetched.offset.next().max(*acked);
             thread.container.count_ack();
         }
+    }
+
+    /// Stores the offset after the current record, or before the work that after the whole batch.
+    fn store_step(&mut self, runner: Runner, out: &mut Trace) {
+        let thread = self.thread(runner).clone();
+        let client = self.client_index(&thread.reader);
+        let count = if thread.in_job { 1 } else { thread.jobs.len() };
+        for fetched in thread.jobs.iter().take(count).filter_map(Job::fetched) {
+            if let Some(claim) = self.clients[client].consumer_mut().claims.get_mut(&fetched.at) {
+                claim.processed = Some(fetched.offset.next());
+            }
+        }
+        _ = self.perform(Command::Reading(ReadingCommand::StoreOffsets { consumer: thread.reader }), out);
     }
 
     /// The offsets that are done, of the partitions that the consumer still has.

@@ -84,7 +84,17 @@ impl World {
         if count > 0 {
             self.open_batch(runner, jobs);
         }
+        if self.app(runner).settings.flag(Key::Resend) {
+            self.thread_mut(runner).unanswered = requests;
+        }
         count > 0
+    }
+
+    /// The process is stopping, and the callers that it has not answered will ask again.
+    pub(super) fn resend_unanswered(&mut self, runner: Runner) {
+        for request in std::mem::take(&mut self.thread_mut(runner).unanswered).into_iter().rev() {
+            self.apps.services[runner.service].requests.push_front(request);
+        }
     }
 
     fn event_for(&mut self, runner: Runner, request: &Request) -> Job {
@@ -111,7 +121,7 @@ impl World {
             "event_type",
             &request.event_type.as_ref().or(source.settings.text(Key::EventType)).map_or("Created", |name| name),
         );
-        fact.set(OCCURRED_AT, &self.now.0);
+        fact.set(OCCURRED_AT, &request.occurred_at.map_or(self.now.0, |time| time.0));
         fact.set(EVENT_VERSION, &version);
         fact.sign(&source.name);
         request.amount.into_iter().for_each(|amount| fact.set(AMOUNT, &amount));
@@ -184,16 +194,16 @@ impl World {
     fn send_event(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Trace) -> Result<(), What> {
         let (source, thread) = (self.app(runner), self.thread(runner));
         let (is_direct, transactional) = (source.settings.word(Key::Publish) == "direct", source.is_transactional());
-        let (by, is_first_try) = (thread.reader.clone(), thread.call == super::thread::Call::NotMade);
+        let is_first_try = thread.call == super::thread::Call::NotMade;
         if is_direct && is_first_try && self.is_struck(runner, job) {
             return Err(What::SendFailed);
         }
-        let Some(result) = self.deliver(runner, &job.fact, (target, None), &by, out) else { return Ok(()) };
-        result.map_err(|_| What::SendFailed)?;
+        let Some(result) = self.send_output(runner, &job.fact, target, out) else { return Ok(()) };
+        let sent = result.map_err(|_| What::SendFailed)?;
         if is_direct && !transactional {
             self.hop(runner, job, What::Happened(target.clone()), out);
         }
-        self.hop(runner, job, What::Sent(target.clone()), out);
+        self.hop(runner, job, sent, out);
         Ok(())
     }
 

@@ -2,9 +2,11 @@
 
 use super::database::{Conflict, Database, Write};
 use super::spring::Container;
-use super::{AppEvent, Fact, Hop, Job, Runner, Service, Step, What};
+use super::{AppEvent, Fact, Hop, Job, Request, Runner, Service, Step, What};
+use crate::sim::client::Role;
 use crate::sim::collections::VecMap;
 use crate::sim::sending::SendingCommand;
+use crate::sim::settings::Key;
 use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -43,6 +45,10 @@ pub struct Thread {
     /// Whether the exception being handled is one that is never retried.
     pub(super) fatal: bool,
     pub(super) container: Container,
+    /// The partitions that `reset-offsets` has been applied to.
+    pub(super) sought: Vec<TopicPartition>,
+    /// A source's requests of this batch, if their callers will make them again for want of an answer.
+    pub(super) unanswered: Vec<Arc<Request>>,
 }
 
 /// How the call that the current step made stands.
@@ -157,6 +163,27 @@ impl World {
         }
         let by = self.app(runner).uses_syncpoint(self.thread(runner)).then(|| self.thread(runner).reader.clone());
         Some(self.perform(Command::Queue(fact.put(to.0, by)), out))
+    }
+
+    /// Sends the service's output, waiting for the answer or not, and says where it is then.
+    pub(super) fn send_output(
+        &mut self,
+        runner: Runner,
+        fact: &Fact,
+        output: &Name,
+        out: &mut Trace,
+    ) -> Option<Result<What, Failure>> {
+        let by = self.app(runner).sender(self.thread(runner)).clone();
+        let result = if self.app(runner).settings.flag(Key::OutputWait) || self.topic(output).is_none() {
+            self.deliver(runner, fact, (output, None), &by, out)?
+        } else {
+            self.perform(Command::Sending(SendingCommand::Send(fact.produce(output, None, Some(&by)))), out)
+        };
+        let is_buffered = self.client(&by).is_some_and(|client| match &client.role {
+            Role::Producer(producer) => !producer.outbox.buffer.is_empty(),
+            _ => false,
+        });
+        Some(result.map(|()| if is_buffered { What::Buffered(output.clone()) } else { What::Sent(output.clone()) }))
     }
 
     pub(super) fn database_of(&mut self, runner: Runner) -> Option<&mut Database> {

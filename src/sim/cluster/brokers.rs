@@ -8,7 +8,7 @@ use crate::sim::{Cause, Instant, Millis, Place, Refusal, Trace, World};
 /// `broker.session.timeout.ms`.
 const SESSION: Millis = Millis(9000);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Life {
     Running,
     /// It serves and sends heartbeats, but fetches nothing from other brokers.

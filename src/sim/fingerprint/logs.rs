@@ -85,6 +85,15 @@ impl World {
         focus.lanes.iter().map(floor).collect()
     }
 
+    /// Who leads each partition, and how far each follower has come.
+    pub(super) fn print_replicas(&self, print: &mut Print) {
+        print.each(self.cluster.ids(), |print, broker| print.add(self.cluster.life(broker)));
+        print.each(print.focus.lanes.iter().map(|lane| &self.topics[lane.topic].logs[lane.partition]), |print, log| {
+            print.add((log.replicas.leader.map(|broker| broker.0), log.leader_epoch()));
+            print.each(&log.replicas.all, |print, replica| print.add((replica.rank as u8, replica.log(log).log_end())));
+        });
+    }
+
     /// This comes last, when all offsets have been seen.
     pub(super) fn print_logs(&self, print: &mut Print) {
         for (Floor { log, offset, is_pinned }, lane) in

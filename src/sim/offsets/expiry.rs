@@ -4,7 +4,7 @@ use super::store::Written;
 use super::{Content, OffsetsEvent};
 use crate::sim::groups::Group;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms, Schedule};
-use crate::sim::{Event, Instant, Millis, Trace, World};
+use crate::sim::{Event, Instant, Millis, Name, Trace, World};
 
 /// `offsets.retention.minutes`.
 const RETENTION: Millis = Millis(7 * Millis::DAY.0);
@@ -53,6 +53,16 @@ impl World {
                 Alarm { kind, name: group.name.clone(), id: 0, ring: World::expire },
             );
         }
+    }
+
+    /// Puts a group that the broker has never heard of in the place of this one.
+    pub(in crate::sim) fn replace_group(&mut self, name: &Name, out: &mut Trace) {
+        let index = self.open_group(name);
+        let group = &mut self.groups[index];
+        let partitions = group.committed_partitions().cloned().collect();
+        group.store = Default::default();
+        group.forget();
+        out.emit(Event::OffsetsDropped { group: name.clone(), partitions });
     }
 
     fn expire(&mut self, Alarm { name, .. }: &Alarm, out: &mut Trace) {

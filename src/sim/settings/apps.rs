@@ -12,13 +12,15 @@ settings! {
     Concurrency: Service, "concurrency", whole(1, 16), Number(1), "1 2 3";
     PollTimeout: Service, "poll-timeout", duration(100, INT), Number(5000), "1s 5s";
     Supervisor: Service | Source | Relay, "supervisor", duration(-1, INT), Number(-1), "5s 30s -1";
+    Anonymous: Service, "anonymous", FLAG, Word("false"), "";
+    ResetOffsets: Service, "reset-offsets", FLAG, Word("false"), "";
 
     ProcessedEvents: Service, "processed-events", Choice(&["off", "same", "before", "after"]), Word("off"), "";
     NaturalKey: Service, "natural-key", FLAG, Word("false"), "";
     OrderGuard: Service, "order-guard", Choice(&["off", "occurred_at", "event_version"]), Word("off"), "";
 
     OutputTransactional: Service, "output.transactional", FLAG, Word("true"), "";
-    OutputWait: Service, "output.wait", FLAG, Word("true"), "";
+    OutputWait: Service | Source, "output.wait", FLAG, Word("true"), "";
 
     OnError: Service, "on-error", Choice(&["exit", "ignore", "retry"]), Word("exit"), "";
     MaxAttempts: Service | Relay, "max-attempts", whole(1, INT), Number(10), "1 3 10";
@@ -39,6 +41,7 @@ settings! {
     Publish: Source, "publish", Choice(&["direct", "commit-then-send", "send-then-commit", "outbox"]), Word("direct"), "";
     EventIds: Source, "event-id", Choice(&["fresh", "request"]), Word("fresh"), "";
     UniqueEventId: Source, "unique-event-id", FLAG, Word("true"), "";
+    Resend: Source, "resend", FLAG, Word("false"), "";
     EventType: Source, "event-type", Text, Unset, "Created Confirmed Adjusted";
 
     ClaimRule: Relay, "claim", Choice(&["oldest", "oldest-per-key", "after-last-id"]), Word("oldest"), "";

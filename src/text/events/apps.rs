@@ -202,6 +202,7 @@ impl Catalogue {
                     Change::Resumed => ("app.resumed", Main, Tone::Plain),
                     Change::Altered => ("app.altered", Main, Tone::Plain),
                     Change::Redeployed => ("app.redeployed", Main, Tone::Plain),
+                    Change::NewGroup => ("app.new-group", Overriding, Tone::Warning),
                     Change::Mended => ("app.mended", Main, Tone::Plain),
                 };
                 self.remark(key, &[service]).weigh(weight).tone(tone)

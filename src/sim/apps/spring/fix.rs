@@ -52,6 +52,11 @@ impl World {
         (ahead, sought)
     }
 
+    /// Whether the end of an empty poll would lead to a commit.
+    pub(in crate::sim::apps) fn has_something_to_commit(&self, runner: Runner) -> bool {
+        !self.done_offsets(runner).is_empty() || !self.offsets_to_fix(runner).0.is_empty()
+    }
+
     /// If there are none, the look has been taken.
     pub(super) fn has_offsets_to_fix(&mut self, runner: Runner) -> bool {
         let (ahead, sought) = self.offsets_to_fix(runner);

@@ -1,0 +1,77 @@
+//! The service that does in a loop what a client has done by hand.
+
+use super::usage::{IN_TRANSACTION, Usage, Usages};
+use crate::sim::apps::{Definition, Duty};
+use crate::sim::client::{Client, Role};
+use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::{Name, World};
+
+/// One for each queue that it gets from or topic that it writes to. It commits in the `way`th of its ways, or its last.
+pub fn loops_of(client: &Client, way: usize, usages: &Usages, world: &World) -> Vec<Definition> {
+    let usage = usages.of(&client.name);
+    let habit = usage.commits.get(way).or(usage.commits.last()).copied();
+    let own = Settings { given: client.settings.given.clone(), ignored: Vec::new() };
+    let define = |name, duty, output, settings| Definition { name, duty, database: None, output, settings };
+    let channels = usage.channels.iter().enumerate().map(|(index, channel)| {
+        let name: Name = if index == 0 { client.name.clone() } else { format!("{}-{channel}", client.name).into() };
+        (name, channel.clone())
+    });
+    match &client.role {
+        Role::Consumer(consumer) => {
+            let duty = Duty::Consumer { topics: consumer.topics.clone(), group: consumer.group.clone() };
+            let transactor = usage.transactor.filter(|_| habit == Some(IN_TRANSACTION));
+            match transactor.and_then(|producer| world.client(&producer)) {
+                Some(producer) => {
+                    let output = usages.of(&producer.name).channels.first().cloned();
+                    vec![define(client.name.clone(), duty, output, transacting(own, producer))]
+                }
+                None => vec![define(client.name.clone(), duty, None, committing(own, habit))],
+            }
+        }
+        Role::Connection(_) => {
+            let settings = with(own, Key::CommitWhen, habit.unwrap_or("after-record"));
+            channels.map(|(name, queue)| define(name, Duty::QueueReader { queue }, None, settings.clone())).collect()
+        }
+        Role::Producer(_) => {
+            let source = |(name, topic): (Name, Name)| {
+                let settings = sending(own.clone(), &usage, (name != client.name).then_some(&name));
+                define(name, Duty::Source, Some(topic), settings)
+            };
+            channels.map(source).collect()
+        }
+        Role::ShareConsumer(_) => Vec::new(),
+    }
+}
+
+fn with(mut settings: Settings, key: Key, word: &'static str) -> Settings {
+    settings.merge(&Settings { given: vec![(key, Value::Word(word))], ignored: Vec::new() });
+    settings
+}
+
+/// A client that commits by hand and leaves auto-commit on does both, and so does its loop.
+fn committing(settings: Settings, habit: Option<&'static str>) -> Settings {
+    match (habit, settings.flag(Key::EnableAutoCommit)) {
+        (None, true) => with(settings, Key::CommitWhen, "auto"),
+        (Some(habit), true) => with(with(settings, Key::EnableAutoCommit, "true"), Key::CommitWhen, habit),
+        (habit, false) => with(settings, Key::CommitWhen, habit.unwrap_or("after-batch")),
+    }
+}
+
+fn transacting(consumer: Settings, producer: &Client) -> Settings {
+    let is_automatic = consumer.flag(Key::EnableAutoCommit);
+    let mut settings = with(consumer, Key::CommitWhen, "after-batch");
+    settings.merge(&producer.settings);
+    if is_automatic { with(settings, Key::EnableAutoCommit, "true") } else { settings }
+}
+
+/// A producer's further sources take `own_id`, so as not to fence its first.
+fn sending(mut settings: Settings, usage: &Usage, own_id: Option<&Name>) -> Settings {
+    for ((_, value), id) in settings.given.iter_mut().filter(|(key, _)| *key == Key::TransactionalId).zip(own_id) {
+        *value = Value::Text(id.clone());
+    }
+    match usage {
+        Usage { resends: true, .. } => with(settings, Key::Resend, "true"),
+        Usage { sends: true, .. } => with(settings, Key::OutputWait, "false"),
+        _ => settings,
+    }
+}

@@ -1,0 +1,155 @@
+//! A scene's design without its past: its services, and a loop for each client that it plays by hand, on empty logs.
+
+mod loops;
+mod usage;
+
+pub use usage::Usages;
+
+use super::design::Design;
+use super::scene::Scene;
+use crate::sim::apps::{AppCommand, Definition, Duty, Service};
+use crate::sim::client::Client;
+use crate::sim::cluster::ClusterCommand;
+use crate::sim::offsets::{OffsetsCommand, Reset, ResetTo};
+use crate::sim::queues::QueueCommand;
+use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::{Command, Name, Offset};
+
+/// Two instances show what they can do to each other. More only multiply the orders to try.
+const MOST_ALIKE: usize = 2;
+
+impl Scene {
+    pub fn hand_played(&self) -> impl Iterator<Item = &Client> {
+        self.world.clients().iter().filter(|client| self.world.owner_of(&client.name).is_none())
+    }
+
+    /// The ways in which it has committed.
+    pub fn ways_of(&self, client: &Client) -> Vec<&'static str> {
+        self.usages.of(&client.name).commits
+    }
+
+    fn loops_of(&self, client: &Client, way: usize) -> Vec<Definition> {
+        // Such a producer is part of its consumer's loop.
+        let is_its_transactor = |other: &Client| self.usages.of(&other.name).transactor.as_ref() == Some(&client.name);
+        let skipped = usize::from(self.hand_played().any(is_its_transactor));
+        loops::loops_of(client, way, &self.usages, &self.world).into_iter().skip(skipped).collect()
+    }
+
+    /// Whether one of `designs` has a loop for it, or for others just like it.
+    pub fn is_played(&self, client: &Client, designs: &[Design]) -> bool {
+        let is_defined = |name: &Name| designs.iter().any(|design| design.world.service(name).is_some());
+        let is_through = |other: &Client| self.usages.of(&other.name).transactor.as_ref() == Some(&client.name);
+        is_defined(&client.name)
+            || self.surplus().contains(&client.name)
+            || self.hand_played().any(|other| is_through(other) && is_defined(&other.name))
+    }
+
+    fn definitions(&self, way: usize) -> Vec<Definition> {
+        let define = |Service { name, duty, database, output, settings, .. }: &Service| Definition {
+            name: name.clone(),
+            duty: duty.clone(),
+            database: database.clone(),
+            output: output.clone(),
+            settings: settings.clone(),
+        };
+        let loops = self.hand_played().flat_map(|client| self.loops_of(client, way));
+        self.world.services().iter().map(define).chain(loops).collect()
+    }
+
+    /// The services and clients that are searched with fewer instances than they have, or not at all.
+    pub fn surplus(&self) -> Vec<Name> {
+        let all = self.definitions(0);
+        let is_thinned = |(index, definition): &(usize, &Definition)| {
+            is_one_too_many(&all, *index) || definition.settings.number(Key::Concurrency) > MOST_ALIKE as i64
+        };
+        all.iter().enumerate().filter(is_thinned).map(|(_, definition)| definition.name.clone()).collect()
+    }
+
+    /// One design for each way in which a client has committed.
+    pub fn afresh(&self) -> Vec<Design> {
+        let ways = self.hand_played().map(|client| self.ways_of(client).len()).max().unwrap_or(0).max(1);
+        let designs = (0..ways).map(|way| self.rebuilt(self.definitions(way)));
+        designs.filter(|design| !design.world.services().is_empty()).collect()
+    }
+
+    fn rebuilt(&self, all: Vec<Definition>) -> Design {
+        let mut design = Design { is_derived: true, ..Design::default() };
+        self.places(&all).into_iter().chain(self.commits(&all)).for_each(|command| _ = design.add(command));
+        for (_, definition) in all.iter().enumerate().filter(|(index, _)| !is_one_too_many(&all, *index)) {
+            let mut definition = definition.clone();
+            for (_, loops) in definition.settings.given.iter_mut().filter(|(key, _)| *key == Key::Concurrency) {
+                if matches!(loops, Value::Number(count) if *count > MOST_ALIKE as i64) {
+                    *loops = Value::Number(MOST_ALIKE as i64);
+                }
+            }
+            design.add(Command::App(AppCommand::Service(definition)));
+        }
+        let is_hand_played = |name: &Name| self.world.service(name).is_none();
+        design.watch_outputs(&|service| service.reads() || is_hand_played(&service.name));
+        design
+    }
+
+    /// The brokers, topics, queues and databases that these services need.
+    fn places(&self, services: &[Definition]) -> Vec<Command> {
+        let world = &self.world;
+        let is_used = |name: &Name| {
+            services.iter().any(|service| service.output.as_ref() == Some(name) || service.duty.inputs().contains(name))
+        };
+        let count = world.cluster().size();
+        let mut commands: Vec<_> =
+            (count > 1).then_some(Command::Cluster(ClusterCommand::Brokers { count })).into_iter().collect();
+        for topic in world.topics().iter().filter(|topic| is_used(&topic.name)) {
+            let (name, partitions, settings) = (topic.name.clone(), topic.logs.len() as u32, topic.settings.clone());
+            commands.push(Command::Cluster(ClusterCommand::Topic { name, partitions, settings }));
+        }
+        if world.queues().iter().any(|queue| is_used(&queue.name)) {
+            // A queue's settings may name others, such as its backout queue.
+            commands.extend(self.commands.iter().filter_map(|command| match command {
+                Command::Queue(
+                    QueueCommand::QueueManager { .. } | QueueCommand::Queue { .. } | QueueCommand::AlterQueue { .. },
+                ) => Some(command.clone()),
+                Command::Queue(QueueCommand::Subscribe { name, .. }) => {
+                    Some(Command::Queue(QueueCommand::Queue { name: name.clone(), settings: Settings::default() }))
+                }
+                _ => None,
+            }));
+        }
+        let databases = world.databases().iter().map(|database| AppCommand::Database { name: database.name.clone() });
+        commands.extend(databases.map(Command::App));
+        commands
+    }
+
+    /// A group that has a commit does not fall back on `auto.offset.reset`, so each keeps one where it has one.
+    fn commits(&self, services: &[Definition]) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for group in self.world.groups() {
+            let reads = |topic: &Name| {
+                let is_reader = |duty: &Duty| matches!(duty, Duty::Consumer { group: its, topics } if *its == group.name && topics.contains(topic));
+                services.iter().any(|service| is_reader(&service.duty))
+            };
+            let starts: Vec<_> =
+                group.committed_partitions().filter(|at| reads(&at.topic)).map(|at| (at.clone(), Offset(0))).collect();
+            if !starts.is_empty() {
+                let (group, to) = (group.name.clone(), ResetTo::FromFile(starts));
+                let reset = Reset { group, topic: None, to, partition: None, dry_run: false };
+                commands.push(Command::Offsets(OffsetsCommand::Reset(reset)));
+            }
+        }
+        commands
+    }
+}
+
+/// Whether enough instances of the same program come before it.
+fn is_one_too_many(all: &[Definition], index: usize) -> bool {
+    let program = |definition: &Definition| {
+        let mut settings = definition.settings.clone();
+        for (_, id) in
+            settings.given.iter_mut().filter(|(key, _)| [Key::GroupInstanceId, Key::TransactionalId].contains(key))
+        {
+            *id = Value::Unset;
+        }
+        Definition { name: Name::default(), settings, ..definition.clone() }
+    };
+    let own = program(&all[index]);
+    all[..index].iter().filter(|other| program(other) == own).count() >= MOST_ALIKE
+}

@@ -1,0 +1,47 @@
+//! What the search assumed or added, in words.
+
+use super::Explorer;
+use crate::explore::model::places;
+use crate::sim::settings::Key;
+
+impl Explorer<'_> {
+    pub(super) fn notes(&self) -> Vec<String> {
+        let (words, scene, mut notes) = (self.words, &self.scene, Vec::new());
+        let played = scene.hand_played().filter(|client| scene.is_played(client, &self.designs));
+        let played: Vec<_> = played.collect();
+        if !played.is_empty() {
+            notes.push(words.say("explore.derived", &[&words.list(&mut played.iter().map(|it| it.name.to_string()))]));
+        }
+        for client in played {
+            let ways = scene.ways_of(client);
+            let each = words.all(ways.iter().map(|way| way.to_string()));
+            notes.extend((ways.len() > 1).then(|| words.say("explore.several-ways", &[&client.name, &each])));
+        }
+        if self.designs.iter().any(|design| design.is_derived) {
+            notes.push(words.get(if self.designs[0].is_derived { "explore.afresh" } else { "explore.also-afresh" }));
+        }
+        let viewers = self.designs.iter().flat_map(|design| &design.viewers);
+        notes.extend(viewers.map(|viewer| words.say("explore.viewer", &[viewer])));
+        if !self.bounds.spare.is_empty() {
+            notes.push(words.say("explore.spared", &[&words.all(self.bounds.spare.iter().cloned())]));
+        }
+        if self.outcomes.iter().any(|outcome| outcome.has_old_damage) {
+            notes.push(words.get("explore.old-damage"));
+        }
+        let down =
+            scene.world.services().iter().filter(|service| !service.is_running() && service.restart_at.is_none());
+        notes.extend(down.map(|service| words.say("explore.was-down", &[&service.name])));
+        for outcome in &self.outcomes {
+            let services = self.designs[outcome.part.design].world.services();
+            let service = |place: u8| &services[outcome.part.route[usize::from(place)]];
+            let deaths = outcome.survey.deaths.iter().map(|(place, error)| (service(*place), error));
+            for (service, error) in deaths.filter(|(service, _)| service.settings.number(Key::Supervisor) < 0) {
+                notes.push(words.say("explore.dies", &[&service.name, error]));
+            }
+            let unreached = places(outcome.survey.unreached);
+            notes.extend(unreached.map(|place| words.say("explore.not-reached", &[&service(place).name])));
+        }
+        let is_first = |(index, note): &(usize, &String)| !notes[..*index].contains(note);
+        notes.iter().enumerate().filter(is_first).map(|(_, note)| note.clone()).collect()
+    }
+}

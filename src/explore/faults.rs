@@ -1,0 +1,201 @@
+//! What can go wrong, and the commands that make it so.
+
+use super::design::Design;
+use super::model::Model;
+use super::route::outputs;
+use crate::sim::apps::{self, AppCommand, Call, Duty, Misdeed, Origin, Service, Step, Thread};
+use crate::sim::cluster::{Acks, BrokerId, ClusterCommand, Election, Life};
+use crate::sim::log::{Rank, Topic};
+use crate::sim::reading::{ReadingCommand, attempts_within};
+use crate::sim::sending::{Limits, SendingCommand};
+use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::{Command, Event, Kind, World};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fault {
+    /// The process dies, and is restarted.
+    Crash,
+    /// The process stands still while time-outs and leases pass.
+    Stall,
+    /// An offset commit, or a source's database commit, ends in an error.
+    FailedCommit,
+    /// A send is stored, and its answer is lost.
+    LostAck,
+    /// A handler throws, or a send fails before it leaves.
+    Exception,
+    /// A handler throws on one record, every time.
+    Poison,
+    /// The broker refuses a record.
+    RefusedSend,
+    /// A leader goes while it alone has a record.
+    LostLeader,
+}
+
+use Fault::*;
+
+impl Fault {
+    pub const ALL: [Fault; 8] = [Crash, Stall, FailedCommit, LostAck, Exception, Poison, RefusedSend, LostLeader];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Crash => "crash",
+            Stall => "stall",
+            FailedCommit => "failed-commit",
+            LostAck => "lost-ack",
+            Exception => "exception",
+            Poison => "poison",
+            RefusedSend => "refused-send",
+            LostLeader => "lost-leader",
+        }
+    }
+
+    /// Whether it is tried without being asked for. The last three are, where the scene shows or invites them.
+    pub fn is_usual_for(self, design: &Design) -> bool {
+        let mut services = design.world.services().iter();
+        match self {
+            Crash | Stall | FailedCommit | LostAck | Exception => true,
+            Poison => {
+                services.any(|service| service.reads() && service.faults.iter().any(|fault| fault.times.is_none()))
+            }
+            RefusedSend => services.any(|service| {
+                topics_of(&design.world, service).next().is_some()
+                    && (Limits::of(&service.settings).acks == Acks::Nothing || !service.settings.flag(Key::OutputWait))
+            }),
+            LostLeader => services.any(|service| design.can_lose_leader(service)),
+        }
+    }
+}
+
+fn topics_of<'a>(world: &'a World, service: &Service) -> impl Iterator<Item = &'a Topic> {
+    outputs(world, service).into_iter().filter_map(|name| world.topic(&name))
+}
+
+impl Design {
+    /// Whether it can be told that a record is stored while the next leader lacks it.
+    pub fn can_lose_leader(&self, service: &Service) -> bool {
+        topics_of(&self.world, service).any(|topic| self.loses_with_leader(service, topic))
+    }
+
+    fn loses_with_leader(&self, service: &Service, topic: &Topic) -> bool {
+        let is_unclean = topic.settings.flag(Key::UncleanLeaderElection) || self.unclean.contains(&topic.name);
+        topic.settings.number(Key::ReplicationFactor) > 1
+            && (Limits::of(&service.settings).acks != Acks::All
+                || (is_unclean && topic.settings.number(Key::MinInsyncReplicas) == 1))
+    }
+}
+
+/// The commands around a step that make it meet a fault.
+#[derive(Default)]
+pub struct Strike {
+    pub before: Vec<Command>,
+    pub after: Vec<Command>,
+}
+
+/// The topic to which the thread's next step sends.
+fn target<'a>(world: &'a World, service: &Service, thread: &Thread) -> Option<&'a Topic> {
+    match &thread.jobs.front()?.origin {
+        Origin::Request(topic) | Origin::Row(_, topic) => world.topic(topic),
+        _ => world.topic(service.output.as_ref()?),
+    }
+}
+
+impl Model {
+    pub fn can_strike(&self, world: &World, service: &Service, thread: &Thread, fault: Fault) -> bool {
+        // A step that has waited for its answer is only being finished.
+        let Some(step) = thread.next_step().filter(|_| thread.call == Call::NotMade) else { return false };
+        let is_unarmed = || {
+            let value = thread.jobs.front().map(|job| job.fact.name());
+            value.is_some_and(|value| service.faults.iter().all(|armed| armed.value != value))
+        };
+        match (fault, step, &service.duty) {
+            (Exception | Poison, Step::Work, _) | (Exception, Step::Send, Duty::Relay) => is_unarmed(),
+            (Exception, Step::Send, Duty::Source) => service.settings.word(Key::Publish) == "direct" && is_unarmed(),
+            (FailedCommit, Step::Save, Duty::Source) => is_unarmed(),
+            (FailedCommit, Step::Commit, Duty::Consumer { .. }) => !service.settings.is_librdkafka(),
+            (LostAck, Step::Send | Step::DeadLetter, _) => {
+                world.client(writer(service, thread)).is_some_and(|client| client.kind() == Kind::Producer)
+            }
+            (RefusedSend, Step::Send, _) => target(world, service, thread).is_some(),
+            (LostLeader, Step::Send, _) => {
+                world.cluster().ids().all(|broker| world.cluster().life(broker) == Life::Running)
+                    && target(world, service, thread).is_some_and(|topic| self.design.loses_with_leader(service, topic))
+            }
+            _ => false,
+        }
+    }
+
+    /// `step` is the command that takes the thread's next step.
+    pub fn strike(&self, world: &World, service: &Service, thread: &Thread, fault: Fault, step: &Command) -> Strike {
+        let throw = |service: &Service, times| {
+            let fault = apps::Fault { value: thread.jobs[0].fact.name(), times, does: Misdeed::Throw };
+            Command::App(AppCommand::Fault { service: service.name.clone(), fault })
+        };
+        let arm = |command| Strike { before: vec![command], after: Vec::new() };
+        // A send that is not waited for leaves when it has lingered.
+        let linger = Command::Wait { duration: service.settings.millis(Key::LingerMs) };
+        let leaves: Vec<_> = (!service.settings.flag(Key::OutputWait)).then_some(linger).into_iter().collect();
+        match fault {
+            Poison => {
+                let instances = world.services().iter().filter(|other| other.book() == service.book());
+                Strike { before: instances.map(|instance| throw(instance, None)).collect(), after: Vec::new() }
+            }
+            FailedCommit if service.duty != Duty::Source => {
+                // `commitSync` retries by itself, so it fails only if every attempt does.
+                let timeout = service.settings.millis(Key::DefaultApiTimeoutMs);
+                let count = if service.commits() == "async" { 1 } else { attempts_within(timeout) };
+                arm(Command::Reading(ReadingCommand::FailCommit { consumer: thread.reader.clone(), count }))
+            }
+            LostAck => arm(Command::Sending(SendingCommand::LoseAck {
+                producer: writer(service, thread).clone(),
+                count: None,
+            })),
+            RefusedSend => target(world, service, thread).map(|topic| refusal(topic, leaves)).unwrap_or_default(),
+            LostLeader => lost_leader(world, service, step, leaves).unwrap_or_default(),
+            Exception | FailedCommit => arm(throw(service, Some(1))),
+            Crash | Stall => Strike::default(),
+        }
+    }
+}
+
+fn writer<'a>(service: &Service, thread: &'a Thread) -> &'a crate::sim::Name {
+    if thread.next_step() == Some(Step::Send) { service.sender(thread) } else { &thread.writer }
+}
+
+/// For one send, every record is too large.
+fn refusal(topic: &Topic, mut after: Vec<Command>) -> Strike {
+    let limit = |bytes| {
+        let settings = Settings { given: vec![(Key::MaxMessageBytes, Value::Number(bytes))], ignored: Vec::new() };
+        Command::Cluster(ClusterCommand::AlterTopic { topic: topic.name.clone(), settings })
+    };
+    after.push(limit(topic.settings.number(Key::MaxMessageBytes)));
+    Strike { before: vec![limit(1)], after }
+}
+
+/// Without `acks=all` the followers need only lag. With it they must be gone, and come back to an unclean election.
+fn lost_leader(world: &World, service: &Service, step: &Command, mut after: Vec<Command>) -> Option<Strike> {
+    let mut trial = world.clone();
+    let events: Vec<_> =
+        [step].into_iter().chain(&after).flat_map(|command| trial.apply(command).unwrap_or_default()).collect();
+    let at =
+        events.into_iter().find_map(|event| if let Event::Appended { at, .. } = event { Some(at) } else { None })?;
+    let replicas = &world.log(&at)?.replicas;
+    let leader = replicas.leader?;
+    let followers = replicas.all.iter().filter(|replica| replica.broker != leader && replica.rank == Rank::InSync);
+    let each = |call: fn(BrokerId) -> ClusterCommand| followers.clone().map(move |replica| call(replica.broker));
+    let (before, then): (Vec<_>, Vec<_>) = if Limits::of(&service.settings).acks == Acks::All {
+        let mut then = vec![ClusterCommand::StopBroker { broker: leader }];
+        then.extend(each(|broker| ClusterCommand::StartBroker { broker }));
+        if !world.topic(&at.topic)?.settings.flag(Key::UncleanLeaderElection) {
+            then.push(ClusterCommand::Elect { at: at.clone(), election: Election::Unclean });
+        }
+        (each(|broker| ClusterCommand::StopBroker { broker }).collect(), then)
+    } else {
+        let crash = [ClusterCommand::CrashBroker { broker: leader }].into_iter();
+        let then = crash.chain(each(|broker| ClusterCommand::ResumeBroker { broker })).collect();
+        (each(|broker| ClusterCommand::StallBroker { broker }).collect(), then)
+    };
+    after.extend(then.into_iter().chain([ClusterCommand::StartBroker { broker: leader }]).map(Command::Cluster));
+    Some(Strike { before: before.into_iter().map(Command::Cluster).collect(), after })
+}

@@ -1,0 +1,111 @@
+//! What a search does not try, in words, so that "holds" is never taken to cover it.
+
+use super::bounds::Bounds;
+use super::design::Design;
+use super::faults::Fault;
+use super::route::outputs;
+use super::scene::Scene;
+use crate::script::Statement;
+use crate::sim::apps::{Duty, Service};
+use crate::sim::settings::Key;
+use crate::sim::{Millis, World};
+use crate::text::Catalogue;
+
+/// What a script can do to a design and no fault of the search does.
+const UNTRIED_VERBS: &str = "stop-broker crash-broker lose-disk stall-broker elect delete-records clean add-partitions \
+    reset seek retry-commit delay-commit abort replay republish stop-queue-manager crash-queue-manager subscribe publish";
+
+struct LeftOut<'a> {
+    words: &'a Catalogue,
+    sentences: Vec<String>,
+}
+
+impl LeftOut<'_> {
+    /// One sentence about all of `items`, if there are any.
+    fn name(&mut self, key: &str, items: impl IntoIterator<Item = impl ToString>) {
+        let mut distinct: Vec<String> = Vec::new();
+        for item in items.into_iter().map(|item| item.to_string()) {
+            distinct.extend((!distinct.contains(&item)).then_some(item));
+        }
+        if !distinct.is_empty() {
+            self.sentences.push(self.words.say(key, &[&self.words.all(distinct.into_iter())]));
+        }
+    }
+}
+
+pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Catalogue) -> Vec<String> {
+    let mut left = LeftOut { words, sentences: Vec::new() };
+    let each = || designs.iter().flat_map(|design| own_services(design).map(move |service| (design, service)));
+    let services = || each().map(|(_, service)| service);
+    let names = |wanted: fn(&Service) -> bool| services().filter(move |it| wanted(it)).map(|it| &it.name);
+    let tries = |fault| bounds.max_faults > 0 && bounds.faults.contains(&fault);
+
+    let unplayed = scene.hand_played().filter(|client| !scene.is_played(client, designs));
+    left.name("explore.left.clients", unplayed.map(|client| &client.name));
+    let can_happen = |fault: &Fault| each().any(|(design, service)| can_meet(design, service, *fault));
+    let is_told_below = |fault: &Fault| *fault == Fault::Poison && services().any(drops_poison);
+    let untried = Fault::ALL.into_iter().filter(|fault| !tries(*fault) && can_happen(fault) && !is_told_below(fault));
+    left.name("explore.left.faults", untried.map(|fault| words.fault(fault)));
+    if !tries(Fault::Poison) {
+        left.name("explore.left.poison", names(drops_poison));
+    }
+    if tries(Fault::FailedCommit) {
+        left.name("explore.left.commits", names(commits_unfailingly));
+    }
+    for sentence in services().filter_map(|service| full_batch(service, bounds, words)) {
+        left.sentences.extend((!left.sentences.contains(&sentence)).then_some(sentence));
+    }
+    left.name("explore.left.surplus", scene.surplus());
+    let verbs = scene.commands.iter().filter_map(|command| {
+        let line = Statement::Do(command.clone()).to_string();
+        UNTRIED_VERBS.split(' ').find(|verb| line.split(' ').next() == Some(verb))
+    });
+    left.name("explore.left.verbs", verbs);
+    let uses = |has: fn(&World) -> bool| designs.iter().any(|design| has(&design.world));
+    let general = [
+        (uses(|world| !world.topics().is_empty()), "explore.left.brokers"),
+        (uses(|world| !world.queues().is_empty()), "explore.left.queue-manager"),
+        (uses(|world| !world.databases().is_empty()), "explore.left.database"),
+    ];
+    left.sentences.extend(general.into_iter().filter(|(applies, _)| *applies).map(|(_, key)| words.get(key)));
+    left.sentences
+}
+
+fn own_services(design: &Design) -> impl Iterator<Item = &Service> {
+    design.world.services().iter().filter(|service| !design.viewers.contains(&service.name))
+}
+
+fn can_meet(design: &Design, service: &Service, fault: Fault) -> bool {
+    let sends = || outputs(&design.world, service).iter().any(|name| design.world.topic(name).is_some());
+    match fault {
+        Fault::Crash | Fault::Exception => true,
+        Fault::Stall => service.duty != Duty::Source || service.is_transactional(),
+        Fault::FailedCommit => service.reads() || (service.duty == Duty::Source && service.database.is_some()),
+        Fault::Poison => service.reads(),
+        Fault::LostAck | Fault::RefusedSend | Fault::LostLeader => sends(),
+    }
+}
+
+/// It gives a record up in the end, and keeps no dead letter.
+fn drops_poison(service: &Service) -> bool {
+    let has_limit = !service.reads_queue() || service.settings.is_given(Key::MaxAttempts);
+    service.reads() && service.on_error() == "retry" && has_limit && !service.settings.flag(Key::DeadLetter)
+}
+
+/// The model can fail only the commits that a Java consumer's application makes outside a transaction.
+fn commits_unfailingly(service: &Service) -> bool {
+    let is_java_consumer = matches!(service.duty, Duty::Consumer { .. }) && !service.settings.is_librdkafka();
+    service.reads() && (!is_java_consumer || service.commits() == "auto" || service.is_transactional())
+}
+
+/// A time-out that the search's few records keep within, and a full batch does not.
+fn full_batch(service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
+    let (limit, size) = service.batch_limit()?;
+    let (work, size) = (service.settings.number(Key::Work), service.settings.number(size));
+    let overruns = |records: i64| work.saturating_mul(records) > service.settings.number(limit);
+    let is_serial = service.settings.number(Key::Threads) == 0 && !service.settings.is_librdkafka();
+    (is_serial && overruns(size) && !overruns(bounds.records.into())).then(|| {
+        let duration = words.duration(Millis(work.saturating_mul(size)));
+        words.say("explore.left.full-batch", &[&service.name, &size, &duration, &limit.spec().name])
+    })
+}

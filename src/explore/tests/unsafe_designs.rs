@@ -1,0 +1,184 @@
+//! Designs that are easy to take for safe, and set-ups that are easy to leave without a verdict.
+
+use super::*;
+
+const SMALL: &str = "records=2 max-faults=1";
+const MAIL: &str = "service mail topic=orders auto.offset.reset=earliest";
+
+fn answers(report: &Report) -> [Answer; 2] {
+    [NothingLost, NoRepeat].map(|property| answer(report, property).unwrap())
+}
+
+fn says(sentences: &[String], words: &str) -> bool {
+    sentences.iter().any(|sentence| sentence.contains(words))
+}
+
+fn scene(name: &str) -> String {
+    std::fs::read_to_string(format!("scenes/{name}.lab")).unwrap()
+}
+
+#[test]
+fn what_has_been_run_does_not_use_up_the_new_records() {
+    let pipeline = format!("topic orders\ntopic payments\n{MAIL} output=payments commit=before-work\n");
+    for past in [
+        "",
+        "produce orders A B C\nrun 10s",
+        "produce orders A B C D\nstep mail 30",
+        "produce orders A B C\npause mail",
+    ] {
+        assert_eq!(answers(&verdicts(&format!("{pipeline}{past}"), "max-faults=1")), [Fails, Holds], "{past}");
+    }
+    // The second member is given nothing while the first keeps the only partition.
+    let group =
+        format!("topic orders\n{MAIL} group.id=g\nservice spare topic=orders group.id=g commit=before-work\nrun 10s");
+    assert_eq!(answer(&verdicts(&group, SMALL), NothingLost), Some(Fails));
+}
+
+#[test]
+fn new_records_reach_readers_of_dead_letters_and_of_circles() {
+    let letters = format!("topic orders\n{MAIL} dead-letter=true\nservice triage topic=orders-dlt commit=before-work");
+    assert_eq!(failure(&verdicts(&letters, "records=1 max-faults=1"), NothingLost).service, "triage");
+    let shut = verdicts("queue Q put=disabled\nservice mail queue=Q commit=before-work", SMALL);
+    assert!(shut.answer == NotFinished && says(&shut.notes, "No new record ever reaches mail"));
+}
+
+#[test]
+fn a_client_beside_services_is_searched_too() {
+    let script = format!(
+        "topic orders\nconsumer audit topic=orders group.id=audit client=librdkafka auto.offset.reset=earliest\n{MAIL}"
+    );
+    assert_eq!(failure(&verdicts(&script, SMALL), NothingLost).service, "audit");
+    let idle = verdicts(&format!("topic orders\nproducer shop\n{MAIL}"), SMALL);
+    assert!(idle.left_out[0].starts_with("shop:"), "{:?}", idle.left_out);
+}
+
+#[test]
+fn a_loop_has_every_habit_of_its_client_and_its_groups_commits() {
+    // Its first commit has nothing in hand, and gives the group a place to start from.
+    assert_eq!(answers(&verdicts(&scene("burrow"), SMALL)), [Holds, Fails]);
+    // It commits after the work, and later before it.
+    assert_eq!(answers(&verdicts(&scene("crash"), SMALL)), [Fails, Fails]);
+    let both =
+        "topic t\nconsumer c topic=t group.id=g auto.offset.reset=earliest\nproduce t A\npoll c\ncommit c\nprocess c";
+    assert_eq!(answer(&verdicts(both, SMALL), NothingLost), Some(Fails));
+    assert_eq!(answer(&verdicts(&scene("buffer"), SMALL), NothingLost), Some(Fails));
+    assert_eq!(answers(&verdicts(&scene("lost-ack"), "records=1")), [Holds, Fails]);
+    assert!(
+        verdicts(&scene("markers"), "records=1 faults=none").design.contains("source shop to=orders transactional.id")
+    );
+}
+
+#[test]
+fn brokers_of_the_scene_fail_in_the_search() {
+    for name in ["unclean", "replicas"] {
+        let report = verdicts(&scene(name), "records=1 max-faults=1");
+        assert_eq!(failure(&report, NothingLost).faults, [Fault::LostLeader], "{name}");
+        assert!(says(&report.left_out, "stop-broker"));
+    }
+    let safe = scene("replicas").replace("acks=1", "acks=all");
+    assert_eq!(answer(&verdicts(&safe, "records=1 max-faults=1 faults=lost-leader"), NothingLost), Some(Holds));
+}
+
+#[test]
+fn records_that_come_at_different_instants_can_overtake_each_other() {
+    let reader = format!("database db\n{MAIL} database=db effect=total order-guard=occurred_at threads=2");
+    for writer in ["source shop to=orders", ""] {
+        let report = verdicts(&format!("topic orders\n{writer}\n{reader}"), "records=2 faults=none");
+        // Those of one instant pass the guard.
+        assert_eq!([NothingLost, OrderKept].map(|it| answer(&report, it)), [Some(Fails); 2], "{writer}");
+    }
+}
+
+#[test]
+fn short_work_can_outlast_a_lease_or_a_poll_interval() {
+    let repeats = |script: &str| answer(&verdicts(script, "faults=none properties=no-repeat"), NoRepeat);
+    let relays = |settings: &str| {
+        let source = "topic orders\ndatabase db\nsource shop to=orders database=db publish=outbox";
+        format!("{source}\nrelay r1 database=db {settings}\nrelay r2 database=db {settings}\n{MAIL}")
+    };
+    assert_eq!(repeats(&relays("work=900ms lease=2s")), Some(Fails));
+    assert_eq!(repeats(&relays("lease=25ms")), Some(Fails));
+    assert_eq!(repeats(&relays("work=600ms lease=2s")), Some(Holds));
+    assert_eq!(repeats(&format!("topic orders\n{MAIL} work=400ms max.poll.interval.ms=1s")), Some(Fails));
+    let slow = verdicts(&format!("topic orders\n{MAIL} work=900ms"), "faults=none");
+    assert!(says(&slow.left_out, "7 min 30 s for 500 records"), "{:?}", slow.left_out);
+}
+
+#[test]
+fn a_restart_that_dies_is_told_of() {
+    let script = format!("topic orders\n{MAIL} group.protocol=consumer group.instance.id=mail-0");
+    let report = verdicts(&script, SMALL);
+    assert!(says(&report.notes, "UnreleasedInstanceIdException. It then takes another restart"));
+    assert_eq!(answers(&report), [Holds, Fails]);
+}
+
+#[test]
+fn a_fault_that_was_not_tried_is_named() {
+    let spring = format!("topic orders\n{MAIL} framework=spring");
+    let report = verdicts(&spring, SMALL);
+    assert!(answer(&report, NothingLost) == Some(Holds) && says(&report.left_out, "dropped by mail"));
+    let poisoned = verdicts(&format!("{spring}\nfault mail X times=always"), SMALL);
+    assert_eq!(failure(&poisoned, NothingLost).faults, [Fault::Poison]);
+    assert!(says(&verdicts(&spring, "records=1 faults=stall").left_out, "a crash"));
+}
+
+#[test]
+fn a_service_that_is_stuck_for_good_fails() {
+    let never_starts = verdicts("topic orders\nservice mail topic=orders auto.offset.reset=none", SMALL);
+    assert_eq!(answers(&never_starts), [Fails, Holds]);
+    assert!(finding(&never_starts, NothingLost).unwrap().sentence.contains("stuck for good"));
+    let backs_out = |queue: &str| {
+        let script = format!("queue PARKED\nqueue Q {queue}\nservice mail queue=Q api=jms work=1s");
+        answer(&verdicts(&script, "records=1 max-faults=1 faults=poison"), NothingLost)
+    };
+    assert_eq!([backs_out(""), backs_out("bothresh=3 boqname=PARKED")], [Some(Fails), Some(Holds)]);
+}
+
+#[test]
+fn ordinary_set_ups_get_a_verdict() {
+    for script in [
+        "topic orders\nservice mail topic=orders framework=spring fixTxOffsets=true",
+        "topic orders\nservice mail topic=orders framework=spring enable.auto.commit=true",
+        "topic orders partitions=6\nservice mail topic=orders framework=spring concurrency=6",
+    ] {
+        let report = verdicts(script, SMALL);
+        assert!(report.properties.iter().all(|finding| finding.answer != NotFinished), "{script}");
+        assert!(report.properties.iter().all(|finding| !finding.sentence.contains("stuck")), "{script}");
+    }
+}
+
+/// `make bench` searches them with the default bounds.
+#[test]
+fn every_starter_scene_gets_a_verdict() {
+    for file in std::fs::read_dir("scenes").unwrap().map(|entry| entry.unwrap().path()) {
+        let script = std::fs::read_to_string(&file).unwrap();
+        if script.contains("share-consumer") {
+            continue;
+        }
+        let report = verdicts(&script, "records=1 max-faults=1");
+        assert!(!report.properties.is_empty(), "{file:?}");
+        assert!(report.properties.iter().all(|finding| finding.answer != NotFinished), "{file:?}");
+    }
+}
+
+#[test]
+fn a_mend_says_what_it_breaks_for_other_readers() {
+    let guarded =
+        "service ledger topic=orders auto.offset.reset=earliest database=db effect=total processed-events=same";
+    let script = format!(
+        "# explore: spare=mail\ntopic orders\ndatabase db\nsource shop to=orders database=db publish=commit-then-send\n{MAIL}\n{guarded}"
+    );
+    let report = explore(&script, &words("records=1 max-faults=1"), &Catalogue::english()).unwrap();
+    for finding in &report.properties {
+        for mend in finding.failure.iter().flat_map(|failure| failure.mends.iter().flatten()) {
+            let again = verdicts(&mend.script, "records=1 max-faults=1");
+            let newly_fails = |it: &Property| answer(&again, *it) == Some(Fails) && answer(&report, *it) == Some(Holds);
+            assert!(
+                Property::ALL.iter().filter(|it| newly_fails(it)).all(|it| mend.breaks.contains(it)),
+                "{}",
+                mend.setting
+            );
+        }
+    }
+    assert_eq!(failure(&report, NothingLost).mends.as_ref().unwrap()[0].breaks, [NoPhantom]);
+}
