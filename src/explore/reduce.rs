@@ -95,7 +95,7 @@ pub fn reaches(
     let reach = |service: &Service| {
         let (inputs, outputs) = (all(service.inputs()), all(&outputs(world, service)));
         let home = match service.duty {
-            Duty::Consumer { .. } => {
+            Duty::Consumer { .. } | Duty::ShareConsumer { .. } => {
                 bit(focus.channels.len() + focus.books.iter().take_while(|book| *book != service.book()).count())
             }
             Duty::QueueReader { .. } => QUEUES,

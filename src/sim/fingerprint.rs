@@ -14,6 +14,7 @@
 
 mod logs;
 
+use super::apps::Service;
 use super::client::Role;
 use super::cluster::Life;
 use super::log::{Record, Topic};
@@ -141,8 +142,12 @@ impl World {
         });
         let compares_times = members().any(|service| service.settings.word(Key::OrderGuard) == "occurred_at");
         // A request that waits gets its time from the clock. Those that the search makes bring their own.
-        let reads_times = members()
-            .any(|service| service.settings.look_back().is_some() || (compares_times && !service.requests.is_empty()));
+        let looks_back = |service: &Service| match self.share_group(service.book()) {
+            Some(group) => group.settings.share_look_back().is_some(),
+            None => service.settings.look_back().is_some(),
+        };
+        let reads_times =
+            members().any(|service| looks_back(service) || (compares_times && !service.requests.is_empty()));
         let is_exact = tidies_soon
             || reads_times
             || brokers_may_fail
@@ -165,12 +170,16 @@ impl World {
             group.print(&mut print);
             group.print_offsets(self, &mut print);
         }
+        for group in self.share_groups().iter().filter(|group| focus.books.contains(&group.name)) {
+            self.print_share_group(group, &mut print);
+        }
         for client in &self.clients {
             print.add(client.is_running());
             match &client.role {
                 Role::Consumer(consumer) if focus.books.contains(&consumer.group) => {
                     self.print_consumer(client, &mut print)
                 }
+                Role::ShareConsumer(consumer) if focus.books.contains(&consumer.group) => consumer.print(&mut print),
                 Role::Producer(_) => self.print_producer(client, &mut print),
                 Role::Connection(it) => print.if_exact((&it.in_hand, it.in_listener, it.is_broken, it.last_got())),
                 Role::Consumer(_) | Role::ShareConsumer(_) => {}

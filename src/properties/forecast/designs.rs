@@ -98,4 +98,29 @@ const QUEUE: Design = Design {
     turns: &["put Q $ persistent=true", "put Q $ <|||expiry=2m>;step <a|b> <1|2|3>", "step <a|b|c> <1|2>"],
 };
 
+macro_rules! share_reader {
+    ($start:literal) => {
+        concat!(
+            $start,
+            " topic=t share-group=g poll-timeout=<5s|20s|20s> <|share.acknowledgement.mode=explicit>",
+            " <commit=after-batch|commit=after-record|commit=before-work|commit=auto|commit=finally>",
+            " <|||max.poll.records=1|work=20s|work=2m|threads=2|concurrency=2> <||supervisor=5s|supervisor=7m>",
+            " <||on-error=retry back-off=4m|on-error=ignore|dead-letter=true max-attempts=2>",
+            " <||database=db effect=row processed-events=same>",
+        )
+    };
+}
+
+pub const SHARE_GROUP: Design = Design {
+    opening: &[
+        "topic t partitions=<1|2>",
+        "database db",
+        "share-group g share.auto.offset.reset=<earliest|earliest|latest> share.delivery.count.limit=<2|5>",
+        share_reader!("service a"),
+        share_reader!("service b"),
+    ],
+    teams: &[&["a", "b"]],
+    turns: &["produce t $ partition=<0|0|1>", "produce t $ partition=<0|1>;step <a|b> <1|2|3>", "step <a|b> <1|2|3>"],
+};
+
 pub const DESIGNS: [&Design; 4] = [&GROUP, &OUTBOX, &PIPELINE, &QUEUE];

@@ -1,7 +1,7 @@
 //! Every service's card, against the drain.
 
 use super::claims::{Claim, Verb, claims, is_unfinished, values_in};
-use super::designs::{DESIGNS, Design, TURNS};
+use super::designs::{DESIGNS, Design, SHARE_GROUP, TURNS};
 use super::drain::{Drained, drain, times};
 use super::{VALUES, ask, shown, with_values};
 use crate::properties::scripts::{line, lines};
@@ -14,13 +14,13 @@ use proptest::test_runner::TestCaseResult;
 const HARMS: [Verb; 5] = [Verb::Repeats, Verb::Loses, Verb::NeverPublishes, Verb::HasPhantom, Verb::Stops];
 
 /// A design's number, and a script of it.
-fn script() -> impl Strategy<Value = (usize, Vec<String>)> {
+fn script(designs: &[&Design]) -> impl Strategy<Value = (usize, Vec<String>)> + use<> {
     let of = |(number, design): (usize, &&Design)| {
         let opening: Vec<_> = design.opening.iter().copied().map(line).collect();
         (opening, lines([TURNS, design.turns, design.turns].concat(), 0..16))
             .prop_map(move |(opening, turns)| (number, with_values(&[opening, turns].concat())))
     };
-    prop::strategy::Union::new(DESIGNS.iter().enumerate().map(of))
+    prop::strategy::Union::new(designs.iter().enumerate().map(of))
 }
 
 /// The values that a card shows in red as lost, or as never to be published.
@@ -125,26 +125,39 @@ impl Case<'_> {
     }
 }
 
+fn check_cards(design: &Design, script: &[String]) -> TestCaseResult {
+    let (now, cards) = shown(script);
+    let mut committed = now.clone();
+    let is_open = play(&mut committed, "commit p") && ask(&committed, "error").is_empty();
+    let case =
+        |commits| Case { design, now: &now, cards: &cards, commits, undisturbed: drain(&now, design, None, commits) };
+    let cases: Vec<_> = [Some(false), is_open.then_some(true)].into_iter().flatten().map(case).collect();
+    cases.iter().try_for_each(|case| case.check_verdicts(!is_open))?;
+    for victim in design.teams.concat() {
+        let Some(caption) = cases[0].card(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
+        if is_unfinished(&caption.text) {
+            prop_assert!(cases.iter().any(|case| case.has_no_end(victim)), "gives up: {victim}: {}", caption.text);
+        } else {
+            cases.iter().try_for_each(|case| case.check_forecast(victim, &caption.text))?;
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(config(80))]
 
     #[test]
-    fn a_service_s_card_says_what_a_crash_and_long_runs_do((number, script) in script()) {
-        let (design, (now, cards)) = (DESIGNS[number], shown(&script));
-        let mut committed = now.clone();
-        let is_open = play(&mut committed, "commit p") && ask(&committed, "error").is_empty();
-        let case = |commits| {
-            Case { design, now: &now, cards: &cards, commits, undisturbed: drain(&now, design, None, commits) }
-        };
-        let cases: Vec<_> = [Some(false), is_open.then_some(true)].into_iter().flatten().map(case).collect();
-        cases.iter().try_for_each(|case| case.check_verdicts(!is_open))?;
-        for victim in design.teams.concat() {
-            let Some(caption) = cases[0].card(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
-            if is_unfinished(&caption.text) {
-                prop_assert!(cases.iter().any(|case| case.has_no_end(victim)), "gives up: {victim}: {}", caption.text);
-            } else {
-                cases.iter().try_for_each(|case| case.check_forecast(victim, &caption.text))?;
-            }
-        }
+    fn a_service_s_card_says_what_a_crash_and_long_runs_do((number, script) in script(&DESIGNS)) {
+        check_cards(DESIGNS[number], &script)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(config(30))]
+
+    #[test]
+    fn so_does_that_of_a_service_in_a_share_group((_, script) in script(&[&SHARE_GROUP])) {
+        check_cards(&SHARE_GROUP, &script)?;
     }
 }

@@ -141,6 +141,11 @@ impl Stage<'_> {
             _ if service.is_spring() && service.commits() != "auto" => {
                 vec![format!("Spring {}", settings.word(Key::AckMode).to_ascii_uppercase())]
             }
+            Duty::ShareConsumer { .. } => vec![
+                words.say("fact.share-group", &[service.book()]),
+                format!("commit={}", service.commits()),
+                words.get(if service.acknowledges_explicitly() { "fact.explicit" } else { "fact.implicit" }),
+            ],
             _ => vec![format!("commit={}", service.commits())],
         };
         facts.extend(

@@ -84,7 +84,11 @@ impl Stage<'_> {
             Note::new(words.say("note.traffic", &[&traffic.burst, &words.duration(traffic.every)]), Tone::Plain)
         }));
         let mut timers = self.timer_notes(&|timer| match timer {
-            Timer::Alarm(alarm) => alarm.kind == AlarmKind::Supervisor && alarm.name == service.name,
+            Timer::Alarm(alarm) if alarm.kind == AlarmKind::Supervisor => alarm.name == service.name,
+            Timer::Alarm(alarm) => {
+                self.holds_up_share_group(alarm)
+                    && self.world.owner_of(&alarm.name).is_some_and(|owner| owner.name == service.name)
+            }
             Timer::Session { consumer, .. } => {
                 self.world.owner_of(consumer).is_some_and(|owner| owner.name == service.name)
                     && self.is_of_crashed_member(timer)

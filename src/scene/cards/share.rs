@@ -10,7 +10,7 @@ use crate::sim::client::Client;
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
 use crate::sim::share::{Ack, ShareConsumer, ShareGroup, State};
-use crate::sim::timers::{AlarmKind, Timer};
+use crate::sim::timers::{Alarm, AlarmKind, Timer};
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, show_value};
 
@@ -31,20 +31,23 @@ impl Stage<'_> {
         if client.is_running() {
             card.caption = Some(self.forecast_note(&self.forecast(group, vec![name.clone()])));
         }
-        // With one partition, a crashed member keeps nothing from the others.
         let partitions = self.world.topic(&consumer.topic).map_or(0, |topic| topic.logs.len());
-        card.notes = self.timer_notes(&|timer| match timer {
-            Timer::Alarm(alarm) if alarm.name == *name => {
-                alarm.kind == AlarmKind::ShareLock || (alarm.kind == AlarmKind::ShareSession && partitions > 1)
-            }
-            _ => false,
-        });
+        card.notes = self.timer_notes(
+            &|timer| matches!(timer, Timer::Alarm(alarm) if alarm.name == *name && self.holds_up_share_group(alarm)),
+        );
         if (1..partitions).contains(&assigned.len()) {
             let list = words.list(&mut assigned.iter().map(ToString::to_string));
             card.notes.push(Note::new(words.say("note.share-assigned", &[&list]), Tone::Plain));
         }
         card.actions = self.share_consumer_actions(client, consumer);
         card
+    }
+
+    /// With one partition, a crashed member keeps nothing from the others.
+    pub(super) fn holds_up_share_group(&self, alarm: &Alarm) -> bool {
+        let topic = || self.world.topic(&self.world.share_consumer(&alarm.name)?.topic);
+        alarm.kind == AlarmKind::ShareLock
+            || (alarm.kind == AlarmKind::ShareSession && topic().is_some_and(|topic| topic.logs.len() > 1))
     }
 
     fn share_trays(&self, client: &Client, consumer: &ShareConsumer, width: i32) -> Drawing {
@@ -130,6 +133,11 @@ impl Stage<'_> {
         card.actions = vec![
             self.only_if(!self.world.topics().is_empty(), "blocked.no-topic", add)
                 .suggested_if(self.world.share_consumers_of(name).next().is_none()),
+            self.only_if(
+                !self.world.topics().is_empty(),
+                "blocked.no-topic",
+                self.ask("do.share-service", "service:share-service", Some(name)),
+            ),
             self.ask("do.settings", "share-group:share-settings", Some(name)),
         ];
         card

@@ -2,7 +2,8 @@ use super::prefill::*;
 use super::*;
 use crate::script::quantity::spell_value;
 use crate::sim::Kind;
-use crate::sim::apps::Service;
+use crate::sim::apps::{SPRING_ONLY, Service};
+use crate::sim::share::NOT_FOR_SHARE_CONSUMERS;
 
 /// The settings that a service's form shows without being asked.
 const UP_FRONT: [Key; 13] = [
@@ -29,6 +30,11 @@ impl Form {
         }
         match form {
             "database" => self.suggest("name", fresh_names("db books", &world.names(&[Kind::Database]))),
+            "share-service" => {
+                self.suggest("name", fresh("worker mailer ledger"));
+                self.read_share_group(quote(subject), words);
+                self.input("share-group").prominence = Prominence::Hidden;
+            }
             "service" => {
                 self.suggest("name", fresh("mailer ledger indexer"));
                 let has_topic = !world.topics().is_empty();
@@ -36,16 +42,15 @@ impl Form {
                 input.value = input.offers.first().cloned().unwrap_or_default();
                 self.take_settings(
                     if has_topic {
-                        &[Owner::Service, Owner::Consumer, Owner::Producer]
+                        &[Owner::Service, Owner::Consumer, Owner::ShareConsumer, Owner::Producer]
                     } else {
                         &[Owner::Service, Owner::Connection]
                     },
                     words,
                 );
-                self.inputs
-                    .iter_mut()
-                    .filter(|input| input.name == "auto.offset.reset")
-                    .for_each(|input| input.value = "earliest".into());
+                for input in self.inputs.iter_mut().filter(|input| input.name == "auto.offset.reset") {
+                    (input.value, input.unless) = ("earliest".into(), Some("share-group"));
+                }
             }
             "source" => {
                 self.suggest("name", fresh("shop billing"));
@@ -100,6 +105,24 @@ impl Form {
         Some(())
     }
 
+    fn read_share_group(&mut self, group: String, words: &Catalogue) {
+        self.input("share-group").value = group;
+        let topic = self.input("topic");
+        (topic.value, topic.separator) = (topic.offers.first().cloned().unwrap_or_default(), None);
+        self.take_settings(&[Owner::Service, Owner::ShareConsumer, Owner::Producer], words);
+        self.inputs.retain(|input| !matches!(&*input.name, "group.id" | "queue"));
+        self.fit_to_share_group();
+    }
+
+    /// Leaves out what a service in a share group would refuse.
+    fn fit_to_share_group(&mut self) {
+        let unfit =
+            [NOT_FOR_SHARE_CONSUMERS, SPRING_ONLY, &[Key::Framework, Key::Client, Key::TransactionalId]].concat();
+        self.inputs.retain(|input| unfit.iter().all(|key| key.spec().name != input.name));
+        self.input("commit").offers.retain(|offer| offer != "async");
+        self.input("share.acknowledgement.mode").prominence = Prominence::Shown;
+    }
+
     /// Replaces the settings with those of all these owners.
     fn take_settings(&mut self, owners: &[Owner], words: &Catalogue) {
         self.inputs.retain(|input| input.help.is_empty());
@@ -122,11 +145,15 @@ impl Form {
                 ("effect", _) => service.effect().into(),
                 ("commit", _) => service.commits().into(),
                 ("on-error", _) => service.on_error().into(),
+                ("share.acknowledgement.mode", _) if service.acknowledges_explicitly() => "explicit".into(),
                 (_, Some((key, value))) => spell_value(value, key.spec().domain),
                 _ => continue,
             };
         }
         self.offer_to_unset(&service.settings);
+        if service.reads_share_group() {
+            self.fit_to_share_group();
+        }
         // What it would refuse is left out.
         let unfit: &[&str] = if service.database.is_none() {
             &["processed-events", "natural-key", "order-guard", "publish"]

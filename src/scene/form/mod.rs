@@ -51,6 +51,8 @@ pub struct Input {
     /// If several offers can be chosen at once, what goes between them.
     separator: Option<char>,
     required: bool,
+    /// It does not apply once the input of this name has a value.
+    unless: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -115,7 +117,8 @@ impl Form {
     /// The script text that submitting the form adds.
     pub fn lines(&self) -> String {
         let mut line = self.opening.clone();
-        for input in &self.inputs {
+        let is_filled = |name| self.inputs.iter().any(|input| input.name == name && !input.value.trim().is_empty());
+        for input in self.inputs.iter().filter(|input| !input.unless.is_some_and(is_filled)) {
             let value = input.value.trim();
             let words = Word { raw: value, start: 0 }.words();
             let words = match input.syntax {
@@ -156,6 +159,7 @@ impl Input {
             syntax: Syntax::Option,
             separator: None,
             required: false,
+            unless: None,
         }
     }
 

@@ -149,3 +149,36 @@ fn a_card_lists_equal_values_apart_and_names_what_it_cannot_add() {
     assert_eq!(notes(&card)[0], no_total);
     assert!(notes(&card)[1].0.contains("5, 5 and 2,500"), "{:?}", notes(&card));
 }
+
+const SHARING: &str =
+    "topic t\nproduce t A B\nshare-group jobs share.auto.offset.reset=earliest share.delivery.count.limit=2";
+
+#[test]
+fn a_service_in_a_share_group_shows_its_steps_its_locks_and_its_lag() {
+    let script = format!("{SHARING}\nservice s topic=t share-group=jobs commit=after-record\nstep s to=ack");
+    assert_eq!(texts(&card(&script), "stage next"), ["▸ ack"]);
+    assert_eq!(card(&script).caption.unwrap().text, "If it crashes now: s will apply A twice.");
+    assert!(notes(&card(&script)).contains(&("The oldest lock of s runs out in 30 s.", Tone::Plain)));
+    assert_eq!(texts(&flow(&format!("{script}\nstep s 2")), "node app"), ["s", "lag 1"]);
+}
+
+#[test]
+fn a_run_tells_of_a_record_that_the_delivery_limit_ends() {
+    let script =
+        format!("{SHARING}\nservice s topic=t share-group=jobs on-error=retry\nfault s A times=always\nrun 1s");
+    let run = crate::run(&script).steps.pop().unwrap();
+    assert!(run.events.contains(&"A has reached the delivery limit and is archived.".into()), "{:?}", run.events);
+    assert!(notes(&card(&script)).contains(&("Lost, unless someone steps in: A.", Tone::Bad)));
+}
+
+#[test]
+fn the_service_forms_write_a_line_for_a_share_group() {
+    let (timeline, words) = (Timeline::new(SHARING).unwrap(), Catalogue::english());
+    let world = timeline.moments(timeline.len()).pop().unwrap().world;
+    let open = |verb, subject| Form::new(&form::Request { verb, subject }, &world, &words).unwrap();
+    let mut general = open("service", None);
+    assert_eq!(general.lines(), "service mailer topic=t auto.offset.reset=earliest");
+    general.inputs.iter_mut().filter(|input| input.name == "share-group").for_each(|input| input.toggle("jobs"));
+    assert_eq!(general.lines(), "service mailer topic=t share-group=jobs");
+    assert_eq!(open("service:share-service", Some("jobs".into())).lines(), "service worker topic=t share-group=jobs");
+}

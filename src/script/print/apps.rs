@@ -11,6 +11,9 @@ fn definition(Definition { name, duty, database, output, settings }: &Definition
             let topics: Vec<_> = topics.iter().map(|topic| quote_in_list(topic)).collect();
             line("service", &[name]).option("topic", Some(topics.join(","))).option("group.id", Some(quote(group)))
         }
+        Duty::ShareConsumer { topic, group } => line("service", &[name])
+            .option("topic", Some(quote_in_list(topic)))
+            .option("share-group", Some(quote(group))),
         Duty::QueueReader { queue } => line("service", &[name]).option("queue", Some(quote(queue))),
         Duty::Source => line("source", &[name]),
         Duty::Relay => line("relay", &[name]),

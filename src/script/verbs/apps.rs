@@ -30,6 +30,15 @@ fn define(a: &Arguments, duty: Duty) -> Statement {
     }))
 }
 
+/// The topics, the group, the queue and the share group are the fourth to seventh fields.
+fn input_mistake(a: &Arguments) -> Option<&'static str> {
+    let [topics, group, queue, share_group] = [3, 4, 5, 6].map(|field| a.first(field).is_some());
+    if share_group && (a.names(3).len() != 1 || group || queue) {
+        return Some("mistake.share-input");
+    }
+    (topics == queue || (group && queue)).then_some("mistake.one-input")
+}
+
 fn status(a: &Arguments, field: usize) -> Option<Status> {
     Status::ALL.into_iter().find(|status| a.text(field).as_deref() == Some(status.name()))
 }
@@ -60,16 +69,18 @@ pub const VERBS: &[Verb] = &[
     verb("service", &[
         new(Kind::Service), IN_DATABASE, option("output", DESTINATION),
         option("topic", Shape::Topics), option("group.id", Shape::Group), option("queue", QUEUE.shape),
-    ], |a| define(a, match a.text(5) {
-        Some(queue) => Duty::QueueReader { queue },
-        None => Duty::Consumer { topics: a.names(3), group: a.text(4).unwrap_or_else(|| a.name(0)) },
-    })).with(&[Owner::Service, Owner::Consumer, Owner::Producer, Owner::Connection])
-        .checked(|a| (a.first(3).is_some() == a.first(5).is_some() || a.first(4).and(a.first(5)).is_some()).then_some("mistake.one-input")),
+        option("share-group", Shape::Name(&[Kind::ShareGroup])),
+    ], |a| define(a, match (a.text(5), a.text(6)) {
+        (Some(queue), _) => Duty::QueueReader { queue },
+        (_, Some(group)) => Duty::ShareConsumer { topic: a.name(3), group },
+        _ => Duty::Consumer { topics: a.names(3), group: a.text(4).unwrap_or_else(|| a.name(0)) },
+    })).with(&[Owner::Service, Owner::Consumer, Owner::ShareConsumer, Owner::Producer, Owner::Connection])
+        .checked(input_mistake),
     verb("source", &[new(Kind::Service), IN_DATABASE, required(option("to", DESTINATION))], |a| define(a, Duty::Source))
         .with(&[Owner::Source, Owner::Producer]),
     verb("relay", &[new(Kind::Service), required(IN_DATABASE)], |a| define(a, Duty::Relay)).with(&[Owner::Relay, Owner::Producer]),
     verb("alter-service", &[SERVICE], |a| act(C::AlterService { service: a.name(0), settings: a.settings() }))
-        .with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::Producer, Owner::Connection]),
+        .with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::ShareConsumer, Owner::Producer, Owner::Connection]),
     verb("request", &[
         SOURCE, values(Shape::Text), option("key", Shape::Text), option("amount", Shape::Amount), option("id", Shape::Text),
         option("type", Shape::Text), option("topic", TOPIC.shape), option("occurred-at", Shape::Duration),

@@ -30,18 +30,27 @@ const LIVE: [Key; 17] = [
     Key::ClaimInterval,
 ];
 
-const SPRING_ONLY: [Key; 6] =
-    [Key::SpringVersion, Key::AckMode, Key::AckTime, Key::AckCount, Key::AsyncAcks, Key::FixTxOffsets];
+pub const SPRING_ONLY: &[Key] =
+    &[Key::SpringVersion, Key::AckMode, Key::AckTime, Key::AckCount, Key::AsyncAcks, Key::FixTxOffsets];
 
 impl Service {
     /// Whose settings it takes.
     pub fn owners(&self) -> &'static [Owner] {
         match self.duty {
             Duty::Consumer { .. } => &[Owner::Service, Owner::Consumer, Owner::Producer],
+            Duty::ShareConsumer { .. } => &[Owner::Service, Owner::ShareConsumer, Owner::Producer],
             Duty::QueueReader { .. } => &[Owner::Service, Owner::Connection, Owner::Producer],
             Duty::Source => &[Owner::Source, Owner::Producer],
             Duty::Relay => &[Owner::Relay, Owner::Producer],
         }
+    }
+
+    /// A live setting may call for another acknowledgement mode, which a share consumer gets only as it starts.
+    fn needs_restart_for(&self, changes: &Settings) -> bool {
+        let mut altered = self.clone();
+        altered.settings.merge(changes);
+        changes.given.iter().any(|(key, _)| !LIVE.contains(key))
+            || altered.acknowledges_explicitly() != self.acknowledges_explicitly()
     }
 
     /// The first setting that does not go with the others, and the catalogue key of the reason.
@@ -67,7 +76,7 @@ impl Service {
         let is_consumer = matches!(self.duty, Duty::Consumer { .. });
         let clashes = [
             (self.settings.given.iter().map(|(key, _)| *key).find(|key| !is_own(*key)), "refusal.not-this-service"),
-            (SPRING_ONLY.into_iter().find(|key| given(*key) && !self.is_spring()), "refusal.needs-spring"),
+            (SPRING_ONLY.iter().copied().find(|key| given(*key) && !self.is_spring()), "refusal.needs-spring"),
             ((self.is_spring() && given(Key::CommitWhen)).then_some(Key::CommitWhen), "refusal.spring-commits"),
             (
                 (self.is_spring() && (self.reads_queue() || self.settings.is_librdkafka())).then_some(Key::Framework),
@@ -98,7 +107,7 @@ impl Service {
                 "refusal.no-transaction-here",
             ),
         ];
-        clashes.into_iter().find_map(|(key, why)| Some((key?, why)))
+        self.share_clash().or_else(|| clashes.into_iter().find_map(|(key, why)| Some((key?, why))))
     }
 }
 
@@ -118,6 +127,9 @@ impl World {
             && self.queue(queue).is_none()
         {
             return Err(Refusal::unknown(queue, &[Kind::Queue], Place::Option("queue")));
+        }
+        if let Duty::ShareConsumer { group, .. } = &duty {
+            self.check_free(group, &[Kind::Group, Kind::Queue], Place::Option("share-group"))?;
         }
         if let Some(output) = output.as_ref().filter(|output| self.kind_of(output, Kind::DESTINATIONS).is_none()) {
             return Err(Refusal::unknown(
@@ -180,7 +192,7 @@ impl World {
     /// Any change but to a live setting is a new deployment: an orderly stop, and a start.
     pub(super) fn alter_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         let (index, mut copy) = (self.find_service(name)?, self.clone());
-        let restarts = self.services()[index].is_running() && changes.given.iter().any(|(key, _)| !LIVE.contains(key));
+        let restarts = self.services()[index].is_running() && self.services()[index].needs_restart_for(changes);
         if restarts {
             copy.stop_service(index, Change::Redeployed, out);
         } else {

@@ -86,17 +86,16 @@ impl World {
 
     /// Plans what becomes of the current job, and gives the number of the attempt that has failed.
     pub(super) fn handle_error(&mut self, runner: Runner, trouble: Trouble, fatal: bool) -> u32 {
-        let (place, thread) = (self.job(runner).place(), self.thread_mut(runner));
+        let (place, delivery) = (self.job(runner).place(), self.delivery_count(runner));
+        let thread = self.thread_mut(runner);
         (thread.fatal, thread.container.trouble) = (fatal, trouble);
-        let attempts = thread.attempts.entry(&place);
-        *attempts += 1;
-        let (attempt, is_worker) = (*attempts, thread.boss.is_some());
-        let service = self.app(runner);
-        // A queue's own rules end the redeliveries, unless the reader has a limit of its own.
-        let has_limit = !service.reads_queue()
-            || service.settings.is_given(Key::MaxAttempts)
-            || service.settings.flag(Key::DeadLetter);
-        let may_retry = !fatal && (!has_limit || i64::from(attempt) < service.settings.number(Key::MaxAttempts));
+        let attempt = delivery.unwrap_or_else(|| {
+            let attempts = thread.attempts.entry(&place);
+            *attempts += 1;
+            *attempts
+        });
+        let (service, is_worker) = (self.app(runner), self.thread(runner).boss.is_some());
+        let may_retry = !fatal && self.most_attempts(service).is_none_or(|most| i64::from(attempt) < most);
         let plan = match service.on_error() {
             "retry" if may_retry => vec![Step::Retry],
             "retry" if service.settings.flag(Key::DeadLetter) => vec![Step::DeadLetter],
@@ -107,6 +106,17 @@ impl World {
         };
         self.plan_recovery(runner, &plan);
         attempt
+    }
+
+    /// A queue's or a share group's own rules end the redeliveries, unless the reader has a limit of its own.
+    fn most_attempts(&self, service: &Service) -> Option<i64> {
+        let (settings, deliveries) = (&service.settings, self.delivery_limit(service));
+        let own = settings.number(Key::MaxAttempts);
+        match () {
+            () if settings.is_given(Key::MaxAttempts) => Some(own),
+            () if settings.flag(Key::DeadLetter) => Some(deliveries.unwrap_or(own)),
+            () => (!service.reads_queue() && deliveries.is_none()).then_some(own),
+        }
     }
 
     fn has_error_handler(&self, runner: Runner) -> bool {
@@ -128,10 +138,13 @@ impl World {
             Step::Retry if self.thread(runner).container.trouble == Trouble::Nacked => {
                 self.go_back(runner, Millis(0), out)
             }
-            Step::Retry => {
-                let attempt = self.thread(runner).attempts.get(&job.place()).copied().unwrap_or(1);
-                self.go_back(runner, self.app(runner).back_off(attempt), out);
-            }
+            Step::Retry => match self.delivery_count(runner) {
+                Some(delivery) => self.release(runner, self.app(runner).back_off(delivery), out),
+                None => {
+                    let attempt = self.thread(runner).attempts.get(&job.place()).copied().unwrap_or(1);
+                    self.go_back(runner, self.app(runner).back_off(attempt), out);
+                }
+            },
             Step::DeadLetter => self.dead_letter(runner, &job, out),
             _ => {
                 self.hop(runner, &job, What::Skipped, out);
@@ -142,6 +155,7 @@ impl World {
 
     /// Goes on as if the job had been done.
     fn pass_over(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+        self.reject(runner, out);
         let (service, boss) = (self.app(runner), self.thread(runner).boss);
         let mut plan = service.receipt(boss.is_some());
         plan.retain(|step| boss.is_some() || *step != Step::Ack);
@@ -163,7 +177,9 @@ impl World {
     pub(super) fn go_back(&mut self, runner: Runner, delay: Millis, out: &mut Trace) {
         let (service, thread) = (self.app(runner), self.thread(runner));
         let (reader, transactor) = (thread.reader.clone(), thread.transactor.clone());
-        let is_final = thread.boss.is_some() || (service.reads_queue() && !service.uses_syncpoint(thread));
+        let is_final = thread.boss.is_some()
+            || service.reads_share_group()
+            || (service.reads_queue() && !service.uses_syncpoint(thread));
         if is_final {
             // The broker has nothing to give again, so the copy in hand is tried.
             self.thread_mut(runner).in_job = false;

@@ -112,6 +112,12 @@ impl From<&Message> for Fact {
     }
 }
 
+impl From<&Fetched> for Job {
+    fn from(fetched: &Fetched) -> Job {
+        Job { origin: Origin::Record(fetched.clone()), fact: Arc::new(Fact::from(&*fetched.record)) }
+    }
+}
+
 impl Job {
     /// Where it came from, which is all that tells it from a repeat of its event.
     pub fn place(&self) -> Name {

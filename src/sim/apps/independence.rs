@@ -48,7 +48,8 @@ impl World {
             jobs.filter_map(Job::fetched).all(|fetched| is_own(&fetched.at) == (other.name == service.name))
                 && other.settings.word(Key::GroupProtocol) == "classic"
         };
-        self.loops(service).all(|(_, client, _)| self.is_seated(client))
+        matches!(service.duty, Duty::Consumer { .. })
+            && self.loops(service).all(|(_, client, _)| self.is_seated(client))
             && self.services().iter().filter(|other| other.book() == service.book()).all(holds_rightly)
     }
 

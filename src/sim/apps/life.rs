@@ -7,11 +7,12 @@ use crate::sim::queues::QueueCommand;
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::{Key, Owner, Settings, Value};
+use crate::sim::share::ShareCommand;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
-use crate::sim::{Cause, Command, CommitWhat, Failure, Name, Place, Refusal, Trace, World};
+use crate::sim::{Cause, Command, CommitWhat, Failure, Kind, Name, Place, Refusal, Trace, World};
 
 impl Service {
-    fn settings_for(&self, owner: Owner) -> Settings {
+    pub(super) fn settings_for(&self, owner: Owner) -> Settings {
         Settings {
             given: self.settings.given.iter().filter(|(key, _)| key.belongs_to(owner)).cloned().collect(),
             ignored: Vec::new(),
@@ -46,6 +47,13 @@ impl Service {
                 clients.push((
                     reader.clone(),
                     Command::Reading(ReadingCommand::Consumer { name, topics, group, settings }),
+                ));
+            }
+            Duty::ShareConsumer { topic, group } => {
+                let (topic, group, settings) = (topic.clone(), group.clone(), self.share_consumer_settings());
+                clients.push((
+                    reader.clone(),
+                    Command::Share(ShareCommand::ShareConsumer { name, topic, group, settings }),
                 ));
             }
             duty if self.reads_queue() || (*duty == Duty::Source && to_queue) => {
@@ -99,8 +107,9 @@ impl World {
                 | ReadingCommand::Seek { .. }
                 | ReadingCommand::Consumer { .. },
             )
+            | Command::Share(ShareCommand::ShareConsumer { .. })
             | Command::App(_) => return None,
-            _ => command.actor().filter(|(kinds, _)| kinds.contains(&crate::sim::Kind::Consumer))?.1,
+            _ => command.actor().filter(|(kinds, _)| kinds.iter().any(|kind| Kind::POLLERS.contains(kind)))?.1,
         };
         let name = self.owner_of(client)?.name.clone();
         Some(match command {
@@ -196,6 +205,7 @@ impl World {
                 _ = self.stop(name, true, out);
                 self.clients[client].settings = match command {
                     Command::Reading(ReadingCommand::Consumer { settings, .. })
+                    | Command::Share(ShareCommand::ShareConsumer { settings, .. })
                     | Command::Sending(SendingCommand::Producer { settings, .. })
                     | Command::Queue(QueueCommand::Connection { settings, .. }) => settings,
                     _ => Settings::default(),

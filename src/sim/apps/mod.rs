@@ -19,6 +19,7 @@ mod reader;
 mod relay;
 mod rest;
 mod run;
+mod share;
 mod source;
 mod spring;
 mod startup;
@@ -27,6 +28,7 @@ mod thread;
 mod waking;
 
 pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
+pub use define::SPRING_ONLY;
 pub use errors::{Fault, Misdeed};
 pub use events::{AppEvent, Change, Guard, Hop, What};
 pub use fact::{EVENT_ID, EVENT_VERSION, Fact, Job, OCCURRED_AT, Origin};
@@ -63,6 +65,10 @@ pub struct Apps {
 pub enum Duty {
     Consumer {
         topics: Vec<Name>,
+        group: Name,
+    },
+    ShareConsumer {
+        topic: Name,
         group: Name,
     },
     QueueReader {
@@ -108,7 +114,9 @@ impl Duty {
     pub fn inputs(&self) -> &[Name] {
         match self {
             Duty::Consumer { topics, .. } => topics,
-            Duty::QueueReader { queue } => std::slice::from_ref(queue),
+            Duty::ShareConsumer { topic: input, .. } | Duty::QueueReader { queue: input } => {
+                std::slice::from_ref(input)
+            }
             _ => &[],
         }
     }
@@ -118,7 +126,9 @@ impl Service {
     /// The name under which its work is counted and stored. Instances that share a group or a queue share it.
     pub fn book(&self) -> &Name {
         match &self.duty {
-            Duty::Consumer { group: book, .. } | Duty::QueueReader { queue: book } => book,
+            Duty::Consumer { group: book, .. }
+            | Duty::ShareConsumer { group: book, .. }
+            | Duty::QueueReader { queue: book } => book,
             _ => &self.name,
         }
     }

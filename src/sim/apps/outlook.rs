@@ -56,6 +56,12 @@ impl World {
             return Readiness::Sleeps(due);
         }
         let is_ready = match step {
+            Step::Poll if service.reads_share_group() => {
+                let client = self.reader_of(runner);
+                let has_just_polled =
+                    self.share_poll_expiry(client) == Some(self.now + client.settings.millis(Key::MaxPollIntervalMs));
+                !(has_just_polled && self.would_poll_share_in_vain(&client.name))
+            }
             Step::Poll => !self.would_poll_in_vain(runner),
             // It looks once more whenever the clock has moved.
             Step::Get => thread.rests_until < self.now + service.settings.millis(Key::PollTimeout),
@@ -120,6 +126,11 @@ impl World {
         })
     }
 
+    fn share_loops<'a>(&'a self, service: &'a Service) -> impl Iterator<Item = &'a Client> {
+        let threads = service.threads.iter().filter(|thread| thread.boss.is_none() && service.reads_share_group());
+        threads.filter_map(|thread| self.client(&thread.reader))
+    }
+
     fn is_ahead_of_commit(&self, consumer: &Consumer) -> bool {
         let committed = |at| self.group(&consumer.group)?.committed(at);
         consumer.claims.keys().any(|at| consumer.offset(at).is_some_and(|offset| committed(at) != Some(offset)))
@@ -128,6 +139,7 @@ impl World {
     /// Whether one of its consumers has read something that its group would read again.
     pub fn has_uncommitted(&self, service: &Service) -> bool {
         self.loops(service).any(|(.., consumer)| self.is_ahead_of_commit(consumer))
+            || self.share_loops(service).any(|client| client.share_consumer().has_unsettled())
     }
 
     /// Whether one of its producers holds a record that the broker has not answered for.
@@ -136,12 +148,15 @@ impl World {
         service.clients.iter().filter_map(|name| self.client(name)).any(holds)
     }
 
-    /// Whether it has a membership, a lease or a transaction to lose by standing still.
+    /// Whether it has a membership, a lock, a lease or a transaction to lose by standing still.
     pub fn can_time_out(&self, service: &Service) -> bool {
         let holds_rows =
             service.duty == Duty::Relay && service.threads.iter().any(|thread| thread.next_step() != Some(Step::Claim));
         holds_rows
             || self.loops(service).any(|(.., consumer)| self.membership(consumer).is_some())
+            || self
+                .share_loops(service)
+                .any(|client| self.share_poll_expiry(client).is_some() || client.share_consumer().has_unsettled())
             || self.open_transactions().any(|open| service.clients.contains(&open.producer))
     }
 
@@ -181,7 +196,10 @@ impl World {
         let (mut deadlines, mut must_poll_by) = (Vec::new(), Instant(i64::MAX));
         for (due, timer) in self.timers() {
             match &timer {
-                Timer::PollInterval { consumer } if self.keeps_polling(consumer, stands_still) => {
+                Timer::PollInterval { consumer }
+                | Timer::Alarm(Alarm { kind: AlarmKind::SharePollInterval, name: consumer, .. })
+                    if self.keeps_polling(consumer, stands_still) =>
+                {
                     must_poll_by = must_poll_by.min(due)
                 }
                 // Retries that are bound to fail change nothing.
@@ -244,9 +262,11 @@ impl World {
                 BrokerSession | IsrCheck | UncleanElection | Redelivery | MessageExpiry | ExpiryScan => true,
                 Linger | SendRetry | LastSendRetry | RequestTimeout | DeliveryTimeout | CommitTimeout
                 | CommitArrival | CommitRetry | BackgroundCommit | OffsetLookUp => is_near(name),
+                ShareLock | ShareSession | SharePollInterval => {
+                    self.share_consumer(name).is_some_and(|consumer| focus.books.contains(&consumer.group))
+                }
                 Supervisor => self.service(name).is_some_and(|service| focus.books.contains(service.book())),
-                PreferredElection | OffsetsExpiry | GroupExpiry | OffsetsCleaner | ShareLock | ShareSession
-                | SharePollInterval | Alert | Burrow(_) => false,
+                PreferredElection | OffsetsExpiry | GroupExpiry | OffsetsCleaner | Alert | Burrow(_) => false,
             },
         }
     }

@@ -93,6 +93,7 @@ impl Service {
             _ => taken(&[
                 (self.transacts_each_batch(), Step::Begin),
                 (self.stores_offsets() && self.commits() == "before-work", Step::Store),
+                (self.acknowledges_explicitly() && self.commits() == "before-work", Step::Ack),
                 (self.commits_plainly(&["before-work"]), Step::Commit),
             ]),
         }
@@ -122,6 +123,7 @@ impl Service {
         taken(&[
             (self.acknowledges_by_hand() && (is_worker || !self.has_workers()), Step::Ack),
             (stores && (is_worker || !self.has_workers()), Step::Store),
+            (self.acknowledges_explicitly() && self.commits() != "before-work" && !is_worker, Step::Ack),
             (commits && !is_worker, Step::Commit),
             (each, Step::SendOffsets),
             (each, Step::CommitTransaction),
@@ -154,7 +156,7 @@ impl Service {
 
     fn fetching(&self) -> Option<Step> {
         match self.duty {
-            Duty::Consumer { .. } => Some(Step::Poll),
+            Duty::Consumer { .. } | Duty::ShareConsumer { .. } => Some(Step::Poll),
             Duty::QueueReader { .. } => Some(Step::Get),
             Duty::Relay => Some(Step::Claim),
             Duty::Source => None,
@@ -241,6 +243,7 @@ impl World {
                 self.handler_step(runner, step, out)
             }
             (_, Step::Retry | Step::DeadLetter | Step::Skip) => self.recovery_step(runner, step, out),
+            (Duty::ShareConsumer { .. }, _) => self.share_step(runner, step, out),
             _ => self.reader_step(runner, step, out),
         }
         if self.thread(runner).is_blocked() {

@@ -3,7 +3,7 @@
 use super::{Fact, Job, Origin, Runner, Step, What};
 use crate::sim::offsets::Commit;
 use crate::sim::queues::{QueueCommand, QueueEvent};
-use crate::sim::reading::{Fetched, ReadingCommand};
+use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
 use crate::sim::{Command, CommitWhat, Event, Failure, Name, Offsets, Trace, World};
@@ -35,11 +35,11 @@ impl World {
         self.thread_mut(runner).plan = [Step::Exit].into();
     }
 
-    fn rest(&mut self, runner: Runner) {
+    pub(super) fn rest(&mut self, runner: Runner) {
         self.thread_mut(runner).rests_until = self.now + self.app(runner).settings.millis(Key::PollTimeout);
     }
 
-    fn is_swamped(&self, runner: Runner) -> bool {
+    pub(super) fn is_swamped(&self, runner: Runner) -> bool {
         let workers = self.app(runner).threads.iter().filter(|thread| thread.boss == Some(runner.thread));
         workers.map(|worker| worker.jobs.len()).sum::<usize>() >= LONGEST_BACKLOG
     }
@@ -64,15 +64,15 @@ impl World {
         let consumer = self.clients[client].consumer_mut();
         // From here on the service keeps track of them.
         consumer.done = consumer.polled.len();
-        let job = |fetched: &Fetched| Job {
-            origin: Origin::Record(fetched.clone()),
-            fact: Arc::new(Fact::from(&*fetched.record)),
-        };
-        let jobs: Vec<Job> = consumer.polled.iter().map(job).collect();
+        let jobs: Vec<Job> = consumer.polled.iter().map(Job::from).collect();
         self.thread_mut(runner).rests_until = self.after_container_poll(runner, from, &jobs, out);
-        if jobs.is_empty() {
-            return;
+        if !jobs.is_empty() {
+            self.receive(runner, jobs, out);
         }
+    }
+
+    /// Starts on the records of a poll.
+    pub(super) fn receive(&mut self, runner: Runner, jobs: Vec<Job>, out: &mut Trace) {
         for job in &jobs {
             job.fetched()
                 .into_iter()
@@ -149,8 +149,8 @@ impl World {
 
     /// The next commit of what is done will pass this record.
     pub(super) fn note_done(&mut self, runner: Runner, job: &Job) {
-        let thread = self.thread_mut(runner);
-        if let Some(fetched) = job.fetched() {
+        if let Some(fetched) = job.fetched().filter(|_| !self.app(runner).reads_share_group()) {
+            let thread = self.thread_mut(runner);
             let acked = thread.acks.entry(&fetched.at);
             *acked = fetched.offset.next().max(*acked);
             thread.container.count_ack();

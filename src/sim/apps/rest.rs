@@ -29,6 +29,7 @@ impl World {
         match thread.next_step() {
             _ if thread.backing_off => false,
             None => true,
+            Some(Step::Poll) if service.reads_share_group() => self.would_poll_share_in_vain(&thread.reader),
             Some(Step::Poll) => {
                 let is_seated = |consumer| self.membership(consumer).is_some() && !self.has_news(consumer);
                 self.consumer(&thread.reader).is_some_and(is_seated)

@@ -16,7 +16,7 @@ impl World {
                 if let Some(result) = self.answer_for(runner, out.since(from)) {
                     self.thread_mut(runner).call = Call::Returned(result);
                 }
-                if self.is_resting(runner) && out.since(from).iter().any(|event| self.is_news_to(runner, event)) {
+                if self.is_resting(runner) && self.has_news_in(runner, out.since(from)) {
                     let service = self.app(runner);
                     let at = if service.duty == Duty::Relay { service.next_claim(self.now) } else { self.now };
                     let thread = self.thread_mut(runner);
@@ -51,6 +51,12 @@ impl World {
         }
     }
 
+    /// The members of a share group hear each other's polls, and would wake each other for ever if they did not look first.
+    fn has_news_in(&self, runner: Runner, events: &[Event]) -> bool {
+        events.iter().any(|event| self.is_news_to(runner, event))
+            && !(self.app(runner).reads_share_group() && self.would_poll_share_in_vain(&self.thread(runner).reader))
+    }
+
     /// Whether a thread that waits in a poll, a get or between claims would now find something.
     fn is_news_to(&self, runner: Runner, event: &Event) -> bool {
         let service = self.app(runner);
@@ -71,6 +77,10 @@ impl World {
             }
             // Each poll of an offline partition says so, and must not wake the loop that made it.
             (Duty::Consumer { .. }, Event::Cluster(event)) => !matches!(event, ClusterEvent::Unreachable { .. }),
+            (Duty::ShareConsumer { topic, .. }, Event::Appended { at, .. } | Event::MarkerWritten { at, .. }) => {
+                at.topic == *topic
+            }
+            (Duty::ShareConsumer { .. }, Event::Share(_) | Event::Cluster(_) | Event::Stopped { .. }) => true,
             (Duty::QueueReader { .. }, Event::Queue(QueueEvent::UnitEnded { gets, puts, .. })) => {
                 gets.len() + puts.len() > 0
             }

@@ -20,6 +20,8 @@ pub struct Lane {
     settled: Offset,
     /// The groups that read it. `None` if it has no floor.
     readers: Option<Vec<usize>>,
+    /// A share group reads it, whose fetches go by whole batches of one segment.
+    is_shared: bool,
 }
 
 pub struct Floor<'a> {
@@ -64,17 +66,20 @@ impl World {
             // Elsewhere the records are always the same ones, and go by their offsets for want of an id.
             let is_written =
                 members().any(|service| service.duty == Duty::Relay || service.output.as_ref() == Some(&topic.name));
-            let readers = (is_written && !is_exact).then(|| (0..self.groups.len()).filter(reads).collect());
+            let is_shared =
+                members().any(|service| service.reads_share_group() && service.inputs().contains(&topic.name));
+            let readers =
+                (is_written && !is_exact && !is_shared).then(|| (0..self.groups.len()).filter(reads).collect());
             for (partition, log) in topic.logs.iter().enumerate() {
                 let settled = if is_exact { Offset(0) } else { log.last_stable() };
-                lanes.push(Lane { topic: index, partition, settled, readers: readers.clone() });
+                lanes.push(Lane { topic: index, partition, settled, readers: readers.clone(), is_shared });
             }
         }
         lanes
     }
 
     pub(super) fn floors(&self, focus: &Focus) -> Vec<Floor<'_>> {
-        let floor = |Lane { topic, partition, settled, readers }: &Lane| {
+        let floor = |Lane { topic, partition, settled, readers, .. }: &Lane| {
             let log = &*self.topics[*topic].logs[*partition];
             let commit = |group: &usize| self.groups[*group].committed(&log.at).unwrap_or_default();
             let offset = readers
@@ -110,6 +115,11 @@ impl World {
                 below().enumerate().filter(|(index, event)| below().take(*index).all(|earlier| earlier != *event));
             print.unordered(events, |print, (_, event)| print.add(event));
             print.each(log.read_from(first), |print, batch| self.print_batch(log, batch, print));
+            if lane.is_shared {
+                print.each(log.read_from(first), |print, batch| {
+                    print.add((batch.base_offset(), log.segment_of(batch.offset)))
+                });
+            }
         }
     }
 

@@ -112,11 +112,12 @@ impl World {
         recovery.commit_transactions(committed);
         let is_served = self.services().iter().any(|service| service.book() == of);
         let outcome = match self.kind_of(of, Kind::LEDGERS) {
-            Some(Kind::ShareGroup) => recovery.recover_share_group(of),
+            Some(Kind::ShareGroup) if !is_served => recovery.recover_share_group(of),
             Some(Kind::Queue) if !is_served => recovery.drain_backouts(of),
             Some(Kind::Group) if !is_served || !self.readers_by_hand(of).is_empty() => recovery.recover_group(of),
             _ => {
                 recovery.process_in_hand(of);
+                recovery.settle_share_hands(of);
                 recovery.settle_with_restarts().and_then(|()| recovery.world.obstacle_to(&[of]).map_or(Ok(()), Err))
             }
         };

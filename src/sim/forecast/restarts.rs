@@ -55,7 +55,9 @@ impl World {
                     database().is_some_and(|database| database.count(Status::Pending) > 0)
                         && !running.any(|other| other.database == service.database)
                 }
-                Duty::Consumer { .. } | Duty::QueueReader { .. } => running.next().is_none(),
+                Duty::Consumer { .. } | Duty::ShareConsumer { .. } | Duty::QueueReader { .. } => {
+                    running.next().is_none()
+                }
             }
         })
     }

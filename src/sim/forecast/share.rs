@@ -3,7 +3,7 @@
 use super::recovery::{Recovery, Unfinished};
 use crate::sim::share::{Ack, ShareCommand, ShareEvent};
 use crate::sim::timers::{AlarmKind, Timer};
-use crate::sim::{Command, Event, Instant, Name, World};
+use crate::sim::{Command, CommitWhat, Event, Instant, Name, World};
 
 impl Recovery<'_> {
     /// Each member processes, accepts and polls, until nothing that was processed before can still come.
@@ -14,12 +14,9 @@ impl Recovery<'_> {
             let mut got_any = false;
             for consumer in &members {
                 self.world.act(Command::Process { client: consumer.clone(), count: None });
-                let (consumer, how) = (consumer.clone(), Ack::Accept);
-                let accept =
-                    ShareCommand::ShareAcknowledge { consumer: consumer.clone(), how, values: Vec::new(), next: None };
-                self.world.act(Command::Share(accept));
+                self.accept_all(consumer);
                 let got = |event: &Event| matches!(event, Event::Share(ShareEvent::Polled { records, .. }) if !records.is_empty());
-                got_any |= self.world.act(Command::Poll { consumer }).iter().any(got);
+                got_any |= self.world.act(Command::Poll { consumer: consumer.clone() }).iter().any(got);
             }
             if !self.world.may_repeat_in_share_group(group, self.before) {
                 break;
@@ -33,6 +30,25 @@ impl Recovery<'_> {
         }
         self.process_in_hand(group);
         Ok(())
+    }
+
+    /// Beside a service, the members played by hand acknowledge what they hold, and leave the rest to it.
+    pub(super) fn settle_share_hands(&mut self, group: &Name) {
+        for client in self.world.readers_by_hand(group).into_iter().filter(|_| self.before.share_group(group).is_some())
+        {
+            self.accept_all(&client);
+            self.world.act(Command::Commit { client, what: CommitWhat::All });
+        }
+    }
+
+    fn accept_all(&mut self, consumer: &Name) {
+        let (consumer, how) = (consumer.clone(), Ack::Accept);
+        self.world.act(Command::Share(ShareCommand::ShareAcknowledge {
+            consumer,
+            how,
+            values: Vec::new(),
+            next: None,
+        }));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::recovery::Recovery;
 use crate::sim::apps::Service;
+use crate::sim::client::{Client, Role};
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name, World};
 
@@ -51,8 +52,10 @@ impl Recovery<'_> {
                 OffsetLookUp => false,
                 // Nothing reads a commit unless another timer moves the partition.
                 BackgroundCommit => false,
-                // No service is in a share group.
-                ShareLock | ShareSession | SharePollInterval => false,
+                SharePollInterval if world.keeps_polling(&alarm.name, &|_| false) => false,
+                ShareLock | ShareSession | SharePollInterval => {
+                    world.share_consumer(&alarm.name).is_some_and(|consumer| is_read(&consumer.group))
+                }
                 PreferredElection | OffsetsExpiry | GroupExpiry | OffsetsCleaner | Alert | Burrow(_) => false,
             },
         }
@@ -62,8 +65,12 @@ impl Recovery<'_> {
 impl World {
     /// The last moment at which all of `clients` can poll and stay in their groups.
     pub(super) fn last_safe_poll<'a>(&self, clients: impl Iterator<Item = &'a Name>) -> Option<Instant> {
-        let consumers = clients.filter(|name| self.consumer(name).is_some()).filter_map(|name| self.client(name));
-        let expiry = consumers.filter_map(|client| self.poll_expiry(client)).min()?;
+        let expiry = |client: &Client| match client.role {
+            Role::Consumer(_) => self.poll_expiry(client),
+            Role::ShareConsumer(_) => self.share_poll_expiry(client),
+            Role::Producer(_) | Role::Connection(_) => None,
+        };
+        let expiry = clients.filter_map(|name| self.client(name)).filter_map(expiry).min()?;
         Some((expiry + Millis(-1)).max(self.now + Millis(1)))
     }
 }

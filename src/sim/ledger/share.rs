@@ -2,6 +2,7 @@
 
 use super::logs::Logs;
 use super::{Fate, Item, Ledger, Source, Tally};
+use crate::sim::apps::{AppEvent, Origin, What};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::collections::VecMap;
 use crate::sim::share::{Ack, Settlement, ShareEvent};
@@ -42,13 +43,14 @@ impl Shares {
                     }
                 }
             }
+            Event::App(AppEvent::Hop(hop)) => {
+                if let (What::Skipped | What::HandedOff, Origin::Record(fetched)) = (&hop.what, &hop.job.origin) {
+                    self.hands.get_mut(&hop.client).into_iter().for_each(|(_, hand)| _ = hand.remove(&fetched.into()));
+                }
+            }
             Event::Share(event) => self.watch_share(event, logs),
             _ => {}
         }
-    }
-
-    fn holds(&self, group: &Name, source: &Source) -> bool {
-        self.hands.iter().any(|(_, (of, hand))| of == group && hand.get(source).is_some())
     }
 
     fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
@@ -88,6 +90,13 @@ impl Shares {
 }
 
 impl Ledger {
+    /// Whether a member of `group` has it, or a worker thread of one.
+    fn is_in_share_hand(&self, group: &Name, source: &Source) -> bool {
+        let is_it = |origin: &Origin| matches!(origin, Origin::Record(fetched) if Source::from(fetched) == *source);
+        self.shares.hands.iter().any(|(_, (of, hand))| of == group && hand.get(source).is_some())
+            || self.groups.readers.with_workers(group).any(is_it)
+    }
+
     /// `None` if `group` is not a share group.
     pub(super) fn lost_to_share_group(&self, group: &Name) -> Option<Vec<Item>> {
         let mut lost = Vec::new();
@@ -104,7 +113,7 @@ impl Ledger {
             // What a change of leader has taken out of the log is told from its successor by its value.
             let gone = log.gone.iter().filter(|(offset, entry)| *offset >= from && entry.was_promised());
             let is_owed = |item: &Item| {
-                !self.shares.holds(group, &item.source) && self.effects(group).all(|effect| effect.item != *item)
+                !self.is_in_share_hand(group, &item.source) && self.effects(group).all(|effect| effect.item != *item)
             };
             lost.extend(gone.map(|(offset, entry)| entry.item(at, *offset)).filter(is_owed));
             for (offset, entry) in log.entries_from(from) {
@@ -145,7 +154,7 @@ impl Ledger {
         let is_gone = offset < begins.max(log.start) || entry.compacted.is_some();
         Some(match self.times_processed(group, &source) {
             times @ 1.. => Fate::Processed(times),
-            _ if self.shares.holds(group, &source) => Fate::InHand,
+            _ if self.is_in_share_hand(group, &source) => Fate::InHand,
             _ if entry.aborted || entry.compacted.is_some_and(|pass| pass <= compactions_before) => Fate::NotDue,
             _ if !is_gone && page.finished.times(offset.0) == 0 => Fate::ToCome,
             _ if offset >= due_from => log.fate_of_skipped(offset),

@@ -2,6 +2,7 @@
 
 use super::partition::{place, put};
 use super::{Found, Lock, SharePartition, Slot, State};
+use crate::sim::client::Client;
 use crate::sim::log::{Batch, Log, Standing};
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Offset, Trace, Verdict};
@@ -14,6 +15,14 @@ pub(super) struct Request<'a> {
     pub left: i64,
     /// `record_limit` keeps to the number, where `batch_optimized` rounds up to whole batches.
     pub exact: bool,
+}
+
+impl<'a> Request<'a> {
+    /// Earlier partitions have given the fetch `taken` offsets.
+    pub fn new(client: &Client, lock: &'a Lock, group: &'a Settings, taken: usize) -> Request<'a> {
+        let (most, mode) = (client.settings.number(Key::MaxPollRecords), client.settings.word(Key::ShareAcquireMode));
+        Request { lock, group, most, left: most - taken as i64, exact: mode == "record_limit" }
+    }
 }
 
 /// A fetch under way.

@@ -86,6 +86,11 @@ impl ShareConsumer {
         !self.acks.is_empty()
     }
 
+    /// Whether it has records that the broker has heard nothing of since it locked them.
+    pub fn has_unsettled(&self) -> bool {
+        self.marks.iter().any(|mark| !mark.sent) || !self.buffer.is_empty() || !self.renewed.is_empty()
+    }
+
     pub(super) fn set_mark(&mut self, index: usize, how: Ack) {
         let (fetched, mark) = (&self.polled[index], &mut self.marks[index]);
         mark.ack = Some(how);

@@ -1,7 +1,7 @@
 //! Who is in a share group, which partitions each fetches from, and the timers that end locks and memberships.
 
 use super::{Settlement, ShareEvent, ShareGroup, State};
-use crate::sim::client::Role;
+use crate::sim::client::Client;
 use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
@@ -12,9 +12,9 @@ pub struct ShareMember {
     pub id: MemberId,
     pub consumer: Name,
     pub crashed: bool,
-    topic: Name,
+    pub(super) topic: Name,
     /// When it goes: at the end of its session if it has crashed, and otherwise unless it polls.
-    until: Instant,
+    pub(super) until: Instant,
 }
 
 impl ShareGroup {
@@ -40,13 +40,20 @@ fn deal(members: usize, partitions: usize, to: usize) -> Vec<usize> {
 impl World {
     /// `None` if `name` is not a share consumer.
     pub fn share_assignment(&self, name: &Name) -> Option<Vec<TopicPartition>> {
-        let Role::ShareConsumer(consumer) = &self.client(name)?.role else { return None };
+        let consumer = self.share_consumer(name)?;
         let logs = &self.topic(&consumer.topic)?.logs;
         let members = &self.share_group(&consumer.group)?.members;
         let rivals = || members.iter().filter(|member| member.topic == consumer.topic);
         let seat = rivals().position(|member| Some(member.id) == consumer.member);
         let numbers = seat.map(|seat| deal(rivals().count(), logs.len(), seat)).unwrap_or_default();
         Some(numbers.iter().map(|number| logs[*number].at.clone()).collect())
+    }
+
+    /// When it leaves its group unless it polls. `None` if it is no member.
+    pub(in crate::sim) fn share_poll_expiry(&self, client: &Client) -> Option<Instant> {
+        let consumer = client.share_consumer();
+        let mut members = self.share_group(&consumer.group)?.members.iter();
+        members.find(|member| Some(member.id) == consumer.member).map(|member| member.until)
     }
 
     /// Nobody waits for anybody: there is no rebalance to sit through.

@@ -3,6 +3,7 @@
 mod acquire;
 mod calls;
 mod consumer;
+mod fingerprint;
 mod members;
 mod partition;
 mod poll;
@@ -105,6 +106,10 @@ impl World {
             Role::ShareConsumer(consumer) if consumer.group == *group => Some((client, consumer)),
             _ => None,
         })
+    }
+
+    pub fn share_consumer(&self, name: &Name) -> Option<&ShareConsumer> {
+        if let Role::ShareConsumer(consumer) = &self.client(name)?.role { Some(consumer) } else { None }
     }
 
     /// What `kafka-configs` does, to a group that need not exist yet.

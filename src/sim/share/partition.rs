@@ -47,10 +47,10 @@ pub struct Slot {
 
 /// What `__share_group_state` holds. Locks are never stored, and nor is anything before the first one ends.
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Stored {
-    start: Offset,
-    finished: i64,
-    slots: Vec<Slot>,
+pub(super) struct Stored {
+    pub start: Offset,
+    pub finished: i64,
+    pub slots: Vec<Slot>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ pub struct SharePartition {
     pub(super) slots: Vec<Slot>,
     /// After a reload: from where there may be offsets of which nothing was stored, and `end` as it then was.
     pub(super) unstored: Option<(Offset, Offset)>,
-    stored: Option<Stored>,
+    pub(super) stored: Option<Stored>,
 }
 
 /// The index of the first slot at or after `offset`.

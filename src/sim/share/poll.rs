@@ -3,10 +3,10 @@
 use super::acquire::Request;
 use super::consumer::{Acks, Delivery};
 use super::{Ack, Found, Lock, Settlement, ShareConsumer, ShareEvent, SharePartition};
-use crate::sim::log::{Batch, Body};
+use crate::sim::log::{Batch, Body, Log};
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
-use crate::sim::{Failure, MemberId, Offset, Refusal, TopicPartition, Trace, World};
+use crate::sim::{Failure, MemberId, Name, Offset, Refusal, TopicPartition, Trace, World};
 
 impl World {
     pub(in crate::sim) fn poll_share(&mut self, client: usize, out: &mut Trace) -> Result<(), Refusal> {
@@ -23,6 +23,32 @@ impl World {
         let (group, records, ahead) = (consumer.group.clone(), consumer.polled.clone(), consumer.ahead().cloned());
         out.emit(ShareEvent::Polled { consumer: name, group, records, ahead: ahead.collect(), found });
         Ok(())
+    }
+
+    /// Whether a poll now would do no more than put off `max.poll.interval.ms`.
+    pub fn would_poll_share_in_vain(&self, name: &Name) -> bool {
+        let Some(index) = self.clients.iter().position(|client| client.name == *name) else { return true };
+        let (client, lock) = (&self.clients[index], self.new_lock(index));
+        let consumer = client.share_consumer();
+        let Some(group) = self.share_group(&consumer.group) else { return true };
+        let stays_as_it_is = |log: &Log| match group.partition(&log.at) {
+            None => group.first_start(log, self.now).is_none(),
+            Some(partition) => {
+                let mut copy = partition.clone();
+                _ = copy.acquire(log, &Request::new(client, &lock, &group.settings, 0), &mut Trace::default());
+                copy == *partition
+            }
+        };
+        self.share_poll_expiry(client).is_some()
+            && !consumer.has_unsettled()
+            && !consumer.has_unsent_acks()
+            && consumer.acked_alone.is_empty()
+            && consumer.session == self.share_assignment(name)
+            && self.served_logs(consumer).all(stays_as_it_is)
+    }
+
+    fn served_logs<'a>(&'a self, consumer: &'a ShareConsumer) -> impl Iterator<Item = &'a Log> {
+        consumer.served.keys().filter(|at| self.is_online(at)).filter_map(|at| self.log(at))
     }
 
     fn gather_share(&mut self, client: usize, out: &mut Trace) -> (Vec<Delivery>, Found) {
@@ -72,15 +98,12 @@ impl World {
 
     /// Fills the buffer. Gives the best reason for a poll that stays empty.
     fn fetch_share(&mut self, client: usize, out: &mut Trace) -> Found {
-        let (lock, settings) = (self.new_lock(client), &self.clients[client].settings);
-        let (most, exact) =
-            (settings.number(Key::MaxPollRecords), settings.word(Key::ShareAcquireMode) == "record_limit");
+        let lock = self.new_lock(client);
         let (mut buffer, mut found) = (Vec::new(), Found::Nothing);
         // Taken out, so that it can change while the logs are read.
         let mut shares = std::mem::take(&mut self.shares);
         let group = shares.open(&self.clients[client].share_consumer().group);
-        let served = self.clients[client].share_consumer().served.keys();
-        for log in served.filter(|at| self.is_online(at)).filter_map(|at| self.log(at)) {
+        for log in self.served_logs(self.clients[client].share_consumer()) {
             if group.partition(&log.at).is_none() {
                 let Some(start) = group.first_start(log, self.now) else {
                     found = Found::NothingRecent;
@@ -89,8 +112,7 @@ impl World {
                 group.partitions.push(SharePartition::new(&group.name, &log.at, start));
                 out.emit(ShareEvent::Began { group: group.name.clone(), at: log.at.clone(), start });
             }
-            let request =
-                Request { lock: &lock, group: &group.settings, most, left: most - buffer.len() as i64, exact };
+            let request = Request::new(&self.clients[client], &lock, &group.settings, buffer.len());
             let Some(partition) = group.partitions.iter_mut().find(|partition| partition.at == log.at) else {
                 continue;
             };

@@ -2,7 +2,8 @@
 
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
-use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, What};
+use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, Service, What};
+use crate::sim::share::{Settlement, ShareEvent};
 use crate::sim::{Identity, Instant};
 
 /// How many of the events in a remark are checked for a second mention.
@@ -70,7 +71,19 @@ impl Catalogue {
             What::Replayed(target) => ("hop.replayed", target),
             What::Republished => ("hop.republished", &""),
         };
-        self.remark(key, &[&hop.service, &values, detail]).tone(tone_of(hop, after).unwrap_or_default())
+        let remark = self.remark(key, &[&hop.service, &values, detail]).tone(tone_of(hop, after).unwrap_or_default());
+        self.for_share_service(remark, key, &hop.service, after)
+    }
+
+    /// A share group has no position and no offsets, so some sentences have another reason there.
+    fn for_share_service(&self, remark: Remark, key: &str, service: &Name, world: &World) -> Remark {
+        let why = match key {
+            "hop.threw" => "hop.share-threw",
+            "hop.skipped" => "hop.share-skipped",
+            "app.exited" => "app.share-exited",
+            _ => return remark,
+        };
+        if world.service(service).is_some_and(Service::reads_share_group) { self.because(remark, why) } else { remark }
     }
 
     /// One line of an event's path.
@@ -148,6 +161,8 @@ impl Catalogue {
             .extend(self.on_hops(&mut after.ledger().hops_from(first_hop).filter(|hop| hop.what.is_outcome()), after));
         let is_notable = |event: &&Event| match event {
             Event::App(event) => matches!(event, AppEvent::Changed { .. }),
+            Event::Share(ShareEvent::Settled { how, .. }) => matches!(how, Settlement::Expired | Settlement::Exhausted),
+            Event::Share(event) => matches!(event, ShareEvent::Left { .. }),
             _ => matches!(event, Event::Monitor(_) | Event::MemberLeft { .. } | Event::Failed { .. }),
         };
         // The latest news is what holds at the end.
@@ -205,7 +220,9 @@ impl Catalogue {
                     Change::NewGroup => ("app.new-group", Overriding, Tone::Warning),
                     Change::Mended => ("app.mended", Main, Tone::Plain),
                 };
-                self.remark(key, &[service]).weigh(weight).tone(tone)
+                self.for_share_service(self.remark(key, &[service]), key, service, &moment.world)
+                    .weigh(weight)
+                    .tone(tone)
             }
             AppEvent::Requested { source, values } => {
                 self.about("app.requested", values.len(), &[source, &list(values)])
@@ -236,7 +253,9 @@ impl Catalogue {
                 self.remark("app.retries", &[service]).weigh(Overriding)
             }
             AppEvent::BackingOff { service, delay } => {
-                self.remark("app.backs-off", &[service, &self.duration(*delay)]).weigh(Overriding)
+                let has_released = moment.world.service(service).is_some_and(Service::works_under_lock);
+                let key = if has_released { "app.share-backs-off" } else { "app.backs-off" };
+                self.remark(key, &[service, &self.duration(*delay)]).weigh(Overriding)
             }
             AppEvent::Replayed { topic, values } if values.is_empty() => self.remark("app.nothing-to-replay", &[topic]),
             AppEvent::Replayed { topic, values } => self.remark("app.replayed", &[topic, &list(values)]),

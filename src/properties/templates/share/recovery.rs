@@ -38,6 +38,24 @@ fn recover(world: &mut World) {
 proptest! {
     #![proptest_config(config(200))]
 
+    /// A service sleeps on this answer, and the search leaves the poll out.
+    #[test]
+    fn a_poll_is_in_vain_just_when_it_changes_nothing(opening in line(OPENING), turns in lines(TURNS.into(), 0..30)) {
+        let mut world = played(&opening.split(';').map(String::from).collect::<Vec<_>>());
+        let name = Name::from("n");
+        let records = |world: &World| world.share_groups()[0].partitions.clone();
+        for turn in turns {
+            play(&mut world, &turn);
+            let mut polled = world.clone();
+            if !play(&mut polled, "poll n") {
+                continue;
+            }
+            let is_empty = polled.share_consumer(&name).unwrap().polled().is_empty();
+            prop_assert!(!world.would_poll_share_in_vain(&name) || (is_empty && records(&polled) == records(&world)));
+            prop_assert_eq!(polled.would_poll_share_in_vain(&name), is_empty);
+        }
+    }
+
     #[test]
     fn a_share_group_recovers_as_forecast(opening in line(OPENING), turns in lines(TURNS.into(), 0..30)) {
         let script: Vec<_> = opening.split(';').map(String::from).chain(turns).collect();

@@ -234,9 +234,12 @@ impl Stage<'_> {
             return ("node app wrong", self.words.say("flow.phantoms", &[&phantoms]));
         }
         let detail = match &service.duty {
-            Duty::Consumer { topics, group } => {
-                let logs = topics.iter().filter_map(|topic| self.world.topic(topic)).flat_map(|topic| &topic.logs);
-                let lags = logs.filter_map(|log| Some(log.end() - self.world.group(group)?.committed(&log.at)?));
+            Duty::Consumer { group, .. } | Duty::ShareConsumer { group, .. } => {
+                let topics = service.inputs().iter().filter_map(|topic| self.world.topic(topic));
+                let lags = topics.flat_map(|topic| &topic.logs).filter_map(|log| match self.world.group(group) {
+                    Some(group) => Some(log.end() - group.committed(&log.at)?),
+                    None => self.world.share_lag(group, log),
+                });
                 lags.reduce(i64::saturating_add)
                     .map_or_else(|| self.words.get("lag.no-commit"), |lag| self.words.say("lag.total", &[&lag]))
             }
