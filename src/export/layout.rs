@@ -6,7 +6,7 @@ use crate::text::{Narration, Tone};
 
 /// Around the panels.
 pub const MARGIN: i32 = 12;
-const MOST_LINES: usize = 6;
+const MOST_LINES: usize = 12;
 
 /// One moment, with every shape placed on the sheet.
 pub struct Frame {
@@ -133,8 +133,9 @@ impl Column {
     }
 
     fn paragraph(&mut self, class: &str, tone: Tone, size: i32, text: &str) {
+        let is_bold = class.starts_with("note") && matches!(tone, Tone::Warning | Tone::Bad);
         let class = format!("{class} {}", tone.class());
-        for line in wrap(text, size, self.width) {
+        for line in wrap(text, size + i32::from(is_bold), self.width) {
             self.y += size * 7 / 5;
             self.write(&class, 0, -size / 4, &line);
         }

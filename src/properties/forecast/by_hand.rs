@@ -1,7 +1,7 @@
 //! The card of a client that is played by hand, against a loop that goes on for longer than every time-out.
 
 use super::claims::{Verb, claims, is_unfinished};
-use super::{VALUES, ask, shown, with_values};
+use super::{VALUES, ask, repeated_and_lost, shown, with_values};
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play};
 use crate::sim::World;
@@ -101,11 +101,9 @@ proptest! {
         for commits in [false, true].into_iter().take(if number == 0 { 2 } else { 1 }) {
             let (after, claims) = (recovered(&now, READERS[number], commits), claims(caption, commits));
             for value in VALUES {
-                let grows = |query| [&now, &after].map(|it| ask(it, query).iter().filter(|it| *it == value).count());
                 let is_said = |verb| claims.iter().any(|claim| claim.verb == verb && claim.value == value);
-                let ([done, then], [lost, lost_then]) = (grows("effects g"), grows("lost g"));
-                prop_assert_eq!(is_said(Verb::Repeats), done > 0 && then > done, "{} repeats: {}", value, caption);
-                prop_assert_eq!(is_said(Verb::Loses), lost_then > lost, "{} is lost: {}", value, caption);
+                let said = [Verb::Repeats, Verb::Loses].map(is_said);
+                prop_assert_eq!(said, repeated_and_lost(&now, &after, value), "{}: {}", value, caption);
             }
         }
         let (has_repeated, has_lost) = (!ask(&now, "duplicated g").is_empty(), !ask(&now, "lost g").is_empty());

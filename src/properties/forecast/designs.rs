@@ -16,6 +16,7 @@ pub const TURNS: &[&str] = &[
     "<crash a;restart a|crash b;restart b|crash c;restart c|crash d;restart d>",
     "<crash|close|restart|restart|pause|resume> <a|b|c|d>",
     "<wait 6s|wait 46s|wait 6m|fault a A|fault b B times=2|fault c A times=2|fault d B|fault a C does=nack|delay-commit a 2m>",
+    "<stop-broker 1|crash-broker 1|start-broker 1|stop-queue-manager|alter-queue Q get=disabled|run 1s|run 1s|run 1s|run 1s>",
 ];
 
 macro_rules! reader {
@@ -34,20 +35,21 @@ macro_rules! reader {
     };
 }
 
-const GROUP: Design = Design {
+pub const GROUP: Design = Design {
     opening: &[
         "topic t partitions=<1|2>",
         "database db",
         "producer p transactional.id=p <|transaction.timeout.ms=7m> <|linger.ms=20s>",
         reader!("service a topic=t group.id=g <||group.instance.id=a> <|isolation.level=read_committed>"),
         reader!("service b topic=t group.id=g <||group.instance.id=b>"),
+        "consumer h topic=t group.id=g auto.offset.reset=earliest enable.auto.commit=false",
     ],
     teams: &[&["a", "b"]],
     turns: &[
         "produce t $ partition=<0|0|1>",
         "produce t $ partition=<0|1>;step <a|b> <2|3>",
         "step <a|b> <1|2|3>",
-        "<begin p;produce t $ by=p|begin p;send t $ by=p|commit p|abort p|run 1s|run 1s|stop-broker 1|start-broker 1>",
+        "<begin p;produce t $ by=p|begin p;send t $ by=p|commit p|abort p|run 1s|run 1s|poll h>",
     ],
 };
 
@@ -111,7 +113,7 @@ macro_rules! share_reader {
     };
 }
 
-pub const SHARE_GROUP: Design = Design {
+const SHARE_GROUP: Design = Design {
     opening: &[
         "topic t partitions=<1|2>",
         "database db",
@@ -123,4 +125,4 @@ pub const SHARE_GROUP: Design = Design {
     turns: &["produce t $ partition=<0|0|1>", "produce t $ partition=<0|1>;step <a|b> <1|2|3>", "step <a|b> <1|2|3>"],
 };
 
-pub const DESIGNS: [&Design; 4] = [&GROUP, &OUTBOX, &PIPELINE, &QUEUE];
+pub const DESIGNS: [&Design; 5] = [&GROUP, &OUTBOX, &PIPELINE, &QUEUE, &SHARE_GROUP];

@@ -42,22 +42,29 @@ fn run_to_rest(world: &mut World, services: &[&str]) -> bool {
         let of = |service| ["applied", "stopped", "missing"].map(|query| ask(world, &format!("{query} {service}")));
         services.iter().map(of).collect::<Vec<_>>()
     };
-    (0..MOST_RUNS).any(|_| {
+    for _ in 0..MOST_RUNS {
         let earlier = books(world);
-        assert!(play(world, LONG_RUN));
-        books(world) == earlier && ask(world, "error").is_empty()
-    })
+        // A run is refused if a loop spins without end.
+        if !play(world, LONG_RUN) {
+            break;
+        }
+        if books(world) == earlier && ask(world, "error").is_empty() {
+            return true;
+        }
+    }
+    false
 }
 
-pub fn drain(before: &World, design: &Design, victim: Option<&str>, commits: bool) -> Drained {
+pub fn drain(before: &World, design: &Design, victims: &[&str], commits: bool) -> Drained {
     let (mut world, services) = (before.clone(), design.teams.concat());
-    let lines = services.iter().map(|service| format!("resume {service}"));
-    let crash = victim.iter().flat_map(|victim| [format!("crash {victim}"), format!("restart {victim}")]);
-    lines.chain(crash).chain(commits.then(|| "commit p".into())).for_each(|line| _ = play(&mut world, &line));
-    let mut is_at_rest = run_to_rest(&mut world, &services);
-    if play(&mut world, "start-broker 1") {
-        is_at_rest &= run_to_rest(&mut world, &services);
+    let each = |verb: &str, names: &[&str]| Vec::from_iter(names.iter().map(|name| format!("{verb} {name}")));
+    let brokers = ["start-broker 1", "start-queue-manager", "alter-queue Q get=enabled"].map(String::from).into();
+    let commit = Vec::from_iter(commits.then(|| "commit p".into()));
+    for line in [each("resume", &services), each("crash", victims), brokers, each("restart", victims), commit].concat()
+    {
+        play(&mut world, &line);
     }
+    let mut is_at_rest = run_to_rest(&mut world, &services);
     let is_down = |world: &World, service: &&str| {
         let team = design.teams.iter().find(|team| team.contains(service)).unwrap();
         let is_idle_relay = *team == ["b", "c"] && ask(world, "outbox db PENDING").is_empty();

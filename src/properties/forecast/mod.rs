@@ -24,6 +24,13 @@ fn ask(world: &World, query: &str) -> Vec<String> {
     answer.split_whitespace().filter(|word| *word != "none").map(String::from).collect()
 }
 
+/// Whether `g` had processed `value` and has done so again, and whether it has newly lost it.
+fn repeated_and_lost(before: &World, after: &World, value: &str) -> [bool; 2] {
+    let counts = |query| [before, after].map(|world| ask(world, query).iter().filter(|it| *it == value).count());
+    let ([done, done_after], [lost, lost_after]) = (counts("effects g"), counts("lost g"));
+    [done > 0 && done_after > done, lost_after > lost]
+}
+
 /// The lines of `turns`, which `;` joins, with a new value for each `$` for as long as they last.
 fn with_values(turns: &[String]) -> Vec<String> {
     let mut values = VALUES.iter();

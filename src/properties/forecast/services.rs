@@ -1,26 +1,28 @@
 //! Every service's card, against the drain.
 
 use super::claims::{Claim, Verb, claims, is_unfinished, values_in};
-use super::designs::{DESIGNS, Design, SHARE_GROUP, TURNS};
+use super::designs::{DESIGNS, Design, GROUP, TURNS};
 use super::drain::{Drained, drain, times};
-use super::{VALUES, ask, shown, with_values};
+use super::{VALUES, ask, repeated_and_lost, shown, with_values};
 use crate::properties::scripts::{line, lines};
-use crate::properties::{config, play};
+use crate::properties::{config, play, played};
 use crate::scene::Panel;
+use crate::sim::ledger::Item;
 use crate::sim::{Kind, World};
 use proptest::prelude::*;
 use proptest::test_runner::TestCaseResult;
 
 const HARMS: [Verb; 5] = [Verb::Repeats, Verb::Loses, Verb::NeverPublishes, Verb::HasPhantom, Verb::Stops];
 
+fn script_of(design: &Design) -> impl Strategy<Value = Vec<String>> + use<> {
+    let opening: Vec<_> = design.opening.iter().copied().map(line).collect();
+    (opening, lines([TURNS, design.turns, design.turns].concat(), 0..18))
+        .prop_map(|(opening, turns)| with_values(&[opening, turns].concat()))
+}
+
 /// A design's number, and a script of it.
-fn script(designs: &[&Design]) -> impl Strategy<Value = (usize, Vec<String>)> + use<> {
-    let of = |(number, design): (usize, &&Design)| {
-        let opening: Vec<_> = design.opening.iter().copied().map(line).collect();
-        (opening, lines([TURNS, design.turns, design.turns].concat(), 0..16))
-            .prop_map(move |(opening, turns)| (number, with_values(&[opening, turns].concat())))
-    };
-    prop::strategy::Union::new(designs.iter().enumerate().map(of))
+fn script() -> impl Strategy<Value = (usize, Vec<String>)> {
+    (0..DESIGNS.len()).prop_flat_map(|number| (Just(number), script_of(DESIGNS[number])))
 }
 
 /// The values that a card shows in red as lost, or as never to be published.
@@ -75,7 +77,7 @@ impl Case<'_> {
     }
 
     fn check_forecast(&self, victim: &str, caption: &str) -> TestCaseResult {
-        let crashed = drain(self.now, self.design, Some(victim), self.commits);
+        let crashed = drain(self.now, self.design, &[victim], self.commits);
         let claims = claims(caption, self.commits);
         let own = self.design.teams.iter().position(|team| team.contains(&victim)).unwrap();
         for (place, team) in self.design.teams.iter().enumerate() {
@@ -121,43 +123,51 @@ impl Case<'_> {
 
     /// Whether a recovery fails to come to rest, or leaves a team down.
     fn has_no_end(&self, victim: &str) -> bool {
-        !self.undisturbed.is_finished || !drain(self.now, self.design, Some(victim), self.commits).is_finished
+        !self.undisturbed.is_finished || !drain(self.now, self.design, &[victim], self.commits).is_finished
     }
-}
-
-fn check_cards(design: &Design, script: &[String]) -> TestCaseResult {
-    let (now, cards) = shown(script);
-    let mut committed = now.clone();
-    let is_open = play(&mut committed, "commit p") && ask(&committed, "error").is_empty();
-    let case =
-        |commits| Case { design, now: &now, cards: &cards, commits, undisturbed: drain(&now, design, None, commits) };
-    let cases: Vec<_> = [Some(false), is_open.then_some(true)].into_iter().flatten().map(case).collect();
-    cases.iter().try_for_each(|case| case.check_verdicts(!is_open))?;
-    for victim in design.teams.concat() {
-        let Some(caption) = cases[0].card(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
-        if is_unfinished(&caption.text) {
-            prop_assert!(cases.iter().any(|case| case.has_no_end(victim)), "gives up: {victim}: {}", caption.text);
-        } else {
-            cases.iter().try_for_each(|case| case.check_forecast(victim, &caption.text))?;
-        }
-    }
-    Ok(())
 }
 
 proptest! {
     #![proptest_config(config(80))]
 
     #[test]
-    fn a_service_s_card_says_what_a_crash_and_long_runs_do((number, script) in script(&DESIGNS)) {
-        check_cards(DESIGNS[number], &script)?;
+    fn a_service_s_card_says_what_a_crash_and_long_runs_do((number, script) in script()) {
+        let (design, (now, cards)) = (DESIGNS[number], shown(&script));
+        let mut committed = now.clone();
+        let is_open = play(&mut committed, "commit p") && ask(&committed, "error").is_empty();
+        let case = |commits| {
+            Case { design, now: &now, cards: &cards, commits, undisturbed: drain(&now, design, &[], commits) }
+        };
+        let cases: Vec<_> = [Some(false), is_open.then_some(true)].into_iter().flatten().map(case).collect();
+        cases.iter().try_for_each(|case| case.check_verdicts(!is_open))?;
+        for victim in design.teams.concat() {
+            let Some(caption) = cases[0].card(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
+            if is_unfinished(&caption.text) {
+                prop_assert!(cases.iter().any(|case| case.has_no_end(victim)), "gives up: {victim}: {}", caption.text);
+            } else {
+                cases.iter().try_for_each(|case| case.check_forecast(victim, &caption.text))?;
+            }
+        }
     }
-}
 
-proptest! {
-    #![proptest_config(config(30))]
-
+    /// The lanes and the Ledger count records, and crash all of a group's members at once.
     #[test]
-    fn so_does_that_of_a_service_in_a_share_group((_, script) in script(&[&SHARE_GROUP])) {
-        check_cards(&SHARE_GROUP, &script)?;
+    fn a_group_of_services_repeats_and_loses_the_records_forecast(mut script in script_of(&GROUP)) {
+        script.retain(|line| !line.contains("broker") && !line.starts_with("consumer h"));
+        let (now, group) = (played(&script), "g".into());
+        let victims = now.readers_of(&group);
+        let forecast = now.forecast(&group, &victims);
+        for (commits, branch) in [(false, &forecast.unless_committed), (true, &forecast.if_committed)] {
+            let after = drain(&now, &GROUP, &Vec::from_iter(victims.iter().map(|name| &**name)), commits);
+            if forecast.unfinished.is_some() {
+                continue;
+            }
+            let repeated = [&forecast.certain.repeated[..], &forecast.repeated_anyway, &branch.repeated].concat();
+            let lost = [&forecast.certain.lost[..], &branch.lost].concat();
+            for value in VALUES {
+                let is_in = |items: &[Item]| items.iter().any(|item| item.value.as_deref() == Some(value));
+                prop_assert_eq!([is_in(&repeated), is_in(&lost)], repeated_and_lost(&now, &after.world, value), "{}", value);
+            }
+        }
     }
 }

@@ -69,7 +69,7 @@ impl Stage<'_> {
                 When::Anyway if is_endless => "crash.anyway-restless",
                 When::Anyway => "crash.anyway",
             };
-            (words.say(key, &[&self.clauses(findings).join("; ")]), wording(&findings[0]).1)
+            (words.say(key, &[&self.clauses(findings)]), wording(&findings[0]).1)
         };
         let mut sentences: Vec<_> = forecast.findings.chunk_by(|a, b| a.when == b.when).map(sentence).collect();
         let has_findings = !sentences.is_empty();
@@ -88,7 +88,7 @@ impl Stage<'_> {
                     let names = self.distinct(&mut others.into_iter());
                     sentences.push((words.say("crash.after-restart", &[&names]), Tone::Plain));
                 }
-                if has_findings && forecast.had_outage {
+                if forecast.had_outage {
                     sentences.push((words.get("crash.after-outage"), Tone::Plain));
                 }
             }
@@ -97,7 +97,7 @@ impl Stage<'_> {
     }
 
     /// One for each kind of harm and set of events, which names all the services that have just those.
-    fn clauses(&self, findings: &[Finding]) -> Vec<String> {
+    fn clauses(&self, findings: &[Finding]) -> String {
         let mut clauses: Vec<(&str, Vec<_>, Vec<_>)> = Vec::new();
         let mut told = Vec::new();
         for finding in findings {
@@ -116,10 +116,11 @@ impl Stage<'_> {
         let say = |(key, services, events): (&str, Vec<_>, Vec<_>)| {
             self.words.say(key, &[&self.distinct(&mut services.into_iter()), &self.events(&mut events.into_iter())])
         };
-        clauses.into_iter().map(say).collect()
+        let join = |first: String, second: String| self.words.say("crash.also", &[&first, &second]);
+        clauses.into_iter().map(say).reduce(join).unwrap_or_default()
     }
 
-    fn safe_sentence(&self, follows_harm: bool) -> Sentence {
+    pub(super) fn safe_sentence(&self, follows_harm: bool) -> Sentence {
         (self.words.get(if follows_harm { "forecast.no-more" } else { "forecast.safe" }), Tone::Plain)
     }
 

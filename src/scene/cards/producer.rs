@@ -70,8 +70,11 @@ impl Stage<'_> {
             .or(badge.map(|key| (key, tone)))
             .map(|(key, tone)| Note::new(words.get(key), tone));
         let has_pending = outbox.pending().next().is_some();
-        card.caption =
-            Some(if has_pending { self.send_forecast(name).foretold() } else { Note::new(words.get(caption), tone) });
+        card.caption = Some(if has_pending {
+            self.send_forecast(name, producer.phase != Phase::Plain).foretold()
+        } else {
+            Note::new(words.get(caption), tone)
+        });
         if shows_sends {
             card.notes = self.send_notes(name, outbox);
         }

@@ -6,7 +6,7 @@ const OUTBOX: &str = "topic t\ndatabase db\nsource w to=t database=db publish=ou
 const SHOP: &str = "topic t\nproducer shop transactional.id=shop";
 
 fn caption(script: &str, name: &str) -> String {
-    let is_client = |panel: &Panel| [Kind::Service, Kind::Consumer, Kind::Connection].contains(&panel.kind);
+    let is_client = |panel: &Panel| [Kind::Service, Kind::Consumer, Kind::Producer].contains(&panel.kind);
     let card = scene(script).panels.into_iter().find(|panel| is_client(panel) && *panel.name == *name);
     card.unwrap().caption.unwrap().text
 }
@@ -136,4 +136,16 @@ fn a_forecast_does_not_deny_what_has_happened() {
     let lost =
         format!("{READER} enable.auto.commit=false\nproduce t A\npoll c\ncommit c\nproduce t B\npoll c\nprocess c");
     assert_eq!(caption(&lost, "c"), "If it crashes now: B is processed again. Nothing more is lost.");
+}
+
+#[test]
+fn a_stored_record_without_an_answer_counts_unless_it_is_in_a_transaction() {
+    for (settings, begin, forecast) in [
+        ("", "", "A is stored but never confirmed, and B is lost"),
+        ("transactional.id=p", "begin p", "A is aborted with the transaction, and B is lost"),
+    ] {
+        let script =
+            format!("topic t\nproducer p {settings}\n{begin}\nlose-ack p\nsend t A by=p\nwait 1s\nsend t B by=p");
+        assert_eq!(caption(&script, "p"), format!("If it crashes now: {forecast}."));
+    }
 }

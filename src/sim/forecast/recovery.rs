@@ -73,11 +73,13 @@ impl<'a> Recovery<'a> {
         }
     }
 
+    /// Brokers come back only after the crash, or they would take what the victims still hold.
     pub fn crash_and_restart(&mut self, victims: &[Name]) {
         for client in victims {
             self.world.act(Command::Crash { client: client.clone() });
-            self.restart(client);
         }
+        self.had_outage = self.runs_services && self.end_outages();
+        victims.iter().for_each(|client| self.restart(client));
     }
 
     pub fn restart(&mut self, client: &Name) {

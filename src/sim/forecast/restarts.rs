@@ -1,4 +1,4 @@
-//! What has stopped is not gone for good. A recovery brings it back once all else is at rest.
+//! What has stopped is not gone for good. A recovery brings it back.
 
 use super::recovery::{Recovery, Unfinished};
 use crate::sim::apps::database::Status;
@@ -7,13 +7,9 @@ use crate::sim::cluster::{ClusterCommand, Life};
 use crate::sim::{Command, Name, World};
 
 impl Recovery<'_> {
-    /// Settles, and then again after each round of restarts. A service is restarted once.
+    /// Settles, and again after each restart of a service that is missed. None is restarted twice.
     pub(super) fn settle_with_restarts(&mut self) -> Result<(), Unfinished> {
         self.settle()?;
-        if self.end_outages() {
-            self.had_outage = true;
-            self.settle()?;
-        }
         loop {
             let missed = self.world.missed_services().find(|service| !self.restarted.contains(&service.name));
             let Some(name) = missed.map(|service| service.name.clone()) else { return Ok(()) };
@@ -23,8 +19,8 @@ impl Recovery<'_> {
         }
     }
 
-    /// Says whether there was any.
-    fn end_outages(&mut self) -> bool {
+    /// Starts the brokers, and opens the queues that services read. Says whether that was needed.
+    pub(super) fn end_outages(&mut self) -> bool {
         let (world, mut found) = (&mut self.world, false);
         for broker in world.cluster.ids() {
             let command = match world.cluster.life(broker) {

@@ -45,13 +45,17 @@ impl Stage<'_> {
         self.tray(drawing, name, "tray.told", items.collect(), told.len(), true);
     }
 
-    pub(super) fn send_forecast(&self, name: &Name) -> Note {
+    pub(super) fn send_forecast(&self, name: &Name, is_transactional: bool) -> Note {
         let (words, forecast) = (self.words, self.world.forecast_sends(name));
         let part = |key, records: &Records| words.count(key, records.len(), &[&words.values(records)]);
-        let (loses, unsure) =
-            (part("forecast.loses", &forecast.dropped), part("forecast.unconfirmed", &forecast.unconfirmed));
+        let stored = if is_transactional { "forecast.aborted" } else { "forecast.unconfirmed" };
+        let (loses, unsure) = (part("forecast.loses", &forecast.dropped), part(stored, &forecast.unconfirmed));
         match (forecast.dropped.is_empty(), forecast.unconfirmed.is_empty()) {
-            (true, true) => Note::new(words.get("forecast.safe"), Tone::Plain),
+            (true, true) => {
+                let lost = self.world.ledger().sends(&|send| send.by() == Some(name) && send.is_dropped());
+                let (text, tone) = self.safe_sentence(!lost.is_empty());
+                Note::new(text, tone)
+            }
             (true, false) => Note::new(words.say("forecast.now", &[&unsure]), Tone::Warning),
             (false, true) => Note::new(words.say("forecast.now", &[&loses]), Tone::Bad),
             (false, false) => {
