@@ -31,7 +31,7 @@ const GROUP: Readers = Readers {
         "poll a",
         "process <a|a|b> <|1>",
         "commit <a|a|b> <||processed|t/0=1>",
-        "<wait 6s|close b|restart b|crash b|seek a t/0 0|step b 2|delay-commit b 20s|crash a;restart a>",
+        "<wait 6s|close b|restart b|crash b|seek a t/0 0|step b 2|delay-commit b 20s|delay-commit a 20s|delay-commit a 2m|fail-commit a|crash a;restart a>",
         "<begin p;produce t $ by=p|begin p;send t $ by=p|begin p;send-offsets p a|commit p|abort p>",
     ],
     round: "process a;poll a;process b;poll b",
