@@ -78,7 +78,10 @@ fn script() -> impl Strategy<Value = (usize, Vec<String>)> {
         (opening, lines(READERS[number].turns.into(), 0..24))
             .prop_map(move |(opening, turns)| (number, with_values(&[opening, turns].concat())))
     };
-    prop::strategy::Union::new([0, 0, 1, 2].map(of))
+    // Whether `latest` skips what a service would have read depends on how fast the hand is.
+    let is_race =
+        |script: &[String]| script.iter().any(|it| it.starts_with("service")) && script[2].contains("=latest");
+    prop::strategy::Union::new([0, 0, 1, 2].map(of)).prop_filter("a race", move |(_, script)| !is_race(script))
 }
 
 fn recovered(before: &World, readers: &Readers, commits: bool) -> World {

@@ -61,6 +61,8 @@ impl Case<'_> {
         let dead_letters = self.design.teams.iter().flat_map(|team| ask(end, &format!("given-up {}", team[0])));
         let queued = ["Q", "B", "DLQ", "ActiveMQ.DLQ", "ExpiryQueue"].map(|it| ask(end, &format!("messages {it}")));
         let kept: Vec<_> = dead_letters.chain(queued.concat()).chain(ask(end, "outbox db PENDING")).collect();
+        // No query lists a message whose move to the backout queue is not committed.
+        let is_moving = ask(end, "depth B").iter().any(|depth| *depth != ask(end, "messages B").len().to_string());
         for (place, team) in self.design.teams.iter().enumerate() {
             for (verb, value) in [Verb::Loses, Verb::NeverPublishes].into_iter().flat_map(|it| VALUES.map(|v| (it, v)))
             {
@@ -69,7 +71,8 @@ impl Case<'_> {
                 let is_due = [self.now, end].iter().all(|world| times(world, team[0], verb, value) > 0)
                     && kept.iter().all(|held| held != value)
                     && self.undisturbed.is_finished
-                    && is_only_future;
+                    && is_only_future
+                    && !is_moving;
                 prop_assert!(is_said || !is_due, "not shown: {team:?} {verb:?} {value}");
             }
         }

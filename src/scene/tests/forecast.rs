@@ -149,3 +149,12 @@ fn a_stored_record_without_an_answer_counts_unless_it_is_in_a_transaction() {
         assert_eq!(caption(&script, "p"), format!("If it crashes now: {forecast}."));
     }
 }
+
+#[test]
+fn members_read_their_backlog_while_a_session_runs_out() {
+    let script = "topic t partitions=2
+        consumer c topic=t group.id=g auto.offset.reset=earliest enable.auto.commit=false max.poll.records=1
+        consumer late topic=t group.id=g
+        poll c\ncrash c\nrestart c\npoll late\nproduce t A B C D partition=1\npoll c";
+    assert_eq!(caption(script, "c"), SAFE);
+}

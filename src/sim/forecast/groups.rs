@@ -7,19 +7,22 @@ use crate::sim::{Command, Event, Instant, Name, World};
 const MOST_UNSEEN: usize = 5000;
 /// How many rounds of polls for each member may change the group. A very short `max.poll.interval.ms` keeps it changing.
 const MOST_CHANGES: usize = 50;
+/// How much of a backlog the members read before a wait. What they leave could be skipped by the next owner.
+const MOST_BACKLOG: usize = 200;
 
 pub(super) struct Members {
     pub group: Name,
     names: Vec<Name>,
     unseen_left: usize,
     changes_left: usize,
+    received: usize,
 }
 
 impl Members {
     fn of(group: &Name, world: &World) -> Members {
         let names = world.readers_by_hand(group);
         let unseen_left = world.ledger().effect_count(group) + MOST_UNSEEN * names.len();
-        Members { group: group.clone(), unseen_left, changes_left: MOST_CHANGES * names.len(), names }
+        Members { group: group.clone(), unseen_left, changes_left: MOST_CHANGES * names.len(), received: 0, names }
     }
 
     /// Whether `name` is one of them, and does not wait in a commit.
@@ -36,7 +39,7 @@ impl Recovery<'_> {
         Ok(())
     }
 
-    /// Each member processes and polls once. Says whether another round at this moment could repeat something more.
+    /// Each member processes and polls once. Says whether another round at this moment could matter.
     pub(super) fn play_members(&mut self) -> Result<bool, Unfinished> {
         let Some(members) = self.members.as_mut().filter(|members| !members.names.is_empty()) else { return Ok(false) };
         let (world, before, group) = (&mut self.world, self.before, &members.group);
@@ -44,7 +47,7 @@ impl Recovery<'_> {
             let seats: Vec<_> = world.consumers_of(group).map(|(_, consumer)| consumer.seat.clone()).collect();
             (world.group(group).map(|group| (group.generation, group.members.clone())), seats)
         };
-        let (earlier, mut is_rereading, mut unseen) = (standing(world), false, 0);
+        let (earlier, mut is_rereading, mut received, mut unseen) = (standing(world), false, 0, 0);
         for consumer in &members.names {
             world.act(Command::Process { client: consumer.clone(), count: None });
             for event in world.act(Command::Poll { consumer: consumer.clone() }) {
@@ -54,6 +57,7 @@ impl Recovery<'_> {
                     }
                     Event::Polled { passed, records, .. } => {
                         is_rereading |= passed.full && world.is_behind(consumer, before);
+                        received += records.len();
                         let is_unseen = |at, offset| world.log(at).is_some_and(|log| log.is_unseen(offset));
                         unseen += records.iter().filter(|fetched| is_unseen(&fetched.at, fetched.offset)).count();
                     }
@@ -73,7 +77,9 @@ impl Recovery<'_> {
         if is_rereading {
             members.unseen_left = members.unseen_left.checked_sub(unseen).ok_or(Unfinished::TooMuchWork)?;
         }
-        Ok(has_changed || is_rereading)
+        members.received += received;
+        let reads_on = received > 0 && members.received < MOST_BACKLOG && self.next_wait().is_some();
+        Ok(has_changed || is_rereading || reads_on)
     }
 
     pub(super) fn members_must_poll_by(&self) -> Option<Instant> {
