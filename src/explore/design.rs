@@ -89,8 +89,7 @@ impl Design {
         for &index in services {
             let service: Service = self.world.services()[index].clone();
             for (number, thread) in (1..).zip(&service.threads).filter(|(_, thread)| thread.boss.is_none()) {
-                let is_new = self.world.consumer(&thread.reader).is_some_and(|consumer| consumer.seat.member.is_none());
-                if is_new && service.settings.word(Key::AutoOffsetReset) == "latest" {
+                if self.is_latecomer(&service, &thread.reader) {
                     let thread = (service.threads.len() > 1).then_some(number);
                     self.add(Command::App(AppCommand::Step {
                         service: service.name.clone(),
@@ -99,6 +98,19 @@ impl Design {
                         thread,
                     }));
                 }
+            }
+        }
+    }
+
+    fn is_latecomer(&self, service: &Service, reader: &Name) -> bool {
+        match self.world.share_group(service.book()) {
+            Some(group) => {
+                group.settings.word(Key::ShareAutoOffsetReset) != "earliest"
+                    && self.world.share_consumer(reader).is_some_and(|consumer| consumer.member.is_none())
+            }
+            None => {
+                service.settings.word(Key::AutoOffsetReset) == "latest"
+                    && self.world.consumer(reader).is_some_and(|consumer| consumer.seat.member.is_none())
             }
         }
     }

@@ -56,9 +56,11 @@ impl Fault {
         let mut services = design.world.services().iter();
         match self {
             Crash | Stall | FailedCommit | LostAck | Exception => true,
-            Poison => {
-                services.any(|service| service.reads() && service.faults.iter().any(|fault| fault.times.is_none()))
-            }
+            // Every share group has a delivery limit.
+            Poison => services.any(|service| {
+                service.reads_share_group()
+                    || (service.reads() && service.faults.iter().any(|fault| fault.times.is_none()))
+            }),
             RefusedSend => services.any(|service| {
                 topics_of(&design.world, service).next().is_some()
                     && (Limits::of(&service.settings).acks == Acks::Nothing || !service.settings.flag(Key::OutputWait))

@@ -86,14 +86,13 @@ impl Judge {
             {
                 continue;
             }
-            let (work, is_topic) =
-                (world.ledger().work_of(service.book()), matches!(service.duty, Duty::Consumer { .. }));
+            let work = world.ledger().work_of(service.book());
             // A pipeline is judged by its readers.
             let acts = service.reads() && (service.output.is_none() || service.effect() != "nothing");
             let applies = [
                 acts || !service.reads(),
                 acts,
-                acts && is_topic,
+                acts && service.reads_topics(),
                 service.duty == Duty::Source && service.database.is_some(),
                 service.reads(),
             ];
@@ -233,14 +232,18 @@ impl Judge {
         if let Some(queue) = world.queue(service.book()).filter(|_| service.reads_queue()) {
             return (world.depth(queue) > 0).then(|| Query::Queue(QueueQuery::Depth { queue: name() }));
         }
-        let group = world.group(service.book())?;
         service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs).find_map(|log| {
             let is_due = |batch: &Batch| {
                 matches!(&batch.body, Body::Data(record) if !self.excused.contains(&record.identity()))
                     && log.standing(batch) != Standing::Ended(Verdict::Abort)
             };
-            let (group, at, committed) = (name(), log.at.clone(), group.committed(&log.at));
-            match committed {
+            let (group, at) = (name(), log.at.clone());
+            if let Some(shared) = world.share_group(&group) {
+                let start = shared.partition(&at).map_or(log.start(), |partition| partition.start);
+                let lags = world.share_lag(&group, log).map_or_else(|| log.read_from(start).any(is_due), |lag| lag > 0);
+                return lags.then_some(Query::Offsets(OffsetsQuery::Lag { group, at }));
+            }
+            match world.group(&group)?.committed(&at) {
                 Some(committed) => (committed < log.end()).then_some(OffsetsQuery::Lag { group, at }),
                 None => log.read_from(log.start()).any(is_due).then_some(OffsetsQuery::Committed { group, at }),
             }

@@ -52,7 +52,10 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
     if tries(Fault::FailedCommit) {
         left.name("explore.left.commits", names(commits_unfailingly));
     }
-    for sentence in services().filter_map(|service| full_batch(service, bounds, words)) {
+    let limits = each().flat_map(|(design, service)| {
+        [full_batch(&design.world, service, bounds, words), last_delivery(&design.world, service, bounds, words)]
+    });
+    for sentence in limits.flatten() {
         left.sentences.extend((!left.sentences.contains(&sentence)).then_some(sentence));
     }
     left.name("explore.left.surplus", scene.surplus());
@@ -89,7 +92,8 @@ fn can_meet(design: &Design, service: &Service, fault: Fault) -> bool {
 /// It gives a record up in the end, and keeps no dead letter.
 fn drops_poison(service: &Service) -> bool {
     let has_limit = !service.reads_queue() || service.settings.is_given(Key::MaxAttempts);
-    service.reads() && service.on_error() == "retry" && has_limit && !service.settings.flag(Key::DeadLetter)
+    let comes_again = service.on_error() == "retry" || service.works_under_lock();
+    service.reads() && comes_again && has_limit && !service.settings.flag(Key::DeadLetter)
 }
 
 /// The model can fail only the commits that a Java consumer's application makes outside a transaction.
@@ -99,13 +103,20 @@ fn commits_unfailingly(service: &Service) -> bool {
 }
 
 /// A time-out that the search's few records keep within, and a full batch does not.
-fn full_batch(service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
+fn full_batch(world: &World, service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
     let (limit, size) = service.batch_limit()?;
     let (work, size) = (service.settings.number(Key::Work), service.settings.number(size));
-    let overruns = |records: i64| work.saturating_mul(records) > service.settings.number(limit);
+    let rules = world.share_group(service.book()).map_or(&service.settings, |group| &group.settings);
+    let overruns = |records: i64| work.saturating_mul(records) > rules.number(limit);
     let is_serial = service.settings.number(Key::Threads) == 0 && !service.settings.is_librdkafka();
     (is_serial && overruns(size) && !overruns(bounds.records.into())).then(|| {
         let duration = words.duration(Millis(work.saturating_mul(size)));
         words.say("explore.left.full-batch", &[&service.name, &size, &duration, &limit.spec().name])
     })
+}
+
+/// Any fault may cost a record a delivery, and a share group allows more of those than the search has faults.
+fn last_delivery(world: &World, service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
+    let limit = world.share_group(service.book())?.settings.number(Key::ShareDeliveryLimit);
+    (limit > bounds.max_faults.into()).then(|| words.say("explore.left.deliveries", &[service.book(), &limit]))
 }

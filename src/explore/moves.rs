@@ -8,7 +8,7 @@ use super::faults::Fault;
 use super::model::{Model, Move, Set, State};
 use super::route::Entrance;
 use crate::sim::World;
-use crate::sim::apps::{Duty, Readiness, Service, Step};
+use crate::sim::apps::{Readiness, Service, Step};
 use crate::sim::settings::Key;
 
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Model {
     fn add_faults(&self, state: &State, place: u8, moves: &mut Vec<Move>) {
         let is_busy = moves.iter().any(|step| step.place() == Some(place));
         let (world, service) = (&state.world, self.service(&state.world, place));
-        let holds_something = matches!(service.duty, Duty::Consumer { .. })
+        let holds_something = service.reads_topics()
             || world.has_unsent(service)
             || service
                 .threads

@@ -64,7 +64,8 @@ impl Scene {
     fn hides_something(&self, design: &Design) -> bool {
         let world = &design.world;
         let is_shared = |service: &Service| {
-            let has_members = world.group(service.book()).is_some_and(|group| !group.members.is_empty());
+            let has_members = world.group(service.book()).is_some_and(|group| !group.members.is_empty())
+                || world.share_group(service.book()).is_some_and(|group| !group.members.is_empty());
             has_members && world.services().iter().filter(|other| other.book() == service.book()).count() > 1
         };
         design.takes_no_records

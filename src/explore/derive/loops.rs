@@ -39,11 +39,14 @@ pub fn loops_of(client: &Client, way: usize, usages: &Usages, world: &World) -> 
             };
             channels.map(source).collect()
         }
-        Role::ShareConsumer(_) => Vec::new(),
+        Role::ShareConsumer(consumer) => {
+            let duty = Duty::ShareConsumer { topic: consumer.topic.clone(), group: consumer.group.clone() };
+            vec![define(client.name.clone(), duty, None, acknowledging(own, client, habit, &usage))]
+        }
     }
 }
 
-fn with(mut settings: Settings, key: Key, word: &'static str) -> Settings {
+pub fn with(mut settings: Settings, key: Key, word: &'static str) -> Settings {
     settings.merge(&Settings { given: vec![(key, Value::Word(word))], ignored: Vec::new() });
     settings
 }
@@ -54,6 +57,19 @@ fn committing(settings: Settings, habit: Option<&'static str>) -> Settings {
         (None, true) => with(settings, Key::CommitWhen, "auto"),
         (Some(habit), true) => with(with(settings, Key::EnableAutoCommit, "true"), Key::CommitWhen, habit),
         (habit, false) => with(settings, Key::CommitWhen, habit.unwrap_or("after-batch")),
+    }
+}
+
+/// Only explicit mode can settle one record by itself. A client that both rejects and releases can lose by rejecting.
+fn acknowledging(settings: Settings, client: &Client, habit: Option<&'static str>, usage: &Usage) -> Settings {
+    if !client.acknowledges_explicitly() {
+        return with(settings, Key::CommitWhen, habit.filter(|habit| *habit != "after-record").unwrap_or("auto"));
+    }
+    let settings = with(settings, Key::CommitWhen, habit.unwrap_or("after-batch"));
+    match usage {
+        Usage { rejects: true, .. } => with(settings, Key::OnError, "ignore"),
+        Usage { releases: true, .. } => with(settings, Key::OnError, "retry"),
+        _ => settings,
     }
 }
 

@@ -13,6 +13,7 @@ use crate::sim::cluster::ClusterCommand;
 use crate::sim::offsets::{OffsetsCommand, Reset, ResetTo};
 use crate::sim::queues::QueueCommand;
 use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::share::{ShareCommand, ShareGroup};
 use crate::sim::{Command, Name, Offset};
 
 /// Two instances show what they can do to each other. More only multiply the orders to try.
@@ -74,7 +75,11 @@ impl Scene {
 
     fn rebuilt(&self, all: Vec<Definition>) -> Design {
         let mut design = Design { is_derived: true, ..Design::default() };
-        self.places(&all).into_iter().chain(self.commits(&all)).for_each(|command| _ = design.add(command));
+        self.places(&all)
+            .into_iter()
+            .chain(self.commits(&all))
+            .chain(self.share_groups(&all))
+            .for_each(|command| _ = design.add(command));
         for (_, definition) in all.iter().enumerate().filter(|(index, _)| !is_one_too_many(&all, *index)) {
             let mut definition = definition.clone();
             for (_, loops) in definition.settings.given.iter_mut().filter(|(key, _)| *key == Key::Concurrency) {
@@ -134,6 +139,25 @@ impl Scene {
                 let reset = Reset { group, topic: None, to, partition: None, dry_run: false };
                 commands.push(Command::Offsets(OffsetsCommand::Reset(reset)));
             }
+        }
+        commands
+    }
+
+    /// A share group that has stored its start everywhere does not fall back on `share.auto.offset.reset` either. On
+    /// empty logs, `earliest` stands for that start.
+    fn share_groups(&self, services: &[Definition]) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for ShareGroup { name, settings, .. } in self.world.share_groups() {
+            let is_member = |duty: &&Duty| matches!(duty, Duty::ShareConsumer { group, .. } if group == name);
+            let inputs = services.iter().map(|service| &service.duty).filter(is_member).flat_map(Duty::inputs);
+            let logs: Vec<_> =
+                inputs.filter_map(|topic| self.world.topic(topic)).flat_map(|topic| &topic.logs).collect();
+            let mut settings = settings.clone();
+            if logs.iter().all(|log| self.world.share_lag(name, log).is_some()) {
+                settings = loops::with(settings, Key::ShareAutoOffsetReset, "earliest");
+            }
+            let configure = Command::Share(ShareCommand::ShareGroup { name: name.clone(), settings });
+            commands.extend((!logs.is_empty()).then_some(configure));
         }
         commands
     }

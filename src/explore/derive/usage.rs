@@ -1,10 +1,11 @@
 //! What the script has had each client do by hand.
 
-use crate::sim::client::Role;
+use crate::sim::client::{Client, Role};
 use crate::sim::queues::{QueueCommand, Session};
 use crate::sim::reading::{Consumer, ReadingCommand};
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
+use crate::sim::share::{Ack, Mark, ShareCommand};
 use crate::sim::{Command, CommitWhat, Name, World};
 use std::collections::HashMap;
 
@@ -19,6 +20,9 @@ pub struct Usage {
     pub resends: bool,
     /// The producer whose transactions take its offsets.
     pub transactor: Option<Name>,
+    /// A share consumer has handed a record back, or has rejected one that it had not processed.
+    pub releases: bool,
+    pub rejects: bool,
 }
 
 #[derive(Default)]
@@ -45,6 +49,24 @@ impl Usages {
             Command::Commit { client, what } => self.watch_commit(world, client, what, false),
             Command::Reading(ReadingCommand::CommitAsync { consumer, what }) => {
                 self.watch_commit(world, consumer, what, true)
+            }
+            Command::Poll { consumer } => {
+                let habit = world.client(consumer).and_then(|client| share_habit(client, false));
+                habit.into_iter().for_each(|habit| add(&mut self.entry(consumer).commits, habit));
+            }
+            Command::Share(ShareCommand::ShareAcknowledge {
+                consumer,
+                how: how @ (Ack::Release | Ack::Reject),
+                ..
+            }) => {
+                let in_hand = |world: &World| {
+                    world.share_consumer(consumer).map(|its| its.marks.iter().filter(|mark| mark.in_hand).count())
+                };
+                let mut after = world.clone();
+                let drops_work = after.apply(command).is_ok() && in_hand(&after) < in_hand(world);
+                let usage = self.entry(consumer);
+                usage.releases |= *how == Ack::Release;
+                usage.rejects |= *how == Ack::Reject && drops_work;
             }
             Command::Queue(QueueCommand::Acknowledge { connection }) => {
                 self.watch_commit(world, connection, &CommitWhat::All, false)
@@ -91,7 +113,11 @@ impl Usages {
             Role::Connection(connection) if connection.latest_input().is_none() => return,
             Role::Connection(connection) if connection.in_hand.is_some() => "before-work",
             Role::Connection(_) => "after-record",
-            Role::Producer(_) | Role::ShareConsumer(_) => return,
+            Role::ShareConsumer(_) => {
+                let Some(habit) = share_habit(client, true) else { return };
+                habit
+            }
+            Role::Producer(_) => return,
         };
         add(&mut self.entry(name).commits, habit);
     }
@@ -107,5 +133,22 @@ fn passes_unprocessed(consumer: &Consumer, what: &CommitWhat) -> bool {
         CommitWhat::Offsets(offsets) => {
             offsets.iter().any(|(at, offset)| *at == fetched.at && *offset > fetched.offset)
         }
+    })
+}
+
+/// What a share consumer shows by a commit, or else a poll, if that sends any acknowledgement.
+fn share_habit(client: &Client, is_commit: bool) -> Option<&'static str> {
+    let Role::ShareConsumer(consumer) = &client.role else { return None };
+    let ack = |mark: &Mark| mark.ack.or((!client.acknowledges_explicitly()).then_some(Ack::Accept));
+    let unsent = || consumer.marks.iter().filter(|mark| !mark.sent);
+    let is_partial = unsent().any(|mark| ack(mark).is_none());
+    Some(match () {
+        // Such a poll throws.
+        () if is_partial && !is_commit => return None,
+        () if unsent().all(|mark| matches!(ack(mark), None | Some(Ack::Renew))) => return None,
+        () if unsent().any(|mark| mark.in_hand && ack(mark) == Some(Ack::Accept)) => "before-work",
+        () if !is_commit => "auto",
+        () if is_partial => "after-record",
+        () => "after-batch",
     })
 }

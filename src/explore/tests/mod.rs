@@ -1,5 +1,6 @@
 pub mod peer;
 mod reduction;
+mod share;
 mod unsafe_designs;
 
 use super::model::Model;

@@ -22,7 +22,10 @@ fn end_of(world: &World, asks: Properties) -> String {
         let repeats = (acts && asked(NoRepeat)).then(|| sorted(&work.twice));
         let reordered = (acts && asked(OrderKept)).then_some(work.reordered.len());
         let lag = world.group(service.book()).filter(|_| asked(LagReachesZero)).map(|group| world.total_lag(group));
-        format!("{losses:?} {repeats:?} {reordered:?} {lag:?}")
+        let logs = service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs);
+        let share_lag: Vec<_> =
+            logs.filter_map(|log| world.share_lag(service.book(), log)).filter(|_| asked(LagReachesZero)).collect();
+        format!("{losses:?} {repeats:?} {reordered:?} {lag:?} {share_lag:?}")
     };
     world.services().iter().map(book).collect::<Vec<_>>().join("\n")
 }
@@ -105,6 +108,29 @@ fn no_end_of_a_group_is_missed() {
         let members = ["a", "b"].map(|name| format!("service {name} {READER} group.id=g {settings}\n")).concat();
         check(&format!("topic t partitions=2\ndatabase db\n{members}"), "records=2 max-faults=1 faults=crash,stall");
     }
+}
+
+#[test]
+fn no_end_of_a_share_group_is_missed() {
+    const GROUP: &str = "database db\nshare-group g share.delivery.count.limit=2";
+    const EARLIEST: &str = "share.auto.offset.reset=earliest";
+    for (start, settings) in [
+        ("", "commit=auto supervisor=5s"),
+        (EARLIEST, "commit=before-work threads=1"),
+        (EARLIEST, "commit=after-record work=20s dead-letter=true back-off=10s"),
+    ] {
+        check(
+            &format!("topic t\n{GROUP} {start}\nservice s topic=t share-group=g {settings}"),
+            "records=2 max-faults=1",
+        );
+    }
+    for (partitions, settings) in [(1, "on-error=retry"), (2, "database=db effect=total processed-events=after")] {
+        let members = ["a", "b"].map(|name| format!("service {name} topic=t share-group=g {settings}\n")).concat();
+        check(&format!("topic t partitions={partitions}\n{GROUP} {EARLIEST}\n{members}"), "records=2 max-faults=1");
+    }
+    let pipe = "service pipe topic=in auto.offset.reset=earliest output=t output.wait=false";
+    let reader = "service s topic=t share-group=g max.poll.records=1";
+    check(&format!("topic in\ntopic t\n{GROUP} {EARLIEST}\n{pipe}\n{reader}"), "records=2 max-faults=1 faults=crash spare=pipe");
 }
 
 #[test]

@@ -152,9 +152,6 @@ fn ordinary_set_ups_get_a_verdict() {
 fn every_starter_scene_gets_a_verdict() {
     for file in std::fs::read_dir("scenes").unwrap().map(|entry| entry.unwrap().path()) {
         let script = std::fs::read_to_string(&file).unwrap();
-        if script.contains("share-consumer") {
-            continue;
-        }
         let report = verdicts(&script, "records=1 max-faults=1");
         assert!(!report.properties.is_empty(), "{file:?}");
         assert!(report.properties.iter().all(|finding| finding.answer != NotFinished), "{file:?}");

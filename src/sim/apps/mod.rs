@@ -141,6 +141,10 @@ impl Service {
         !self.inputs().is_empty()
     }
 
+    pub fn reads_topics(&self) -> bool {
+        matches!(self.duty, Duty::Consumer { .. } | Duty::ShareConsumer { .. })
+    }
+
     pub fn is_running(&self) -> bool {
         self.life == Life::Running
     }

@@ -6,6 +6,7 @@ use crate::sim::fingerprint::Focus;
 use crate::sim::groups::Group;
 use crate::sim::reading::{Claim, Consumer};
 use crate::sim::settings::Key;
+use crate::sim::share::SHORTEST_LOCK_MS;
 use crate::sim::timers::{Alarm, AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name, World};
 
@@ -18,6 +19,7 @@ impl Service {
         let is_shorter = |key| self.settings.millis(key) < self.settings.millis(Key::MaxPollIntervalMs);
         match self.duty {
             Duty::Relay => Some((Key::Lease, Key::ClaimSize)),
+            Duty::ShareConsumer { .. } => Some((Key::ShareLockMs, Key::MaxPollRecords)),
             _ if !self.reads() || self.reads_queue() => None,
             _ if self.is_transactional() && is_shorter(Key::TransactionTimeoutMs) => {
                 Some((Key::TransactionTimeoutMs, Key::MaxPollRecords))
@@ -31,7 +33,12 @@ impl Service {
         let work = self.settings.millis(Key::Work);
         let can_overrun = |(limit, size)| {
             let batch = work.0 * self.settings.number(size).min(LONGEST_BATCH);
-            batch + self.back_off(u32::MAX).0 >= self.settings.number(limit)
+            let allowed = match self.reads_share_group() {
+                // The lock's time is the group's to set.
+                true => SHORTEST_LOCK_MS.min(self.settings.number(Key::MaxPollIntervalMs)),
+                false => self.settings.number(limit),
+            };
+            batch + self.back_off(u32::MAX).0 >= allowed
         };
         work >= Millis::SECOND || (work.0 > 0 && self.batch_limit().is_some_and(can_overrun))
     }

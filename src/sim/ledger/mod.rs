@@ -124,7 +124,9 @@ impl Ledger {
         for (offset, entry) in self.logs.get(at).into_iter().flat_map(|log| log.entries_from(Offset(0))) {
             let Some(record) = entry.record.as_ref().filter(|_| !entry.aborted) else { continue };
             let event = record.identity();
-            if judge.fate(offset) == Fate::NotDue { never.push(event) } else { _ = due.insert(event) }
+            let fate =
+                if self.shares.has_begun(group, at) { self.share_fate(group, at, offset) } else { judge.fate(offset) };
+            if fate == Fate::NotDue { never.push(event) } else { _ = due.insert(event) }
         }
         never.retain(|event| !due.contains(event));
         never

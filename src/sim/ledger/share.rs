@@ -53,6 +53,11 @@ impl Shares {
         }
     }
 
+    /// Whether `group` is a share group that has begun in `at`. Until then any record may yet be due to it.
+    pub fn has_begun(&self, group: &Name, at: &TopicPartition) -> bool {
+        self.books.get(group).and_then(|book| book.pages.get(at)).is_some_and(|page| page.first.is_some())
+    }
+
     fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
         match event {
             ShareEvent::Resets { group, to_end, look_back } => {

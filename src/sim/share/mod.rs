@@ -10,7 +10,7 @@ mod poll;
 mod settle;
 
 pub use calls::{Ack, Aspect, Found, Settlement, ShareCommand, ShareEvent, ShareQuery};
-pub use consumer::ShareConsumer;
+pub use consumer::{Mark, ShareConsumer};
 pub use members::ShareMember;
 pub use partition::{Lock, SharePartition, Slot, State};
 
@@ -19,9 +19,11 @@ use super::log::Log;
 use super::settings::{Key, Settings};
 use super::{Event, Failure, Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, Trace, World};
 
+pub const SHORTEST_LOCK_MS: i64 = 15_000;
+
 /// The broker's bounds for what a group may set, such as `group.share.min.record.lock.duration.ms`.
 const BOUNDS: [(Key, i64, i64, Failure); 4] = [
-    (Key::ShareLockMs, 15_000, 60_000, Failure::SHARE_LOCK_DURATION),
+    (Key::ShareLockMs, SHORTEST_LOCK_MS, 60_000, Failure::SHARE_LOCK_DURATION),
     (Key::ShareDeliveryLimit, 2, 10, Failure::SHARE_DELIVERY_LIMIT),
     (Key::ShareMaxLocks, 100, 4000, Failure::SHARE_MAX_LOCKS),
     (Key::ShareSessionMs, 45_000, 60_000, Failure::SHARE_SESSION),
