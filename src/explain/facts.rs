@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Stands for a topic whose name the paste does not give.
 pub const SOME_TOPIC: &str = "my-topic";
 pub const SOME_GROUP: &str = "my-group";
+/// Each is looked for in a whole dump. The transactions of the rest stay as the dump leaves them.
+const MOST_PRODUCERS: usize = 1000;
 
 #[derive(Default)]
 pub struct Facts {
@@ -39,7 +41,7 @@ impl Facts {
         let mut facts = Facts { topics, leaderless, handed: probes.handed, setups, ..Facts::default() };
         facts.add_tables(tables.describes, account);
         facts.add_dumps(dumps, account);
-        probes.producers.iter().for_each(|producer| facts.add_producer(producer));
+        probes.producers.iter().take(MOST_PRODUCERS).for_each(|producer| facts.add_producer(producer));
         if !facts.dumps.is_empty() {
             account.assume("explain.assumed.last-segment", &[]);
         }

@@ -131,6 +131,8 @@ pub struct Reader {
     /// For tables without these columns.
     group: Option<String>,
     topic: Option<String>,
+    /// The topics that Kafbat UI lists for each group. One that is not expanded has no rows.
+    listed: BTreeSet<(String, String)>,
     /// What a notice said of a group. It belongs to the rows that follow, which may begin a later moment.
     notice: Option<(String, State, Lines)>,
 }
@@ -200,6 +202,8 @@ impl Reader {
     fn take(&mut self, entry: Entry, lines: Lines, account: &mut Account) {
         if let Entry::Topic(topic) = entry {
             self.layout = self.layout.take().map(Layout::of_topics);
+            let group = self.group.as_deref().unwrap_or(SOME_GROUP);
+            self.listed.extend(topic.clone().map(|topic| (group.into(), topic)));
             self.topic = topic.or(self.topic.take());
             return;
         }
@@ -258,10 +262,16 @@ impl Reader {
     }
 
     fn end_moment(&mut self, account: &mut Account) {
-        let describe = Describe { file: account.file.clone(), ..std::mem::take(&mut self.current) };
+        let mut describe = Describe { file: account.file.clone(), ..std::mem::take(&mut self.current) };
         let Some(lines) = describe.lines else { return };
         if describe.groups.is_empty() {
             return account.problem(lines, "explain.problem.no-rows", &[]);
+        }
+        for (name, group) in &mut describe.groups {
+            let mut topics = self.listed.range((name.clone(), String::new())..).take_while(|(its, _)| its == name);
+            let has_rows =
+                |topic: &String| group.rows.range((topic.clone(), 0)..=(topic.clone(), u32::MAX)).next().is_some();
+            group.may_lack_rows |= !topics.all(|(_, topic)| has_rows(topic));
         }
         let rows: usize = describe.groups.values().map(|group| group.rows.len()).sum();
         account.read(lines, "explain.read.describe", &[&describe.groups.len(), &rows]);
@@ -275,6 +285,6 @@ impl Reader {
         self.apply_notice();
         self.end_moment(account);
         (self.layout, self.group, self.topic, self.has_rows) = (None, None, None, false);
-        (self.is_filtered, self.has_flaw) = (false, false);
+        (self.is_filtered, self.has_flaw, self.listed) = Default::default();
     }
 }

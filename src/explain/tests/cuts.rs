@@ -32,6 +32,7 @@ fn a_table_without_its_owner_column_says_nothing_of_members() {
 #[test]
 fn a_table_that_may_lack_rows_says_nothing_of_the_whole() {
     let piped = |rows| format!("$ kafka-consumer-groups.sh --describe --group g | head -3\n{}", table(rows));
+    let kafbat = |more: &str| case("kafbat-live.txt").replace("3950", "3957").replace("4100", "4181") + more;
     let described = |rows| format!("Topic: t PartitionCount: 3\n{}", table(rows));
     for (paste, expected) in [
         (table("g t 1 5 5 0 c /h c"), "caught-up-in-part"),
@@ -40,6 +41,8 @@ fn a_table_that_may_lack_rows_says_nothing_of_the_whole() {
         (described("g t 0 5 5 0 c /h c"), "caught-up-in-part"),
         ("g t 0 5 5 0 c /h c".into(), "caught-up-in-part"),
         (table("g t 0 5 5 0 c /h c; g t 1 5 900 8"), "caught-up-in-part"),
+        (kafbat(""), "caught-up"),
+        (kafbat("not-expanded\t900\n"), "caught-up-in-part"),
         (piped("g t 0 5 6 1 c /h c"), "lag-one-in-part"),
         (piped("g t 0 5 5 0 - - -"), "no-owners-shown caught-up-in-part"),
         (described("g t 0 0 900 900 c /h c; g t 1 0 20 20 c /h c"), "behind"),
