@@ -1,7 +1,7 @@
 //! What each part of the input was read as, in the command line's JSON.
 
 use super::Explanation;
-use super::config::{Client, Flaw, Role, Setup};
+use super::config::{Client, Role, Setup};
 use super::describe::{Describe, Group, Place, State};
 use super::dump::{Dump, Outcome, Span, What};
 use super::facts::total;
@@ -94,9 +94,10 @@ fn dump((topic, partition): &Place, dump: &Dump) -> Value {
 fn typed(name: &str, value: Option<&str>) -> Value {
     match value {
         Some(text) if name.ends_with(".id") || name == "acks" => json!(text),
-        Some(text) => {
-            text.parse::<i64>().map(Value::from).or(text.parse::<bool>().map(Value::from)).unwrap_or(json!(text))
-        }
+        Some(text) => serde_json::from_str(text)
+            .ok()
+            .filter(|value: &Value| value.is_number() || value.is_boolean())
+            .unwrap_or(json!(text)),
         None => Value::Null,
     }
 }
@@ -132,7 +133,8 @@ fn listener(client: &Client) -> Value {
         "transactional": client.is_transactional(),
     });
     let optional = "ack-count:ack_count ack-time:ack_time_ms asyncAcks:async_acks type:type idle-between-polls:idle_between_polls_ms \
-        max-attempts:max_attempts dead-letter:enable_dlq dlq-name:dlq_name reset-offsets:reset_offsets";
+        max-attempts:max_attempts back-off:back_off_ms back-off.multiplier:back_off_multiplier back-off.max:back_off_max_ms \
+        dead-letter:enable_dlq dlq-name:dlq_name reset-offsets:reset_offsets";
     for (name, field) in optional.split_ascii_whitespace().filter_map(|pair| pair.split_once(':')) {
         client.value(name).into_iter().for_each(|value| listener[field] = typed(name, Some(value)));
     }
@@ -165,6 +167,19 @@ fn changes(old: &Value, new: &Value) -> Option<Value> {
     Some(names.filter_map(change).collect::<Map<_, _>>()).filter(|changed| !changed.is_empty()).map(Value::from)
 }
 
+/// With every default filled in.
+fn effective(client: &Client) -> Value {
+    let settings = client.all_effective().into_iter().map(|(name, value)| (name.into(), typed(name, value.as_deref())));
+    json!({
+        "role": client.role.section(),
+        "binding": client.binding,
+        "library": if client.is_librdkafka { "librdkafka" } else { "java" },
+        "starts": client.starts(),
+        "has_verdict": client.no_verdict().is_none(),
+        "settings": settings.collect::<Map<_, _>>(),
+    })
+}
+
 fn setup(setup: &Setup) -> Value {
     let mut part = json!({ "kind": setup.kind, "file": setup.file });
     if setup.kind.starts_with("spring") {
@@ -176,19 +191,20 @@ fn setup(setup: &Setup) -> Value {
         part["profiles"] = profiles.collect::<Map<_, _>>().into();
         part["active_profiles"] = json!(setup.active_profiles);
         own.as_object().into_iter().flatten().for_each(|(name, value)| part[name] = value.clone());
-    } else {
+    } else if setup.unmodelled.is_empty() {
         part["client_version"] = json!(setup.version);
         for (field, role) in [("consumers", Role::Consumer), ("producers", Role::Producer)] {
             part[field] =
                 setup.clients.iter().filter(|client| client.role == role).map(kafkas).collect::<Vec<_>>().into();
         }
     }
+    let readings =
+        setup.distinct_clients().into_iter().flat_map(|client| [Some(client), client.as_librdkafka.as_deref()]);
+    part["clients"] = readings.flatten().map(effective).collect();
+    part["not_modelled"] = json!(setup.unmodelled);
     let remarks = setup.distinct_remarks();
     part["ignored_keys"] = remarks.iter().filter(|remark| remark.has_no_effect()).map(|remark| &*remark.key).collect();
-    part["overridden_keys"] = remarks
-        .iter()
-        .filter(|remark| matches!(remark.flaw, Flaw::Overridden { .. }))
-        .map(|remark| &*remark.key)
-        .collect();
+    part["overridden_keys"] =
+        remarks.iter().filter(|remark| remark.is_overridden()).map(|remark| &*remark.key).collect();
     part
 }

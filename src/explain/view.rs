@@ -4,9 +4,7 @@ use super::account::Note;
 use super::config::{Client, Role};
 use super::findings::figure;
 use super::{Design, Explanation, Finding};
-use crate::script::quantity::spell_value;
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Domain, Key};
+use crate::sim::settings::Key;
 use crate::text::Catalogue;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -71,25 +69,25 @@ pub struct NoteView<'a> {
 
 fn settings(client: &Client, words: &Catalogue) -> Vec<[String; 3]> {
     let (model, mut rows) = (client.model(), Vec::new());
-    let always = match client.role {
+    let mut always = match client.role {
         Role::Consumer => {
             [&CONSUMERS[..], if client.is_spring && !client.is_logged { &CONTAINERS } else { &[] }].concat()
         }
         Role::Producer => PRODUCERS.into(),
     };
+    if client.is_librdkafka {
+        always.iter_mut().filter(|key| **key == Key::MaxPollRecords).for_each(|key| *key = Key::EnableAutoOffsetStore);
+    }
+    let unknown = || words.get("explain.unknown");
     for key in &always {
-        let (name, given) = (key.spec().name, client.get(key.spec().name));
-        let is_off = *key == Key::EnableIdempotence && model.flag(*key) && !Limits::of(&model).idempotent;
-        let value = match given.and_then(|setting| setting.value.clone()) {
-            _ if is_off => "false".into(),
-            Some(value) => value,
-            None => spell_value(model.value(*key), Domain::Text),
+        let (name, value) = (key.spec().name, client.effective(*key));
+        let origin = match (client.get(name), value.as_deref()) {
+            (Some(setting), _) => setting.origin.place(words),
+            (None, None) => String::new(),
+            (None, Some("false")) if model.flag(*key) => words.get("explain.by-client"),
+            (None, Some(_)) => words.get("explain.by-default"),
         };
-        let origin = given.map_or_else(
-            || words.get(if is_off { "explain.by-client" } else { "explain.by-default" }),
-            |setting| setting.origin.place(words),
-        );
-        rows.push([name.into(), value, origin]);
+        rows.push([name.into(), value.unwrap_or_else(unknown), origin]);
     }
     // A log lists a hundred settings, most of them at their defaults.
     let is_news =
@@ -100,7 +98,7 @@ fn settings(client: &Client, words: &Catalogue) -> Vec<[String; 3]> {
         if !always.iter().any(|key| key.spec().name == setting.name) {
             rows.push([
                 setting.name.clone(),
-                setting.value.clone().unwrap_or("null".into()),
+                setting.value.clone().unwrap_or_else(|| if setting.flaw.is_some() { unknown() } else { "null".into() }),
                 setting.origin.place(words),
             ]);
         }
@@ -140,7 +138,7 @@ impl Explanation {
             let lag = row.lag().map_or_else(|| words.get("explain.unknown"), figure);
             [group.clone(), topic.clone(), partition.to_string(), offset(row.committed), offset(row.end), lag]
         });
-        let clients = facts.setups.iter().flat_map(|setup| setup.distinct_clients());
+        let clients = facts.setups.iter().flat_map(|setup| setup.distinct_clients()).flat_map(Client::readings);
         let profiles = facts
             .setups
             .iter()
@@ -189,11 +187,22 @@ impl Explanation {
             ("explain.count.partitions", places.len()),
             ("explain.count.dumps", facts.dumps.len()),
             ("explain.count.clients", facts.setups.iter().map(|setup| setup.distinct_clients().len()).sum()),
+            (
+                "explain.count.profiles",
+                facts
+                    .setups
+                    .iter()
+                    .filter(|setup| setup.clients.is_empty())
+                    .flat_map(|setup| setup.other_profiles())
+                    .count(),
+            ),
         ];
+        let frameworks = facts.setups.iter().flat_map(|setup| &setup.unmodelled).map(|found| found.framework.into());
         let mut parts = counts
             .into_iter()
             .filter(|(_, count)| *count > 0)
             .map(|(key, count)| words.count(key, count, &[&count]))
+            .chain(frameworks)
             .peekable();
         match parts.peek() {
             Some(_) => parts.collect::<Vec<_>>().join(" · "),

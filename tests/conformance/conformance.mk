@@ -2,15 +2,18 @@
 CONFORMANCE := target/conformance
 HARNESS_SOURCES := $(shell find tests/conformance/src -name '*.java')
 DRIVER := cargo build --locked --bin offsetlab --example conformance && target/debug/examples/conformance
+SPRING_SOURCES := $(shell find tests/conformance/spring/src -name '*.java')
 SEEDS ?= 0..500
+CONFIGURATIONS ?= 0..400
 
 .PHONY: conformance conformance-quick conformance-lessons conformance-record lint-python
 
 conformance: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Replay every scenario, lesson and generated ones on real brokers (SEEDS=0..500)
 	$(DRIVER) check --lessons verify --seeds $(SEEDS)
 
-conformance-quick: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## The same with 20 generated scenarios
+conformance-quick: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## The same with 20 generated scenarios and 32 configurations
 	$(DRIVER) check --lessons verify --seeds 0..20
+	$(MAKE) conformance-configuration CONFIGURATIONS=0..32
 
 conformance-lessons: setup-rust setup-librdkafka $(CONFORMANCE)/classes ## Note which lesson scripts the brokers play to the end
 	$(DRIVER) check --lessons note scenes/commit.lab
@@ -23,18 +26,27 @@ conformance: conformance-commands
 conformance-commands: setup-rust $(CONFORMANCE)/classes ## Run the commands that Explain my lag suggests on a real broker (RECORD=1)
 	$(DRIVER) suggested $(if $(RECORD),--record)
 
+.PHONY: conformance-configuration
+conformance: conformance-configuration
+conformance-configuration: setup-rust setup-librdkafka $(CONFORMANCE)/spring-classes ## Give generated configurations to Spring and the clients (CONFIGURATIONS=0..400, RECORD=1)
+	$(DRIVER) configuration --seeds $(CONFIGURATIONS) $(if $(RECORD),--record)
+
 lint-python: setup-python_linters ## Run Ruff and mypy on the program that drives librdkafka
 	ruff format --check --no-cache tests/conformance/librdkafka
 	ruff check --no-cache tests/conformance/librdkafka
 	mypy --strict --cache-dir=$(CONFORMANCE)/mypy tests/conformance/librdkafka
 
-$(CONFORMANCE)/libraries: tests/conformance/pom.xml | setup-java
-	mvn --batch-mode --quiet --file $< dependency:build-classpath -Dmdep.outputFile="$(CURDIR)/$@"
+$(CONFORMANCE)/libraries: tests/conformance/pom.xml
+$(CONFORMANCE)/spring-libraries: tests/conformance/spring/pom.xml
+$(CONFORMANCE)/libraries $(CONFORMANCE)/spring-libraries: | setup-java
+	mvn --batch-mode --quiet --file $^ dependency:build-classpath -Dmdep.outputFile="$(CURDIR)/$@"
 	@touch $@
 
 # `-path` is off because the libraries' manifests name jars that they do not need.
-$(CONFORMANCE)/classes: $(CONFORMANCE)/libraries $(HARNESS_SOURCES) | setup-java
+$(CONFORMANCE)/classes: $(CONFORMANCE)/libraries $(HARNESS_SOURCES)
+$(CONFORMANCE)/spring-classes: $(CONFORMANCE)/spring-libraries $(SPRING_SOURCES)
+$(CONFORMANCE)/classes $(CONFORMANCE)/spring-classes: | setup-java
 	@rm -rf $@ $@.new
-	@echo javac -Xlint:all,-path -Werror tests/conformance/src
-	@javac -Xlint:all,-path -Werror -proc:none -encoding UTF-8 -d $@.new -cp "$$(cat $<)" $(HARNESS_SOURCES)
+	@echo javac -Xlint:all,-path -Werror -d $@
+	@javac -Xlint:all,-path -Werror -proc:none -encoding UTF-8 -d $@.new -cp "$$(cat $(filter %libraries,$^))" $(filter %.java,$^)
 	@mv $@.new $@

@@ -1,11 +1,13 @@
 //! One consumer or producer, with the settings that it ends up with.
 
-use super::{Flaw, Remark, keys};
+use super::table::JAVA;
+use super::{Flaw, NoVerdict, Remark, Wanted, keys, librdkafka, placeholders};
 use crate::explain::paste::is_name;
-use crate::sim::settings::{Domain, Key, Owner, Settings, Value};
+use crate::sim::settings::{Domain, Key, Owner};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
+    #[default]
     Consumer,
     Producer,
 }
@@ -30,7 +32,7 @@ pub struct Setting {
     pub flaw: Option<Flaw>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Client {
     pub role: Role,
     pub settings: Vec<Setting>,
@@ -40,52 +42,54 @@ pub struct Client {
     pub is_logged: bool,
     /// Its name in Spring Cloud Stream.
     pub binding: Option<String>,
+    /// An input binding without a `group`.
+    pub is_anonymous: bool,
     pub topics: Vec<String>,
     /// Spring makes each transactional.id from this. A listener's offsets go in these transactions too.
     pub transaction_prefix: Option<String>,
     /// For a function's input binding `f-in-0`, its output bindings `f-out-N`.
     pub outputs: Vec<Client>,
+    /// A reason for no verdict that its settings do not show.
+    pub obstacle: Option<NoVerdict>,
+    /// If its file fits the Java client and librdkafka alike, this is the first and that the second.
+    pub as_librdkafka: Option<Box<Client>>,
+    /// The two would not behave alike, so its label names the library.
+    pub is_one_of_two: bool,
 }
 
-/// The value as the model has it, or the catalogue key of what Kafka would accept.
-fn modelled(key: Key, text: &str) -> Result<Option<Value>, &'static str> {
-    Ok(match key.spec().domain {
-        Domain::Duration { min, max } | Domain::Whole { min, max } => {
-            let number: i64 = text.parse().map_err(|_| "explain.wanted.number")?;
-            // The model's limits can be narrower than Kafka's.
-            Some(Value::Number(number)).filter(|_| (min..=max).contains(&number))
+/// The value in its usual spelling, if the Java client takes it.
+fn read_as_java(role: Role, name: &str, text: &str) -> Result<String, Wanted> {
+    let is_reset = || matches!(Key::AutoOffsetReset.spec().domain, Domain::Checked(read) if read(text).is_some());
+    match name {
+        "auto.offset.reset" if !is_reset() || text == "error" || text.starts_with(char::is_uppercase) => {
+            Err(Wanted::OneOf("earliest latest none by_duration:…"))
         }
-        Domain::Choice(words) => {
-            Some(Value::Word(words.iter().find(|word| word.eq_ignore_ascii_case(text)).ok_or("explain.wanted.choice")?))
+        "group.id" | "group.instance.id" | "transactional.id" if text.is_empty() => {
+            Err(Wanted::Said("explain.wanted.name"))
         }
-        Domain::Checked(read) if key == Key::AutoOffsetReset => Some(read(text).ok_or("explain.wanted.choice")?),
-        // An assignor may be anybody's class.
-        Domain::Checked(read) => read(text),
-        Domain::Text | Domain::Ratio => Some(Value::Text(text.into())).filter(|_| !text.is_empty()),
-    })
+        "partition.assignment.strategy" if !text.is_empty() && !text.contains('.') => {
+            Err(Wanted::Said("explain.wanted.classes"))
+        }
+        _ => JAVA.find(role, name).map_or(Ok(text.into()), |row| row.read(text)),
+    }
 }
 
 impl Client {
     pub fn new(role: Role) -> Client {
-        let (settings, is_librdkafka, is_spring, is_logged, binding, topics, transaction_prefix) = Default::default();
-        Client {
-            role,
-            settings,
-            is_librdkafka,
-            is_spring,
-            is_logged,
-            binding,
-            topics,
-            transaction_prefix,
-            outputs: Vec::new(),
-        }
+        Client { role, ..Client::default() }
+    }
+
+    /// The clients to search: itself, and librdkafka too if its file fits both and they would not behave alike.
+    pub fn readings(&self) -> impl Iterator<Item = &Client> {
+        [self].into_iter().chain(self.as_librdkafka.as_deref().filter(|_| self.is_one_of_two))
     }
 
     /// The binder makes up a name for an anonymous binding's group, and `${random.uuid}` does the same.
     pub fn has_new_group_at_each_start(&self) -> bool {
         match self.get("group.id") {
-            Some(group) => matches!(&group.flaw, Some(Flaw::Unresolved(name)) if name.starts_with("random.")),
-            None => self.role == Role::Consumer && self.binding.is_some(),
+            Some(Setting { flaw: Some(Flaw::Unresolved(name)), .. }) => placeholders::is_random(name),
+            Some(_) => self.is_logged && self.group().is_some_and(|group| group.starts_with("anonymous.")),
+            None => self.is_anonymous,
         }
     }
 
@@ -98,6 +102,19 @@ impl Client {
     /// Whether an output binding waits for the broker's answer to each send.
     pub fn waits_for_sends(&self) -> bool {
         self.value("sync") == Some("true")
+    }
+
+    /// Whether its listener is handed a whole poll at once.
+    pub fn takes_batches(&self) -> bool {
+        self.value("type") == Some("batch")
+    }
+
+    /// After a rollback Spring cannot tell which record of a batch failed, so it never skips one. And under a manual
+    /// ack mode the binder fails as it acknowledges a dead letter, which rolls that back too.
+    pub fn retries_without_end(&self) -> bool {
+        let has_queue = self.value("dead-letter") == Some("true");
+        let is_manual = self.value("ack-mode").is_some_and(|mode| mode.starts_with("manual"));
+        self.is_transactional() && if self.takes_batches() { !has_queue } else { has_queue && is_manual }
     }
 
     pub fn get(&self, name: &str) -> Option<&Setting> {
@@ -116,64 +133,54 @@ impl Client {
         self.role.owner().keys().chain(Owner::Service.keys()).find(|key| key.spec().name == name)
     }
 
-    /// Takes a setting that is known to be this client's. A later one wins.
-    pub fn set(&mut self, mut setting: Setting, remarks: &mut Vec<Remark>) {
+    /// The setting with its value in the usual spelling, or with the flaw for which it has none.
+    fn checked(&self, setting: Setting) -> Setting {
+        let setting = placeholders::checked(setting);
+        let Some(text) = setting.value.clone() else { return setting };
         // What has run on into this value may be a secret.
-        if let Some((first, _)) = setting.value.as_deref().and_then(|text| text.split_once('=')) {
+        if let Some((first, _)) = text.split_once('=') {
             let value = format!("{}…", first.split_whitespace().next().unwrap_or_default());
-            setting = setting.flawed(Flaw::Invalid { value, wanted: "explain.wanted.one-value" });
+            return setting.flawed(Flaw::Invalid { value, wanted: Wanted::ONE_VALUE });
         }
-        if let Some((key, text)) = self.key(&setting.name).zip(setting.value.as_deref()) {
-            let text = match text {
-                "-1" if key == Key::Acks => "all",
-                "smallest" | "beginning" if self.is_librdkafka && key == Key::AutoOffsetReset => "earliest",
-                "largest" | "end" if self.is_librdkafka && key == Key::AutoOffsetReset => "latest",
-                _ => text,
-            };
-            let value = text.to_string();
-            setting = match modelled(key, text) {
-                Ok(Some(Value::Word(word))) => Setting { value: Some(word.into()), ..setting },
-                Ok(_) => Setting { value: Some(value), ..setting },
-                Err(wanted) => setting.flawed(Flaw::Invalid { value, wanted }),
-            };
+        let read = if self.is_librdkafka { librdkafka::read } else { read_as_java };
+        match read(self.role, &setting.name, &text) {
+            Ok(value) if setting.name == "acks" && value == "-1" => Setting { value: Some("all".into()), ..setting },
+            Ok(value) => Setting { value: Some(value), ..setting },
+            Err(_) if self.is_logged && text.is_empty() => Setting { value: None, ..setting },
+            Err(wanted) => setting.flawed(Flaw::Invalid { value: text, wanted }),
         }
-        // Where the brokers are makes no difference to what the client does.
-        remarks.extend(
-            setting.flaw.clone().filter(|_| setting.name != "bootstrap.servers").map(|flaw| setting.remark(flaw)),
-        );
-        if let Some(index) = self.settings.iter().position(|old| old.name == setting.name) {
-            let old = self.settings.remove(index);
+    }
+
+    /// Takes a setting that is known to be this client's. A later one wins.
+    pub fn set(&mut self, setting: Setting, remarks: &mut Vec<Remark>) {
+        let setting = self.checked(setting);
+        if let Some(old) = self.remove(&setting.name) {
             let is_news = old.origin != Origin::Framework && old.value != setting.value && !self.is_logged;
             remarks.extend(is_news.then(|| old.remark(Flaw::Overridden { by: setting.key.clone() })));
         }
         self.settings.push(setting);
     }
 
+    pub fn remove(&mut self, name: &str) -> Option<Setting> {
+        Some(self.settings.remove(self.settings.iter().position(|setting| setting.name == name)?))
+    }
+
     pub fn set_by_framework(&mut self, name: &str, value: &str) {
-        self.settings.retain(|old| old.name != name);
-        self.settings.push(Setting {
-            name: name.into(),
-            value: Some(value.into()),
-            key: name.into(),
-            origin: Origin::Framework,
-            flaw: None,
-        });
+        self.remove(name);
+        let (value, origin) = (Some(value.into()), Origin::Framework);
+        self.settings.push(Setting { name: name.into(), value, key: name.into(), origin, flaw: None });
     }
 
     /// Takes a setting under any name. `is_shared` is one that is given to both kinds of client.
-    pub fn offer(&mut self, mut setting: Setting, is_shared: bool, remarks: &mut Vec<Remark>) {
-        if self.is_librdkafka {
-            setting.name = keys::renamed(&setting.name).map_or(setting.name, String::from);
-        }
+    pub fn offer(&mut self, setting: Setting, is_shared: bool, remarks: &mut Vec<Remark>) {
         let name = &*setting.name;
-        let is_modelled = self.role.owner().keys().any(|key| key != Key::Client && key.spec().name == name);
         if keys::is_unread(name) {
-        } else if self.role.has(name) || (self.is_librdkafka && is_modelled) {
+        } else if self.is_librdkafka {
+            self.offer_to_librdkafka(setting, is_shared, remarks);
+        } else if self.role.has(name) {
             self.set(setting, remarks);
         } else if !(is_shared && (self.role.other().has(name) || self.role.other().meant_by(name).is_some())) {
             let flaw = match self.role.flaw_of(name) {
-                // The list of librdkafka's settings here is not complete.
-                Flaw::Unknown(_) | Flaw::Foreign("kind.broker" | "kind.topic") if self.is_librdkafka => return,
                 Flaw::Misplaced(right) => {
                     Flaw::Misplaced(format!("{}{right}", setting.key.strip_suffix(name).unwrap_or_default()))
                 }
@@ -183,27 +190,15 @@ impl Client {
         }
     }
 
-    /// The settings that the model acts on.
-    pub fn model(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.given.extend(self.is_librdkafka.then_some((Key::Client, Value::Word("librdkafka"))));
-        for setting in &self.settings {
-            let value = |key| Some((key, modelled(key, setting.value.as_deref()?).ok()??));
-            settings.given.extend(self.key(&setting.name).and_then(value));
-        }
-        // A logged client lists even the defaults that it may not be given.
-        if self.is_logged {
-            settings.given.retain(|(key, value)| *value != key.spec().default || *key == Key::EnableAutoCommit);
-            if settings.word(Key::GroupProtocol) == "consumer" {
-                settings.given.retain(|(key, _)| *key != Key::PartitionAssignmentStrategy);
-            }
-        }
-        settings
+    /// The values that are unknown or invalid. Where the brokers are makes no difference to what the client does.
+    pub fn flaws(&self) -> impl Iterator<Item = Remark> {
+        let settings = self.settings.iter().filter(|setting| setting.name != "bootstrap.servers");
+        settings.filter_map(|setting| Some(setting.remark(setting.flaw.clone()?)))
     }
 
     pub fn is_transactional(&self) -> bool {
-        self.transaction_prefix.is_some()
-            || self.value(Key::TransactionalId.spec().name).is_some_and(|id| !id.is_empty())
+        let is_id = |id: &Setting| id.flaw.is_some() || id.value.as_ref().is_some_and(|id| !id.is_empty());
+        self.transaction_prefix.is_some() || self.get(Key::TransactionalId.spec().name).is_some_and(is_id)
     }
 
     /// Whether the two differ only in what tells instances apart.
@@ -212,8 +207,8 @@ impl Client {
         let same = |setting: &Setting| {
             is_id(&setting.name) || other.get(&setting.name).is_some_and(|its| its.value == setting.value)
         };
-        (self.role, &self.binding, self.settings.len(), self.is_transactional())
-            == (other.role, &other.binding, other.settings.len(), other.is_transactional())
+        (self.role, &self.binding, self.settings.len(), self.is_transactional(), &self.obstacle)
+            == (other.role, &other.binding, other.settings.len(), other.is_transactional(), &other.obstacle)
             && self.settings.iter().all(same)
     }
 }

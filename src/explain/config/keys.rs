@@ -1,21 +1,12 @@
-//! Which settings Kafka's clients have (`ConsumerConfig`, `ProducerConfig` and librdkafka's `CONFIGURATION.md`).
+//! What a name means to the Java client, and which names are never looked at.
 
-use super::{Flaw, Role};
+use super::table::JAVA;
+use super::{Flaw, Role, librdkafka};
 use crate::explain::paste::squeeze;
-use crate::sim::settings::{Key, Owner};
+use crate::sim::settings::Owner;
 
-/// What the model's own tables leave out.
-const ANY_CLIENT: &str = "auto.include.jmx.reporter config.providers metadata.recovery.rebootstrap.trigger.ms";
-const CONSUMER: &str = "group.id internal.leave.group.on.close share.acknowledgement.mode share.acquire.mode \
-    internal.throw.on.fetch.stable.offset.unsupported";
-const PRODUCER: &str = "compression.gzip.level compression.lz4.level compression.zstd.level \
-    transaction.two.phase.commit.enable";
-
-/// Settings that only librdkafka has, by which its files are known.
-const LIBRDKAFKA: &str = "enable.auto.offset.store enable.partition.eof fetch.wait.max.ms fetch.message.max.bytes \
-    queued.min.messages queued.max.messages.kbytes sasl.username sasl.password sasl.mechanisms ssl.ca.location \
-    statistics.interval.ms socket.keepalive.enable socket.timeout.ms partitioner queue.buffering.max.kbytes \
-    enable.gapless.guarantee delivery.report.only.error batch.num.messages api.version.request";
+/// Settings of earlier versions, and internal ones, which the table lacks.
+const UNLISTED: [&str; 2] = ["auto.include.jmx.reporter", "internal.leave.group.on.close"];
 
 /// The names in the Scala clients, which are gone, and in librdkafka, each with today's name in the Java client.
 const RENAMED: [(&str, &str); 10] = [
@@ -55,13 +46,11 @@ impl Role {
 
     /// Those of the Java client.
     fn names(self) -> impl Iterator<Item = &'static str> {
-        let is_javas = |key: &Key| ![Key::Client, Key::EnableAutoOffsetStore, Key::Partitioner].contains(key);
-        let own = listed(if self == Role::Consumer { CONSUMER } else { PRODUCER }).chain(listed(ANY_CLIENT));
-        self.owner().keys().filter(is_javas).map(|key| key.spec().name).chain(self.owner().ignored()).chain(own)
+        JAVA.rows(self).map(|row| row.name).chain(UNLISTED)
     }
 
     pub fn has(self, name: &str) -> bool {
-        (name.contains('.') || matches!(name, "acks" | "retries")) && self.names().any(|own| own == name)
+        self.names().any(|own| own == name)
     }
 
     /// The setting that is meant by a name in another style, such as `max-poll-records` or `sessionTimeout`.
@@ -92,12 +81,8 @@ pub fn foreign(name: &str) -> Option<Flaw> {
     owner.map(Flaw::Foreign)
 }
 
-pub fn renamed(name: &str) -> Option<&'static str> {
+fn renamed(name: &str) -> Option<&'static str> {
     RENAMED.iter().find(|(old, _)| *old == name).map(|(_, new)| *new)
-}
-
-pub fn is_librdkafkas(name: &str) -> bool {
-    listed(LIBRDKAFKA).any(|own| own == name)
 }
 
 pub fn is_unread(name: &str) -> bool {
@@ -112,5 +97,5 @@ pub fn is_secret(name: &str) -> bool {
 }
 
 pub fn is_of_a_client(name: &str) -> bool {
-    name.len() < 60 && (Role::Consumer.has(name) || Role::Producer.has(name))
+    JAVA.has(name) || (name.contains('.') && librdkafka::has(name))
 }

@@ -1,6 +1,6 @@
 //! The block that a Java client logs when it starts (Kafka's `AbstractConfig.logAll`).
 
-use super::{Client, Origin, Role, Setting, Setup};
+use super::{Client, NoVerdict, Origin, Role, Setting, Setup, framework};
 use crate::explain::account::Account;
 use crate::explain::paste::{Line, extent, is_logged, is_topic};
 use crate::explain::recognise::starts_a_part;
@@ -8,6 +8,7 @@ use crate::explain::recognise::starts_a_part;
 const HEADING: &str = "Config values:";
 /// A log of many restarts repeats its blocks.
 const MOST_CLIENTS: usize = 200;
+const MOST_SETTINGS: usize = 500;
 /// How many other lines may stand between two settings.
 const MOST_BETWEEN: usize = 4;
 
@@ -15,6 +16,8 @@ const MOST_BETWEEN: usize = 4;
 pub struct Log {
     setup: Setup,
     shows_spring: bool,
+    /// One that is not modelled, and that a line of the log shows.
+    framework: Option<&'static str>,
 }
 
 pub fn starts(lines: &[Line]) -> bool {
@@ -36,12 +39,13 @@ fn heading(lines: &[Line]) -> Option<(String, usize)> {
     class.ends_with("er").then(|| (class.into(), 2))
 }
 
-/// `\tmax.poll.records = 500`, after whatever the logger has put first.
-fn setting(text: &str) -> Option<(&str, &str)> {
+/// `\tmax.poll.records = 500`, after whatever the logger has put first. With how many words that is.
+fn setting(text: &str) -> Option<(usize, &str, &str)> {
     let (before, value) = text.split_once(" = ").or_else(|| Some((text.trim_end().strip_suffix(" =")?, "")))?;
     let name = before.split_whitespace().last()?;
     let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
-    (is_plain && (name.contains('.') || matches!(name, "acks" | "retries"))).then_some((name, value))
+    (is_plain && (name.contains('.') || matches!(name, "acks" | "retries")))
+        .then(|| (before.split_whitespace().count() - 1, name, value))
 }
 
 /// Without the marks of Java's `toString`.
@@ -60,6 +64,10 @@ impl Log {
         // Spring Boot's own layout has three dashes before the thread.
         let marks = ["ntainer#", "KafkaMessageListenerContainer", "o.s.k.", " --- ["];
         self.shows_spring |= is_logged(text) && marks.iter().any(|mark| text.contains(mark));
+        if self.framework.is_none() && is_logged(text) {
+            // Kafka Streams marks its own clients, and may run beside others.
+            self.framework = framework::in_log(text).filter(|name| *name != framework::STREAMS);
+        }
         if self.read_remark(text) {
             account.read(lines[0].alone(), "explain.read.log-remark", &[]);
             return Some(1);
@@ -75,7 +83,9 @@ impl Log {
             Some(_) if self.setup.clients.len() >= MOST_CLIENTS => account.ignore(span, "explain.ignored.many-clients"),
             Some((name, role)) => {
                 account.read(span, "explain.read.log", &[&name]);
-                let mut client = Client { is_logged: true, ..Client::new(role) };
+                let obstacle =
+                    settings.iter().find_map(|(_, value, _)| framework::in_log(value)).map(NoVerdict::Framework);
+                let mut client = Client { is_logged: true, obstacle, ..Client::new(role) };
                 for (name, value, line) in
                     settings.into_iter().filter(|(name, ..)| role.has(name) && !super::keys::is_unread(name))
                 {
@@ -113,9 +123,13 @@ impl Log {
     }
 
     pub fn finish(mut self) -> Option<Setup> {
+        for client in &mut self.setup.clients {
+            client.obstacle = client.obstacle.take().or(self.framework.map(NoVerdict::Framework));
+        }
         // Spring turns auto-commit off. With it on, this is more likely a client that the application made itself.
         for client in self.setup.clients.iter_mut().filter(|client| client.role == Role::Consumer) {
-            client.is_spring = self.shows_spring && client.value("enable.auto.commit") == Some("false");
+            client.is_spring =
+                self.shows_spring && client.obstacle.is_none() && client.value("enable.auto.commit") == Some("false");
         }
         (!self.setup.clients.is_empty()).then_some(Setup { kind: "client-config-log", ..self.setup })
     }
@@ -124,8 +138,18 @@ impl Log {
 /// Each name with its value and line. The names come in alphabetical order, which tells where a block ends.
 fn block<'a>(lines: &'a [Line], first: usize, account: &mut Account) -> (Vec<(&'a str, String, usize)>, usize) {
     let (mut settings, mut taken) = (Vec::<(&str, String, usize)>::new(), first);
+    let mut own_lead = None;
+    // In a JSON log the block is one message, and its lines share their number.
+    let is_one_message = lines.get(first).is_some_and(|line| line.number == lines[0].number);
     for (index, line) in lines.iter().enumerate().skip(first) {
-        let Some((name, value)) = setting(&line.text) else {
+        if settings.len() >= MOST_SETTINGS || is_one_message && line.number != lines[0].number {
+            break;
+        }
+        // Another message may name a setting too. It has more words before it, or names one that has been given.
+        let is_own = |(lead, name, _): &(usize, &str, &str)| {
+            *lead <= *own_lead.get_or_insert(*lead) && !settings.iter().any(|(known, ..)| known == name)
+        };
+        let Some((_, name, value)) = setting(&line.text).filter(is_own) else {
             if index - taken >= MOST_BETWEEN || starts_a_part(&lines[index..]) {
                 break;
             }

@@ -1,19 +1,31 @@
 //! Client and Spring configuration, brought to the settings that each client ends up with.
 
+mod application;
 mod boot;
 mod client;
+mod effective;
+mod fragment;
+mod framework;
 mod keys;
+mod librdkafka;
 mod log;
+mod placeholders;
+mod plain;
 mod profiles;
 mod properties;
+mod remark;
+mod start;
 mod stream;
+mod table;
 mod tree;
 mod values;
 mod verdict;
 mod yaml;
 
 pub use client::{Client, Origin, Role, Setting};
+pub use framework::Unmodelled;
 pub use log::starts as starts_log;
+pub use remark::{Flaw, Remark, Wanted};
 pub use verdict::NoVerdict;
 
 use super::account::Account;
@@ -34,42 +46,7 @@ pub struct Setup {
     /// The clients as they would be under each profile that is not active.
     pub profiles: Vec<(String, Vec<Client>)>,
     pub active_profiles: Vec<String>,
-}
-
-/// Something about one key. It never holds the value of a key that is not known to be harmless.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Remark {
-    pub key: String,
-    pub origin: Origin,
-    pub flaw: Flaw,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Flaw {
-    /// It would work under this name.
-    Misplaced(String),
-    /// It is a setting of something else, which this catalogue key names.
-    Foreign(&'static str),
-    /// Spring has no such key.
-    NotSprings,
-    /// The client has no such key, though a plug-in may read it. With the nearest that it has.
-    Unknown(Option<String>),
-    Overridden {
-        by: String,
-    },
-    /// The catalogue key says what would be valid.
-    Invalid {
-        value: String,
-        wanted: &'static str,
-    },
-    /// Its value needs a variable that is not in the paste.
-    Unresolved(String),
-}
-
-impl Remark {
-    pub fn has_no_effect(&self) -> bool {
-        matches!(self.flaw, Flaw::Misplaced(_) | Flaw::Foreign(_) | Flaw::NotSprings | Flaw::Unknown(_))
-    }
+    pub unmodelled: Vec<Unmodelled>,
 }
 
 /// A key and its value, as a file spells them.
@@ -78,6 +55,14 @@ pub struct Entry {
     pub key: String,
     pub value: String,
     pub line: usize,
+    /// A mapping of YAML has this key, or one above it, twice.
+    is_repeated: bool,
+}
+
+impl Entry {
+    fn new(key: String, value: String, line: usize) -> Entry {
+        Entry { key, value, line, is_repeated: false }
+    }
 }
 
 /// What stands between two `---`.
@@ -87,6 +72,8 @@ pub struct Document {
     /// What the file was called where it came from, if a `cat` shows that.
     name: String,
     is_yaml: bool,
+    /// It was cut out of its file, and its keys have been given the root that fits best.
+    is_part: bool,
     entries: Vec<Entry>,
 }
 
@@ -111,19 +98,43 @@ impl Reader {
     }
 
     pub fn read_file(&mut self, lines: &[Line], account: &mut Account) -> Option<usize> {
+        if let Some((connector, taken)) = framework::read_connector(lines, account) {
+            self.add_unmodelled(connector, account);
+            return Some(taken);
+        }
         let is_yaml = !properties::starts(&lines[0].text);
         let (documents, taken) = if is_yaml { yaml::read(lines, account)? } else { properties::read(lines, account) };
         let (span, name) = (extent(&lines[..taken]), self.named.take().unwrap_or_else(|| account.file.clone()));
         let mut documents: Vec<_> = documents
             .into_iter()
-            .map(|entries| Document { file: account.file.clone(), name: name.clone(), is_yaml, entries })
+            .map(|entries| Document {
+                file: account.file.clone(),
+                name: name.clone(),
+                is_yaml,
+                is_part: false,
+                entries,
+            })
             .collect();
-        if is_yaml && tree::add_missing_root(&mut documents) {
-            account.assume_of(span, "explain.assumed.under-spring", &[]);
+        if is_yaml {
+            documents.iter_mut().for_each(|document| tree::find_variables(&mut document.entries));
+        }
+        let entries: Vec<_> = documents.iter().flat_map(|document| &document.entries).collect();
+        if let Some(found) =
+            framework::of_file(&entries).filter(|_| !entries.iter().any(|entry| tree::is_springs(&entry.key)))
+        {
+            account.read(span, "explain.read.framework", &[&found.framework]);
+            self.add_unmodelled(found, account);
+            return Some(taken);
+        }
+        if is_yaml
+            && entries.len() <= MOST_KEYS
+            && let Some(root) = fragment::add_missing_root(&mut documents)
+        {
+            account.assume_of(span, "explain.assumed.under-spring", &[&root]);
         }
         let entries: Vec<_> = documents.iter().flat_map(|document| &document.entries).collect();
         let (count, is_springs) = (entries.len(), entries.iter().any(|entry| tree::is_springs(&entry.key)));
-        let roles = properties::roles(&entries, &name);
+        let roles = plain::roles(&entries, &name);
         let has_room = self.keys + count <= MOST_KEYS;
         if !is_springs && roles.is_empty() {
             // It may hold what a placeholder asks for.
@@ -142,10 +153,19 @@ impl Reader {
             self.spring.extend(documents.into_iter().filter(|document| !document.entries.is_empty()));
         } else {
             account.read(span, "explain.read.properties", &[&count]);
-            self.setups.push(properties::setup(&entries, &roles, account));
+            self.setups.push(plain::setup(&entries, &roles, account));
         }
         self.keys += if has_room { count } else { 0 };
         Some(taken)
+    }
+
+    fn add_unmodelled(&mut self, found: Unmodelled, account: &Account) {
+        self.setups.push(Setup {
+            kind: "not-modelled",
+            file: account.file.clone(),
+            unmodelled: vec![found],
+            ..Setup::default()
+        });
     }
 
     pub fn end_input(&mut self) {
@@ -155,6 +175,9 @@ impl Reader {
 
     pub fn finish(mut self, profiles: Option<&str>, account: &mut Account) -> Vec<Setup> {
         self.setups.extend(profiles::setup(&self.spring, profiles, account));
+        for setup in &mut self.setups {
+            setup.remarks.extend(setup.clients.iter().flat_map(Client::flaws));
+        }
         self.setups
     }
 }

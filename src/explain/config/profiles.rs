@@ -1,7 +1,7 @@
 //! Which of a Spring application's documents count, and in which order.
 
 use super::tree::{self, Tree};
-use super::{Client, Document, Remark, Setup, boot, keys, stream};
+use super::{Client, Document, NoVerdict, Setup, application, keys};
 use crate::explain::account::Account;
 use crate::explain::paste::{is_name, squeeze};
 
@@ -84,32 +84,33 @@ fn names(list: &str) -> impl Iterator<Item = String> {
 
 /// With those that they include, and the members of their groups.
 fn activate(base: &Tree, chosen: &str) -> Vec<String> {
-    let listed = |path: &[&str]| base.text(path, &mut Vec::new()).unwrap_or_default();
+    let listed = |path: &[&str]| names(&base.text(path).unwrap_or_default()).collect::<Vec<_>>();
+    let mut waiting = [listed(&["spring", "profiles", "include"]), names(chosen).collect()].concat();
+    if waiting.is_empty() {
+        waiting = listed(&["spring", "profiles", "default"]);
+    }
+    waiting.reverse();
     let mut active = Vec::new();
-    for name in names(&listed(&["spring", "profiles", "include"])).chain(names(chosen)) {
-        let members = listed(&["spring", "profiles", "group", &name]);
-        active.extend([name].into_iter().chain(names(&members)));
+    while let Some(name) = waiting.pop().filter(|_| active.len() < MOST_PROFILES * MOST_PROFILES) {
+        if !active.contains(&name) {
+            waiting.extend(listed(&["spring", "profiles", "group", &name]).into_iter().rev());
+            active.push(name);
+        }
     }
     active
-}
-
-fn clients(tree: &Tree, remarks: &mut Vec<Remark>) -> Vec<Client> {
-    let bindings = stream::clients(tree, remarks);
-    let clients = if bindings.is_empty() { boot::clients(tree, remarks) } else { bindings };
-    remarks.extend(boot::unused(tree));
-    clients
 }
 
 pub fn setup(documents: &[Document], chosen: Option<&str>, account: &mut Account) -> Option<Setup> {
     let first = documents.iter().find(|document| document.entries.iter().any(|entry| tree::is_springs(&entry.key)))?;
     let base = tree(documents, &[]);
-    let own = base.text(&["spring", "profiles", "active"], &mut Vec::new());
+    let own = base.take(&["spring", "profiles", "active"], "");
     // Someone who gives only the file for a profile means that profile.
     let sole =
         first.file_profile().filter(|name| documents.iter().all(|document| document.file_profile() == Some(name)));
-    let active = activate(&base, chosen.or(own.as_deref()).or(sole).unwrap_or_default());
-    let mut setup = Setup { file: first.file.clone(), ..Setup::default() };
-    setup.clients = clients(&tree(documents, &active), &mut setup.remarks);
+    let wanted = chosen.or(own.as_ref().and_then(|own| own.value.as_deref())).or(sole);
+    let active = activate(&base, wanted.unwrap_or_default());
+    let read = |active: &[String]| application::read(tree(documents, active), documents);
+    let mut setup = Setup { file: first.file.clone(), ..read(&active) };
     let mut others: Vec<String> = Vec::new();
     for document in documents {
         for name in names(&document.condition().unwrap_or_default()).chain(document.file_profile().map(String::from)) {
@@ -119,8 +120,11 @@ pub fn setup(documents: &[Document], chosen: Option<&str>, account: &mut Account
         }
     }
     for name in others {
-        let clients = clients(&tree(documents, &activate(&base, &name)), &mut Vec::new());
+        let clients = read(&activate(&base, &name)).clients;
         setup.profiles.push((name, clients));
+    }
+    if wanted.is_none() && own.is_some() && setup.other_profiles().next().is_some() {
+        setup.clients.iter_mut().for_each(|client| client.obstacle = Some(NoVerdict::UnknownProfile));
     }
     let is_stream = setup.clients.iter().any(|client| client.binding.is_some());
     setup.kind = match (is_stream, first.is_yaml) {
@@ -134,8 +138,24 @@ pub fn setup(documents: &[Document], chosen: Option<&str>, account: &mut Account
         false => account.assume("explain.assumed.profiles", &[&active.join(", ")]),
     }
     account.assume("explain.assumed.spring", &[]);
+    if base.take(&["spring", "config", "import"], "").is_some() || (sole.is_some() && !setup.clients.is_empty()) {
+        account.assume("explain.assumed.no-other-file", &[]);
+    }
     account_for_the_rest(documents, account);
     Some(Setup { active_profiles: active, ..setup })
+}
+
+impl Setup {
+    /// The profiles that are not active, and under which there would be other clients or other settings.
+    pub fn other_profiles(&self) -> impl Iterator<Item = &str> {
+        let is_like = |(its, own): (&Client, &Client)| {
+            its.all_effective() == own.all_effective() && (its.no_verdict().is_none() || own.no_verdict().is_some())
+        };
+        let is_same = move |clients: &[Client]| {
+            clients.len() == self.clients.len() && clients.iter().zip(&self.clients).all(is_like)
+        };
+        self.profiles.iter().filter(move |(_, clients)| !is_same(clients)).map(|(name, _)| &**name)
+    }
 }
 
 /// Names the lines that are secret, or not about Kafka.
@@ -147,9 +167,8 @@ fn account_for_the_rest(documents: &[Document], account: &mut Account) {
             let is_about = |start: &&str| name.contains(*start);
             if keys::is_secret(&name) || ["ssl", "sasl"].iter().any(is_about) {
                 account.ignore([entry.line; 2], "explain.ignored.secret");
-            } else if !["springkafka", "springcloudstream", "springprofiles", "springconfigactivate"]
-                .iter()
-                .any(is_about)
+            } else if !entry.key.starts_with("kafka.")
+                && !["springkafka", "springcloudstream", "springprofiles", "springconfigactivate"].iter().any(is_about)
             {
                 account.ignore([entry.line; 2], "explain.ignored.not-kafka");
             }

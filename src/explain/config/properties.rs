@@ -1,7 +1,6 @@
 //! Java's `.properties`, and lists of environment variables.
 
-use super::log::plain_value;
-use super::{Client, Entry, Origin, Role, Setting, Setup, keys, tree};
+use super::{Entry, keys, tree};
 use crate::explain::account::Account;
 use crate::explain::paste::{Line, is_logged};
 use crate::explain::recognise::starts_a_part;
@@ -9,8 +8,8 @@ use crate::explain::recognise::starts_a_part;
 /// The key, the separator and the value. A shell, Compose or `java` may have put a word or a sign before the key.
 fn split(line: &str) -> Option<(&str, char, &str)> {
     let line = line.trim_start();
-    let line = ["export ", "- ", "-D", "--"].iter().find_map(|lead| line.strip_prefix(lead)).unwrap_or(line);
-    let (key, rest) = line.split_at(line.find(|letter: char| !letter.is_alphanumeric() && !"._-[]".contains(letter))?);
+    let line = ["export ", "- ", "-D", "-X ", "--"].iter().find_map(|lead| line.strip_prefix(lead)).unwrap_or(line);
+    let (key, rest) = line.split_at(line.find(|letter: char| !letter.is_alphanumeric() && !"._-[]%".contains(letter))?);
     let value = rest.trim_start();
     let (separator, value) = match value.strip_prefix(['=', ':']) {
         Some(after) => (value.chars().next()?, after.trim_start()),
@@ -19,11 +18,11 @@ fn split(line: &str) -> Option<(&str, char, &str)> {
     };
     // Prose and YAML have spaces and colons too, so those count only after the name of a real setting.
     let is_setting = || {
-        !value.is_empty()
-            && (keys::is_of_a_client(key) || (key.contains('.') && keys::is_unread(key) && !tree::is_springs(key)))
+        let is_plug_ins = key.contains('.') && keys::is_unread(key) && !tree::is_springs(key);
+        keys::is_of_a_client(key) || (is_plug_ins && !value.is_empty())
     };
     let is_prose = separator == ' ' && value.trim_end().contains(' ');
-    (key.starts_with(char::is_alphabetic) && (separator == '=' || (!is_prose && is_setting())))
+    (key.trim_start_matches('%').starts_with(char::is_alphabetic) && (separator == '=' || (!is_prose && is_setting())))
         .then_some((key, separator, value))
 }
 
@@ -69,7 +68,10 @@ pub fn read(lines: &[Line], account: &mut Account) -> (Vec<Vec<Entry>>, usize) {
             continue;
         }
         let flat_yaml = || {
+            // With nothing after the colon, it is a key without a value unless a mapping follows.
+            let is_empty = lines.get(at).is_none_or(|next| next.is_blank() || next.indent() <= line.indent());
             text.split_once(": ")
+                .or(text.strip_suffix(':').filter(|_| is_empty).map(|key| (key, "")))
                 .filter(|(key, _)| key.contains('.') && !key.contains(' '))
                 .map(|(key, value)| (key, ':', value))
         };
@@ -94,57 +96,9 @@ pub fn read(lines: &[Line], account: &mut Account) -> (Vec<Vec<Entry>>, usize) {
             .iter()
             .find_map(|quote| value.strip_prefix(*quote)?.strip_suffix(*quote))
             .filter(|_| is_quotable);
-        entries.push(Entry { key: key.into(), value: unescape(unquoted.unwrap_or(value)), line: line.number });
+        entries.push(Entry::new(key.into(), unescape(unquoted.unwrap_or(value)), line.number));
         taken = at;
     }
     documents.push(entries);
     (documents, taken.max(1))
-}
-
-/// Whom a file is for: by its name, by the settings that no such client can do without, or by most of its keys.
-pub fn roles(entries: &[&Entry], name: &str) -> Vec<Role> {
-    let name = name.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-    let has = |keys: &[&str]| entries.iter().any(|entry| keys.contains(&&*entry.key));
-    let own = |role: Role| entries.iter().filter(|entry| role.has(&entry.key) && !role.other().has(&entry.key)).count();
-    let signs = [
-        (name.contains("consumer") && own(Role::Consumer) > 0, name.contains("producer") && own(Role::Producer) > 0),
-        (has(&["group.id", "value.deserializer"]), has(&["value.serializer", "transactional.id"])),
-        (own(Role::Consumer) >= own(Role::Producer).max(1), own(Role::Producer) >= own(Role::Consumer).max(1)),
-    ];
-    let (consumes, produces) =
-        signs.into_iter().find(|(consumes, produces)| *consumes || *produces).unwrap_or_default();
-    [(consumes, Role::Consumer), (produces, Role::Producer)]
-        .into_iter()
-        .filter(|(is, _)| *is)
-        .map(|(_, role)| role)
-        .collect()
-}
-
-pub fn setup(entries: &[&Entry], roles: &[Role], account: &mut Account) -> Setup {
-    let is_librdkafka = entries.iter().any(|entry| keys::is_librdkafkas(&entry.key));
-    let mut setup = Setup { kind: "client-properties", file: account.file.clone(), ..Setup::default() };
-    // A word without a dot may be a piece of a secret, and is not repeated on the screen.
-    let is_read = |entry: &&Entry| {
-        !keys::is_unread(&entry.key)
-            && (entry.key.contains(['.', '-', '_']) || keys::is_of_a_client(&entry.key) || entry.key == "partitioner")
-    };
-    for role in roles {
-        let mut client = Client { is_librdkafka, ..Client::new(*role) };
-        for Entry { key, value, line } in entries.iter().copied().filter(is_read) {
-            let origin = Origin::Line(account.file.clone(), *line);
-            client.offer(
-                Setting { name: key.clone(), value: plain_value(value), key: key.clone(), origin, flaw: None },
-                roles.len() > 1,
-                &mut setup.remarks,
-            );
-        }
-        setup.clients.push(client);
-    }
-    for entry in entries.iter().filter(|entry| !is_read(entry)) {
-        account.ignore([entry.line; 2], "explain.ignored.secret");
-    }
-    if is_librdkafka {
-        account.assume("explain.assumed.librdkafka", &[&account.file.clone()]);
-    }
-    setup
 }

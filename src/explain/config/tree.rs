@@ -1,13 +1,8 @@
 //! Spring's properties: relaxed names, one value for each, and placeholders.
 
-use super::{Document, Entry, Flaw, Origin, Remark, Setting, keys};
+use super::{Entry, Flaw, Origin, Remark, Setting, keys, placeholders};
 use crate::explain::paste::squeeze;
-use std::cell::Cell;
-use std::collections::HashMap;
-
-/// Placeholders may refer to each other, even in a circle.
-const MOST_LOOKUPS: usize = 100;
-const LONGEST_VALUE: usize = 4096;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone)]
 pub struct Property {
@@ -17,8 +12,7 @@ pub struct Property {
     pub key: String,
     value: String,
     pub origin: Origin,
-    is_variable: bool,
-    pub is_used: Cell<bool>,
+    pub is_variable: bool,
 }
 
 #[derive(Clone, Default)]
@@ -28,7 +22,9 @@ pub struct Tree {
 }
 
 pub fn is_variable(key: &str) -> bool {
-    key.len() > 1 && key.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_')
+    // Kubernetes allows a dash, which a binding's name needs.
+    let is_sign = |byte| byte == b'_' || (byte == b'-' && key.starts_with("SPRING_"));
+    key.len() > 1 && key.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || is_sign(byte))
 }
 
 pub fn is_springs(key: &str) -> bool {
@@ -41,25 +37,8 @@ fn variable_in(key: &str) -> Option<&str> {
     key.rsplit('.').next().filter(|name| is_variable(name) && (name.len() == key.len() || name.starts_with("SPRING_")))
 }
 
-/// People paste just the part under `spring:` or `kafka:`. Says whether these documents were such a part.
-pub fn add_missing_root(documents: &mut [Document]) -> bool {
-    const ROOTS: [(&str, &str); 5] = [
-        ("kafka.", "spring."),
-        ("cloud.stream.", "spring."),
-        ("consumer.", "spring.kafka."),
-        ("producer.", "spring.kafka."),
-        ("listener.", "spring.kafka."),
-    ];
-    let mut entries: Vec<_> = documents.iter_mut().flat_map(|document| &mut document.entries).collect();
-    as_variables(&mut entries);
-    let root = entries.iter().find_map(|entry| ROOTS.iter().find(|(start, _)| entry.key.starts_with(start)));
-    let Some((_, root)) = root.filter(|_| !entries.iter().any(|entry| is_springs(&entry.key))) else { return false };
-    entries.iter_mut().for_each(|entry| entry.key.insert_str(0, root));
-    true
-}
-
 /// `- SPRING_X=value` in Compose, and `- name: SPRING_X` above `value:` in Kubernetes.
-fn as_variables(entries: &mut [&mut Entry]) {
+pub fn find_variables(entries: &mut [Entry]) {
     for index in 0..entries.len() {
         let Entry { key, value, .. } = entries[index].clone();
         let named = key.strip_suffix(".name").filter(|_| is_variable(&value));
@@ -115,6 +94,21 @@ impl Property {
         Property { elements: self.elements[from..].into(), squeezed: self.squeezed[from..].into(), ..self.clone() }
     }
 
+    /// The same value under another name. Its key stays as it was written.
+    pub fn renamed(&self, name: &str) -> Property {
+        let elements = elements(name);
+        Property { squeezed: squeeze_all(&elements), elements, ..self.clone() }
+    }
+
+    pub fn name(&self) -> String {
+        self.elements.join(".")
+    }
+
+    /// The key and the value, as they were written.
+    pub fn pair(&self) -> (&str, &str) {
+        (&self.key, &self.value)
+    }
+
     pub fn remark(&self, flaw: Flaw) -> Remark {
         Remark { key: self.key.clone(), origin: self.origin.clone(), flaw }
     }
@@ -150,7 +144,6 @@ impl Tree {
             value,
             origin,
             is_variable: variable.is_some(),
-            is_used: false.into(),
         });
     }
 
@@ -158,8 +151,30 @@ impl Tree {
         let (name, next) = (canonical(&property.elements, property.is_variable), self.properties.len());
         match *self.by_name.entry(name).or_insert(next) {
             index if index == next => self.properties.push(property),
-            index => self.properties[index] = property,
+            // The name stays as a file spells it, which tells where its words end.
+            index => {
+                let old = &mut self.properties[index];
+                (old.key, old.value, old.origin) = (property.key, property.value, property.origin);
+            }
         }
+    }
+
+    pub fn retain(&mut self, keep: impl Fn(&Property) -> bool) {
+        if !self.properties.iter().all(&keep) {
+            std::mem::take(self).properties.into_iter().filter(keep).for_each(|property| self.put(property));
+        }
+    }
+
+    pub fn put_if_absent(&mut self, property: Property) {
+        if !self.by_name.contains_key(&canonical(&property.elements, property.is_variable)) {
+            self.put(property);
+        }
+    }
+
+    /// The names that placeholders ask for, squeezed.
+    pub fn referred(&self) -> HashSet<String> {
+        let names = self.properties.iter().flat_map(|property| property.value.split("${").skip(1));
+        names.filter_map(|rest| rest.split([':', '}']).next()).map(squeeze).collect()
     }
 
     /// The properties below `path`, each with the rest of its name. Variables come last, as they win.
@@ -171,68 +186,46 @@ impl Tree {
         found
     }
 
-    /// The property at `path` itself, under the name of the setting that it gives. It then counts as used.
+    /// The property at `path` itself, under the name of the setting that it gives.
     pub fn take(&self, path: &[&str], name: &str) -> Option<Setting> {
-        let mut found = self.below(path).into_iter().filter(|(_, rest)| rest.is_empty());
-        let (property, _) = found.by_ref().inspect(|(property, _)| property.is_used.set(true)).last()?;
-        Some(self.setting(property, name)).filter(|setting| setting.value.as_deref() != Some(""))
+        let (property, _) = self.below(path).into_iter().rfind(|(_, rest)| rest.is_empty())?;
+        Some(self.setting(property, name))
     }
 
-    pub fn text(&self, path: &[&str], remarks: &mut Vec<Remark>) -> Option<String> {
-        let setting = self.take(path, "")?;
-        remarks.extend(setting.flaw.clone().map(|flaw| setting.remark(flaw)));
-        setting.value
+    /// The value at `path`, if it is known and not empty.
+    pub fn text(&self, path: &[&str]) -> Option<String> {
+        self.take(path, "")?.value.filter(|value| !value.is_empty())
+    }
+
+    /// The one under `path`. A prefix from a variable, as is usual, still turns transactions on.
+    pub fn transaction_prefix(&self, path: &[&str]) -> Option<String> {
+        let prefix = self.take(&[path, &["transaction-id-prefix"]].concat(), "transactional.id")?;
+        Some(prefix.value.unwrap_or("?".into())).filter(|prefix| !prefix.is_empty())
     }
 
     /// The settings in a map of Kafka's own names, which Spring passes on as they are.
     pub fn raw(&self, path: &[&str]) -> Vec<Setting> {
-        let found = self.below(path).into_iter().inspect(|(property, _)| property.is_used.set(true));
-        let named = found
-            .map(|(property, rest)| (property, rest.join(".")))
-            .filter(|(_, name)| !name.is_empty() && !keys::is_unread(name));
-        named.map(|(property, name)| self.setting(property, &name)).collect()
+        // Spring finds a map's entries in a variable only if the dashes of its path are left out, not turned into `_`.
+        let is_found = |(property, rest): &(&Property, &[String])| property.elements.len() == path.len() + rest.len();
+        let named = self.below(path).into_iter().filter(is_found).map(|(property, rest)| (property, rest.join(".")));
+        let read = named.filter(|(_, name)| !name.is_empty() && !keys::is_unread(name));
+        read.map(|(property, name)| self.setting(property, &name)).collect()
     }
 
     fn setting(&self, property: &Property, name: &str) -> Setting {
-        let (value, flaw) = match self.resolve(&property.value, &mut MOST_LOOKUPS.clone()) {
-            // An annotation evaluates the expression, and with it makes a new name at each start.
-            Ok(value) if value.contains("#{") && value.contains("randomUUID") => (None, Some("random.uuid".into())),
-            Ok(value) => (Some(value.trim().into()), None),
-            Err(missing) => (None, Some(missing)),
-        };
         let (key, origin) = (property.key.clone(), property.origin.clone());
-        Setting { name: name.into(), value, key, origin, flaw: flaw.map(Flaw::Unresolved) }
+        let setting = Setting { name: name.into(), value: None, key, origin, flaw: None };
+        match placeholders::resolve(&property.value, &|name| self.look_up(name)) {
+            Ok(value) => placeholders::checked(Setting { value: Some(value.trim().into()), ..setting }),
+            Err(missing) => setting.flawed(Flaw::Unresolved(missing)),
+        }
     }
 
-    /// Fills in `${name}` and `${name:default}`. An error is the name that has no value.
-    fn resolve(&self, mut text: &str, lookups: &mut usize) -> Result<String, String> {
-        let mut resolved = String::new();
-        while let Some((before, open)) = text.split_once("${") {
-            let mut depth = 1;
-            let closes = |letter| {
-                depth += i32::from(letter == '{') - i32::from(letter == '}');
-                depth == 0
-            };
-            let Some((inside, after)) = open.split_once(closes) else { break };
-            let (name, default) =
-                inside.split_once(':').map_or((inside, None), |(name, default)| (name, Some(default)));
-            let missing = || name.chars().take(80).collect::<String>();
-            *lookups = lookups.checked_sub(1).ok_or_else(missing)?;
-            let spellings = [elements(name), elements(&name.replace('_', "."))];
-            let known = spellings.iter().find_map(|elements| self.by_name.get(&canonical(elements, false)));
-            // A name that is made of a secret or a host would carry it into the script.
-            let is_private = keys::is_secret(name) || squeeze(name).contains("hostname");
-            let value = known
-                .map(|index| &*self.properties[*index].value)
-                .or(default)
-                .filter(|_| !is_private)
-                .ok_or_else(missing)?;
-            resolved.extend([before, &self.resolve(value, lookups)?]);
-            if resolved.len() > LONGEST_VALUE {
-                return Err(missing());
-            }
-            text = after;
-        }
-        Ok(resolved + text)
+    /// A variable has `_` for a dot, and `_` or nothing for a dash.
+    fn look_up(&self, name: &str) -> Option<&str> {
+        let find =
+            |name: &str| self.by_name.get(&canonical(&elements(name), false)).map(|index| &self.properties[*index]);
+        let variable = find(&name.replace(['_', '-'], ".")).filter(|property| property.is_variable);
+        Some(&variable.or_else(|| find(name))?.value)
     }
 }

@@ -1,38 +1,59 @@
 //! Values as Spring Boot's binder reads them (`DurationStyle`, `DataSize` and its lenient enums).
 
+use super::Wanted;
 use crate::explain::paste::squeeze;
 use crate::script::quantity::scaled;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Type {
     Text,
+    Whole,
+    Positive,
+    Decimal,
     Duration,
+    PositiveDuration,
     Size,
     Flag,
-    /// One of the words that a script has for the setting.
-    Word,
+    /// Words with spaces between them, as a script spells them.
+    Choice(&'static str),
+    /// One of Java's primitives, which an empty value cannot leave unset.
+    Primitive(&'static Type),
 }
 
 impl Type {
-    /// The value as Kafka or a script spells it, or the catalogue key of what Spring would accept.
-    pub fn read(self, text: &str) -> Result<String, &'static str> {
-        match self {
-            Type::Text => Ok(text.into()),
-            Type::Duration => duration(text).map(|millis| millis.to_string()).ok_or("explain.wanted.duration"),
-            Type::Size => size(text).map(|bytes| bytes.to_string()).ok_or("explain.wanted.size"),
-            Type::Flag => match &*text.to_lowercase() {
-                "true" | "on" | "yes" | "1" => Ok("true".into()),
-                "false" | "off" | "no" | "0" => Ok("false".into()),
-                _ => Err("explain.wanted.choice"),
-            },
-            Type::Word => {
-                let words = ["read_committed", "read_uncommitted", "manual_immediate", "count_time"];
-                Ok(words
-                    .into_iter()
-                    .find(|word| squeeze(word) == squeeze(text))
-                    .map_or(text.to_lowercase(), String::from))
+    /// The value as Kafka or a script spells it.
+    pub fn read(self, text: &str) -> Result<String, Wanted> {
+        let whole = || text.parse::<i32>().map(i64::from).map_err(|_| Wanted::NUMBER);
+        let duration = || duration(text).ok_or(Wanted::Said("explain.wanted.duration"));
+        let positive = |number: i64| Some(number).filter(|_| number > 0).ok_or(Wanted::Said("explain.wanted.positive"));
+        let number = match self {
+            Type::Text => return Ok(text.into()),
+            Type::Primitive(kind) => return kind.read(text),
+            Type::Flag => return flag(text).map(|is| is.to_string()).ok_or(Wanted::OneOf("true false")),
+            Type::Choice(words) => {
+                let word = words.split(' ').find(|word| squeeze(word) == squeeze(text));
+                return word.map(String::from).ok_or(Wanted::OneOf(words));
             }
-        }
+            Type::Decimal => {
+                scaled(text, 1_000_000).ok_or(Wanted::Said("explain.wanted.decimal"))?;
+                let trimmed = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text };
+                return Ok(trimmed.into());
+            }
+            Type::Whole => whole()?,
+            Type::Positive => positive(whole()?)?,
+            Type::Duration => duration()?,
+            Type::PositiveDuration => positive(duration()?)?,
+            Type::Size => size(text).ok_or(Wanted::Said("explain.wanted.size"))?,
+        };
+        Ok(number.to_string())
+    }
+}
+
+fn flag(text: &str) -> Option<bool> {
+    match &*text.to_lowercase() {
+        "true" | "on" | "yes" | "1" => Some(true),
+        "false" | "off" | "no" | "0" => Some(false),
+        _ => None,
     }
 }
 

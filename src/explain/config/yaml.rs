@@ -4,8 +4,9 @@ use super::Entry;
 use crate::explain::account::Account;
 use crate::explain::paste::{Line, extent, is_logged};
 use crate::explain::recognise::starts_a_part;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use yaml_rust2::parser::{Event, Parser};
+use yaml_rust2::scanner::TScalarStyle;
 
 /// Aliases can make a short text stand for a huge tree.
 const MOST_BYTES: usize = 8_000_000;
@@ -21,7 +22,7 @@ fn is_key(text: &str) -> bool {
         .or(text.strip_suffix(':'))
         .unwrap_or_default()
         .trim_end();
-    !key.is_empty() && key.chars().all(|letter| letter.is_alphanumeric() || "._-[]\"'<".contains(letter))
+    !key.is_empty() && key.chars().all(|letter| letter.is_alphanumeric() || "._-[]\"'<%".contains(letter))
 }
 
 fn is_divider(text: &str) -> bool {
@@ -55,9 +56,11 @@ pub fn read(lines: &[Line], account: &mut Account) -> Option<(Vec<Vec<Entry>>, u
     let block =
         &block[..=block.iter().rposition(|line| !line.is_blank() && !line.text.trim_start().starts_with('#'))?];
     let is_relevant = |line: &Line| {
-        ["spring", "kafka"].iter().any(|word| line.text.split(':').next().is_some_and(|key| key.contains(word)))
+        ["spring", "kafka", "messaging", "connector.class", "tasksMax"]
+            .iter()
+            .any(|word| line.text.split(':').next().is_some_and(|key| key.contains(word)))
     };
-    let starts_in_kafka = ["consumer:", "producer:", "listener:"].contains(&first.text.trim());
+    let starts_in_kafka = super::fragment::may_start_with(first.text.trim().trim_end_matches(':'));
     if !starts_in_kafka && !block.iter().any(|line| is_relevant(line) || line.text.contains("SPRING_")) {
         account.ignore(extent(block), "explain.ignored.other");
         return Some((Vec::new(), block.len()));
@@ -67,8 +70,9 @@ pub fn read(lines: &[Line], account: &mut Account) -> Option<(Vec<Vec<Entry>>, u
     }
     let margin = block.iter().filter(|line| is_key(&line.text)).map(depth).min().unwrap_or(0);
     let unindent = |line: &Line| expand(&line.text).split_off(depth(line).min(margin)) + "\n";
-    // Maven fills in `@name@` before Spring sees the file. YAML reserves that sign.
-    let text = block.iter().map(unindent).collect::<String>().replace(": @", ": _@");
+    let anchors: HashSet<_> =
+        block.iter().flat_map(|line| line.text.split_whitespace().filter_map(|word| word.strip_prefix('&'))).collect();
+    let text: String = block.iter().map(|line| quote_stand_in(unindent(line), &anchors)).collect();
     let number = |line: usize| block[line.clamp(1, block.len()) - 1].number;
     match flatten(&text, &number) {
         Ok(documents) => Some((documents, block.len())),
@@ -77,6 +81,36 @@ pub fn read(lines: &[Line], account: &mut Account) -> Option<(Vec<Vec<Entry>>, u
             account.ignore(extent(block), "explain.ignored.broken-yaml");
             Some((Vec::new(), block.len()))
         }
+    }
+}
+
+/// A mask, Maven's `@name@` and a template's `{{ name }}` begin with signs that YAML reserves.
+fn quote_stand_in(line: String, anchors: &HashSet<&str>) -> String {
+    let body = line.trim_start();
+    let value = match body.split_once(": ") {
+        Some((key, value)) if is_key(&format!("{}:", key.trim_start_matches("- "))) => value,
+        _ => body.strip_prefix("- ").unwrap_or_default(),
+    };
+    let (lead, value) = (&line[..line.len() - value.len()], value.split(" #").next().unwrap_or_default().trim());
+    let is_mask = value.strip_prefix('*').is_some_and(|name| !anchors.contains(name))
+        || (value.starts_with('[') && value.ends_with(']') && (value.contains("**") || value.starts_with("[@")));
+    let is_stand_in =
+        is_mask || value.starts_with(['@', '%', '`']) || value.starts_with("{{") || value.starts_with("{cipher}");
+    // A secret is never used, so whatever stands in its place is taken as text.
+    let is_secret = super::keys::is_secret(lead) && value.starts_with(['[', '!', '?', ',', ']', '}']);
+    if is_stand_in || is_secret { format!("{lead}'{}'\n", value.replace('\'', "''")) } else { line }
+}
+
+/// What YAML 1.1, which Spring reads, makes of a value without quotes.
+fn plain_scalar(text: String) -> String {
+    let is_grouped = text.starts_with(|first| matches!(first, '1'..='9'))
+        && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'_'));
+    match &*text {
+        "~" | "null" | "Null" | "NULL" => String::new(),
+        "yes" | "Yes" | "YES" | "on" | "On" | "ON" => "true".into(),
+        "no" | "No" | "NO" | "off" | "Off" | "OFF" => "false".into(),
+        _ if is_grouped => text.replace('_', ""),
+        _ => text,
     }
 }
 
@@ -90,6 +124,8 @@ struct Level {
     key: Option<(String, usize)>,
     /// In a sequence: the next index.
     index: Option<usize>,
+    /// In a mapping: its keys so far.
+    keys: HashSet<String>,
 }
 
 fn join(path: &str, key: &str) -> String {
@@ -99,7 +135,7 @@ fn join(path: &str, key: &str) -> String {
 
 fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>>, (usize, String)> {
     let (mut parser, mut documents, mut entries) = (Parser::new_from_str(text), Vec::new(), Vec::<Entry>::new());
-    let (mut levels, mut bytes) = (Vec::<Level>::new(), 0);
+    let (mut levels, mut bytes, mut is_repeated) = (Vec::<Level>::new(), 0, false);
     // The length of each anchored node's path, and its entries.
     let mut anchors: HashMap<usize, (usize, std::ops::Range<usize>)> = HashMap::new();
     loop {
@@ -117,7 +153,9 @@ fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>
                 anchors
                     .extend(levels.pop().map(|level| (level.anchor, (level.path.len(), level.first..entries.len()))));
             }
-            (Event::Scalar(key, ..), Some(Level { key: slot @ None, index: None, .. })) => {
+            (Event::Scalar(key, ..), Some(Level { key: slot @ None, index: None, keys, path, .. })) => {
+                // The same key twice at the top is more likely two files in one paste.
+                is_repeated |= !keys.insert(key.clone()) && !path.is_empty() && key != "<<";
                 *slot = Some((key.clone(), mark.line()))
             }
             (Event::Scalar(..) | Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..), level) => {
@@ -125,9 +163,10 @@ fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>
                     level.map_or((String::new(), mark.line(), false), |level| level.next(mark.line()));
                 let (line, first) = (number(line), entries.len());
                 match event {
-                    Event::Scalar(value, _, anchor, _) => {
+                    Event::Scalar(value, style, anchor, _) => {
                         anchors.insert(anchor, (path.len(), first..first + 1));
-                        entries.push(Entry { key: path, value, line });
+                        let value = if style == TScalarStyle::Plain { plain_scalar(value) } else { value };
+                        entries.push(Entry { key: path, value, line, is_repeated: std::mem::take(&mut is_repeated) });
                     }
                     Event::Alias(anchor) => {
                         let (length, range) = anchors.get(&anchor).cloned().unwrap_or_default();
@@ -143,10 +182,10 @@ fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>
                         }
                     }
                     Event::MappingStart(anchor, _) => {
-                        levels.push(Level { path, anchor, first, key: None, index: None })
+                        levels.push(Level { path, anchor, first, key: None, index: None, keys: HashSet::new() })
                     }
                     Event::SequenceStart(anchor, _) => {
-                        levels.push(Level { path, anchor, first, key: None, index: Some(0) })
+                        levels.push(Level { path, anchor, first, key: None, index: Some(0), keys: HashSet::new() })
                     }
                     _ => {}
                 }

@@ -31,6 +31,7 @@ fn runnable(facts: &Facts) -> impl Iterator<Item = &Client> {
         .setups
         .iter()
         .flat_map(|setup| setup.distinct_clients())
+        .flat_map(Client::readings)
         .filter(|client| client.no_verdict().is_none())
         .take(MOST_DESIGNS)
 }
@@ -64,6 +65,10 @@ fn settings(client: &Client) -> Settings {
     let (yes, id) = (Value::Word("true"), Value::Text("id".into()));
     let commits = Value::Word(if commits_itself { "auto" } else { "after-batch" });
     let is_binding = sender.role == Role::Producer && sender.binding.is_some();
+    // A real send takes time even with `linger.ms=0` or a full batch. The model's would be done before the commit.
+    if is_binding && !sender.waits_for_sends() {
+        settings.given.retain(|(key, _)| ![Key::LingerMs, Key::BatchSize, Key::DeliveryTimeoutMs].contains(key));
+    }
     let decided = [
         (is_consumer && client.is_spring, Key::Framework, Value::Word("spring")),
         (is_consumer && !client.is_spring, Key::CommitWhen, commits),
@@ -170,7 +175,9 @@ impl Script<'_> {
 
     /// All clients at work on a few records.
     pub(super) fn set_up(&mut self, facts: &Facts) {
-        let own = runnable(facts).filter(|client| !is_output_of_any(client, facts));
+        // A file that fits both libraries is still one client.
+        let is_second = |client: &Client| client.is_one_of_two && client.is_librdkafka;
+        let own = runnable(facts).filter(|client| !is_output_of_any(client, facts) && !is_second(client));
         let clients: Vec<_> = own.map(|client| (client, topic_of(client, facts), settings(client))).collect();
         if clients.is_empty() {
             return;

@@ -133,7 +133,8 @@ fn secrets_hosts_and_payloads_reach_no_script() {
     }
     assert!(!of("group.id=g ssl.key.password=hunter2\nmax.poll.records=5").script("", &WORDS).contains("hunter2"));
     let leaky = "spring.kafka.consumer.group-id=${db.password}-${HOSTNAME}\ndb.password=hunter2\nHOSTNAME=dock7\n";
-    assert!(of(leaky).script("", &WORDS).contains("group.id=my-group"));
+    assert!(!of(leaky).script("", &WORDS).contains("dock7"));
+    assert!(of(&leaky.replace("-${HOSTNAME}", "")).script("", &WORDS).contains("group.id=my-group"));
 }
 
 #[test]

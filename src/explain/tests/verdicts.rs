@@ -64,6 +64,7 @@ fn a_restart_that_changes_or_resets_the_group_skips_records() {
 fn a_function_commits_its_input_before_its_output_is_sent() {
     let function = format!("{}{OUTPUT}", with_dead_letters());
     assert!(loss(&function).unwrap().1.contains(&"output.wait=true".into()));
+    assert!(loss(&format!("{function}spring.kafka.properties.linger.ms=0")).is_some());
     let waits = format!("{function}spring.cloud.stream.kafka.bindings.bill-out-0.producer.sync=true\n");
     assert_eq!(loss(&waits), None);
     loses(&format!("{waits}spring.cloud.stream.kafka.binder.required-acks=1"), Fault::LostLeader, "acks=all");

@@ -130,7 +130,10 @@ fn no_end_of_a_share_group_is_missed() {
     }
     let pipe = "service pipe topic=in auto.offset.reset=earliest output=t output.wait=false";
     let reader = "service s topic=t share-group=g max.poll.records=1";
-    check(&format!("topic in\ntopic t\n{GROUP} {EARLIEST}\n{pipe}\n{reader}"), "records=2 max-faults=1 faults=crash spare=pipe");
+    check(
+        &format!("topic in\ntopic t\n{GROUP} {EARLIEST}\n{pipe}\n{reader}"),
+        "records=2 max-faults=1 faults=crash spare=pipe",
+    );
 }
 
 #[test]

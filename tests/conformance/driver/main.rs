@@ -6,6 +6,7 @@
 mod brokers;
 mod check;
 mod compare;
+mod configuration;
 mod generate;
 mod lessons;
 mod recording;
@@ -51,6 +52,15 @@ enum Action {
         #[arg(long)]
         record: bool,
     },
+    /// Give generated configurations to Spring and to the clients, and compare with what `offsetlab explain` says
+    Configuration {
+        /// Such as 0..400
+        #[arg(long, value_parser = seeds)]
+        seeds: Range<u64>,
+        /// Keep the answers for `cargo test`, and rewrite the tables of the clients' settings
+        #[arg(long)]
+        record: bool,
+    },
     /// Print the script that a seed gives
     Generate {
         seed: u64,
@@ -66,6 +76,7 @@ fn main() -> ExitCode {
         }
         Action::Record { paths } => scripts_in(&paths).and_then(|files| recording::rewrite(&files)),
         Action::Suggested { record } => suggested::run(record),
+        Action::Configuration { seeds, record } => configuration::run(seeds, record),
         Action::Generate { seed, theme } => {
             print!("{}", generate::script(seed, theme.as_deref()));
             Ok(())

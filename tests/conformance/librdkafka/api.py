@@ -55,7 +55,7 @@ _SIGNATURES = """
     position:ipp produce:ipiiszszp queue_destroy:vp queue_forward:vpp queue_get_consumer:pp
     queue_get_partition:ppsi queue_length:zp
     rebalance_protocol:sp resume_partitions:ipp seek_partitions:pppi subscribe:ipp
-    destroy:vp topic_destroy:vp
+    destroy:vp topic_destroy:vp conf:pp conf_properties_show:vp
     topic_new:ppsp topic_partition_list_add:ppsi topic_partition_list_destroy:vp topic_partition_list_new:pi
 """
 

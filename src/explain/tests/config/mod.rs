@@ -1,5 +1,26 @@
+mod clients;
+mod parts;
+mod spring;
+
 use super::*;
-use crate::explain::config::Flaw;
+use crate::explain::config::{Client, Flaw, NoVerdict};
+
+fn case(name: &str) -> String {
+    std::fs::read_to_string(format!("tests/configurations/{name}")).unwrap()
+}
+
+fn first_client(text: &str) -> Client {
+    of(text).facts.setups[0].clients[0].clone()
+}
+
+/// What the first client runs with.
+fn setting(text: &str, name: &str) -> Value {
+    part(text)["clients"][0]["settings"][name].clone()
+}
+
+fn codes(text: &str) -> Vec<&'static str> {
+    of(text).findings.iter().map(|finding| finding.code).collect()
+}
 
 fn flaws(text: &str) -> Vec<(String, Flaw)> {
     of(text).facts.setups[0]
@@ -10,7 +31,7 @@ fn flaws(text: &str) -> Vec<(String, Flaw)> {
 }
 
 fn has(text: &str, code: &str) -> bool {
-    of(text).findings.iter().any(|finding| finding.code == code)
+    codes(text).contains(&code)
 }
 
 #[test]
@@ -148,42 +169,4 @@ fn broken_or_explosive_yaml_names_its_line() {
     );
     let level = |n: usize| format!("kafka{n}: &a{n} [{}]\n", format!("*a{}, ", n - 1).repeat(9));
     assert_eq!(problems(&(1..30).map(level).fold("kafka0: &a0 x\n".to_string(), |text, line| text + &line)).len(), 1);
-}
-
-fn first_client(text: &str) -> crate::explain::config::Client {
-    of(text).facts.setups[0].clients[0].clone()
-}
-
-#[test]
-fn a_group_can_be_new_or_reset_at_each_start() {
-    let binding = "spring.cloud.stream.bindings.a-in-0";
-    for (text, is_new) in [
-        (format!("{binding}.destination=t"), true),
-        (format!("{binding}.group=g"), false),
-        (format!("{binding}.group=${{GROUP}}"), false),
-        ("spring.kafka.consumer.group-id=g-${random.uuid}".into(), true),
-        ("spring.kafka.consumer.group-id=#{T(java.util.UUID).randomUUID().toString()}".into(), true),
-    ] {
-        let client = first_client(&text);
-        assert_eq!((client.has_new_group_at_each_start(), client.no_verdict()), (is_new, None), "{text}");
-    }
-    let reset = format!("{binding}.group=g\nspring.cloud.stream.kafka.bindings.a-in-0.consumer.reset-offsets=true");
-    assert!(has(&reset, "resets-offsets"));
-}
-
-#[test]
-fn a_functions_input_knows_its_outputs() {
-    let text = ["a-in-0", "a-out-0", "a-out-1", "b-out-0"]
-        .map(|name| format!("spring.cloud.stream.bindings.{name}.destination=t\n"));
-    let input = first_client(&(text.concat() + "spring.cloud.stream.kafka.bindings.a-out-1.producer.sync=true"));
-    assert_eq!(input.outputs.iter().map(|output| output.waits_for_sends()).collect::<Vec<_>>(), [false, true]);
-}
-
-#[test]
-fn an_unknown_value_that_matters_leaves_no_verdict() {
-    let designs = |text: &str| of(text).designs(&WORDS).len();
-    assert!(has("spring.kafka.producer.acks=${ACKS}", "no-verdict"));
-    assert_eq!(designs("spring.kafka.producer.acks=${ACKS}"), 0);
-    assert_eq!(designs("spring.kafka.producer.acks=${ACKS}\nspring.kafka.producer.properties.acks=all"), 1);
-    assert_eq!(designs("spring.kafka.producer.client-id=${ID}"), 1);
 }
