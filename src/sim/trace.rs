@@ -29,6 +29,12 @@ impl Trace {
         &self.events[from..]
     }
 
+    /// The first of them.
+    pub(super) fn failure_since(&self, from: usize) -> Option<Failure> {
+        let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
+        self.since(from).iter().find_map(failed)
+    }
+
     pub(super) fn len(&self) -> usize {
         self.events.len()
     }

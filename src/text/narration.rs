@@ -3,6 +3,7 @@
 use super::Catalogue;
 use super::events::{Remark, Weight};
 use crate::sim::Event;
+use crate::sim::queues::QueueEvent;
 use crate::timeline::{Moment, Played, Question};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -35,7 +36,7 @@ pub struct Narration {
     pub tone: Tone,
     /// Everything that happened, in order.
     pub events: Vec<String>,
-    /// Real settings that the model ignores.
+    /// Real settings that the model ignores, and names that the real product refuses.
     pub warnings: Vec<String>,
 }
 
@@ -63,6 +64,7 @@ impl Catalogue {
         remarks.extend(self.losses(events, moment));
         let warnings = events.iter().filter_map(|event| match event {
             Event::SettingIgnored { setting } => Some(self.say("event.ignored", &[setting])),
+            Event::Queue(QueueEvent::NameNotAllowed { queue }) => Some(self.say("event.queue-name", &[queue])),
             _ => None,
         });
         let warnings = warnings.collect();

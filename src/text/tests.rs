@@ -131,3 +131,13 @@ fn the_reason_under_a_step_names_the_cause() {
         assert!(why.contains(cause), "{steps}: {why}");
     }
 }
+
+#[test]
+fn a_queue_name_that_ibm_mq_does_not_allow_gets_a_warning() {
+    let warns = |script: &str| !crate::run(script).steps.pop().unwrap().warnings.is_empty();
+    for name in ["ORDERS-IN", "주문", "\"A B\"", &"Q".repeat(49)] {
+        assert!(warns(&format!("queue {name}")), "{name}");
+        assert!(!warns(&format!("queue-manager product=artemis\nqueue {name}")), "{name}");
+    }
+    assert!(!warns("queue dev.Queue_1/%") && !warns(&format!("queue {}", "Q".repeat(48))));
+}

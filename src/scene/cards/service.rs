@@ -27,6 +27,8 @@ impl Stage<'_> {
         card.badge = self.service_badge(service).map(|(key, tone)| Note::new(self.words.get(key), tone));
         card.caption = Some(if service.is_running() {
             self.crash_note(service)
+        } else if let Some(fatal) = service.fatal {
+            Note::new(self.words.tell_fatal(&service.name, fatal), Tone::Bad)
         } else {
             Note::new(self.words.get("caption.down"), Tone::Plain)
         });
@@ -64,7 +66,7 @@ impl Stage<'_> {
             if x + width > drawing.width && x > left {
                 (x, y) = (left, y + PILL + 4);
             }
-            let is_detour = matches!(step, Step::Retry | Step::DeadLetter | Step::Skip | Step::Exit);
+            let is_detour = matches!(step, Step::Abort | Step::Retry | Step::DeadLetter | Step::Skip | Step::Exit);
             let class = match (is_next, is_detour) {
                 (false, _) => "stage",
                 (true, false) => "stage next",
@@ -168,6 +170,7 @@ impl Stage<'_> {
             .filter_map(|thread| self.world.consumer(&thread.reader))
             .any(|consumer| consumer.is_joining());
         Some(match service.life {
+            _ if service.fatal.is_some_and(|fatal| fatal.at_start) => ("state.not-started", Tone::Bad),
             Life::Crashed => ("state.crashed", Tone::Bad),
             Life::Closed => ("state.closed", Tone::Plain),
             Life::Running if service.paused => ("state.paused", Tone::Warning),

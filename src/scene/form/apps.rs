@@ -160,9 +160,8 @@ impl Form {
         } else {
             &[]
         };
-        self.inputs.retain(|input| {
-            !unfit.contains(&&*input.name) && input.name != if service.is_spring() { "commit" } else { "fixTxOffsets" }
-        });
+        let foreign: &[&str] = if service.is_spring() { &["commit"] } else { &["fixTxOffsets", "commitRecovered"] };
+        self.inputs.retain(|input| !unfit.contains(&&*input.name) && !foreign.contains(&&*input.name));
     }
 }
 

@@ -96,8 +96,9 @@ impl Form {
                 continue;
             }
             let input = self.input(name);
-            let is_everyday =
-                [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener].contains(&key);
+            let is_everyday = [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener]
+                .contains(&key)
+                || (owner == Owner::QueueManager && key != Key::ExpiryInterval);
             if is_everyday || world.product() != Product::IbmMq {
                 input.prominence = Prominence::Shown;
             }

@@ -182,3 +182,45 @@ fn the_service_forms_write_a_line_for_a_share_group() {
     assert_eq!(general.lines(), "service mailer topic=t share-group=jobs");
     assert_eq!(open("service:share-service", Some("jobs".into())).lines(), "service worker topic=t share-group=jobs");
 }
+
+#[test]
+fn a_reader_that_commits_by_itself_works_on_every_product() {
+    for product in ["ibm-mq", "activemq-classic", "artemis", "tibco-ems"] {
+        for reader in ["commit=auto", "commit=auto api=jms", "session=auto", "commit=auto listener=true"] {
+            let script = format!(
+                "queue-manager product={product}\nqueue Q\nservice s queue=Q {reader}\nput Q A B\nrun 1m\n\
+                 expect applied s = A B\nclose s\nexpect error = none\nexpect depth Q = 0"
+            );
+            assert!(crate::run(&script).passed(), "{script}");
+        }
+    }
+}
+
+#[test]
+fn a_service_that_a_client_brings_down_says_why() {
+    let late = "service s topic=t client=librdkafka max.poll.interval.ms=30s";
+    for (lines, cause) in [
+        (late, "s fails to start, with _INVALID_ARG. librdkafka needs max.poll.interval.ms to be at least session"),
+        (
+            "service s topic=t client=librdkafka\nalter-service s max.poll.interval.ms=30s",
+            "s fails to start, with _INV",
+        ),
+        (
+            "service s topic=t framework=spring ack-mode=manual enable.auto.commit=true",
+            "s fails to start, with Illegal",
+        ),
+        ("source s to=t\ncrash s\nrestart s acks=1 enable.idempotence=true", "s fails to start, with ConfigException"),
+        (
+            "queue Q\nservice s queue=Q supervisor=1s\ncrash s\nstop-queue-manager\nrun 5s",
+            "s fails to start, with 2059",
+        ),
+        ("service s topic=t auto.offset.reset=none\nrun 1s", "s does not catch NoOffsetForPartitionException"),
+    ] {
+        let script = format!("topic t\n{lines}");
+        let ((sentence, why), caption) = (told(&script), card(&script).caption.unwrap().text);
+        assert!(caption.starts_with(cause), "{caption}");
+        assert!(sentence == caption || why.contains(&caption), "{sentence} {why}");
+    }
+    let mended = card(&format!("topic t\n{late}\nrestart s session.timeout.ms=10s\nclose s"));
+    assert_eq!(mended.caption.unwrap().tone, Tone::Plain);
+}

@@ -30,8 +30,15 @@ const LIVE: [Key; 17] = [
     Key::ClaimInterval,
 ];
 
-pub const SPRING_ONLY: &[Key] =
-    &[Key::SpringVersion, Key::AckMode, Key::AckTime, Key::AckCount, Key::AsyncAcks, Key::FixTxOffsets];
+pub const SPRING_ONLY: &[Key] = &[
+    Key::SpringVersion,
+    Key::AckMode,
+    Key::AckTime,
+    Key::AckCount,
+    Key::AsyncAcks,
+    Key::FixTxOffsets,
+    Key::CommitRecovered,
+];
 
 impl Service {
     /// Whose settings it takes.
@@ -83,6 +90,11 @@ impl Service {
                 "refusal.not-this-service",
             ),
             ((self.reads_queue() && self.commits() == "async").then_some(Key::CommitWhen), "refusal.not-this-service"),
+            (
+                (self.commits() == "auto" && given(Key::Session) && self.settings.word(Key::Session) != "auto")
+                    .then_some(Key::Session),
+                "refusal.needs-auto-session",
+            ),
             (
                 (self.settings.flag(Key::AsyncAcks) && !self.settings.word(Key::AckMode).starts_with("manual"))
                     .then_some(Key::AsyncAcks),
@@ -151,6 +163,7 @@ impl World {
             clients,
             faults,
             restart_at: None,
+            fatal: None,
             requests,
             traffic: None,
             last_id: 0,

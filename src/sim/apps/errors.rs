@@ -1,12 +1,14 @@
-//! Faults, and what a loop does about an exception. Retrying follows spring-kafka's `DefaultErrorHandler`.
+//! Faults, and what a loop does about an exception. Retrying follows spring-kafka's `DefaultErrorHandler`, and in a
+//! transaction its `DefaultAfterRollbackProcessor`.
 
 use super::handler::Halt;
 use super::spring::Trouble;
-use super::{AppEvent, Job, Runner, Service, Step, What};
+use super::{AppEvent, Call, Job, Runner, Service, Step, What};
 use crate::sim::queues::QueueCommand;
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
+use crate::sim::txn::Phase;
 use crate::sim::{Command, Millis, Name, Target, TopicPartition, Trace, World};
 
 mod dead_letters;
@@ -96,7 +98,7 @@ impl World {
         });
         let (service, is_worker) = (self.app(runner), self.thread(runner).boss.is_some());
         let may_retry = !fatal && self.most_attempts(service).is_none_or(|most| i64::from(attempt) < most);
-        let plan = match service.on_error() {
+        let mut plan = match service.on_error() {
             "retry" if may_retry => vec![Step::Retry],
             "retry" if service.settings.flag(Key::DeadLetter) => vec![Step::DeadLetter],
             // An executor swallows what its task throws.
@@ -104,6 +106,9 @@ impl World {
             "exit" if !is_worker => vec![Step::Exit],
             _ => vec![Step::Skip],
         };
+        if !may_retry && self.recovers_after_rollback(runner) {
+            plan.insert(0, Step::Abort);
+        }
         self.plan_recovery(runner, &plan);
         attempt
     }
@@ -122,6 +127,12 @@ impl World {
     fn has_error_handler(&self, runner: Runner) -> bool {
         let service = self.app(runner);
         self.is_container(runner) && service.on_error() == "retry" && !service.is_transactional()
+    }
+
+    /// A transactional container has no error handler, so even the last failure rolls its transaction back.
+    pub(super) fn recovers_after_rollback(&self, runner: Runner) -> bool {
+        let service = self.app(runner);
+        self.is_container(runner) && service.on_error() == "retry" && service.is_transactional()
     }
 
     /// A container first commits what its ack mode has due.
@@ -145,6 +156,7 @@ impl World {
                     self.go_back(runner, self.app(runner).back_off(attempt), out);
                 }
             },
+            Step::Abort => _ = self.abort_transaction(runner, out),
             Step::DeadLetter => self.dead_letter(runner, &job, out),
             _ => {
                 self.hop(runner, &job, What::Skipped, out);
@@ -159,9 +171,17 @@ impl World {
         let (service, boss) = (self.app(runner), self.thread(runner).boss);
         let mut plan = service.receipt(boss.is_some());
         plan.retain(|step| boss.is_some() || *step != Step::Ack);
-        if self.has_error_handler(runner) {
+        if self.recovers_after_rollback(runner) {
+            plan.clear();
+            if service.settings.flag(Key::CommitRecovered) {
+                self.note_done(runner, job);
+                plan = vec![Step::Begin, Step::SendOffsets, Step::CommitTransaction];
+            }
+            self.leave_job(runner, false);
+            self.seek_back(runner, false, out);
+        } else if self.has_error_handler(runner) {
             // The handler has the rest of the poll fetched again.
-            self.acknowledge_recovered(runner, job);
+            self.acknowledge_recovered(runner, job, out);
             self.leave_job(runner, false);
             self.seek_back(runner, false, out);
             plan.retain(|_| !self.done_offsets(runner).is_empty());
@@ -173,13 +193,29 @@ impl World {
         thread.plan = plan.into();
     }
 
+    /// Says whether the loop can go on: the call may block, or fail.
+    fn abort_transaction(&mut self, runner: Runner, out: &mut Trace) -> bool {
+        let producer = self.thread(runner).transactor.clone();
+        // A dead letter that cannot be sent fails after the abort.
+        let phase = self.clients[self.client_index(&producer)].producer().phase;
+        if phase == Phase::Ready && self.thread(runner).call == Call::NotMade {
+            return true;
+        }
+        let result = self.call(runner, &producer.clone(), Command::Sending(SendingCommand::Abort { producer }), out);
+        match result {
+            Some(Ok(())) => self.thread_mut(runner).acks = Default::default(),
+            Some(Err(failure)) => self.give_out(runner, failure),
+            None => {}
+        }
+        result == Some(Ok(()))
+    }
+
     /// Has the current job, and all after it, come again `delay` from now.
     pub(super) fn go_back(&mut self, runner: Runner, delay: Millis, out: &mut Trace) {
         let (service, thread) = (self.app(runner), self.thread(runner));
-        let (reader, transactor) = (thread.reader.clone(), thread.transactor.clone());
-        let is_final = thread.boss.is_some()
-            || service.reads_share_group()
-            || (service.reads_queue() && !service.uses_syncpoint(thread));
+        let reader = thread.reader.clone();
+        let is_gone = service.reads_queue() && !service.uses_syncpoint(thread) && !service.acknowledges_on_return();
+        let is_final = thread.boss.is_some() || service.reads_share_group() || is_gone;
         if is_final {
             // The broker has nothing to give again, so the copy in hand is tried.
             self.thread_mut(runner).in_job = false;
@@ -187,6 +223,8 @@ impl World {
             let is_acknowledging = service.settings.word(Key::Session) == "client";
             let undo = if is_acknowledging {
                 QueueCommand::Recover { connection: reader }
+            } else if service.acknowledges_on_return() {
+                QueueCommand::Throw { connection: reader }
             } else {
                 QueueCommand::Rollback { connection: reader }
             };
@@ -195,15 +233,8 @@ impl World {
         } else {
             let whole_batch = service.is_transactional() && !service.transacts_each_record();
             if service.is_transactional() {
-                match self.call(
-                    runner,
-                    &transactor.clone(),
-                    Command::Sending(SendingCommand::Abort { producer: transactor }),
-                    out,
-                ) {
-                    Some(Ok(())) => self.thread_mut(runner).acks = Default::default(),
-                    Some(Err(_)) => return self.give_out(runner),
-                    None => return,
+                if !self.abort_transaction(runner, out) {
+                    return;
                 }
             } else if !service.is_spring() && service.commits() != "auto" && !self.commit_done(runner, out) {
                 return;

@@ -1,7 +1,7 @@
 //! What services do, for the ledger, the sentences and the picture.
 
 use super::{Fault, Job, Step, Traffic};
-use crate::sim::{Instant, Millis, Name};
+use crate::sim::{Failure, Instant, Millis, Name};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +11,7 @@ pub enum AppEvent {
     /// `book` reads `inputs`, and passes what it reads on to `output`.
     Defined { service: Name, book: Name, inputs: Vec<Name>, output: Option<Name> },
     Changed { service: Name, change: Change },
+    Fatal { service: Name, fatal: Fatal },
     Requested { source: Name, values: Vec<Name> },
     TrafficSet { source: Name, traffic: Option<Traffic> },
     FaultSet { service: Name, fault: Fault },
@@ -43,6 +44,13 @@ pub enum Change {
     Mended,
     /// It starts in a group that has no members and no commits.
     NewGroup,
+}
+
+/// A client's error that keeps a service from starting, or ends it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fatal {
+    pub failure: Failure,
+    pub at_start: bool,
 }
 
 /// One thing that happened to one event.

@@ -1,9 +1,9 @@
 //! Starting and stopping a service with all its clients, and its supervisor.
 
 use super::spring::Container;
-use super::{AppEvent, Change, Duty, Origin, Runner, Service, Thread, What};
+use super::{AppEvent, Change, Duty, Fatal, Origin, Runner, Service, Thread, What};
 use crate::sim::client::Life;
-use crate::sim::queues::QueueCommand;
+use crate::sim::queues::{QueueCommand, Session};
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::{Key, Owner, Settings, Value};
@@ -27,6 +27,16 @@ impl Service {
                 .push((Key::EnableAutoCommit, Value::Word(if self.commits() == "auto" { "true" } else { "false" })));
         }
         numbered(settings, Key::GroupInstanceId, lane)
+    }
+
+    /// JMS has no get outside syncpoint. Its like is a session that acknowledges by itself.
+    fn connection_settings(&self, world: &World) -> Settings {
+        let mut settings = self.settings_for(Owner::Connection);
+        if self.commits() == "auto" && world.session_with(&settings) != Session::Mqi && !settings.is_given(Key::Session)
+        {
+            settings.given.push((Key::Session, Value::Word("auto")));
+        }
+        settings
     }
 
     /// The clients of one of its loops, each with the command that starts it.
@@ -59,7 +69,7 @@ impl Service {
             duty if self.reads_queue() || (*duty == Duty::Source && to_queue) => {
                 clients.push((
                     reader.clone(),
-                    Command::Queue(QueueCommand::Connection { name, settings: self.settings_for(Owner::Connection) }),
+                    Command::Queue(QueueCommand::Connection { name, settings: self.connection_settings(world) }),
                 ));
             }
             _ => clients.push(producer(&reader, self.settings_for(Owner::Producer))),
@@ -140,6 +150,13 @@ impl World {
         out.emit(AppEvent::Changed { service: self.services()[service].name.clone(), change });
     }
 
+    fn tell_fatal(&mut self, index: usize, failure: Failure, at_start: bool, out: &mut Trace) {
+        let service = self.services()[index].name.clone();
+        let fatal = Fatal { failure: self.in_own_words(&service, failure), at_start };
+        self.apps.services[index].fatal = Some(fatal);
+        out.emit(AppEvent::Fatal { service, fatal });
+    }
+
     fn restart_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
         let (service, mut copy) = (self.find_service(name)?, self.clone());
         if self.services()[service].is_running() {
@@ -163,10 +180,11 @@ impl World {
                 .clients
                 .extend((!service.clients.contains(&service.name)).then(|| service.name.clone()));
             out.fail(&service.name, Failure::MANUAL_WITH_AUTO);
+            self.tell_fatal(index, Failure::MANUAL_WITH_AUTO, true, out);
             return Ok(());
         }
         self.renew_anonymous_group(index, out);
-        let (mut threads, mut all_started) = (Vec::new(), true);
+        let (mut threads, mut all_started, from) = (Vec::new(), true, out.len());
         for lane in 0..service.settings.number(Key::Concurrency) as usize {
             let (thread, clients) = service.lane(lane, self);
             for (name, command) in clients {
@@ -177,9 +195,12 @@ impl World {
             threads.extend((0..service.settings.number(Key::Threads)).map(|_| Thread { boss, ..thread.clone() }));
         }
         if !all_started {
+            let first = out.failure_since(from);
             self.stop_clients(index, true, out);
+            first.into_iter().for_each(|failure| self.tell_fatal(index, failure, true, out));
             return Ok(());
         }
+        self.apps.services[index].fatal = None;
         let (count, service) = (threads.len(), &mut self.apps.services[index]);
         (service.life, service.threads, service.restart_at, service.paused) = (Life::Running, threads, None, false);
         (0..count).for_each(|thread| self.replan(Runner { service: index, thread }));
@@ -224,8 +245,11 @@ impl World {
     }
 
     /// An exception has ended one of its loops, and with it the process.
-    pub(super) fn exit(&mut self, service: usize, out: &mut Trace) {
-        self.stop_service(service, Change::Exited, out);
+    pub(super) fn exit(&mut self, runner: Runner, out: &mut Trace) {
+        if let Some(failure) = self.thread(runner).uncaught {
+            self.tell_fatal(runner.service, failure, false, out);
+        }
+        self.stop_service(runner.service, Change::Exited, out);
         self.notice(out);
     }
 
@@ -261,6 +285,13 @@ impl World {
         }
         let client = thread.reader.clone();
         let last_word = match service.commits() {
+            // A close would let the listener return, which acknowledges.
+            _ if service.acknowledges_on_return() && thread.in_job => {
+                Command::Queue(QueueCommand::Throw { connection: client })
+            }
+            _ if service.reads_queue() && !self.session_with(&service.connection_settings(self)).is_transacted() => {
+                return;
+            }
             // MQDISC would commit, so a careful program backs out first.
             when if service.reads_queue() && when != "finally" => {
                 Command::Queue(QueueCommand::Rollback { connection: client })

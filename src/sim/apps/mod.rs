@@ -30,7 +30,7 @@ mod waking;
 pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
 pub use define::SPRING_ONLY;
 pub use errors::{Fault, Misdeed};
-pub use events::{AppEvent, Change, Guard, Hop, What};
+pub use events::{AppEvent, Change, Fatal, Guard, Hop, What};
 pub use fact::{EVENT_ID, EVENT_VERSION, Fact, Job, OCCURRED_AT, Origin};
 pub use outlook::Readiness;
 pub use plan::Step;
@@ -96,6 +96,8 @@ pub struct Service {
     clients: Vec<Name>,
     pub faults: Vec<Fault>,
     pub restart_at: Option<Instant>,
+    /// Why it is down, if a client is the cause.
+    pub fatal: Option<Fatal>,
     /// Callers wait, so these outlive a crash.
     pub requests: VecDeque<Arc<Request>>,
     pub traffic: Option<Traffic>,
@@ -162,13 +164,15 @@ impl Service {
         }
     }
 
-    /// When a plain loop commits. Left unsaid, it follows the client's auto-commit where that was asked for or is librdkafka's.
+    /// When a plain loop commits. Left unsaid, it follows the client's auto-commit where that was asked for or is librdkafka's,
+    /// and a JMS session that acknowledges by itself.
     pub fn commits(&self) -> &'static str {
         let settings = &self.settings;
         let is_automatic = settings.flag(Key::EnableAutoCommit)
             && (settings.is_given(Key::EnableAutoCommit) || settings.is_librdkafka());
         match &self.duty {
             _ if settings.is_given(Key::CommitWhen) => settings.word(Key::CommitWhen),
+            Duty::QueueReader { .. } if settings.word(Key::Session) == "auto" => "auto",
             Duty::QueueReader { .. } => "after-record",
             _ if is_automatic => "auto",
             _ => "after-batch",

@@ -37,6 +37,7 @@ steps! {
     SendOffsets "send-offsets",
     CommitTransaction "commit-transaction",
     FixOffsets "fix-offsets",
+    Abort "abort",
     Retry "retry",
     DeadLetter "dead-letter",
     Skip "skip",
@@ -66,6 +67,11 @@ impl Service {
     /// Whether what this thread gets and puts waits for its commit.
     pub(super) fn uses_syncpoint(&self, thread: &Thread) -> bool {
         self.reads_queue() && thread.boss.is_none() && !matches!(self.commits(), "auto" | "before-work")
+    }
+
+    /// Whether it is a JMS listener whose session acknowledges each message once its call has returned.
+    pub(super) fn acknowledges_on_return(&self) -> bool {
+        self.commits() == "auto" && self.settings.flag(Key::Listener)
     }
 
     /// Whether a Kafka transaction holds one record rather than a whole batch.
@@ -234,7 +240,7 @@ impl World {
         let Some(step) = thread.plan.pop_front() else { return };
         thread.backing_off = false;
         match (&self.app(runner).duty, step) {
-            (_, Step::Exit) => return self.exit(runner.service, out),
+            (_, Step::Exit) => return self.exit(runner, out),
             (_, Step::Begin) => self.begin_step(runner, out),
             (_, Step::CommitTransaction) => self.commit_transaction_step(runner, out),
             (Duty::Source, _) => self.source_step(runner, step, out),
@@ -242,7 +248,7 @@ impl World {
             (_, Step::Check | Step::Work | Step::Send | Step::Mark | Step::Save) => {
                 self.handler_step(runner, step, out)
             }
-            (_, Step::Retry | Step::DeadLetter | Step::Skip) => self.recovery_step(runner, step, out),
+            (_, Step::Abort | Step::Retry | Step::DeadLetter | Step::Skip) => self.recovery_step(runner, step, out),
             (Duty::ShareConsumer { .. }, _) => self.share_step(runner, step, out),
             _ => self.reader_step(runner, step, out),
         }

@@ -1,8 +1,9 @@
 //! The steps by which a service reads, and tells its broker how far it has come.
 
+use super::spring::Trouble;
 use super::{Fact, Job, Origin, Runner, Step, What};
 use crate::sim::offsets::Commit;
-use crate::sim::queues::{QueueCommand, QueueEvent};
+use crate::sim::queues::{QueueCommand, QueueEvent, Session};
 use crate::sim::reading::ReadingCommand;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
@@ -31,8 +32,9 @@ impl World {
     }
 
     /// An error that the loop does not catch ends it.
-    pub(super) fn give_out(&mut self, runner: Runner) {
-        self.thread_mut(runner).plan = [Step::Exit].into();
+    pub(super) fn give_out(&mut self, runner: Runner, failure: Failure) {
+        let thread = self.thread_mut(runner);
+        (thread.plan, thread.uncaught) = ([Step::Exit].into(), Some(failure));
     }
 
     pub(super) fn rest(&mut self, runner: Runner) {
@@ -58,8 +60,8 @@ impl World {
         self.reset_new_partitions(runner, out);
         if self.is_paused(runner) {
             self.poll_up_to(client, 0, out);
-        } else if self.perform(Command::Poll { consumer: name }, out).is_err() {
-            return self.give_out(runner);
+        } else if let Err(failure) = self.perform(Command::Poll { consumer: name }, out) {
+            return self.give_out(runner, failure);
         }
         let consumer = self.clients[client].consumer_mut();
         // From here on the service keeps track of them.
@@ -94,7 +96,8 @@ impl World {
 
     fn get_step(&mut self, runner: Runner, out: &mut Trace) {
         let (service, connection, from) = (self.app(runner), self.thread(runner).reader.clone(), out.len());
-        let (queue, syncpoint) = (service.book().clone(), service.commits() != "auto");
+        let is_jms = self.client(&connection).is_some_and(|client| self.session(client) != Session::Mqi);
+        let (queue, syncpoint) = (service.book().clone(), is_jms || service.commits() != "auto");
         if self.is_swamped(runner) {
             return self.rest(runner);
         }
@@ -107,17 +110,19 @@ impl World {
             _ => None,
         });
         let Some(message) = got else {
-            if matches!(result, Ok(()) | Err(Failure::NO_MESSAGE | Failure::GET_INHIBITED)) {
+            return match result {
                 // To a loop an empty queue is no error.
-                out.forget_failures(from);
-                // The move of a poison message is final only with a commit, though nothing was received.
-                let is_move = |event: &Event| matches!(event, Event::Queue(QueueEvent::Requeued { .. }));
-                if !self.thread(runner).in_batch && out.since(from).iter().any(is_move) {
-                    self.thread_mut(runner).plan.push_back(Step::Commit);
+                Ok(()) | Err(Failure::NO_MESSAGE | Failure::GET_INHIBITED) => {
+                    out.forget_failures(from);
+                    // The move of a poison message is final only with a commit, though nothing was received.
+                    let is_move = |event: &Event| matches!(event, Event::Queue(QueueEvent::Requeued { .. }));
+                    if !self.thread(runner).in_batch && out.since(from).iter().any(is_move) {
+                        self.thread_mut(runner).plan.push_back(Step::Commit);
+                    }
+                    self.rest(runner)
                 }
-                return self.rest(runner);
-            }
-            return self.give_out(runner);
+                Err(failure) => self.give_out(runner, failure),
+            };
         };
         let fact = Arc::new(Fact::from(&message));
         let job = Job { fact, origin: Origin::Message(queue.clone(), message) };
@@ -187,7 +192,7 @@ impl World {
             } else {
                 Command::Commit { client, what: CommitWhat::All }
             };
-            self.perform(commit, out).unwrap_or_else(|_| self.give_out(runner));
+            self.perform(commit, out).unwrap_or_else(|failure| self.give_out(runner, failure));
         } else if service.is_spring() {
             self.container_commit_step(runner, out);
         } else if service.commits() == "after-record" {
@@ -226,19 +231,29 @@ impl World {
     pub(super) fn begin_step(&mut self, runner: Runner, out: &mut Trace) {
         let producer = self.thread(runner).transactor.clone();
         self.perform(Command::Sending(SendingCommand::Begin { producer }), out)
-            .unwrap_or_else(|_| self.give_out(runner));
+            .unwrap_or_else(|failure| self.give_out(runner, failure));
     }
 
     fn send_offsets_step(&mut self, runner: Runner, out: &mut Trace) {
         let (thread, from) = (self.thread(runner), out.len());
         let (producer, reader) = (self.client_index(&thread.transactor), self.client_index(&thread.reader));
         let commits = match self.app(runner).transacts_each_record() {
+            true if self.is_container(runner) => self.with_epochs(self.done_offsets(runner)),
             true => Commit::plain(&self.done_offsets(runner)),
             false => self.clients[reader].consumer().commits(),
         };
         self.send_commits(producer, reader, commits, out);
-        if out.since(from).iter().any(|event| matches!(event, Event::Failed { .. })) {
-            self.give_out(runner);
+        match out.failure_since(from) {
+            // A container sends them within the listener's call, so their failure looks like the record's.
+            Some(failure)
+                if failure.name == Failure::NOT_A_MEMBER.name
+                    && self.recovers_after_rollback(runner)
+                    && self.thread(runner).in_job =>
+            {
+                self.handle_error(runner, Trouble::CommitFailed, false);
+            }
+            Some(failure) => self.give_out(runner, failure),
+            None => {}
         }
     }
 
@@ -252,7 +267,7 @@ impl World {
                 thread.container.committed(&offsets);
                 self.confirm_requests(runner, out);
             }
-            Some(Err(_)) => self.give_out(runner),
+            Some(Err(failure)) => self.give_out(runner, failure),
             None => {}
         }
     }

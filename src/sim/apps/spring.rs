@@ -9,7 +9,7 @@ use crate::sim::collections::VecMap;
 use crate::sim::fingerprint::Print;
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
-use crate::sim::{Command, CommitWhat, Event, Failure, Instant, Millis, Offset, Offsets, TopicPartition, Trace, World};
+use crate::sim::{Command, CommitWhat, Failure, Instant, Millis, Offset, Offsets, TopicPartition, Trace, World};
 use std::collections::VecDeque;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -210,7 +210,7 @@ impl World {
     }
 
     /// Each offset with the leader epoch of the record before it.
-    fn with_epochs(&self, offsets: Offsets) -> Vec<Commit> {
+    pub(super) fn with_epochs(&self, offsets: Offsets) -> Vec<Commit> {
         let epoch = |at: &TopicPartition, offset: Offset| Some(self.log(at)?.epoch_at(Offset(offset.0 - 1)));
         offsets.into_iter().map(|(at, offset)| Commit { epoch: epoch(&at, offset), at, offset }).collect()
     }
@@ -238,8 +238,7 @@ impl World {
             self.container(runner).sending.clear();
             _ = returned?;
         }
-        let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
-        let (failure, container) = (out.since(from).iter().find_map(failed), self.container(runner));
+        let (failure, container) = (out.failure_since(from), self.container(runner));
         match failure {
             None => container.committed(&offsets),
             Some(Failure::REBALANCING) => {

@@ -7,7 +7,7 @@ use crate::sim::client::Role;
 use crate::sim::collections::VecMap;
 use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Key;
-use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
+use crate::sim::{Command, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -44,6 +44,8 @@ pub struct Thread {
     pub(super) attempts: VecMap<Name, u32>,
     /// Whether the exception being handled is one that is never retried.
     pub(super) fatal: bool,
+    /// The client's error that is about to end its loop.
+    pub(super) uncaught: Option<Failure>,
     pub(super) container: Container,
     /// The partitions that `reset-offsets` has been applied to.
     pub(super) sought: Vec<TopicPartition>,
@@ -116,8 +118,7 @@ impl World {
     pub(super) fn perform(&mut self, command: Command, out: &mut Trace) -> Result<(), Failure> {
         let from = out.len();
         self.hand_over(&command, out).map_err(|_| Failure::CLIENT_GONE)?;
-        let failed = |event: &Event| if let Event::Failed { failure, .. } = event { Some(*failure) } else { None };
-        out.since(from).iter().find_map(failed).map_or(Ok(()), Err)
+        out.failure_since(from).map_or(Ok(()), Err)
     }
 
     /// Makes a call that may block `client`, once. `None` until it has returned; the step is then taken again.

@@ -21,6 +21,8 @@ pub struct Seat {
     pub(super) left: bool,
     /// It had heard of a rebalance by then.
     pub(in crate::sim) left_in_rebalance: bool,
+    /// A poll of librdkafka has reported that it left.
+    pub(in crate::sim) reported_late: bool,
     /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
     pub(super) join_refused: bool,
     /// It led the last join that it took in, and still compares the topics with what it saw then.

@@ -10,6 +10,8 @@ pub enum QueueEvent {
     ManagerStopped { crashed: bool },
     ManagerStarted,
     QueueCreated { queue: Name },
+    /// The real product would refuse this name. The model takes it.
+    NameNotAllowed { queue: Name },
     /// `by` holds it in its unit of work.
     Put { queue: Name, message: Message, by: Option<Name> },
     /// `queues` got a copy. None has yet if it is `deferred` to the commit.

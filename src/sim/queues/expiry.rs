@@ -1,11 +1,12 @@
 //! Expiry, and the timers of queues. An expired message is never delivered, but it stays until something finds it.
 
-use super::{Hold, Product, Queue, QueueEvent, Removal, Slot};
+use super::{Hold, Product, Queue, QueueEvent, QueueManager, Removal, Slot};
+use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, Millis, Trace, World};
 
 /// Artemis's `message-expiry-scan-period` and Classic's `expireMessagesPeriod`.
-const SCAN_PERIOD: i64 = 30_000;
+const SCAN_PERIOD: Millis = Millis(30_000);
 
 impl Slot {
     /// A message that a program holds, or that is delayed, does not expire until it is back.
@@ -38,17 +39,21 @@ impl World {
 
     /// The scan that will find the message.
     fn scan_for(&self, queue: usize, slot: &Slot) -> Option<Instant> {
-        let started = self.queue_manager.started;
-        let scans = ((slot.expired? - started).0.max(1) + SCAN_PERIOD - 1) / SCAN_PERIOD;
+        let QueueManager { started, settings, .. } = &self.queue_manager;
+        let Millis(period) = match self.product() {
+            Product::IbmMq => Millis(settings.number(Key::ExpiryInterval) * Millis::SECOND.0),
+            _ => SCAN_PERIOD,
+        };
+        let scans = ((slot.expired? - *started).0.max(1) + period - 1) / period;
         let is_scanned = match self.product() {
             Product::Artemis => self.target(queue, &slot.message, Removal::Expired) != Some(queue),
             // `Topic.isEligibleForExpiration` passes over a subscription whose consumer is open.
             Product::Classic if self.queues[queue].subscription.is_some() => {
                 slot.message.persistent && self.readers(&self.queues[queue]) == 0
             }
-            product => product == Product::Classic,
+            product => product != Product::Ems,
         };
-        is_scanned.then_some(started + Millis(scans * SCAN_PERIOD))
+        is_scanned.then_some(*started + Millis(scans * period))
     }
 
     fn scan(&mut self, alarm: &Alarm, out: &mut Trace) {

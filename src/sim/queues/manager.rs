@@ -84,6 +84,7 @@ impl World {
             out.emit(Event::Altered { name: new.name().into(), settings: changes.clone() });
         }
         (self.queue_manager.settings, self.queue_manager.is_named) = (settings, true);
+        self.notice_expiries(out);
         Ok(())
     }
 

@@ -157,6 +157,9 @@ impl World {
         if self.reaches_manager(name, out) {
             self.queues.push(Queue { name: name.clone(), settings: settings.clone(), ..Queue::default() });
             out.emit(QueueEvent::QueueCreated { queue: name.clone() });
+            if !self.product().allows_queue_name(name) {
+                out.emit(QueueEvent::NameNotAllowed { queue: name.clone() });
+            }
             out.warn_ignored(settings);
         }
         Ok(())

@@ -3,6 +3,8 @@
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Cause, Place, Refusal};
 
+const MQ_Q_NAME_LENGTH: usize = 48;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
     IbmMq,
@@ -33,6 +35,11 @@ impl Product {
             Product::Artemis => &["DLQ", "ExpiryQueue"],
             Product::Ems => &["$sys.undelivered"],
         }
+    }
+
+    pub(super) fn allows_queue_name(self, name: &str) -> bool {
+        let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "./_%".contains(letter);
+        self != Product::IbmMq || (name.len() <= MQ_Q_NAME_LENGTH && name.chars().all(is_allowed))
     }
 
     /// The only product that has the setting, unless all do.

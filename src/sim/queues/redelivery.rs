@@ -135,7 +135,8 @@ impl World {
         Ok(true)
     }
 
-    /// IBM's client tries the backout queue and then the dead-letter queue, inside the session's unit of work.
+    /// IBM's client tries the backout queue and then the dead-letter queue. The move is in the session's unit of work
+    /// for `receive()`, and outside it for a listener.
     fn requeue(
         &mut self,
         client: usize,
@@ -151,7 +152,7 @@ impl World {
         let slot = &mut self.queues[queue].slots[index];
         match target {
             None if slot.message.persistent => return Err(Failure::NOWHERE_TO_REQUEUE),
-            Some(target) if session != Session::Auto => {
+            Some(target) if session != Session::Auto && !self.clients[client].settings.flag(Key::Listener) => {
                 let connection = self.clients[client].name.clone();
                 (slot.hold, slot.taken) = (Hold::GotBy(connection.clone()), self.serial.next());
                 let message = slot.message.clone();

@@ -77,7 +77,11 @@ impl Connection {
 }
 
 impl World {
-    pub fn session(&self, Client { settings, .. }: &Client) -> Session {
+    pub fn session(&self, client: &Client) -> Session {
+        self.session_with(&client.settings)
+    }
+
+    pub(in crate::sim) fn session_with(&self, settings: &Settings) -> Session {
         match settings.word(Key::Session) {
             _ if self.product() == Product::IbmMq && settings.given.is_empty() => Session::Mqi,
             _ if settings.word(Key::Api) == "mqi" => Session::Mqi,

@@ -32,10 +32,15 @@ impl World {
         let read_committed = self.clients[client].habits().read_committed;
         let mut haul =
             Haul { records: Vec::new(), passed: Passed::default(), limit, read_committed, next_offsets: Vec::new() };
-        if librdkafka && self.has_overstayed(client) {
-            out.fail(&name, Failure::POLLED_TOO_LATE);
+        let is_late = librdkafka && self.report_late_poll(client, out);
+        let mut result = Ok(());
+        if is_late {
+            haul.limit = 0;
         }
-        let result = self.gather(client, &mut haul, out);
+        // librdkafka's error is ahead of its revocation, unless a rebalance had begun before.
+        if !is_late || self.clients[client].consumer().seat.left_in_rebalance {
+            result = self.gather(client, &mut haul, out);
+        }
         self.run_callbacks(client, out);
         let consumer = self.clients[client].consumer_mut();
         (consumer.last_poll, consumer.store_touched) = (self.now, self.now);
@@ -77,6 +82,10 @@ impl World {
             if !haul.is_full() && !self.bring_into_range(client, at, joined, out) {
                 // A poll that has something to return keeps the error for the next one.
                 return if haul.next_offsets.is_empty() { Err(Failure::OUT_OF_RANGE) } else { Ok(()) };
+            }
+            // librdkafka returns an error in place of a message, so only a batch can have both.
+            if !haul.is_full() && self.halt_if_unplaced(client, at, out) && haul.limit == 1 {
+                haul.limit = 0;
             }
             self.fetch(client, at, haul, out);
         }

@@ -105,9 +105,19 @@ impl World {
     }
 
     /// It was a member, and left because it did not poll in time.
-    pub(super) fn has_overstayed(&self, client: usize) -> bool {
+    fn has_overstayed(&self, client: usize) -> bool {
         let consumer = self.clients[client].consumer();
         consumer.seat.generation.is_some() && self.membership(consumer).is_none()
+    }
+
+    /// Says whether this poll is the one that returns `_MAX_POLL_EXCEEDED`.
+    pub(super) fn report_late_poll(&mut self, client: usize, out: &mut Trace) -> bool {
+        let is_news = self.has_overstayed(client)
+            && !std::mem::replace(&mut self.clients[client].consumer_mut().seat.reported_late, true);
+        if is_news {
+            out.fail(&self.clients[client].name, Failure::POLLED_TOO_LATE);
+        }
+        is_news
     }
 
     /// Before its first join librdkafka commits as no member, which a group without members accepts.

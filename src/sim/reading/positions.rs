@@ -49,11 +49,13 @@ impl World {
         if habits.reset.is_none() && !unknown.is_empty() && !librdkafka {
             return Err(Failure::NO_OFFSET);
         }
+        if habits.reset.is_none() {
+            unknown.iter().for_each(|at| *self.position_of(client, at) = Position::Resetting);
+        }
         for at in claims {
             match (*self.position_of(client, at), habits.reset) {
                 (Position::Toward(edge), _) => self.look_up(client, at, edge, Move::Seek, out),
                 (Position::Unknown, Some(edge)) => self.look_up(client, at, edge, Move::NoCommit(edge), out),
-                (Position::Unknown, None) => self.halt(client, at, out),
                 (Position::Resetting, Some(edge)) => self.look_up(client, at, edge, Move::Reset, out),
                 _ => {}
             }
@@ -79,16 +81,23 @@ impl World {
         match self.clients[client].habits().reset {
             Some(edge) if joined => self.look_up(client, at, edge, Move::OutOfRange(edge), out),
             Some(_) => *self.position_of(client, at) = Position::Resetting,
-            None if self.clients[client].settings.is_librdkafka() => self.halt(client, at, out),
+            None if self.clients[client].settings.is_librdkafka() => {
+                *self.position_of(client, at) = Position::Resetting
+            }
             None => return false,
         }
         true
     }
 
-    /// librdkafka reports the error once, and goes on with its other partitions.
-    fn halt(&mut self, client: usize, at: &TopicPartition, out: &mut Trace) {
-        *self.position_of(client, at) = Position::Halted;
-        out.fail(&self.clients[client].name, Failure::RESET_FORBIDDEN);
+    /// Where a reset is due and forbidden, librdkafka reports the error once, and goes on with its other partitions.
+    pub(super) fn halt_if_unplaced(&mut self, client: usize, at: &TopicPartition, out: &mut Trace) -> bool {
+        let halts =
+            self.clients[client].habits().reset.is_none() && *self.position_of(client, at) == Position::Resetting;
+        if halts {
+            *self.position_of(client, at) = Position::Halted;
+            out.fail(&self.clients[client].name, Failure::RESET_FORBIDDEN);
+        }
+        halts
     }
 
     /// A ListOffsets request. If the leader cannot answer yet, the next poll asks again.

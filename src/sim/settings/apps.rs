@@ -37,6 +37,7 @@ settings! {
     AckCount: Service, "ack-count", whole(1, INT), Number(1), "1 5";
     AsyncAcks: Service, "asyncAcks", FLAG, Word("false"), "";
     FixTxOffsets: Service, "fixTxOffsets", FLAG, Word("false"), "";
+    CommitRecovered: Service, "commitRecovered", FLAG, Word("false"), "";
 
     Publish: Source, "publish", Choice(&["direct", "commit-then-send", "send-then-commit", "outbox"]), Word("direct"), "";
     EventIds: Source, "event-id", Choice(&["fresh", "request"]), Word("fresh"), "";

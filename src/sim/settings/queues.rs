@@ -15,6 +15,7 @@ settings! {
     PersistentDelivery: QueueManager, "pmsgdlv", DELIVERY, Word("alldur"), "";
     NonPersistentDelivery: QueueManager, "npmsgdlv", DELIVERY, Word("allavail"), "";
     UseDlq: QueueManager, "usedlq", YES_NO, Word("yes"), "";
+    ExpiryInterval: QueueManager, "ExpiryInterval", whole(1, 1_000_000), Number(300), "10 60 300";
 
     MaxDepth: Queue, "maxdepth", whole(0, MQ_MAX), Number(5000), "3 10 5000";
     Put: Queue, "put", SWITCH, Word("enabled"), "";

@@ -2,7 +2,7 @@
 
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
-use crate::sim::apps::{AppEvent, Change, Duty, Guard, Hop, Misdeed, Service, What};
+use crate::sim::apps::{AppEvent, Change, Duty, Fatal, Guard, Hop, Misdeed, Service, What};
 use crate::sim::share::{Settlement, ShareEvent};
 use crate::sim::{Identity, Instant};
 
@@ -24,6 +24,10 @@ fn tone_of(hop: &Hop, after: &World) -> Option<Tone> {
         }
         _ => None,
     }
+}
+
+fn is_failed_start(event: &Event) -> bool {
+    matches!(event, Event::App(AppEvent::Fatal { fatal, .. }) if fatal.at_start)
 }
 
 fn is_repeat(hop: &Hop, after: &World) -> bool {
@@ -91,6 +95,11 @@ impl Catalogue {
         self.on_hop(hop, &show_value(hop.job.fact.value.as_deref()), world).text
     }
 
+    pub fn tell_fatal(&self, service: &Name, Fatal { failure, at_start }: Fatal) -> String {
+        let key = if at_start { "app.not-started" } else { "app.uncaught" };
+        self.say(key, &[service, &failure.name, &self.get(failure.why)])
+    }
+
     /// One remark for each service and each kind of thing that happened in it.
     fn on_hops(&self, all: &mut dyn Iterator<Item = &Hop>, after: &World) -> Vec<Remark> {
         let kind = |hop: &Hop| {
@@ -126,6 +135,10 @@ impl Catalogue {
             Some(Event::App(AppEvent::Running { since, hops })) => self.on_run(*since, *hops, events, moment),
             Some(Event::App(AppEvent::Stepped { .. })) => self.on_steps(events, moment),
             _ => {
+                // A service that fails to start has nothing else to tell.
+                if let Some(failed) = events.iter().find(|event| is_failed_start(event)) {
+                    return self.remark_on(failed, moment).into_iter().collect();
+                }
                 // The service speaks for its clients.
                 let is_own = |event: &&Event| {
                     !matches!(
@@ -160,7 +173,7 @@ impl Catalogue {
         remarks
             .extend(self.on_hops(&mut after.ledger().hops_from(first_hop).filter(|hop| hop.what.is_outcome()), after));
         let is_notable = |event: &&Event| match event {
-            Event::App(event) => matches!(event, AppEvent::Changed { .. }),
+            Event::App(event) => matches!(event, AppEvent::Changed { .. } | AppEvent::Fatal { .. }),
             Event::Share(ShareEvent::Settled { how, .. }) => matches!(how, Settlement::Expired | Settlement::Exhausted),
             Event::Share(event) => matches!(event, ShareEvent::Left { .. }),
             _ => matches!(event, Event::Monitor(_) | Event::MemberLeft { .. } | Event::Failed { .. }),
@@ -223,6 +236,10 @@ impl Catalogue {
                 self.for_share_service(self.remark(key, &[service]), key, service, &moment.world)
                     .weigh(weight)
                     .tone(tone)
+            }
+            AppEvent::Fatal { service, fatal } => {
+                let (text, why) = (self.tell_fatal(service, *fatal), self.get("app.stays-down"));
+                Remark { text, why, weight: if fatal.at_start { Overriding } else { Notable }, tone: Tone::Bad }
             }
             AppEvent::Requested { source, values } => {
                 self.about("app.requested", values.len(), &[source, &list(values)])

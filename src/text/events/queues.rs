@@ -91,6 +91,7 @@ impl Catalogue {
             QueueEvent::ManagerStopped { .. } => self.remark("event.manager-stopped", &[&product.name()]),
             QueueEvent::ManagerStarted => self.remark("event.manager-started", &[&product.name()]),
             QueueEvent::QueueCreated { queue } => self.remark("event.queue", &[queue]),
+            QueueEvent::NameNotAllowed { .. } => return None,
             QueueEvent::NothingReceived { connection, queue, delayed } => {
                 self.remark(if *delayed { "event.held-up" } else { "event.nothing-received" }, &[connection, queue])
             }

@@ -114,13 +114,16 @@ class Consumer:
         }
 
     def serve(self) -> dict[str, Any]:
-        """The part of a poll that runs callbacks and reports errors. The first one subscribes."""
+        """The part of a poll that runs callbacks and reports errors. The first one subscribes.
+
+        It ends at an error, as a poll does. What is queued behind that is left for the next.
+        """
         before, errors = self._rebalances, []
         if not self._subscribed:
             with partition_list(((topic, -1), None) for topic in self._topics) as topics:
                 check(rd.subscribe(self._handle, topics))
             self._subscribed = True
-        while message := rd.consumer_poll(self._handle, 0):
+        if message := rd.consumer_poll(self._handle, 0):
             errors.append(api.error_name(message.contents.err))
             rd.message_destroy(message)
         self._poll_timer.rest()

@@ -35,8 +35,13 @@ impl World {
         }
     }
 
-    /// The container acknowledges a record that the error handler has given up on, except under MANUAL_IMMEDIATE.
-    pub(in crate::sim::apps) fn acknowledge_recovered(&mut self, runner: Runner, job: &Job) {
+    /// The container acknowledges a record that the error handler has given up on, except under MANUAL_IMMEDIATE,
+    /// where only `commitRecovered` has the handler commit it.
+    pub(in crate::sim::apps) fn acknowledge_recovered(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+        if self.app(runner).ack_mode() == "manual_immediate" && self.app(runner).settings.flag(Key::CommitRecovered) {
+            let offsets = job.fetched().map(|fetched| (fetched.at.clone(), fetched.offset.next()));
+            self.commit_with_epochs(runner, offsets.into_iter().collect(), out);
+        }
         let service = self.app(runner);
         if service.settings.flag(Key::AsyncAcks) || !matches!(service.ack_mode(), "" | "manual_immediate") {
             self.acknowledge_job(runner, job);

@@ -71,9 +71,7 @@ impl World {
             let claims = self.consumer(&self.thread(runner).reader).map(|consumer| &consumer.claims);
             let is_kept = |(at, _): &(&TopicPartition, _)| claims.is_some_and(|claims| claims.get(at).is_some());
             let again: Offsets = rejected.iter().filter(is_kept).map(|(at, offset)| (at.clone(), *offset)).collect();
-            self.container(runner).sending = self.with_epochs(again.clone());
-            self.commit_in_passing(runner, again, out);
-            self.container(runner).sending.clear();
+            self.commit_with_epochs(runner, again, out);
         }
         let poll_ends = self.thread(runner).container.poll_ends;
         poll_ends.filter(|_| !was_paused || self.is_paused(runner)).unwrap_or(now)
@@ -96,6 +94,12 @@ impl World {
         if !self.app(runner).ack_mode().is_empty() {
             self.commit_in_passing(runner, out.since(from).iter().filter_map(started_at_end).collect(), out);
         }
+    }
+
+    pub(super) fn commit_with_epochs(&mut self, runner: Runner, offsets: Offsets, out: &mut Trace) {
+        self.container(runner).sending = self.with_epochs(offsets.clone());
+        self.commit_in_passing(runner, offsets, out);
+        self.container(runner).sending.clear();
     }
 
     fn commit_in_passing(&mut self, runner: Runner, offsets: Offsets, out: &mut Trace) {

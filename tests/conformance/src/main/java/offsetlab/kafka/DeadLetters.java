@@ -31,12 +31,14 @@ final class DeadLetters {
   private final Broker broker;
   private final Topics topics;
   private final Groups groups;
+  private final List<String> errors;
   private final long start = Clock.now();
   private final List<DefaultKafkaProducerFactory<String, String>> factories = new ArrayList<>();
   private final Set<String> written = new LinkedHashSet<>();
 
-  DeadLetters(Broker broker, Topics topics, Groups groups) {
+  DeadLetters(Broker broker, Topics topics, Groups groups, List<String> errors) {
     this.broker = broker;
+    this.errors = errors;
     this.topics = topics;
     this.groups = groups;
   }
@@ -83,7 +85,12 @@ final class DeadLetters {
       return super.send(
           new ProducerRecord<>(
               topics.realName(name), record.partition(), record.timestamp(), record.key(), record.value(), record.headers()),
-          callback);
+          (stored, refusal) -> {
+            if (refusal != null) {
+              errors.add(refusal.getClass().getSimpleName());
+            }
+            callback.onCompletion(stored, refusal);
+          });
     }
   }
 

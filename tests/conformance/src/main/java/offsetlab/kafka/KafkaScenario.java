@@ -25,7 +25,7 @@ public final class KafkaScenario implements Scenario {
     groups = new Groups(broker, topics, prefix);
     consumers = new Consumers(broker, topics, groups, members);
     producers = new Producers(broker, topics, consumers, transactions);
-    parts.add(new Services(broker, topics, groups, members));
+    parts.add(new Services(broker, topics, groups, members, transactions));
     parts.add(new Librdkafka(broker, topics, groups, transactions));
     parts.add(new Commits(broker, topics, groups, consumers, members));
     parts.add(new Shares(broker, topics, prefix));

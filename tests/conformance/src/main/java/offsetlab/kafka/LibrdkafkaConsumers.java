@@ -78,19 +78,28 @@ final class LibrdkafkaConsumers {
     app.polled.clear();
     app.inHand.clear();
     List<String> errors = new ArrayList<>();
+    boolean hasRebalanced = false;
     String before;
     JsonNode served;
     do {
       before = app.member.state();
       served = app.member.process.call("serve");
-      app.member.polled();
       served.get("errors").forEach(error -> errors.add(error.asText()));
+      hasRebalanced |= served.get("rebalanced").asBoolean();
+      if (!errors.isEmpty() && !hasRebalanced) {
+        noteCallbacks(name, app, app.member.process.call("callbacks"));
+        throw new Failure(errors.get(0));
+      }
+      app.member.polled();
       served.get("revoked").forEach(at -> app.processed.remove(new TopicPartition(at.get(0).asText(), at.get(1).asInt())));
       settle();
     } while (served.get("rebalanced").asBoolean() || !before.equals(app.member.state()));
     broker.groups.keepJoinOrder(app.member.groupId);
+    boolean isLate = !errors.isEmpty();
     for (TopicPartition partition : assigned(app).keySet()) {
-      JsonNode taken = app.member.process.call("fetch", partition.topic(), partition.partition(), limit - app.inHand.size());
+      // A poll returns one message or one error. A batch can hold both, but ends at an error of the group's.
+      int room = isLate || (limit == 1 && !errors.isEmpty()) ? 0 : limit - app.inHand.size();
+      JsonNode taken = app.member.process.call("fetch", partition.topic(), partition.partition(), room);
       taken.get("errors").forEach(error -> errors.add(error.asText()));
       for (JsonNode record : taken.get("records")) {
         app.inHand.add(new Message(partition, record.get("offset").asLong(), record.get("value").textValue()));

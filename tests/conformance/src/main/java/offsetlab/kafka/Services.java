@@ -16,7 +16,9 @@ import offsetlab.Verbs;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.springframework.kafka.core.DefaultKafkaConsumerFactory;
+import org.springframework.kafka.core.KafkaTemplate;
 import org.springframework.kafka.listener.ConcurrentMessageListenerContainer;
+import org.springframework.kafka.transaction.KafkaTransactionManager;
 
 /** A script's services with {@code framework=spring}, each a real listener container. */
 final class Services implements Part {
@@ -45,6 +47,7 @@ final class Services implements Part {
   private final Groups groups;
   private final Members members;
   private final DeadLetters deadLetters;
+  private final SpringProducers transactors;
   private final Map<String, Service> services = new LinkedHashMap<>();
   private final Map<String, SpringListener.Book> books = new LinkedHashMap<>();
   private final List<String> errors = new ArrayList<>();
@@ -52,12 +55,13 @@ final class Services implements Part {
   private boolean running;
   private int starts;
 
-  Services(Broker broker, Topics topics, Groups groups, Members members) {
+  Services(Broker broker, Topics topics, Groups groups, Members members, Transactions transactions) {
     this.broker = broker;
     this.topics = topics;
     this.groups = groups;
     this.members = members;
-    deadLetters = new DeadLetters(broker, topics, groups);
+    deadLetters = new DeadLetters(broker, topics, groups, errors);
+    transactors = new SpringProducers(broker, transactions, errors);
   }
 
   @Override
@@ -144,10 +148,20 @@ final class Services implements Part {
     var properties = service.settings.forContainer(service.topics.stream().map(topics::realName).toArray(String[]::new));
     properties.setMessageListener(service.listener);
     var recoverer = sendsDeadLetters(service) ? deadLetters.recoverer(service.settings.text("dlt.suffix")) : null;
-    var handler = service.settings.errorHandler(recoverer);
-    handler.setRetryListeners(service.listener);
-    service.container = new ConcurrentMessageListenerContainer<>(factory, properties);
-    service.container.setCommonErrorHandler(handler);
+    String transactionalId = service.settings.given().get("transactional.id");
+    if (transactionalId == null) {
+      var handler = service.settings.errorHandler(recoverer);
+      handler.setRetryListeners(service.listener);
+      service.container = new ConcurrentMessageListenerContainer<>(factory, properties);
+      service.container.setCommonErrorHandler(handler);
+    } else {
+      var producers = transactors.factory(transactionalId);
+      properties.setKafkaAwareTransactionManager(new KafkaTransactionManager<>(producers));
+      var processor = service.settings.afterRollback(recoverer, new KafkaTemplate<>(producers));
+      processor.setRetryListeners(service.listener);
+      service.container = new ConcurrentMessageListenerContainer<>(factory, properties);
+      service.container.setAfterRollbackProcessor(processor);
+    }
     service.settings.number("concurrency").ifPresent(service.container::setConcurrency);
     Errors.asOutcome(service.container::start);
     for (SteeredConsumer consumer : service.consumers) {
@@ -256,5 +270,6 @@ final class Services implements Part {
       stop(service, true);
     }
     deadLetters.end();
+    transactors.end();
   }
 }

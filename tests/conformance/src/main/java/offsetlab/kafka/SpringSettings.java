@@ -9,9 +9,11 @@ import java.util.Set;
 import offsetlab.Unplayable;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.springframework.core.task.SimpleAsyncTaskExecutor;
+import org.springframework.kafka.core.KafkaOperations;
 import org.springframework.kafka.listener.BackOffHandler;
 import org.springframework.kafka.listener.ConsumerRecordRecoverer;
 import org.springframework.kafka.listener.ContainerProperties;
+import org.springframework.kafka.listener.DefaultAfterRollbackProcessor;
 import org.springframework.kafka.listener.DefaultErrorHandler;
 import org.springframework.kafka.listener.MessageListenerContainer;
 import org.springframework.kafka.listener.SeekUtils;
@@ -27,11 +29,22 @@ record SpringSettings(Map<String, String> given) {
   private static final Set<String> OWN =
       Set.of(
           "framework", "concurrency", "poll-timeout", "ack-mode", "ack-time", "ack-count", "asyncAcks", "fixTxOffsets",
-          "dead-letter", "dlt.suffix");
+          "dead-letter", "dlt.suffix", "transactional.id", "commitRecovered");
+
+  private static final BackOffHandler ON_THE_SCRIPTS_CLOCK =
+      new BackOffHandler() {
+        @Override
+        public void onNextBackOff(MessageListenerContainer container, Exception thrown, long millis) {
+          ListenerThread.sleep(millis);
+        }
+      };
 
   void requirePlayable() {
     if (!"spring".equals(given.get("framework"))) {
       throw new Unplayable("a plain service is the model's own code, with nothing real to compare");
+    }
+    if (given.containsKey("transactional.id") && Boolean.parseBoolean(given.get("fixTxOffsets"))) {
+      throw new Unplayable("a transactional container fixes offsets in a transaction, and the model's with a plain commit");
     }
     given.forEach(
         (name, value) -> {
@@ -68,14 +81,18 @@ record SpringSettings(Map<String, String> given) {
 
   /** Without a recoverer it logs the record. */
   DefaultErrorHandler errorHandler(ConsumerRecordRecoverer recovererOrNull) {
-    var onTheScriptsClock =
-        new BackOffHandler() {
-          @Override
-          public void onNextBackOff(MessageListenerContainer container, Exception thrown, long millis) {
-            ListenerThread.sleep(millis);
-          }
-        };
-    return new DefaultErrorHandler(recovererOrNull, backOff(), onTheScriptsClock);
+    var handler = new DefaultErrorHandler(recovererOrNull, backOff(), ON_THE_SCRIPTS_CLOCK);
+    handler.setCommitRecovered(commitsRecovered());
+    return handler;
+  }
+
+  /** What a transactional container has in place of an error handler. */
+  DefaultAfterRollbackProcessor<String, String> afterRollback(ConsumerRecordRecoverer recovererOrNull, KafkaOperations<?, ?> template) {
+    return new DefaultAfterRollbackProcessor<>(recovererOrNull, backOff(), ON_THE_SCRIPTS_CLOCK, template, commitsRecovered());
+  }
+
+  private boolean commitsRecovered() {
+    return Boolean.parseBoolean(given.get("commitRecovered"));
   }
 
   private BackOff backOff() {
