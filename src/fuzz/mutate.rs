@@ -84,7 +84,7 @@ fn value(shape: Shape, world: &World, rng: &mut Rng) -> Option<String> {
         Shape::Text | Shape::TextOrNull => pick(VALUES, rng),
         Shape::Whole { min, max } => whole(min, max, rng),
         Shape::Target(_) if rng.bool() => whole(0, i64::MAX, rng),
-        Shape::Amount => pick(&["100", "-12.5", "5000000000", "2,500", "1e400"], rng).into(),
+        Shape::Amount => pick(&["100", "-12.5", "5000000000", "2,500", "1e400"], rng),
         Shape::Duration => duration(0, i64::MAX, rng),
         _ => rng.choice(offers(shape, world))?,
     })

@@ -45,11 +45,8 @@ final class DeadLetters {
 
   /** Without a suffix, the destination is Spring's choice. */
   DeadLetterPublishingRecoverer recoverer(Optional<String> suffix) {
-    Map<String, Object> settings = broker.clientSettings();
-    settings.remove("request.timeout.ms");
-    settings.putAll(Map.of("linger.ms", 0, "max.block.ms", Integer.MAX_VALUE, "delivery.timeout.ms", Integer.MAX_VALUE));
     var factory =
-        new DefaultKafkaProducerFactory<String, String>(settings) {
+        new DefaultKafkaProducerFactory<String, String>(SpringProducers.settings(broker)) {
           @Override
           protected Producer<String, String> createRawProducer(Map<String, Object> configs) {
             return new Renaming(configs);

@@ -25,13 +25,19 @@ final class SpringProducers {
     this.transactions = transactions;
   }
 
-  /** Spring numbers its producers after {@code prefix}. */
-  DefaultKafkaProducerFactory<String, String> factory(String prefix) {
+  /** The script's clock stands still during a call, so nothing may wait for it or time out. */
+  static Map<String, Object> settings(Broker broker) {
     Map<String, Object> settings = broker.clientSettings();
     settings.remove("request.timeout.ms");
-    settings.putAll(Map.of("retry.backoff.ms", 0, "max.block.ms", Integer.MAX_VALUE, "delivery.timeout.ms", Integer.MAX_VALUE));
+    settings.putAll(Map.of("linger.ms", 0, "retry.backoff.ms", 0));
+    settings.putAll(Map.of("max.block.ms", Integer.MAX_VALUE, "delivery.timeout.ms", Integer.MAX_VALUE));
+    return settings;
+  }
+
+  /** Spring numbers its producers after {@code prefix}. */
+  DefaultKafkaProducerFactory<String, String> factory(String prefix) {
     var factory =
-        new DefaultKafkaProducerFactory<String, String>(settings) {
+        new DefaultKafkaProducerFactory<String, String>(settings(broker)) {
           @Override
           protected Producer<String, String> createRawProducer(Map<String, Object> configs) {
             configs.compute("transactional.id", (key, id) -> transactions.realId((String) id));
