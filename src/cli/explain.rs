@@ -59,7 +59,7 @@ fn read(files: &[String], words: &Catalogue) -> Result<Vec<Input>, String> {
 
 pub fn explain(options: &Options) -> Status {
     let words = &Catalogue::of(&options.lang).unwrap_or_else(Catalogue::english);
-    let explanation = match read(&options.files, words)
+    let mut explanation = match read(&options.files, words)
         .and_then(|inputs| Explanation::of(&inputs, options.profile.as_deref(), words))
     {
         Ok(explanation) => explanation,
@@ -70,6 +70,9 @@ pub fn explain(options: &Options) -> Status {
             return fail(&problem);
         }
     };
+    if !options.no_search && !options.script {
+        explanation.search_fixes(words);
+    }
     let view = explanation.view(&options.filter, usize::MAX, words);
     let script = explanation.script(&options.filter, words);
     let script = if options.replace_names { replace_names(&script) } else { script };

@@ -120,6 +120,12 @@ impl Facts {
         named.or_else(|| consumers().find(|client| client.group().is_none() && self.groups.len() == 1))
     }
 
+    /// Whether the paste has the configuration of a framework that is not modelled, and that may be this group's.
+    pub fn is_unmodelled(&self, group: &str) -> bool {
+        let mut found = self.setups.iter().flat_map(|setup| &setup.unmodelled);
+        found.any(|found| found.groups.iter().any(|its| its == group) || self.groups.len() == 1)
+    }
+
     /// Those of the group's consumer, if they are all known and it would start with them.
     pub fn settings_of(&self, group: &str) -> Option<Settings> {
         self.consumer_of(group).filter(|client| client.no_verdict().is_none()).map(Client::model)

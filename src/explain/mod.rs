@@ -9,6 +9,7 @@ mod describe;
 mod dump;
 mod facts;
 mod findings;
+mod fix;
 mod history;
 mod json;
 mod paste;
@@ -22,6 +23,7 @@ mod view;
 
 pub use account::Notes;
 pub use findings::Finding;
+pub use fix::Search;
 pub use scenario::{Design, replace_names};
 pub use view::View;
 
@@ -63,7 +65,9 @@ impl Explanation {
         }
         let facts = readers.finish(profiles, &mut account);
         let findings = findings::all(&facts, words);
-        Ok(Explanation { facts, notes: account.notes, findings })
+        let mut explanation = Explanation { facts, notes: account.notes, findings };
+        explanation.judge_fixes(&|_| Search::None, words);
+        Ok(explanation)
     }
 
     /// Whether nothing at all was recognised.

@@ -1,6 +1,6 @@
 //! The readers of "Explain my lag". An error is thrown with a sentence from `catalogue`.
 
-use crate::explain::{self, Explanation, Input};
+use crate::explain::{self, Explanation, Input, Search};
 use crate::text::Catalogue;
 use wasm_bindgen::prelude::*;
 
@@ -33,8 +33,24 @@ impl Explainer {
     pub fn read(&mut self, profiles: Option<String>) -> Result<(), JsError> {
         self.explanation = None;
         let explanation = Explanation::of(&std::mem::take(&mut self.inputs), profiles.as_deref(), &self.words);
-        self.explanation = Some(explanation.map_err(|problem| JsError::new(&problem))?);
+        let explanation = self.explanation.insert(explanation.map_err(|problem| JsError::new(&problem))?);
+        explanation.judge_fixes(&|_| Search::Pending, &self.words);
         Ok(())
+    }
+
+    /// Advice to change a setting is held back until the reports on these have come.
+    #[wasm_bindgen(js_name = scriptsOfFixes)]
+    pub fn scripts_of_fixes(&self) -> Vec<String> {
+        self.explanation.as_ref().map(Explanation::scripts_of_fixes).unwrap_or_default()
+    }
+
+    /// Takes the search's reports, as a JSON array.
+    #[wasm_bindgen(js_name = judgeFixes)]
+    pub fn judge_fixes(&mut self, reports: &str) {
+        let reports: serde_json::Value = serde_json::from_str(reports).unwrap_or_default();
+        if let Some(explanation) = &mut self.explanation {
+            explanation.take_reports(reports.as_array().map_or(&[], Vec::as_slice), &self.words);
+        }
     }
 
     /// `explain::View` as JSON.

@@ -108,6 +108,16 @@ test("a configuration is searched and replayed, and its secrets go nowhere", asy
   expect(kept + sent.join()).not.toMatch(/hunter2|dock7/);
 });
 
+test("advice to change a setting says what the search found", async ({ page, site }) => {
+  await page.goto(site.url);
+  const boot = "spring.kafka.consumer.group-id=g\nspring.kafka.consumer.isolation-level=read_committed\n";
+  const advice = page.locator("[data-code=leaves-markers]");
+  await explain(page, boot);
+  await expect(advice).toContainText(/setFixTxOffsets.*breaks nothing/, { timeout: 30_000 });
+  await box(page).fill(`${boot}spring.kafka.listener.ack-mode=manual\nspring.kafka.listener.async-acks=true\n`);
+  await expect(advice).toContainText(/Do not turn on fixTxOffsets.*finds a loss/, { timeout: 30_000 });
+});
+
 test("names can be replaced before the scenario opens, and when it is shared", async ({ page, site }) => {
   await page.goto(site.url);
   await explain(page, sample("03-describe-wrapped.txt"));

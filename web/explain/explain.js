@@ -7,6 +7,7 @@ import style from "../../style/page/explain.css";
 import { loadCatalogue } from "../catalogue.js";
 import { readText } from "../read-text.js";
 import { button, make, openDialog } from "../share/dom.js";
+import { searchFixes } from "./fixes.js";
 import { Inputs } from "./inputs.js";
 import { newExplainer, withoutNames } from "./part.js";
 import { accountView, findingView, partitionsView, problemsView, settingsView } from "./report.js";
@@ -149,6 +150,7 @@ class Dialog {
       for (const [index, file] of files.entries()) this.#explainer.add(file.name, contents[index]);
       this.#explainer.read(this.#profile.value || undefined);
       this.#show(this.#list(PAGE), signal);
+      if (await searchFixes(this.#explainer, app.language, signal)) this.#list(this.#most);
     } catch (error) {
       if (!signal.aborted) this.#showOnly("", /** @type {Error} */ (error).message);
     }

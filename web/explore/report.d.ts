@@ -1,6 +1,7 @@
 // What the search gives. src/explore/report.rs and docs/explore.md say what each field means.
 
-export type Fault = "crash" | "stall" | "failed-commit" | "lost-ack" | "exception" | "poison" | "refused-send" | "lost-leader";
+export type Fault =
+  "crash" | "stall" | "failed-commit" | "lost-ack" | "exception" | "poison" | "refused-send" | "lost-leader";
 export type Property = "nothing-lost" | "no-repeat" | "order-kept" | "no-phantom" | "lag-reaches-zero";
 export type Answer = "fails" | "holds" | "not-finished";
 

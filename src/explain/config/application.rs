@@ -33,7 +33,7 @@ fn failure_of_spring(tree: &Tree, documents: &[Document], remarks: &mut Vec<Rema
     for Document { file, entries, .. } in documents {
         if let Some(entry) = entries.iter().find(|entry| entry.is_repeated) {
             let origin = Origin::Line(file.clone(), entry.line);
-            remarks.push(Remark { key: entry.key.clone(), origin, flaw: Flaw::Repeated });
+            remarks.push(Remark::new(&entry.key, &entry.value, &origin, Flaw::Repeated));
             return Some(start::DUPLICATE_KEY);
         }
     }

@@ -219,6 +219,6 @@ impl Setting {
     }
 
     pub fn remark(&self, flaw: Flaw) -> Remark {
-        Remark { key: self.key.clone(), origin: self.origin.clone(), flaw }
+        Remark::new(&self.key, self.value.as_deref().unwrap_or_default(), &self.origin, flaw)
     }
 }

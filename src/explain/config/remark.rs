@@ -9,7 +9,13 @@ pub struct Remark {
     pub key: String,
     pub origin: Origin,
     pub flaw: Flaw,
+    /// The key's value, if it is one of [`WORDS`].
+    pub word: Option<&'static str>,
 }
+
+/// The values of the switches that decide what is lost or repeated.
+const WORDS: &str = "true false all 0 1 earliest latest none read_committed read_uncommitted record batch time count \
+    count_time manual manual_immediate";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Flaw {
@@ -75,6 +81,21 @@ impl Wanted {
 }
 
 impl Remark {
+    pub(super) fn new(key: &str, value: &str, origin: &Origin, flaw: Flaw) -> Remark {
+        let value = if value == "-1" { "all".into() } else { value.replace('-', "_") };
+        let word = WORDS.split_ascii_whitespace().find(|word| word.eq_ignore_ascii_case(&value));
+        Remark { key: key.into(), origin: origin.clone(), flaw, word }
+    }
+
+    /// The name under which it would take effect.
+    pub fn right_key(&self) -> Option<&str> {
+        use Flaw::*;
+        match &self.flaw {
+            Misplaced(right) | NotForBindings(right) | BeatenByDefault(right) => Some(right),
+            _ => None,
+        }
+    }
+
     pub fn has_no_effect(&self) -> bool {
         use Flaw::*;
         matches!(

@@ -110,7 +110,7 @@ impl Property {
     }
 
     pub fn remark(&self, flaw: Flaw) -> Remark {
-        Remark { key: self.key.clone(), origin: self.origin.clone(), flaw }
+        Remark::new(&self.key, &self.value, &self.origin, flaw)
     }
 }
 

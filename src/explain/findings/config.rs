@@ -3,6 +3,7 @@
 use super::Severity::{Note, Problem, Warning};
 use super::Writer;
 use crate::explain::config::{Client, Flaw, NoVerdict, Origin, Remark, Role, Setup, Unmodelled};
+use crate::explain::facts::SOME_GROUP;
 use crate::sim::cluster::Acks;
 use crate::sim::sending::Limits;
 use crate::sim::settings::{Key, Settings};
@@ -51,7 +52,10 @@ impl Setup {
 impl<'a> Writer<'a> {
     pub(super) fn on_setup(&mut self, setup: &'a Setup) {
         self.group = None;
-        setup.distinct_remarks().into_iter().for_each(|remark| self.on_remark(remark));
+        for remark in setup.distinct_remarks() {
+            self.on_remark(remark);
+            self.search_move(setup, remark);
+        }
         setup.unmodelled.iter().for_each(|found| self.on_unmodelled(found));
         let profiles = setup.other_profiles().collect::<Vec<_>>().join(", ");
         if !profiles.is_empty() && setup.clients.is_empty() {
@@ -99,7 +103,7 @@ impl<'a> Writer<'a> {
         finding.certain = sentence;
     }
 
-    fn on_remark(&mut self, Remark { key, origin, flaw }: &Remark) {
+    fn on_remark(&mut self, Remark { key, origin, flaw, .. }: &Remark) {
         let (words, place) = (self.words, origin.place(self.words));
         match flaw {
             Flaw::Misplaced(right) => self.add(Warning, "explain.found.misplaced-key", &[key, &place, right]),
@@ -142,6 +146,7 @@ impl<'a> Writer<'a> {
         }
         if client.has_new_group_at_each_start() && client.get("group.id").is_none_or(|group| group.flaw.is_none()) {
             self.add(Warning, "explain.found.anonymous-group", &[&label]);
+            self.search_advice([client], ("group.id", SOME_GROUP));
         }
         if client.resets_offsets_at_start() {
             self.add(Warning, "explain.found.resets-offsets", &[&label, &settings.word(Key::AutoOffsetReset)]);
@@ -161,11 +166,8 @@ impl<'a> Writer<'a> {
         }
         let reads_committed = settings.word(Key::IsolationLevel) == "read_committed";
         if client.is_spring && !client.is_logged && !commits_itself && reads_committed {
-            let fix =
-                self.words.get(if client.binding.is_some() { "explain.fix.stream" } else { "explain.fix.spring" });
-            // That would commit past records that have not been acknowledged.
-            let fix = Some(fix).filter(|_| !settings.flag(Key::AsyncAcks));
-            self.add(Note, "explain.found.leaves-markers", &[&label]).advice.extend(fix);
+            self.add(Note, "explain.found.leaves-markers", &[&label]);
+            self.advise_on_markers(client);
         }
         if client.effective(Key::IsolationLevel).as_deref() == Some("read_uncommitted")
             && self.facts.clients().any(Client::is_transactional)
@@ -184,6 +186,7 @@ impl<'a> Writer<'a> {
             }
         } else if client.binding.is_some() && !settings.is_given(Key::Acks) && !client.is_transactional() {
             self.add(Note, "explain.found.binder-acks", &[&label]);
+            self.search_advice([&client.with("acks", "1")], ("acks", "all"));
         }
         if !limits.idempotent && settings.flag(Key::EnableIdempotence) {
             self.add(Warning, "explain.found.idempotence-off", &[&label]);

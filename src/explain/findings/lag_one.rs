@@ -6,7 +6,6 @@ use super::{Writer, commands, figure, spell};
 use crate::explain::describe::{Group, Place, Row};
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::history::History;
-use crate::sim::settings::Key;
 use std::ops::Range;
 
 /// The catalogue key for each thing that an offset may hold, in the order in which they are listed.
@@ -113,7 +112,7 @@ impl<'a> Writer<'a> {
         let is_marker = |(_, offsets, dump): &(_, Range<i64>, &Dump)| {
             offsets.end - offsets.start == 1 && dump.within(offsets)[0].what == What::Marker
         };
-        let (fixes, before) = (self.fixes(name, group), self.findings.len());
+        let before = self.findings.len();
         if let Some((at, offsets, dump)) = lags.phantoms.first() {
             let key = match lags.phantoms.iter().all(is_marker) {
                 true => "explain.found.lag-is-marker",
@@ -134,9 +133,10 @@ impl<'a> Writer<'a> {
         let markers = markers.map(|(at, offset)| ((*at).clone(), *offset)).collect();
         let others = (!alike.is_empty())
             .then(|| self.words.say("explain.others-alike", &[&self.places(alike.iter().map(|(at, _)| *at))]));
-        if let Some(finding) = self.findings.get_mut(before) {
+        if let Some(finding) = self.findings[before..].last_mut() {
             let likely = [std::mem::take(&mut finding.likely), others.unwrap_or_default()];
-            (finding.likely, finding.advice, finding.likely_markers) = (likely.join(" ").trim().into(), fixes, markers);
+            (finding.likely, finding.likely_markers) = (likely.join(" ").trim().into(), markers);
+            self.advise_on_phantom_lag(name, group);
         }
     }
 
@@ -155,22 +155,5 @@ impl<'a> Writer<'a> {
             .map(|(key, count)| self.words.count(key, count.min(2) as usize, &[&figure(count)]))
             .collect::<Vec<_>>()
             .join(" + ")
-    }
-
-    /// For the group's own client, as far as its configuration or its members' ids tell which that is.
-    fn fixes(&self, name: &str, group: &Group) -> Vec<String> {
-        let has_client = |sign: &str| group.members.values().any(|member| member.client.contains(sign));
-        let keys: &[&str] = match self.facts.consumer_of(name) {
-            Some(client) if client.binding.is_some() => &["explain.fix.stream"],
-            Some(client) if client.is_spring => &["explain.fix.spring"],
-            Some(client) if client.is_librdkafka => &["explain.fix.librdkafka"],
-            _ if has_client("StreamThread") => &["explain.fix.streams"],
-            Some(client) if client.model().flag(Key::EnableAutoCommit) => &["explain.fix.auto-commit"],
-            Some(_) => &["explain.fix.java"],
-            None if has_client("rdkafka") => &["explain.fix.librdkafka"],
-            None if has_client("consumer-") => &["explain.fix.spring", "explain.fix.java"],
-            None => &["explain.fix.spring", "explain.fix.java", "explain.fix.librdkafka"],
-        };
-        keys.iter().chain(&["explain.fix.monitor"]).map(|key| self.words.get(key)).collect()
     }
 }

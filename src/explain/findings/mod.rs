@@ -2,6 +2,7 @@
 
 mod commands;
 mod config;
+mod fixes;
 mod groups;
 mod lag_one;
 mod logs;
@@ -10,6 +11,7 @@ mod movement;
 use super::account::Values;
 use super::describe::Place;
 use super::facts::Facts;
+use super::fix::Fix;
 use crate::text::Catalogue;
 use serde::Serialize;
 use std::cmp::Reverse;
@@ -42,6 +44,8 @@ pub struct Finding {
     pub likely: String,
     pub advice: Vec<String>,
     pub commands: Vec<String>,
+    /// The changes of settings among the advice.
+    pub fixes: Vec<Fix>,
     /// The offsets that `likely` takes for markers. The scenario has one at each.
     #[serde(skip)]
     pub(super) likely_markers: Vec<(Place, i64)>,
@@ -76,6 +80,7 @@ impl Writer<'_> {
             likely: part("likely").unwrap_or_default(),
             advice: part("hint").into_iter().collect(),
             commands: Vec::new(),
+            fixes: Vec::new(),
             likely_markers: Vec::new(),
             weight: self.weight,
         });

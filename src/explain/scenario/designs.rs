@@ -213,11 +213,13 @@ impl Explanation {
             (0..client.outputs.len().max(1)).map(from).collect()
         };
         let own = runnable(&self.facts).filter(|client| !is_output_of_any(client, &self.facts));
-        own.flat_map(with_each_output).map(|client| self.design_of(&client, words)).collect()
+        own.flat_map(with_each_output).map(|client| self.facts.design_of(&client, words)).collect()
     }
+}
 
+impl Facts {
     pub(in crate::explain) fn design_of(&self, client: &Client, words: &Catalogue) -> Design {
-        let (mut script, topic, mut settings) = (Script::new(words), topic_of(client, &self.facts), settings(client));
+        let (mut script, topic, mut settings) = (Script::new(words), topic_of(client, self), settings(client));
         // One partition keeps one loop busy, and more loops only multiply the orders to try.
         settings.given.retain(|(key, _)| *key != Key::Concurrency);
         let spare = if client.role == Role::Producer { " spare=reader" } else { "" };

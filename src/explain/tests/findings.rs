@@ -76,7 +76,7 @@ fn lag_one_is_left_open_until_a_dump_decides_it() {
         ("spring.kafka.consumer.group-id=g", "a ContainerCustomizer"),
         ("spring.cloud.stream.bindings.a-in-0.group=g", "ListenerContainerCustomizer"),
         ("group.id=g\nenable.auto.commit=false", "commitSync()"),
-        ("group.id=g\nenable.auto.offset.store=false", "librdkafka"),
+        ("group.id=g\nenable.auto.offset.store=true", "librdkafka"),
     ] {
         let findings = of(&format!("{marker}\n\n{config}")).findings;
         let advice = &findings.iter().find(|finding| finding.code == "lag-is-marker").unwrap().advice;

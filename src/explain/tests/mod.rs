@@ -2,6 +2,7 @@ mod config;
 mod cuts;
 mod encodings;
 mod findings;
+mod fixes;
 mod generated;
 mod read_back;
 mod variants;

@@ -1,0 +1,187 @@
+//! Advice to change a client's settings. Its design is searched before and after the change, and what the change breaks
+//! is said with it. One that would lose records becomes a warning.
+
+use super::Explanation;
+use crate::text::Catalogue;
+use serde::Serialize;
+use serde_json::Value;
+
+/// A paste can have hundreds of clients. The advice for the rest says that it was not searched.
+const MOST_SEARCHES: usize = 32;
+const NOTHING_LOST: &str = "nothing-lost";
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Fix {
+    /// Such as `fixTxOffsets=true`.
+    pub setting: String,
+    /// Empty if the paste has no configuration that can be searched.
+    pub trials: Vec<Trial>,
+    pub outcome: Outcome,
+    #[serde(skip)]
+    pub(super) advice: String,
+    /// The change is known to lose records here, and the advice is against it, with or without a search.
+    #[serde(skip)]
+    pub(super) is_warning: bool,
+    /// Its place in the finding's advice.
+    #[serde(skip)]
+    pub(super) index: usize,
+}
+
+/// The scripts of one design.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Trial {
+    pub before: String,
+    pub after: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    NotSearched,
+    Searching,
+    BreaksNothing,
+    /// A property fails that held, though nothing more is lost.
+    Breaks,
+    Loses,
+    /// A search did not finish, or the design loses records either way.
+    Undecided,
+}
+
+/// How far the search of a script has come.
+#[derive(Clone)]
+pub enum Search {
+    /// It is not wanted, or it could not be made.
+    None,
+    Pending,
+    /// As `offsetlab explore --json` gives it. In the page it comes from another wasm.
+    Done(Value),
+}
+
+/// A property's verdicts before a change and after it.
+struct Comparison<'a> {
+    before: &'a Value,
+    after: &'a Value,
+}
+
+impl<'a> Comparison<'a> {
+    fn all([before, after]: &'a [Value; 2]) -> impl Iterator<Item = Comparison<'a>> {
+        let properties = |report: &'a Value| report["properties"].as_array().into_iter().flatten();
+        properties(after).filter_map(move |after| {
+            Some(Comparison { before: properties(before).find(|old| old["property"] == after["property"])?, after })
+        })
+    }
+
+    fn is_about_loss(&self) -> bool {
+        self.after["property"] == NOTHING_LOST
+    }
+
+    fn is_broken(&self) -> bool {
+        self.before["answer"] == "holds" && self.after["answer"] == "fails"
+    }
+
+    fn is_unfinished(&self) -> bool {
+        self.after["answer"] != "holds" && [self.before, self.after].iter().any(|one| one["answer"] == "not-finished")
+    }
+
+    fn says(&self, field: &str) -> &'a str {
+        self.after[field].as_str().unwrap_or_default()
+    }
+}
+
+/// The outcome, and the sentence that says it.
+fn judge(reports: &[[Value; 2]], words: &Catalogue) -> (Outcome, String) {
+    let all: Vec<_> = reports.iter().flat_map(Comparison::all).collect();
+    let broken = || all.iter().filter(|property| property.is_broken());
+    if let Some(loss) = broken().find(|property| property.is_about_loss()) {
+        return (Outcome::Loses, words.say("explain.searched.loses", &[&loss.says("sentence")]));
+    }
+    // Where a design loses records anyway, a further way to lose them does not show.
+    let is_seen_safe = all.iter().any(|property| property.is_about_loss() && property.after["answer"] == "holds");
+    match broken().next() {
+        Some(price) => {
+            (Outcome::Breaks, words.say("explain.searched.breaks", &[&price.says("title"), &price.says("sentence")]))
+        }
+        None if all.iter().any(Comparison::is_unfinished) => {
+            (Outcome::Undecided, words.get("explain.searched.unfinished"))
+        }
+        None if is_seen_safe => (Outcome::BreaksNothing, words.get("explain.searched.breaks-nothing")),
+        None => (Outcome::Undecided, words.get("explain.searched.loses-anyway")),
+    }
+}
+
+impl Fix {
+    fn scripts(&self) -> impl Iterator<Item = &String> {
+        self.trials.iter().flat_map(|trial| [&trial.before, &trial.after])
+    }
+
+    fn verdict(&self, search: &dyn Fn(&str) -> Search, words: &Catalogue) -> (Outcome, String) {
+        let mut reports = Vec::new();
+        for Trial { before, after } in &self.trials {
+            match [search(before), search(after)] {
+                [Search::Done(before), Search::Done(after)] => reports.push([before, after]),
+                [Search::None, _] | [_, Search::None] => {
+                    return (Outcome::NotSearched, words.get("explain.searched.not"));
+                }
+                _ => return (Outcome::Searching, words.get("explain.searched.pending")),
+            }
+        }
+        if reports.is_empty() {
+            return (Outcome::NotSearched, words.get("explain.searched.no-design"));
+        }
+        judge(&reports, words)
+    }
+
+    /// Sets the outcome, and gives what to say.
+    fn settle(&mut self, search: &dyn Fn(&str) -> Search, words: &Catalogue) -> String {
+        let (outcome, sentence) = self.verdict(search, words);
+        self.outcome = if self.is_warning { Outcome::Loses } else { outcome };
+        match (self.is_warning, outcome) {
+            (false, Outcome::Loses) => format!("{} {sentence}", words.say("explain.fix.withheld", &[&self.setting])),
+            (false, Outcome::Searching) => sentence,
+            (false, _) | (true, Outcome::Loses) => format!("{} {sentence}", self.advice),
+            (true, _) => self.advice.clone(),
+        }
+    }
+}
+
+impl Explanation {
+    /// What the failure search has to answer for, before the advice can say what it breaks.
+    pub fn scripts_of_fixes(&self) -> Vec<String> {
+        let mut scripts = Vec::new();
+        for script in self.findings.iter().flat_map(|finding| &finding.fixes).flat_map(Fix::scripts) {
+            scripts.extend((scripts.len() < MOST_SEARCHES && !scripts.contains(script)).then(|| script.clone()));
+        }
+        scripts
+    }
+
+    /// The page searches in a worker instead, and so keeps the search out of this wasm.
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn search_fixes(&mut self, words: &Catalogue) {
+        let search = |script: &String| {
+            let mut progress = |_| {};
+            let explorer = crate::explore::Explorer::new(script, &[], words, &mut progress);
+            explorer.map_or(Value::Null, |mut explorer| serde_json::json!(explorer.verdicts(Vec::new())))
+        };
+        let reports: Vec<_> = self.scripts_of_fixes().iter().map(search).collect();
+        self.take_reports(&reports, words);
+    }
+
+    /// One for each of [`Self::scripts_of_fixes`], and null where the search could not be made.
+    pub fn take_reports(&mut self, reports: &[Value], words: &Catalogue) {
+        let scripts = self.scripts_of_fixes();
+        let search = |script: &str| {
+            let found = scripts.iter().zip(reports).find(|(its, report)| *its == script && !report.is_null());
+            found.map_or(Search::None, |(_, report)| Search::Done(report.clone()))
+        };
+        self.judge_fixes(&search, words);
+    }
+
+    /// Words the advice by what `search` says of each script.
+    pub fn judge_fixes(&mut self, search: &dyn Fn(&str) -> Search, words: &Catalogue) {
+        for finding in &mut self.findings {
+            for fix in &mut finding.fixes {
+                finding.advice[fix.index] = fix.settle(search, words);
+            }
+        }
+    }
+}
