@@ -9,7 +9,7 @@ WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
 .PHONY: help run site dev serve test format lint lint-format lint-rust lint-web lint-shell \
-	types test-native test-wasm size test-browser package test-packages test-firefox lint-workflows fuzz cli pictures bench
+	types test-native test-wasm size test-browser package test-packages test-firefox lint-workflows fuzz cli pictures bench walks
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "make %-18s %s\n", $$1, $$2 }'
@@ -54,6 +54,9 @@ lint-workflows: setup-actionlint setup-shellcheck ## Run actionlint
 
 test-native: setup-rust ## Run the Rust tests natively
 	cargo test --locked
+
+walks: setup-rust ## Walk generated designs in real time against the search's verdicts (DESIGNS=0..600)
+	OFFSET_LAB_DESIGNS=$(or $(DESIGNS),0..600) cargo test --locked --release --lib real_time -- --nocapture
 
 test-wasm: setup-wasm setup-node setup-chromium ## Run the Rust tests in headless Chromium
 	cargo test --locked $(WASM)

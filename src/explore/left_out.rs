@@ -58,7 +58,7 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
     for sentence in limits.flatten() {
         left.sentences.extend((!left.sentences.contains(&sentence)).then_some(sentence));
     }
-    left.name("explore.left.surplus", scene.surplus());
+    left.name("explore.left.surplus", &scene.surplus);
     let verbs = scene.commands.iter().filter_map(|command| {
         let line = Statement::Do(command.clone()).to_string();
         UNTRIED_VERBS.split(' ').find(|verb| line.split(' ').next() == Some(verb))

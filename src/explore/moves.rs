@@ -5,6 +5,7 @@
 //! fault. Its routine timers, such as auto-commit, cost none.
 
 use super::faults::Fault;
+use super::judge::Property;
 use super::model::{Model, Move, Set, State};
 use super::route::Entrance;
 use crate::sim::World;
@@ -58,7 +59,9 @@ impl Model {
         for (index, entrance) in self.entrances.iter().enumerate() {
             if considered >> self.actor_at(index) & 1 == 1 && self.is_open(state, entrance) {
                 moves.push(Move::Arrive(index as u8));
-                moves.extend((state.instants > 0).then_some(Move::ArriveAtOnce(index as u8)));
+                // A guard passes events of one instant, which can repeat or reorder them, and loses none.
+                let ties_matter = self.asks & Property::set(&[Property::NoRepeat, Property::OrderKept]) != 0;
+                moves.extend((state.instants > 0 && ties_matter).then_some(Move::ArriveAtOnce(index as u8)));
             }
         }
         if busy != 0 {
@@ -94,13 +97,24 @@ impl Model {
 
     /// Work may end before its time is up.
     fn add_early_ends(&self, state: &State, place: u8, moves: &mut Vec<Move>) {
-        let (index, service) = (self.focus.services[usize::from(place)], self.service(&state.world, place));
-        let works = |thread: &usize| {
-            !service.threads[*thread].backing_off
-                && matches!(state.world.readiness(index, *thread), Readiness::Sleeps(_))
-        };
-        let working = (0..service.threads.len()).filter(works);
-        moves.extend(working.map(|thread| Move::Step { place, thread: thread as u8, fault: None }));
+        let threads = 0..self.service(&state.world, place).threads.len() as u8;
+        let working = threads.filter(|thread| self.is_at_work(state, place, *thread));
+        moves.extend(working.map(|thread| Move::Step { place, thread, fault: None }));
+    }
+
+    fn is_at_work(&self, state: &State, place: u8, thread: u8) -> bool {
+        let (index, thread) = (self.focus.services[usize::from(place)], usize::from(thread));
+        !state.world.services()[index].threads[thread].backing_off
+            && matches!(state.world.readiness(index, thread), Readiness::Sleeps(_))
+    }
+
+    /// Whether the services can go on for ever without it: a fault, a new record, or work that ends early.
+    pub fn is_optional(&self, state: &State, step: Move) -> bool {
+        match step {
+            Move::Step { place, thread, fault: None } => self.is_at_work(state, place, thread),
+            Move::Arrive(_) | Move::ArriveAtOnce(_) => true,
+            _ => step.fault().is_some(),
+        }
     }
 
     /// Whether a late restart is more than a delay: the broker gives up on its instance id or its transaction, or a

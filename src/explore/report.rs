@@ -147,13 +147,19 @@ impl Catalogue {
         self.say("explore.summary", &[&records, &faults, &self.faults(&bounds.faults), &groups.join(",")])
     }
 
-    pub(super) fn stop(&self, stop: Stop) -> String {
-        self.get(match stop {
+    /// `searched` is the number of faults with which the search did finish.
+    pub(super) fn stop(&self, stop: Stop, searched: Option<u8>) -> String {
+        let why = self.get(match stop {
             Stop::TooManyStates => "explore.too-many-states",
             Stop::TooDeep => "explore.too-deep",
             Stop::Unreached => "explore.unreached",
             Stop::Unconfirmed => "explore.unconfirmed",
-        })
+        });
+        let so_far = searched.map(|most| match most {
+            0 => self.get("explore.holds-faultless"),
+            _ => self.say("explore.holds-so-far", &[&self.count("explore.faults", most.into(), &[&most])]),
+        });
+        [why].into_iter().chain(so_far).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn failure(&self, property: Property, replay: Replay) -> (String, Failure) {

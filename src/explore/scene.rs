@@ -8,7 +8,7 @@ use super::route::routes;
 use crate::script::{self, Statement};
 use crate::sim::apps::Service;
 use crate::sim::cluster::{ClusterCommand, Election};
-use crate::sim::{Command, World};
+use crate::sim::{Command, Name, World};
 use crate::timeline::Step;
 
 pub struct Scene {
@@ -18,6 +18,8 @@ pub struct Scene {
     /// At the end of the script.
     pub world: World,
     pub usages: Usages,
+    /// The services and clients that are searched with fewer instances than they have, or not at all.
+    pub surplus: Vec<Name>,
 }
 
 impl Scene {
@@ -32,7 +34,9 @@ impl Scene {
             }
             step.play(&mut world).map_err(Problem::Script)?;
         }
-        Ok(Scene { script: source.trim_end().to_string() + "\n", steps: steps.len(), commands, world, usages })
+        let script = source.trim_end().to_string() + "\n";
+        let scene = Scene { script, steps: steps.len(), commands, world, usages, surplus: Vec::new() };
+        Ok(Scene { surplus: scene.find_surplus(), ..scene })
     }
 
     /// The scene as it stands, if it has services. Then the same design afresh, unless that would add nothing.
@@ -51,7 +55,7 @@ impl Scene {
 
     fn as_it_stands(&self) -> Option<Design> {
         let (script, world) = (self.script.clone(), self.world.clone());
-        let has_surplus = self.surplus().iter().any(|name| world.service(name).is_some());
+        let has_surplus = self.surplus.iter().any(|name| world.service(name).is_some());
         let mut design =
             Design { script, world, steps: self.steps, takes_no_records: has_surplus, ..Design::default() };
         design.wake_all();

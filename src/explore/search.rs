@@ -49,6 +49,8 @@ struct Edge {
     to: u32,
     first: Move,
     length: u8,
+    /// An execution may well never take it.
+    is_optional: bool,
 }
 
 /// Fingerprints need no more hashing.
@@ -80,6 +82,8 @@ pub struct Search<'a> {
     put_off: Vec<(u32, State, Choices)>,
     pub broken: Properties,
     pub stop: Option<Stop>,
+    /// Some execution was ended for going round too often, which need not mean that it would never end.
+    pub has_cut: bool,
     /// The services that handle a record in some execution.
     pub reached: Set,
     /// Each service that a client's error can end, with that error.
@@ -136,6 +140,7 @@ impl<'a> Search<'a> {
             put_off,
             broken: 0,
             stop: None,
+            has_cut: false,
             reached: 0,
             deaths: Vec::new(),
             notes_unmet: false,
@@ -169,9 +174,10 @@ impl<'a> Search<'a> {
             let mut state = Some(state);
             while let Some(first) = moves.pop() {
                 let Some(mut next) = (if moves.is_empty() { state.take() } else { state.clone() }) else { break };
+                let is_optional = model.is_optional(&next, first);
                 let (length, choices) = model.stride(&mut next, first, &mut |_| {});
                 let to = self.visit(next, choices);
-                self.edges.push(Edge { from, to, first, length });
+                self.edges.push(Edge { from, to, first, length, is_optional });
             }
             if self.nodes.len() >= reported + STATES_PER_REPORT {
                 reported = self.nodes.len();
@@ -207,6 +213,7 @@ impl<'a> Search<'a> {
 
     fn visit(&mut self, state: State, choices: Choices) -> u32 {
         self.reached |= state.reached;
+        self.has_cut |= self.model.is_endless(&state);
         self.deaths.extend(state.death.filter(|death| !self.deaths.contains(death)));
         let apart = if self.merges_faults { 0 } else { u64::from(state.faults) };
         let id = self.nodes.len() as u32;
@@ -236,11 +243,11 @@ impl<'a> Search<'a> {
         id
     }
 
-    /// For each node, whether it cannot get to a goal without a further fault.
+    /// For each node, whether it cannot get to a goal without a further fault, record or stroke of luck.
     fn cannot_reach(&self, is_goal: &dyn Fn(&Node) -> bool) -> Vec<bool> {
         let mut is_cut_off: Vec<_> = self.nodes.iter().map(|node| !is_goal(node) && !node.is_superseded).collect();
         let mut open: Vec<_> =
-            self.edges.iter().filter(|edge| edge.first.fault().is_none()).map(|edge| (edge.from, edge.to)).collect();
+            self.edges.iter().filter(|edge| !edge.is_optional).map(|edge| (edge.from, edge.to)).collect();
         loop {
             let before = open.len();
             // Most edges lead to later nodes, so few rounds are needed from the back.

@@ -25,7 +25,8 @@ test("the opening scene gets an answer, and the search loads only when asked for
   expect(asked.filter((url) => /explore.*wasm/.test(url))).toEqual([]);
   await press(page, "Find a failure");
   await expect(status(page)).toHaveText("This design can fail.");
-  await expect(page.getByRole("dialog")).toContainText("This scene has no service");
+  await expect(page.getByRole("dialog")).toContainText("The script plays shop and mail by hand");
+  await expect(page.getByRole("heading", { name: "Not searched:" })).toBeVisible();
   await expect(finding(page, "nothing-lost")).toContainText("holds within these bounds");
   await expect(finding(page, "no-repeat")).toContainText("After a crash, mail applies A twice.");
   await expect(page.getByRole("dialog")).toContainText(/up to 3 records and 2 faults.*States visited: [\d,]+/);

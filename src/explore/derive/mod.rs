@@ -41,7 +41,7 @@ impl Scene {
         let is_defined = |name: &Name| designs.iter().any(|design| design.world.service(name).is_some());
         let is_through = |other: &Client| self.usages.of(&other.name).transactor.as_ref() == Some(&client.name);
         is_defined(&client.name)
-            || self.surplus().contains(&client.name)
+            || self.surplus.contains(&client.name)
             || self.hand_played().any(|other| is_through(other) && is_defined(&other.name))
     }
 
@@ -57,8 +57,7 @@ impl Scene {
         self.world.services().iter().map(define).chain(loops).collect()
     }
 
-    /// The services and clients that are searched with fewer instances than they have, or not at all.
-    pub fn surplus(&self) -> Vec<Name> {
+    pub fn find_surplus(&self) -> Vec<Name> {
         let all = self.definitions(0);
         let is_thinned = |(index, definition): &(usize, &Definition)| {
             is_one_too_many(&all, *index) || definition.settings.number(Key::Concurrency) > MOST_ALIKE as i64

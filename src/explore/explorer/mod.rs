@@ -150,15 +150,19 @@ impl<'a> Explorer<'a> {
             }
             return Finding { property, title, answer: Answer::Fails, sentence, failure: Some(failure) };
         }
-        let stop = |survey: &Survey| survey.stop.or((survey.broken & property.bit() != 0).then_some(Stop::Unconfirmed));
-        let (answer, sentence) = match self
-            .outcomes
-            .iter()
-            .map(|outcome| &outcome.survey)
-            .filter(|survey| survey.applies & property.bit() != 0)
-            .find_map(stop)
-        {
-            Some(stop) => (Answer::NotFinished, words.stop(stop)),
+        let surveys =
+            || self.outcomes.iter().map(|outcome| &outcome.survey).filter(|it| it.applies & property.bit() != 0);
+        let stop = |survey: &Survey| match survey.broken & property.bit() {
+            0 => survey.stop,
+            _ => Some(if survey.has_cut { Stop::TooDeep } else { Stop::Unconfirmed }),
+        };
+        let stopped = || surveys().filter(|survey| stop(survey).is_some());
+        let (answer, sentence) = match surveys().find_map(stop) {
+            Some(why) => {
+                let is_too_large = stopped().all(|survey| stop(survey) == Some(Stop::TooManyStates));
+                let searched = stopped().map(|survey| survey.faults_searched).min().flatten();
+                (Answer::NotFinished, words.stop(why, searched.filter(|_| is_too_large)))
+            }
             None => (Answer::Holds, String::new()),
         };
         Finding { property, title, answer, sentence, failure: None }

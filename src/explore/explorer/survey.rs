@@ -16,6 +16,9 @@ pub struct Survey {
     pub(super) applies: Properties,
     pub(super) broken: Properties,
     pub(super) stop: Option<Stop>,
+    /// With this many faults, if not with more, it was searched to the end.
+    pub(super) faults_searched: Option<u8>,
+    pub(super) has_cut: bool,
     pub(super) states: usize,
     /// The services to which no record got, nor to another instance of them.
     pub(super) unreached: Set,
@@ -53,7 +56,9 @@ impl Explorer<'_> {
             search.run(self.bounds.max_states, &mut |states| progress(before + states));
             (survey.states, self.visited) = (search.states(), before + search.states());
             (survey.broken, survey.stop) = (survey.broken | search.broken, search.stop);
+            survey.faults_searched = if search.stop.is_none() { Some(faults) } else { survey.faults_searched };
             reached |= search.reached;
+            survey.has_cut |= search.has_cut;
             survey.deaths.extend(search.deaths.iter().map(|(place, error)| (*place, error.to_string())));
             let shown = Property::each(search.broken).filter(|_| to_mend.is_none());
             let ways = shown.filter_map(|property| Some((property, search.way_to(property)?)));

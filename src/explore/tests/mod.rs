@@ -1,4 +1,6 @@
+mod generate;
 pub mod peer;
+mod real_time;
 mod reduction;
 mod share;
 mod unsafe_designs;

@@ -139,6 +139,7 @@ fn ordinary_set_ups_get_a_verdict() {
     for script in [
         "topic orders\nservice mail topic=orders framework=spring fixTxOffsets=true",
         "topic orders\nservice mail topic=orders framework=spring enable.auto.commit=true",
+        "queue Q\nservice mail queue=Q api=jms commit=auto",
         "topic orders partitions=6\nservice mail topic=orders framework=spring concurrency=6",
     ] {
         let report = verdicts(script, SMALL);
@@ -147,7 +148,6 @@ fn ordinary_set_ups_get_a_verdict() {
     }
 }
 
-/// `make bench` searches them with the default bounds.
 #[test]
 fn every_starter_scene_gets_a_verdict() {
     for file in std::fs::read_dir("scenes").unwrap().map(|entry| entry.unwrap().path()) {
