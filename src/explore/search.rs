@@ -287,7 +287,13 @@ impl<'a> Search<'a> {
                 break node;
             }
             let own = self.edges.iter().enumerate().skip(first_edge[node as usize] as usize);
-            for (index, edge) in own.take_while(|(_, edge)| edge.from == node) {
+            // An edge to a state that is known with fewer faults would lead on to more than the bound allows.
+            let counts_rightly = |edge: &Edge| {
+                self.nodes[edge.to as usize].faults
+                    == self.nodes[node as usize].faults + u8::from(edge.first.fault().is_some())
+            };
+            for (index, edge) in own.take_while(|(_, edge)| edge.from == node).filter(|(_, edge)| counts_rightly(edge))
+            {
                 let far = distance + usize::from(edge.length);
                 buckets.resize(buckets.len().max(far + 1), Vec::new());
                 buckets[far].push((edge.to, index as u32));

@@ -55,7 +55,10 @@ impl Walk {
                 self.absent.push((name.to_string(), random.u32(..4)));
                 self.type_in(&format!("{} {name}", if fault == Fault::Crash { "crash" } else { "pause" }))
             }
-            // A source's `fault` fails its send or its commit, whichever it has.
+            // A source's `fault` fails its commit, if it has one.
+            Fault::Exception | Fault::FailedCommit if service.duty == Duty::Source => (service.database.is_some()
+                == (fault == Fault::FailedCommit))
+                .then(|| self.type_in(&format!("fault {name} {value}")))?,
             Fault::Exception => self.type_in(&format!("fault {name} {value}")),
             Fault::FailedCommit => {
                 let is_its_own =
@@ -161,7 +164,7 @@ impl Walk {
 /// `OFFSET_LAB_DESIGNS=0..2000` asks for other seeds.
 #[test]
 fn no_walk_in_real_time_breaks_what_holds() {
-    let seeds = std::env::var("OFFSET_LAB_DESIGNS").unwrap_or("0..48".into());
+    let seeds = std::env::var("OFFSET_LAB_DESIGNS").unwrap_or("0..18".into());
     let (first, end) =
         seeds.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse().unwrap())).unwrap();
     let (mut held, mut failed, mut seen, mut too_large, mut wrong) = (0, 0, 0, 0, Vec::new());

@@ -117,7 +117,7 @@ impl World {
                     // The move of a poison message is final only with a commit, though nothing was received.
                     let is_move = |event: &Event| matches!(event, Event::Queue(QueueEvent::Requeued { .. }));
                     if !self.thread(runner).in_batch && out.since(from).iter().any(is_move) {
-                        self.thread_mut(runner).plan.push_back(Step::Commit);
+                        return self.thread_mut(runner).plan.push_back(Step::Commit);
                     }
                     self.rest(runner)
                 }
@@ -208,6 +208,7 @@ impl World {
             // Work that is not committed first could be done twice, which is what this loop is there to prevent.
             if result.is_err() && self.app(runner).commits() == "before-work" {
                 self.seek_back(runner, false, out);
+                self.rest(runner);
             }
         }
     }

@@ -54,7 +54,8 @@ impl World {
 
     /// Whether the end of an empty poll would lead to a commit.
     pub(in crate::sim::apps) fn has_something_to_commit(&self, runner: Runner) -> bool {
-        !self.done_offsets(runner).is_empty() || !self.offsets_to_fix(runner).0.is_empty()
+        self.app(runner).commits() != "auto"
+            && !(self.done_offsets(runner).is_empty() && self.offsets_to_fix(runner).0.is_empty())
     }
 
     /// If there are none, the look has been taken.
