@@ -88,7 +88,9 @@ impl Model {
 /// Whether the step changes only the program's own memory. A crash or a stall after it is as good as one before.
 fn does_nothing(service: &Service, step: Step) -> bool {
     let is_empty = || service.effect() == "nothing" && !service.needs_database() && !service.work_takes_time();
-    step == Step::Begin || (step == Step::Work && service.output.is_some() && service.faults.is_empty() && is_empty())
+    step == Step::Begin
+        || (step == Step::Ack && service.reads_share_group())
+        || (step == Step::Work && service.output.is_some() && service.faults.is_empty() && is_empty())
 }
 
 /// Whether a crash undoes all that the step does.

@@ -237,6 +237,8 @@ impl Model {
                 Touch::default()
             }
             (Duty::Relay, _) => home,
+            // The acknowledgement waits in the client. A crash would release the record.
+            (Duty::ShareConsumer { .. }, Some(Step::Ack)) if !can_fail => Touch::default(),
             (_, Some(Step::Poll)) if self.reads_steadily(state, place) => Touch::default(),
             (_, Some(Step::Poll)) if world.is_locked_out(service) => home,
             (_, Some(Step::Poll)) => Touch { reads: reach.inputs, ..home },
