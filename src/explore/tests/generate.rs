@@ -42,6 +42,12 @@ fn consumer(random: &mut Rng) -> String {
     format!("{program} {}", picks(random, &[start, EFFECTS, ERRORS, WORK, limits]))
 }
 
+fn share_consumer(random: &mut Rng) -> String {
+    let program = "||commit=after-record|commit=before-work|commit=auto|commit=finally|threads=1";
+    let mode = "|share.acknowledgement.mode=explicit|share.acquire.mode=record_limit";
+    picks(random, &[program, mode, EFFECTS, ERRORS, "|||work=900ms|work=8s|work=30s", POLL_LIMITS])
+}
+
 pub fn generate(seed: u64) -> Generated {
     let random = &mut Rng::with_seed(seed);
     let membership = "|||partition.assignment.strategy=cooperative-sticky|group.protocol=consumer";
@@ -108,6 +114,22 @@ pub fn generate(seed: u64) -> Generated {
                 "produce in",
                 2,
             )
+        }
+        7 => {
+            let group = picks(
+                random,
+                &[
+                    "share.auto.offset.reset=earliest|share.auto.offset.reset=earliest|",
+                    "|share.delivery.count.limit=2",
+                    "|share.record.lock.duration.ms=15s",
+                ],
+            );
+            let (members, partitions) = (random.usize(1..=2), random.usize(1..=2));
+            let settings = share_consumer(random);
+            let readers =
+                ["a", "b"][..members].iter().map(|name| format!("\nservice {name} topic=in share-group=g {settings}"));
+            let places = format!("topic in partitions={partitions}\nshare-group g {group}");
+            (format!("{places}{}", readers.collect::<String>()), "produce in", 4 - members)
         }
         _ => {
             let queue = pick(

@@ -153,6 +153,10 @@ impl Walk {
                 OrderKept => is_last && !ask("reordered").is_empty(),
                 NoPhantom => is_source && !ask("phantoms").is_empty(),
                 LagReachesZero if service.reads_queue() => self.ask(&format!("depth {}", service.book())) != ["0"],
+                LagReachesZero if service.reads_share_group() => {
+                    let mut logs = self.world.topic(&service.inputs()[0]).into_iter().flat_map(|topic| &topic.logs);
+                    logs.any(|log| self.world.share_lag(service.book(), log) > Some(0))
+                }
                 LagReachesZero => {
                     self.world.group(service.book()).is_some_and(|group| self.world.total_lag(group) > Some(0))
                 }
