@@ -38,7 +38,7 @@ fn is_read(Entry { key, .. }: &Entry) -> bool {
 /// producer is not idempotent by default.
 fn behave_differently(java: &Client, other: &Client) -> bool {
     let differs = |key| java.effective(key) != other.effective(key);
-    java.starts() != other.starts()
+    java.no_verdict().is_some() != other.no_verdict().is_some()
         || match java.role {
             Role::Consumer => other.model().flag(Key::EnableAutoCommit),
             Role::Producer => differs(Key::EnableIdempotence) || differs(Key::Acks) || differs(Key::Retries),

@@ -133,6 +133,7 @@ impl Client {
             _ if ["asyncAcks", "dead-letter"].iter().all(|name| self.value(name) == Some("true")) => {
                 Some("explain.no-verdict.async-acks-with-dlq")
             }
+            _ if self.is_librdkafka && self.is_transactional() => Some("explain.no-verdict.librdkafka-transactions"),
             _ if self.retries_without_end() => Some("explain.no-verdict.endless-retry"),
             _ => None,
         }

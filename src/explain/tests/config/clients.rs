@@ -43,6 +43,7 @@ fn a_file_that_fits_both_clients_is_searched_as_both_where_they_differ() {
     let labels = |text| of(text).designs(&WORDS).into_iter().map(|design| design.client).collect::<Vec<_>>();
     assert_eq!(labels("acks=all\nlinger.ms=20"), ["producer (Java)", "producer (librdkafka)"]);
     assert_eq!(labels("group.id=g\napp.topic=t"), ["consumer g (Java)", "consumer g (librdkafka)"]);
+    assert_eq!(labels("transactional.id=a"), ["producer (Java)"]);
     assert_eq!(labels("acks=ALL"), ["producer (librdkafka)"]);
     assert_eq!(labels("acks=all\nenable.idempotence=true"), ["producer"]);
     assert!(has("acks=all", "either-client") && !has("group.id=g\nenable.auto.commit=false", "either-client"));
