@@ -60,7 +60,7 @@ impl Scene {
     pub fn find_surplus(&self) -> Vec<Name> {
         let all = self.definitions(0);
         let is_thinned = |(index, definition): &(usize, &Definition)| {
-            is_one_too_many(&all, *index) || definition.settings.number(Key::Concurrency) > MOST_ALIKE as i64
+            self.is_one_too_many(&all, *index) || definition.settings.number(Key::Concurrency) > MOST_ALIKE as i64
         };
         all.iter().enumerate().filter(is_thinned).map(|(_, definition)| definition.name.clone()).collect()
     }
@@ -79,7 +79,7 @@ impl Scene {
             .chain(self.commits(&all))
             .chain(self.share_groups(&all))
             .for_each(|command| _ = design.add(command));
-        for (_, definition) in all.iter().enumerate().filter(|(index, _)| !is_one_too_many(&all, *index)) {
+        for (_, definition) in all.iter().enumerate().filter(|(index, _)| !self.is_one_too_many(&all, *index)) {
             let mut definition = definition.clone();
             for (_, loops) in definition.settings.given.iter_mut().filter(|(key, _)| *key == Key::Concurrency) {
                 if matches!(loops, Value::Number(count) if *count > MOST_ALIKE as i64) {
@@ -160,19 +160,22 @@ impl Scene {
         }
         commands
     }
-}
 
-/// Whether enough instances of the same program come before it.
-fn is_one_too_many(all: &[Definition], index: usize) -> bool {
-    let program = |definition: &Definition| {
-        let mut settings = definition.settings.clone();
-        for (_, id) in
-            settings.given.iter_mut().filter(|(key, _)| [Key::GroupInstanceId, Key::TransactionalId].contains(key))
-        {
-            *id = Value::Unset;
-        }
-        Definition { name: Name::default(), settings, ..definition.clone() }
-    };
-    let own = program(&all[index]);
-    all[..index].iter().filter(|other| program(other) == own).count() >= MOST_ALIKE
+    /// Whether enough instances of the same program come before it.
+    fn is_one_too_many(&self, all: &[Definition], index: usize) -> bool {
+        let program = |definition: &Definition| {
+            let mut settings = definition.settings.clone();
+            for (_, id) in
+                settings.given.iter_mut().filter(|(key, _)| [Key::GroupInstanceId, Key::TransactionalId].contains(key))
+            {
+                *id = Value::Unset;
+            }
+            Definition { name: Name::default(), settings, ..definition.clone() }
+        };
+        // Two producers that are played by hand would race with one key, which the script never had them do.
+        let is_producer = all[index].duty == Duty::Source && self.world.service(&all[index].name).is_none();
+        let most = if is_producer { 1 } else { MOST_ALIKE };
+        let own = program(&all[index]);
+        all[..index].iter().filter(|other| program(other) == own).count() >= most
+    }
 }
