@@ -31,6 +31,11 @@ conformance: conformance-configuration
 conformance-configuration: setup-rust setup-librdkafka $(CONFORMANCE)/spring-classes ## Give generated configurations to Spring and the clients (CONFIGURATIONS=0..400, RECORD=1)
 	$(DRIVER) configuration --seeds $(CONFIGURATIONS) $(if $(RECORD),--record)
 
+.PHONY: conformance-verdicts
+conformance conformance-quick: conformance-verdicts
+conformance-verdicts: setup-rust setup-librdkafka $(CONFORMANCE)/spring-classes ## Play the verdicts on configurations with real applications (RECORD=1)
+	$(DRIVER) verdicts $(if $(RECORD),--record)
+
 lint-python: setup-python_linters ## Run Ruff and mypy on the program that drives librdkafka
 	ruff format --check --no-cache tests/conformance/librdkafka
 	ruff check --no-cache tests/conformance/librdkafka

@@ -12,6 +12,7 @@ mod lessons;
 mod recording;
 mod shrink;
 mod suggested;
+mod verdicts;
 
 use clap::Parser;
 use std::ops::Range;
@@ -61,6 +62,12 @@ enum Action {
         #[arg(long)]
         record: bool,
     },
+    /// Let real applications meet faults, and compare with the verdicts on their configuration
+    Verdicts {
+        /// Keep the outcomes for `cargo test`
+        #[arg(long)]
+        record: bool,
+    },
     /// Print the script that a seed gives
     Generate {
         seed: u64,
@@ -77,6 +84,7 @@ fn main() -> ExitCode {
         Action::Record { paths } => scripts_in(&paths).and_then(|files| recording::rewrite(&files)),
         Action::Suggested { record } => suggested::run(record),
         Action::Configuration { seeds, record } => configuration::run(seeds, record),
+        Action::Verdicts { record } => verdicts::run(record),
         Action::Generate { seed, theme } => {
             print!("{}", generate::script(seed, theme.as_deref()));
             Ok(())

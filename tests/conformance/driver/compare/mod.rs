@@ -7,7 +7,7 @@ use crate::brokers::{Answer, Brokers};
 use serde_json::Value;
 use std::fmt;
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use tools::{Printed, Run};
 
 /// A question and its answer, both spelt as in a script.
@@ -125,11 +125,15 @@ pub fn expectation((query, answer): &Fact) -> String {
 }
 
 /// Asks the `offsetlab` that was built beside this program.
-pub fn offsetlab(arguments: &[&str], script: &str) -> Result<Value> {
+pub fn offsetlab_output(arguments: &[&str], script: &str) -> Result<Output> {
     let program = std::env::current_exe()?.with_file_name("..").join("offsetlab");
     let mut child = Command::new(program).args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
     child.stdin.take().ok_or("no pipe")?.write_all(script.as_bytes())?;
-    let output = child.wait_with_output()?;
+    Ok(child.wait_with_output()?)
+}
+
+pub fn offsetlab(arguments: &[&str], script: &str) -> Result<Value> {
+    let output = offsetlab_output(arguments, script)?;
     if !output.status.success() {
         return Err("the script is not valid".into());
     }

@@ -8,7 +8,9 @@ mod keys;
 
 use crate::Result;
 use crate::brokers::WORK;
-use case::{Answer, Case, Configuration, RECORDING};
+use case::{Answer, Case, RECORDING};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
@@ -18,14 +20,14 @@ use std::process::{Child, Command, Stdio};
 
 const TABLES: &str = "src/explain/config/tables";
 
-fn java(scratch: &Path) -> Result<Command> {
+pub fn java(scratch: &Path, class: &str) -> Result<Command> {
     let libraries = fs::read_to_string(format!("{WORK}/spring-libraries"))?;
     let mut java = Command::new("java");
     java.args(["-Xmx2g", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError"])
         .arg("-Dlogging.config=tests/conformance/spring/logback.xml")
         .arg("-Dlogback.configurationFile=tests/conformance/spring/logback.xml")
         .arg(format!("-Djava.io.tmpdir={}", scratch.canonicalize()?.display()))
-        .args(["-cp", &format!("{WORK}/spring-classes:{}", libraries.trim()), "offsetlab.spring.Main"]);
+        .args(["-cp", &format!("{WORK}/spring-classes:{}", libraries.trim()), &format!("offsetlab.spring.{class}")]);
     Ok(java)
 }
 
@@ -36,19 +38,19 @@ fn librdkafka() -> Command {
 }
 
 /// A child that answers each line of its input with one line.
-struct Program {
+pub struct Program {
     child: Child,
     log: String,
 }
 
 impl Program {
-    fn start(mut command: Command, name: &str) -> Result<Program> {
-        let log = format!("{WORK}/configuration-{name}.log");
+    pub fn start(mut command: Command, name: &str) -> Result<Program> {
+        let log = format!("{WORK}/{name}.log");
         let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()?;
         Ok(Program { child, log })
     }
 
-    fn ask(&mut self, given: &Configuration) -> Result<Answer> {
+    pub fn ask<T: DeserializeOwned>(&mut self, given: &impl Serialize) -> Result<T> {
         let (Some(input), Some(output)) = (&mut self.child.stdin, &mut self.child.stdout) else { unreachable!() };
         let mut line = String::new();
         input.write_all((serde_json::to_string(given)? + "\n").as_bytes())?;
@@ -87,11 +89,13 @@ pub fn run(seeds: Range<u64>, records: bool) -> Result<()> {
 }
 
 fn compare(seeds: Range<u64>, records: bool, scratch: &Path) -> Result<()> {
-    check_table(java(scratch)?, "java", records)?;
+    check_table(java(scratch, "Main")?, "java", records)?;
     check_table(librdkafka(), "librdkafka", records)?;
     let offsetlab = std::env::current_exe()?.with_file_name("..").join("offsetlab");
-    let (mut java, mut librdkafka) =
-        (Program::start(java(scratch)?, "java")?, Program::start(librdkafka(), "librdkafka")?);
+    let (mut java, mut librdkafka) = (
+        Program::start(java(scratch, "Main")?, "configuration-java")?,
+        Program::start(librdkafka(), "configuration-librdkafka")?,
+    );
     let earlier = if records { Vec::new() } else { case::recorded()? };
     let (mut lines, mut counts, mut failures) = (String::new(), BTreeMap::<String, [usize; 2]>::new(), 0);
     for seed in seeds {

@@ -21,7 +21,7 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 /** A running Spring application. Many can be started and closed in one JVM, one after another. */
 record Application(ConfigurableApplicationContext context, ConsumerThreads threads) implements AutoCloseable {
   /** Throws whatever keeps Spring from starting. */
-  static Application start(Configuration given, Broker broker, Code.Work work) throws IOException {
+  static Application start(Configuration given, String brokers, Code.Work work) throws IOException {
     Path folder = Files.createTempDirectory("application");
     for (var file : given.files().entrySet()) {
       Files.writeString(folder.resolve(file.getKey()), file.getValue());
@@ -37,8 +37,8 @@ record Application(ConfigurableApplicationContext context, ConsumerThreads threa
         new ArrayList<>(
             List.of(
                 "--spring.config.location=" + folder.toUri(),
-                "--spring.kafka.bootstrap-servers=" + broker.address,
-                "--spring.cloud.stream.kafka.binder.brokers=" + broker.address,
+                "--spring.kafka.bootstrap-servers=" + brokers,
+                "--spring.cloud.stream.kafka.binder.brokers=" + brokers,
                 "--spring.cloud.stream.function.autodetect=false",
                 "--conformance.topic=" + given.topic()));
     if (isStream) {

@@ -50,7 +50,7 @@ public final class Main {
       broker.createTopic(given.topic());
     }
     var deliveries = new Deliveries();
-    try (var application = Application.start(given, broker, deliveries)) {
+    try (var application = Application.start(given, broker.address, deliveries)) {
       var effective = new Effective(application, given);
       for (String name : given.countsDeliveries() ? effective.containers.keySet() : Set.<String>of()) {
         Map<String, String> settings = effective.clients.get(name);
