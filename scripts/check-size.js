@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const BUDGET = 220_000;
+const BUDGET = 226_000;
 const LOADING_TAG = /<(?:script|img)\b[^>]*>|<link\b[^>]*\brel="(?:stylesheet|\w*preload|icon)"[^>]*>/g;
 
 /**

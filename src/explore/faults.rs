@@ -136,7 +136,7 @@ impl Model {
         };
         let arm = |command| Strike { before: vec![command], after: Vec::new() };
         // A send that is not waited for leaves when it has lingered.
-        let linger = Command::Wait { duration: service.settings.millis(Key::LingerMs) };
+        let linger = Command::Wait { duration: service.time_in_buffer() };
         let leaves: Vec<_> = (!service.settings.flag(Key::OutputWait)).then_some(linger).into_iter().collect();
         match fault {
             Poison => {

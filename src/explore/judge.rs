@@ -1,5 +1,6 @@
 //! The properties, and what the ledger says of them.
 
+use crate::sim::apps::database::Status;
 use crate::sim::apps::{AppQuery, Duty, Guard, Origin, Service, Tally};
 use crate::sim::fingerprint::Print;
 use crate::sim::log::{Batch, Body, Standing};
@@ -114,7 +115,12 @@ impl Judge {
         };
         let owed =
             judge.accounts.iter().map(|account| judge.lost(world, &world.services()[account.service]).len()).max();
-        judge.under_way = owed.unwrap_or(0) + services().map(unbegun).sum::<usize>();
+        // A row that is not marked will be sent again, though its event has been applied.
+        let tables = services()
+            .filter(|service| service.duty == Duty::Relay)
+            .filter_map(|relay| world.database(relay.database.as_ref()?));
+        let pending = tables.map(|database| database.count(Status::Pending)).max();
+        judge.under_way = owed.max(pending).unwrap_or(0) + services().map(unbegun).sum::<usize>();
         judge
     }
 
@@ -162,7 +168,7 @@ impl Judge {
                 ledger.print_repeats(book, print);
             }
             if asks(account.applies, Property::OrderKept) {
-                ledger.print_order(book, print);
+                ledger.print_order(book, account.reordered, print);
             }
         }
     }

@@ -33,8 +33,10 @@ const SETTINGS: &[(Key, &[Property], &[&str])] = &[
     (Key::TransactionalId, &[NoRepeat, OrderKept], &[]),
     (Key::EnableIdempotence, &[NoRepeat, OrderKept], &["true"]),
     (Key::Acks, &[NothingLost, NoRepeat, OrderKept], &["all"]),
-    (Key::Retries, &[NoRepeat, OrderKept], &["0"]),
     (Key::Publish, &[NothingLost, NoPhantom], &["commit-then-send", "send-then-commit", "outbox"]),
+    (Key::Lease, &[NoRepeat, OrderKept], &["60000"]),
+    (Key::MaxPollIntervalMs, &[NothingLost, NoRepeat, OrderKept, LagReachesZero], &["300000"]),
+    (Key::TransactionTimeoutMs, &[NothingLost, LagReachesZero], &["60000"]),
     (Key::ClaimRule, &[NothingLost, OrderKept], &["oldest", "oldest-per-key"]),
 ];
 
@@ -94,7 +96,9 @@ pub fn changes(design: &Design, route: &[usize]) -> Vec<Change> {
             services.iter().filter(|other| are_twins(service, other)).map(|twin| twin.name.clone()).collect();
         for (key, bears_on, words) in SETTINGS.iter().filter(|(key, ..)| has_effect(&design.world, service, *key)) {
             let values: Vec<_> = match key.spec().domain {
-                Domain::Whole { .. } => words.iter().filter_map(|word| word.parse().ok()).map(Value::Number).collect(),
+                Domain::Whole { .. } | Domain::Duration { .. } => {
+                    words.iter().filter_map(|word| word.parse().ok()).map(Value::Number).collect()
+                }
                 Domain::Choice(all) if words.is_empty() => all.iter().map(|word| Value::Word(word)).collect(),
                 // Instances need an id each, which is more than one change.
                 Domain::Text if twins.len() > 1 || service.output.is_none() || service.is_transactional() => Vec::new(),

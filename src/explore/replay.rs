@@ -74,7 +74,8 @@ impl Model {
     /// Tries every script that is no longer, shortest first, as far as its allowance goes. Of equals a crash is preferred.
     fn shorten(&self, ways: &mut [(Property, Vec<Move>)]) {
         let rank = |moves: &[Move]| {
-            (moves.len(), moves.iter().filter_map(|step| step.fault()).map(|fault| fault as u8).sum::<u8>())
+            let faults = || moves.iter().filter_map(|step| step.fault());
+            (faults().any(|fault| fault == Fault::Poison), moves.len(), faults().map(|fault| fault as u8).sum::<u8>())
         };
         let all = ways.iter().fold(0, |set, (property, _)| set | property.bit());
         let (mut waiting, mut known) = (VecDeque::from([(self.start.clone(), Vec::new())]), HashSet::new());

@@ -128,9 +128,12 @@ impl Catalogue {
 
     /// A list that is never cut short.
     pub(super) fn all(&self, items: impl Iterator<Item = String>) -> String {
-        let items: Vec<_> = items.collect();
+        self.joined("list.and", items.collect())
+    }
+
+    pub(super) fn joined(&self, key: &str, items: Vec<String>) -> String {
         match items.split_last() {
-            Some((last, others @ [_, ..])) => self.say("list.and", &[&others.join(", "), last]),
+            Some((last, others @ [_, ..])) => self.say(key, &[&others.join(", "), last]),
             _ => items.concat(),
         }
     }

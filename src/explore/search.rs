@@ -4,6 +4,7 @@
 //! being stored. A state that was already met after no more faults is not searched again: whatever can follow it now
 //! could follow it then.
 
+use super::faults::Fault;
 use super::judge::{Properties, Property};
 use super::model::{Model, Move, Set, State};
 use super::moves::Choices;
@@ -262,13 +263,20 @@ impl<'a> Search<'a> {
     }
 
     /// The shortest execution that breaks it and comes to rest, or else the shortest that breaks it.
+    /// A poison record is the last resort, as it would hide what else is wrong.
     pub fn way_to(&self, property: Property) -> Option<Vec<Move>> {
+        self.way_with(property, &|fault| fault != Fault::Poison).or_else(|| self.way_with(property, &|_| true))
+    }
+
+    /// The same, with no fault but those that are `allowed`.
+    pub fn way_with(&self, property: Property, allowed: &dyn Fn(Fault) -> bool) -> Option<Vec<Move>> {
         let breaks = |node: usize| self.nodes[node].broken & property.bit() != 0;
-        self.shortest(&|node| breaks(node) && self.nodes[node].is_at_rest).or_else(|| self.shortest(&breaks))
+        let settles = |node: usize| breaks(node) && self.nodes[node].is_at_rest;
+        self.shortest(&settles, allowed).or_else(|| self.shortest(&breaks, allowed))
     }
 
     /// Dijkstra's algorithm, with a bucket for each distance.
-    fn shortest(&self, is_goal: &dyn Fn(usize) -> bool) -> Option<Vec<Move>> {
+    fn shortest(&self, is_goal: &dyn Fn(usize) -> bool, allowed: &dyn Fn(Fault) -> bool) -> Option<Vec<Move>> {
         const NONE: u32 = u32::MAX;
         let mut first_edge = vec![NONE; self.nodes.len()];
         self.edges.iter().enumerate().rev().for_each(|(index, edge)| first_edge[edge.from as usize] = index as u32);
@@ -292,7 +300,9 @@ impl<'a> Search<'a> {
                 self.nodes[edge.to as usize].faults
                     == self.nodes[node as usize].faults + u8::from(edge.first.fault().is_some())
             };
-            for (index, edge) in own.take_while(|(_, edge)| edge.from == node).filter(|(_, edge)| counts_rightly(edge))
+            for (index, edge) in own
+                .take_while(|(_, edge)| edge.from == node)
+                .filter(|(_, edge)| counts_rightly(edge) && edge.first.fault().is_none_or(allowed))
             {
                 let far = distance + usize::from(edge.length);
                 buckets.resize(buckets.len().max(far + 1), Vec::new());

@@ -65,9 +65,9 @@ fn settings(client: &Client) -> Settings {
     let (yes, id) = (Value::Word("true"), Value::Text("id".into()));
     let commits = Value::Word(if commits_itself { "auto" } else { "after-batch" });
     let is_binding = sender.role == Role::Producer && sender.binding.is_some();
-    // A real send takes time even with `linger.ms=0` or a full batch. The model's would be done before the commit.
+    // A real send takes time even with a full batch. The model's would be done before the commit.
     if is_binding && !sender.waits_for_sends() {
-        settings.given.retain(|(key, _)| ![Key::LingerMs, Key::BatchSize, Key::DeliveryTimeoutMs].contains(key));
+        settings.given.retain(|(key, _)| *key != Key::BatchSize);
     }
     let decided = [
         (is_consumer && client.is_spring, Key::Framework, Value::Word("spring")),

@@ -15,6 +15,8 @@ struct Trial {
     script: String,
     mends: Properties,
     breaks: Properties,
+    /// It lost records without the change, and does with it.
+    still_loses: bool,
     is_undecided: bool,
 }
 
@@ -31,7 +33,7 @@ impl Explorer<'_> {
                 let Some(trial) = self.try_change(&change, index, failing & Property::set(change.bears_on)) else {
                     continue;
                 };
-                let mend = self.describe(&change, trial.script, trial.breaks);
+                let mend = self.describe(&change, &trial);
                 let mended = report.properties.iter_mut().filter(|finding| trial.mends & finding.property.bit() != 0);
                 for failure in mended.flat_map(|finding| &mut finding.failure) {
                     match failure.mends.as_mut().filter(|_| !trial.is_undecided) {
@@ -70,6 +72,7 @@ impl Explorer<'_> {
             let survey = self.survey(&mut model, Some(if is_same { trial.mends } else { !was_broken }));
             trial.mends &= if is_same { !survey.broken } else { Properties::MAX };
             trial.breaks |= survey.broken & !was_broken;
+            trial.still_loses |= is_same && survey.broken & was_broken & Property::NothingLost.bit() != 0;
             trial.is_undecided |= survey.stop.is_some();
             if index == shown {
                 trial.script = changed.script;
@@ -78,12 +81,22 @@ impl Explorer<'_> {
         Some(trial)
     }
 
-    fn describe(&self, change: &Change, script: String, breaks: Properties) -> Mend {
-        let (words, breaks) = (self.words, Property::each(breaks).collect::<Vec<_>>());
+    fn describe(&self, change: &Change, trial: &Trial) -> Mend {
+        let (words, breaks) = (self.words, Property::each(trial.breaks).collect::<Vec<_>>());
         let services: Vec<_> = change.services.iter().map(|name| name.to_string()).collect();
         let titles = words.list(&mut breaks.iter().map(|property| format!("“{}”", words.property(*property))));
-        let key = if breaks.is_empty() { "explore.mend" } else { "explore.mend-at-a-price" };
+        let key = match () {
+            _ if !breaks.is_empty() => "explore.mend-at-a-price",
+            _ if trial.still_loses => "explore.mend-still-loses",
+            _ => "explore.mend",
+        };
         let sentence = words.count(key, breaks.len(), &[&words.list(&mut services.iter().cloned()), &titles]);
-        Mend { services, setting: spell_settings(&change.settings).concat(), script, breaks, sentence }
+        Mend {
+            services,
+            setting: spell_settings(&change.settings).concat(),
+            script: trial.script.clone(),
+            breaks,
+            sentence,
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::model::{Model, Set};
 use super::replay::Replay;
 use super::scene::Scene;
 use super::search::Stop;
-use super::{Answer, Bounds, Finding, Outline, Problem, Property, Report, route};
+use super::{Answer, Bounds, Fault, Finding, Outline, Problem, Property, Report, route};
 use crate::text::Catalogue;
 
 mod mending;
@@ -136,8 +136,14 @@ impl<'a> Explorer<'a> {
 
     fn finding(&self, property: Property) -> Finding {
         let (words, title) = (self.words, self.words.property(property));
-        if let Some((_, replay)) = self.worst(property) {
+        if let Some((outcome, replay)) = self.worst(property) {
             let (mut sentence, failure) = words.failure(property, replay.clone());
+            let is_other = |(its, fault): &&(Property, Fault)| *its == property && !replay.faults.contains(fault);
+            let causes: Vec<_> =
+                outcome.survey.single_faults.iter().filter(is_other).map(|(_, fault)| words.fault(*fault)).collect();
+            if !causes.is_empty() {
+                sentence += &format!(" {}", words.say("explore.also-after", &[&words.joined("list.or", causes)]));
+            }
             let mut others: Vec<String> = Vec::new();
             for (_, other) in
                 self.outcomes.iter().flat_map(|outcome| &outcome.replays).filter(|(its, _)| *its == property)

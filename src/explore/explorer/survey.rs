@@ -1,10 +1,10 @@
 //! The costly part of a route's search. Routes are independent, so each may be surveyed by a worker of its own.
 
 use super::Explorer;
-use crate::explore::Property;
 use crate::explore::judge::Properties;
 use crate::explore::model::{Model, Move, Set, places};
 use crate::explore::search::{Search, Stop};
+use crate::explore::{Fault, Property};
 use crate::sim::apps::Duty;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,8 @@ pub struct Survey {
     /// With this many faults, if not with more, it was searched to the end.
     pub(super) faults_searched: Option<u8>,
     pub(super) has_cut: bool,
+    /// Each property that takes one fault to break, with each kind that does.
+    pub(super) single_faults: Vec<(Property, Fault)>,
     pub(super) states: usize,
     /// The services to which no record got, nor to another instance of them.
     pub(super) unreached: Set,
@@ -61,6 +63,11 @@ impl Explorer<'_> {
             survey.has_cut |= search.has_cut;
             survey.deaths.extend(search.deaths.iter().map(|(place, error)| (*place, error.to_string())));
             let shown = Property::each(search.broken).filter(|_| to_mend.is_none());
+            for property in Property::each(search.broken).filter(|_| to_mend.is_none() && faults == 1) {
+                let kinds =
+                    model.faults.iter().filter(|kind| search.way_with(property, &|fault| fault == **kind).is_some());
+                survey.single_faults.extend(kinds.map(|kind| (property, *kind)));
+            }
             let ways = shown.filter_map(|property| Some((property, search.way_to(property)?)));
             survey.rounds.push((model.asks, ways.collect()));
             if survey.stop.is_some() || to_mend.unwrap_or(applies) & !survey.broken == 0 {

@@ -20,7 +20,7 @@ fn end_of(world: &World, asks: Properties) -> String {
         let losses =
             asked(NothingLost).then(|| [audit.missing, audit.unpublished, audit.phantoms].map(|names| sorted(&names)));
         let repeats = (acts && asked(NoRepeat)).then(|| sorted(&work.twice));
-        let reordered = (acts && asked(OrderKept)).then_some(work.reordered.len());
+        let reordered = (acts && asked(OrderKept)).then_some(work.reordered.is_empty());
         let lag = world.group(service.book()).filter(|_| asked(LagReachesZero)).map(|group| world.total_lag(group));
         let logs = service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs);
         let share_lag: Vec<_> =

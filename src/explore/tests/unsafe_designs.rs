@@ -105,6 +105,39 @@ fn short_work_can_outlast_a_lease_or_a_poll_interval() {
 }
 
 #[test]
+fn relays_that_outrun_each_other_for_ever_get_a_verdict() {
+    let relay = "database=db work=900ms lease=2s";
+    let script = format!(
+        "topic orders\ndatabase db\nsource shop to=orders database=db publish=outbox\nrelay r1 {relay}\nrelay r2 {relay}\n{MAIL}\n\
+         request shop A B C\nstep shop 6\nrun 1m"
+    );
+    let report = verdicts(&script, "faults=none max-states=20000");
+    assert_eq!(answers(&report), [Holds, Fails]);
+    assert!(report.properties.iter().all(|finding| finding.answer != NotFinished));
+}
+
+#[test]
+fn an_output_that_is_not_waited_for_can_be_lost_however_soon_it_leaves() {
+    for (settings, fault) in
+        [("linger.ms=0", "crash"), ("linger.ms=0", "refused-send"), ("batch.size=1", "refused-send")]
+    {
+        let script = format!("topic orders\ntopic out\n{MAIL} output=out output.wait=false {settings}");
+        let report = verdicts(&script, &format!("records=1 max-faults=1 faults={fault}"));
+        assert_eq!(answer(&report, NothingLost), Some(Fails), "{settings} {fault}");
+    }
+}
+
+#[test]
+fn a_poison_record_hides_no_other_cause() {
+    let script = format!("topic orders\ntopic out\n{MAIL} framework=spring output=out output.wait=false");
+    let report = verdicts(&script, "records=1 max-faults=1 faults=crash,poison");
+    assert_eq!(failure(&report, NothingLost).faults, [Fault::Crash]);
+    assert!(
+        finding(&report, NothingLost).unwrap().sentence.ends_with("It also fails after a record that always throws.")
+    );
+}
+
+#[test]
 fn a_restart_that_dies_is_told_of() {
     let script = format!("topic orders\n{MAIL} group.protocol=consumer group.instance.id=mail-0");
     let report = verdicts(&script, SMALL);

@@ -9,14 +9,22 @@ use crate::sim::sending::SendingCommand;
 use crate::sim::settings::{Key, Owner, Settings, Value};
 use crate::sim::share::ShareCommand;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
-use crate::sim::{Cause, Command, CommitWhat, Failure, Kind, Name, Place, Refusal, Trace, World};
+use crate::sim::{Cause, Command, CommitWhat, Failure, Kind, Millis, Name, Place, Refusal, Trace, World};
 
 impl Service {
     pub(super) fn settings_for(&self, owner: Owner) -> Settings {
-        Settings {
-            given: self.settings.given.iter().filter(|(key, _)| key.belongs_to(owner)).cloned().collect(),
-            ignored: Vec::new(),
+        let mut given: Vec<_> = self.settings.given.iter().filter(|(key, _)| key.belongs_to(owner)).cloned().collect();
+        let extra = self.time_in_buffer().0 - self.settings.number(Key::LingerMs);
+        for (key, value) in given.iter_mut().filter(|(key, _)| [Key::LingerMs, Key::DeliveryTimeoutMs].contains(key)) {
+            *value = Value::Number(self.settings.number(*key) + extra);
         }
+        Settings { given, ignored: Vec::new() }
+    }
+
+    /// A real send leaves on another thread, so even with `linger.ms=0` a program that does not wait gets ahead of it.
+    pub fn time_in_buffer(&self) -> Millis {
+        let least = i64::from(!self.settings.flag(Key::OutputWait));
+        Millis(self.settings.number(Key::LingerMs).max(least))
     }
 
     fn consumer_settings(&self, lane: usize) -> Settings {
@@ -267,8 +275,7 @@ impl World {
         let delay = Some(service.settings.millis(Key::Supervisor))
             .filter(|delay| delay.0 >= 0 && matches!(change, Change::Crashed | Change::Exited));
         service.life = if change == Change::Crashed { Life::Crashed } else { Life::Closed };
-        (service.threads, service.restart_at) =
-            (Vec::new(), delay.map(|delay| self.now + delay.max(crate::sim::Millis(1))));
+        (service.threads, service.restart_at) = (Vec::new(), delay.map(|delay| self.now + delay.max(Millis(1))));
     }
 
     /// Rolls the thread's database transaction back, and makes the commit that its loop makes on the way out.

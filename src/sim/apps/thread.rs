@@ -5,9 +5,9 @@ use super::spring::Container;
 use super::{AppEvent, Fact, Hop, Job, Request, Runner, Service, Step, What};
 use crate::sim::client::Role;
 use crate::sim::collections::VecMap;
-use crate::sim::sending::SendingCommand;
+use crate::sim::sending::{SendingCommand, SendingEvent};
 use crate::sim::settings::Key;
-use crate::sim::{Command, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
+use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -178,7 +178,11 @@ impl World {
         let result = if self.app(runner).settings.flag(Key::OutputWait) || self.topic(output).is_none() {
             self.deliver(runner, fact, (output, None), &by, out)?
         } else {
-            self.perform(Command::Sending(SendingCommand::Send(fact.produce(output, None, Some(&by)))), out)
+            let from = out.len();
+            let sent = self.perform(Command::Sending(SendingCommand::Send(fact.produce(output, None, Some(&by)))), out);
+            // Nobody looks at what the callback is told.
+            let is_callbacks = |event: &Event| matches!(event, Event::Sending(SendingEvent::SendFailed { .. }));
+            if out.since(from).iter().any(is_callbacks) { Ok(()) } else { sent }
         };
         let is_buffered = self.client(&by).is_some_and(|client| match &client.role {
             Role::Producer(producer) => !producer.outbox.buffer.is_empty(),

@@ -142,10 +142,10 @@ impl Ledger {
         print.each(self.work_of(book).seen.iter(), |print, (event, times)| print.add((event, *times > 1)));
     }
 
-    /// The same for `reordered`.
-    pub fn print_order(&self, book: &Name, print: &mut Print) {
+    /// All that decides whether `reordered` is or will be longer than `before`.
+    pub fn print_order(&self, book: &Name, before: usize, print: &mut Print) {
         let work = self.work_of(book);
-        print.add((&work.newest, work.reordered.len()));
+        print.add((&work.newest, work.reordered.len() > before));
     }
 
     pub fn hop_count(&self) -> usize {
