@@ -60,10 +60,12 @@ impl Design {
         }
     }
 
-    /// A pipeline has no effect of its own, so it is judged by what a reader of its output gets.
-    pub fn watch_outputs(&mut self, needs_reader: &dyn Fn(&Service) -> bool) {
+    /// A pipeline or a plain source has no effect of its own, so it is judged by what a reader of its output gets.
+    pub fn watch_outputs(&mut self) {
         for service in self.world.services().to_vec() {
-            let Some(output) = service.output.clone().filter(|_| needs_reader(&service)) else { continue };
+            let Some(output) = service.output.clone().filter(|_| service.database.is_none() || service.reads()) else {
+                continue;
+            };
             if self.world.services().iter().any(|other| other.inputs().contains(&output)) {
                 continue;
             }

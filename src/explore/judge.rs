@@ -1,5 +1,6 @@
 //! The properties, and what the ledger says of them.
 
+use super::design::Design;
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{AppQuery, Duty, Guard, Origin, Service, Tally};
 use crate::sim::fingerprint::Print;
@@ -77,7 +78,7 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(world: &World, route: &[usize]) -> Judge {
+    pub fn new(Design { world, viewers, .. }: &Design, route: &[usize]) -> Judge {
         let mut judge = Judge { accounts: Vec::new(), excused: Vec::new(), under_way: 0, has_old_damage: false };
         let services = || route.iter().map(|index| &world.services()[*index]);
         for &index in route {
@@ -95,7 +96,8 @@ impl Judge {
                 acts,
                 acts && service.reads_topics(),
                 service.duty == Duty::Source && service.database.is_some(),
-                service.reads(),
+                // How an added reader commits is no part of the design.
+                service.reads() && !viewers.contains(&service.name),
             ];
             let applies =
                 Property::ALL.iter().zip(applies).map(|(property, applies)| property.bit() * u8::from(applies)).sum();
@@ -120,7 +122,14 @@ impl Judge {
             .filter(|service| service.duty == Duty::Relay)
             .filter_map(|relay| world.database(relay.database.as_ref()?));
         let pending = tables.map(|database| database.count(Status::Pending)).max();
-        judge.under_way = owed.max(pending).unwrap_or(0) + services().map(unbegun).sum::<usize>();
+        let unseen = |service: &Service| {
+            let logs = service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs);
+            logs.map(|log| world.ledger().unseen_to_come(service.book(), &log.at).min(u16::MAX.into()) as usize)
+                .sum::<usize>()
+        };
+        judge.under_way = owed.max(pending).unwrap_or(0)
+            + services().map(unbegun).sum::<usize>()
+            + services().map(unseen).max().unwrap_or(0);
         judge
     }
 

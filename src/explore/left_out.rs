@@ -58,6 +58,11 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
     for sentence in limits.flatten() {
         left.sentences.extend((!left.sentences.contains(&sentence)).then_some(sentence));
     }
+    let is_unread = |(design, service): &(&Design, &Service)| {
+        let is_read = |output| design.world.services().iter().any(|other| other.inputs().contains(output));
+        service.output.as_ref().is_some_and(|output| !is_read(output))
+    };
+    left.name("explore.left.unread", each().filter(is_unread).map(|(_, service)| &service.name));
     left.name("explore.left.surplus", &scene.surplus);
     let verbs = scene.commands.iter().filter_map(|command| {
         let line = Statement::Do(command.clone()).to_string();

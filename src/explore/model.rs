@@ -118,7 +118,7 @@ impl Model {
             _ = world.apply(&Command::Close { client: service.name.clone() });
         }
         let (channels, entrances) = channels(&world, &route);
-        let judge = Judge::new(&world, &route);
+        let judge = Judge::new(&design, &route);
         let count = if design.takes_no_records { 0 } else { usize::from(bounds.records) };
         let arrivals = arrivals(&world, &design.script, &channels, count.saturating_sub(judge.under_way));
         let is_spared =
@@ -166,7 +166,9 @@ impl Model {
         let world = &state.world;
         let is_away =
             |service: &Service| places(state.away).any(|place| self.service(world, place).name == service.name);
-        let routine = places(state.lingering).filter_map(|place| world.next_routine_timer(self.service(world, place)));
+        // One whose timer has been called off, as by a rebalance, goes on at once.
+        let routine = places(state.lingering)
+            .map(|place| world.next_routine_timer(self.service(world, place)).unwrap_or(world.now()));
         routine.chain(world.next_deadline(&self.focus, &is_away)).min()
     }
 
@@ -224,7 +226,7 @@ impl Model {
                 let until = self.deadline(state);
                 let is_over = |place: &u8| state.world.next_routine_timer(self.service(&state.world, *place)) <= until;
                 let over = places(state.lingering).filter(is_over).fold(0, |set, place| set | 1 << place);
-                if let Some(duration) = until.map(|until| until - state.world.now()) {
+                if let Some(duration) = until.map(|until| until - state.world.now()).filter(|left| left.0 > 0) {
                     give(state, Command::Wait { duration });
                 }
                 for place in places(back) {

@@ -136,6 +136,7 @@ impl Model {
         let (world, service) = (&state.world, self.service(&state.world, place));
         let holds_something = service.reads_topics()
             || world.has_unsent(service)
+            || world.has_unacknowledged(service)
             || service
                 .threads
                 .iter()

@@ -59,7 +59,7 @@ impl Scene {
         let mut design =
             Design { script, world, steps: self.steps, takes_no_records: has_surplus, ..Design::default() };
         design.wake_all();
-        design.watch_outputs(&Service::reads);
+        design.watch_outputs();
         (!design.world.services().is_empty()).then_some(design)
     }
 
@@ -75,6 +75,6 @@ impl Scene {
         design.takes_no_records
             || self.hand_played().next().is_some()
             || world.services().iter().any(is_shared)
-            || routes(world).iter().any(|route| Judge::new(world, route).under_way > 0)
+            || routes(world).iter().any(|route| Judge::new(design, route).under_way > 0)
     }
 }

@@ -25,7 +25,7 @@ export function reportView(report, setting) {
     make("h3", {}, setting.say("explore.left-out")),
     ...report.left_out.map(aside),
   );
-  return make("div", { className: "findings" }, ...report.notes.map(aside), list, aside(report.summary), leftOut);
+  return make("div", { className: "findings" }, list, aside(report.summary), leftOut, ...report.notes.map(aside));
 }
 
 /**
@@ -37,6 +37,7 @@ function findingView({ property, title, answer, sentence, failure }, setting) {
   const item = make("li", { className: answer }, heading);
   item.dataset.property = property;
   if (sentence) item.append(make("p", {}, sentence));
+  if (answer === "holds") item.append(make("p", { className: "about" }, setting.say("explore.see-left-out")));
   if (failure) item.append(...failureView(failure, setting), ...mendsView(failure, setting));
   return item;
 }

@@ -88,8 +88,7 @@ impl Scene {
             }
             design.add(Command::App(AppCommand::Service(definition)));
         }
-        let is_hand_played = |name: &Name| self.world.service(name).is_none();
-        design.watch_outputs(&|service| service.reads() || is_hand_played(&service.name));
+        design.watch_outputs();
         design
     }
 

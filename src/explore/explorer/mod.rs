@@ -121,6 +121,11 @@ impl<'a> Explorer<'a> {
             (model.max_faults, model.asks) = (faults, asks);
             replays.extend(model.replays(ways, &mark));
         }
+        // An execution that was cut off and does end after all has not been searched to its end.
+        let shown = Property::set(&replays.iter().map(|(property, _)| *property).collect::<Vec<_>>());
+        if survey.has_cut && survey.broken & !shown != 0 {
+            survey.stop = Some(Stop::TooDeep);
+        }
         Outcome { part, survey, has_old_damage: model.judge.has_old_damage, replays }
     }
 
@@ -158,10 +163,8 @@ impl<'a> Explorer<'a> {
         }
         let surveys =
             || self.outcomes.iter().map(|outcome| &outcome.survey).filter(|it| it.applies & property.bit() != 0);
-        let stop = |survey: &Survey| match survey.broken & property.bit() {
-            0 => survey.stop,
-            _ => Some(if survey.has_cut { Stop::TooDeep } else { Stop::Unconfirmed }),
-        };
+        let stop =
+            |survey: &Survey| (survey.stop).or((survey.broken & property.bit() != 0).then_some(Stop::Unconfirmed));
         let stopped = || surveys().filter(|survey| stop(survey).is_some());
         let (answer, sentence) = match surveys().find_map(stop) {
             Some(why) => {

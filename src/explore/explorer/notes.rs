@@ -3,6 +3,7 @@
 use super::Explorer;
 use crate::explore::model::places;
 use crate::sim::settings::Key;
+use std::collections::BTreeSet;
 
 impl Explorer<'_> {
     pub(super) fn notes(&self) -> Vec<String> {
@@ -34,9 +35,13 @@ impl Explorer<'_> {
         for outcome in &self.outcomes {
             let services = self.designs[outcome.part.design].world.services();
             let service = |place: u8| &services[outcome.part.route[usize::from(place)]];
-            let deaths = outcome.survey.deaths.iter().map(|(place, error)| (service(*place), error));
-            for (service, error) in deaths.filter(|(service, _)| service.settings.number(Key::Supervisor) < 0) {
-                notes.push(words.say("explore.dies", &[&service.name, error]));
+            for place in 0..outcome.part.route.len() as u8 {
+                let deaths = outcome.survey.deaths.iter().filter(|(its, _)| *its == place);
+                let errors: BTreeSet<_> = deaths.map(|(_, error)| error.clone()).collect();
+                if !errors.is_empty() && service(place).settings.number(Key::Supervisor) < 0 {
+                    let errors = words.joined("list.or", errors.into_iter().collect());
+                    notes.push(words.say("explore.dies", &[&service(place).name, &errors]));
+                }
             }
             let unreached = places(outcome.survey.unreached);
             notes.extend(unreached.map(|place| words.say("explore.not-reached", &[&service(place).name])));

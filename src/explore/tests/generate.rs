@@ -137,11 +137,10 @@ pub fn generate(seed: u64) -> Generated {
                 "queue IN|queue PARKED\nqueue IN bothresh=2 boqname=PARKED|queue-manager product=artemis\nqueue IN redelivery-delay=2s|\
                  queue-manager product=activemq-classic\nqueue IN",
             );
+            let session = "|commit=after-batch|commit=before-work|commit=auto|api=jms|api=jms commit=before-work|session=auto|\
+                session=auto listener=true|session=client|session=client commit=after-batch|listener=true";
             let effects = "|database=db effect=total processed-events=same|database=db effect=row";
-            let settings = picks(
-                random,
-                &["|api=jms", "||commit=after-batch|commit=before-work|commit=auto", effects, ERRORS, WORK],
-            );
+            let settings = picks(random, &[session, effects, ERRORS, WORK]);
             let readers =
                 ["a", "b"][..random.usize(1..=2)].iter().map(|name| format!("\nservice {name} queue=IN {settings}"));
             (format!("{queue}{}", readers.collect::<String>()), "put IN", 2)

@@ -138,6 +138,41 @@ fn a_poison_record_hides_no_other_cause() {
 }
 
 #[test]
+fn a_listener_can_crash_between_its_work_and_its_return() {
+    for product in ["ibm-mq", "artemis", "activemq-classic", "tibco-ems"] {
+        let script =
+            format!("queue-manager product={product}\nqueue Q\nservice mail queue=Q session=auto listener=true");
+        assert_eq!(
+            answer(&verdicts(&script, "records=1 faults=crash max-faults=1"), NoRepeat),
+            Some(Fails),
+            "{product}"
+        );
+    }
+}
+
+#[test]
+fn a_filled_log_is_a_backlog_only_until_it_is_committed() {
+    let filled = "topic orders\nfill orders/0=9000000000\n";
+    let report = verdicts(&format!("{filled}{MAIL}"), SMALL);
+    assert_eq!([NothingLost, OrderKept].map(|it| answer(&report, it)), [Some(NotFinished), Some(Fails)]);
+    assert_eq!(answers(&verdicts(&format!("{filled}reset mail orders to=latest\n{MAIL}"), SMALL)), [Holds, Fails]);
+}
+
+#[test]
+fn a_source_alone_is_judged_on_repeats_or_said_not_to_be() {
+    let report = verdicts("topic t\nsource shop to=t enable.idempotence=false", SMALL);
+    assert_eq!(answers(&report), [Holds, Fails]);
+    assert!(says(&verdicts(&design("commit-then-send"), SMALL).left_out, "Repeats and order in what shop publishes"));
+}
+
+#[test]
+fn waiting_for_an_auto_commit_is_no_stall() {
+    let member = "topic=t group.id=g client=librdkafka auto.offset.reset=earliest";
+    let report = verdicts(&format!("topic t\nservice a {member}\nservice b {member}"), "records=1 faults=none");
+    assert!(report.properties.iter().flat_map(|it| &it.failure).all(|it| !it.script.contains("wait 5m")));
+}
+
+#[test]
 fn a_restart_that_dies_is_told_of() {
     let script = format!("topic orders\n{MAIL} group.protocol=consumer group.instance.id=mail-0");
     let report = verdicts(&script, SMALL);

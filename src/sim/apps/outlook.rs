@@ -151,8 +151,15 @@ impl World {
 
     /// Whether one of its producers holds a record that the broker has not answered for.
     pub fn has_unsent(&self, service: &Service) -> bool {
-        let holds = |client: &Client| matches!(&client.role, Role::Producer(producer) if producer.outbox.pending().next().is_some());
+        let holds =
+            |client: &Client| matches!(&client.role, Role::Producer(it) if it.outbox.pending().next().is_some());
         service.clients.iter().filter_map(|name| self.client(name)).any(holds)
+    }
+
+    /// Whether a queue waits for it to commit or acknowledge a message, as for a listener that has yet to return.
+    pub fn has_unacknowledged(&self, service: &Service) -> bool {
+        let mut slots = self.queues.iter().flat_map(|queue| &queue.slots);
+        slots.any(|slot| slot.hold.reader().is_some_and(|reader| service.clients.contains(reader)))
     }
 
     /// Whether it has a membership, a lock, a lease or a transaction to lose by standing still.

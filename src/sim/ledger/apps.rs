@@ -177,7 +177,9 @@ impl World {
         for written in
             self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| ledger.logs.get(&log.at))
         {
-            let entries = (0..written.first_undecided().0).filter_map(|offset| written.entry(Offset(offset)));
+            let end = written.first_undecided();
+            let entries =
+                written.entries_from(Offset(0)).take_while(|(offset, _)| *offset < end).map(|(_, entry)| entry);
             facts.extend(
                 entries.filter(|entry| !entry.aborted).filter_map(|entry| entry.record.as_deref()).map(Fact::from),
             );

@@ -49,7 +49,7 @@ pub struct Judge<'a> {
     log: Option<&'a Written>,
     pub due_from: Offset,
     deleted_unread: &'a [Range<Offset>],
-    resumes_at: Offset,
+    pub(super) resumes_at: Offset,
     in_hand: VecMap<Offset, ()>,
 }
 

@@ -132,6 +132,13 @@ impl Ledger {
         never
     }
 
+    /// How many records that are known only by their offsets `group` has yet to be handed in `at`.
+    pub fn unseen_to_come(&self, group: &Name, at: &TopicPartition) -> i64 {
+        let (judge, log) = (self.judge(group, at), self.logs.get(at));
+        let unseen = log.into_iter().flat_map(|log| log.entries_from(Offset(0))).filter(|(_, entry)| entry.is_unseen);
+        unseen.map(|(first, entry)| entry.end - first.max(judge.resumes_at).min(entry.end)).sum()
+    }
+
     fn count_record(&mut self, group: &Name, by: &Name, fetched: &Fetched) {
         let time = self.groups.count_fetched(group, fetched, &self.logs);
         let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
