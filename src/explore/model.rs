@@ -40,10 +40,12 @@ pub enum Move {
     Restart(u8),
     /// It is not restarted before the clock moves.
     StayDown(u8),
-    /// The next record comes in at this entrance.
-    Arrive(u8),
-    /// The same, with the `occurred_at` of the record before it.
-    ArriveAtOnce(u8),
+    /// The next record comes in, perhaps with the `occurred_at` or the key of the record before it.
+    Arrive {
+        entrance: u8,
+        has_same_time: bool,
+        has_same_key: bool,
+    },
     /// The clock moves to the next deadline, and these come back.
     Wait(Set),
 }
@@ -58,7 +60,7 @@ impl Move {
             | Move::Linger(place)
             | Move::Restart(place)
             | Move::StayDown(place) => Some(place),
-            Move::Arrive(_) | Move::ArriveAtOnce(_) | Move::Wait(_) => None,
+            Move::Arrive { .. } | Move::Wait(_) => None,
         }
     }
 
@@ -211,10 +213,11 @@ impl Model {
                 return (state.away, state.lingering) = (state.away | 1 << place, state.lingering | 1 << place);
             }
             Move::StayDown(place) => return state.away |= 1 << place,
-            Move::Arrive(entrance) | Move::ArriveAtOnce(entrance) => {
-                let arrival = &self.arrivals[usize::from(state.arrived)];
+            Move::Arrive { entrance, has_same_time, has_same_key } => {
+                let key = self.arrivals[usize::from(state.arrived - u8::from(has_same_key))].key.clone();
+                let arrival = Arrival { key, ..self.arrivals[usize::from(state.arrived)].clone() };
                 (state.arrived, state.turns) = (state.arrived + 1, 0);
-                state.instants += u8::from(self.focus.compares_times && step == Move::Arrive(entrance));
+                state.instants += u8::from(self.focus.compares_times && !has_same_time);
                 let time =
                     self.focus.compares_times.then(|| Millis(self.start.world.now().0 + i64::from(state.instants)));
                 match &self.entrances[usize::from(entrance)] {

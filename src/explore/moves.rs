@@ -58,10 +58,7 @@ impl Model {
         }
         for (index, entrance) in self.entrances.iter().enumerate() {
             if considered >> self.actor_at(index) & 1 == 1 && self.is_open(state, entrance) {
-                moves.push(Move::Arrive(index as u8));
-                // A guard passes events of one instant, which can repeat or reorder them, and loses none.
-                let ties_matter = self.asks & Property::set(&[Property::NoRepeat, Property::OrderKept]) != 0;
-                moves.extend((state.instants > 0 && ties_matter).then_some(Move::ArriveAtOnce(index as u8)));
+                self.add_arrivals(state, index as u8, &mut moves);
             }
         }
         if busy != 0 {
@@ -95,6 +92,18 @@ impl Model {
         }
     }
 
+    fn add_arrivals(&self, state: &State, entrance: u8, moves: &mut Vec<Move>) {
+        // A guard passes events of one instant, which can repeat or reorder them, and loses none.
+        let may_tie = state.instants > 0 && self.asks & Property::set(&[Property::NoRepeat, Property::OrderKept]) != 0;
+        // Of three records two share a key anyway.
+        let may_share_key =
+            state.arrived == 1 && matches!(&self.arrivals[..], [first, second] if first.key != second.key);
+        for has_same_time in [false, true].into_iter().filter(|same| may_tie || !same) {
+            let keys = [false, true].into_iter().filter(|same| may_share_key || !same);
+            moves.extend(keys.map(|has_same_key| Move::Arrive { entrance, has_same_time, has_same_key }));
+        }
+    }
+
     /// Work may end before its time is up.
     fn add_early_ends(&self, state: &State, place: u8, moves: &mut Vec<Move>) {
         let threads = 0..self.service(&state.world, place).threads.len() as u8;
@@ -112,7 +121,7 @@ impl Model {
     pub fn is_optional(&self, state: &State, step: Move) -> bool {
         match step {
             Move::Step { place, thread, fault: None } => self.is_at_work(state, place, thread),
-            Move::Arrive(_) | Move::ArriveAtOnce(_) => true,
+            Move::Arrive { .. } => true,
             _ => step.fault().is_some(),
         }
     }

@@ -183,7 +183,7 @@ impl Model {
         }
         // Coming back from a stall is not what does the damage, and nor is a record's arrival.
         let fatal = match moves.last() {
-            None | Some(Move::Arrive(_) | Move::ArriveAtOnce(_)) => None,
+            None | Some(Move::Arrive { .. }) => None,
             Some(Move::Wait(back)) => lines.len().checked_sub(1 + places(*back).count()),
             Some(_) => lines.len().checked_sub(1),
         };

@@ -173,6 +173,11 @@ fn waiting_for_an_auto_commit_is_no_stall() {
 }
 
 #[test]
+fn two_records_on_two_partitions_can_share_a_key() {
+    assert_eq!(answer(&verdicts(&format!("topic orders partitions=2\n{MAIL}"), SMALL), OrderKept), Some(Fails));
+}
+
+#[test]
 fn a_restart_that_dies_is_told_of() {
     let script = format!("topic orders\n{MAIL} group.protocol=consumer group.instance.id=mail-0");
     let report = verdicts(&script, SMALL);
