@@ -89,11 +89,16 @@ fn with_other_columns(text: &str, separator: Option<char>) -> Option<Vec<Column>
         Some(separator) => text.split(separator).collect(),
         None => text.split_whitespace().collect(),
     };
-    let known = |cell: &&str| HEADINGS.iter().find(|(heading, _)| *heading == squeeze(cell)).map(|(_, column)| *column);
+    let known = |cell: &&str| {
+        let cell = squeeze(cell);
+        HEADINGS.iter().find(|(heading, _)| *heading == cell).map(|(_, column)| *column)
+    };
     // Where only spaces part the cells, a column of free text would shift those after it.
-    let is_safe = separator.is_some() || cells.iter().rev().skip(1).all(|cell| known(cell).is_some());
+    if separator.is_none() && cells.iter().rev().skip(1).any(|cell| known(cell).is_none()) {
+        return None;
+    }
     let columns: Vec<_> = cells.iter().map(|cell| known(cell).unwrap_or(Unused)).collect();
-    (is_safe && [Partition, Committed, End].iter().all(|column| columns.contains(column))).then_some(columns)
+    [Partition, Committed, End].iter().all(|column| columns.contains(column)).then_some(columns)
 }
 
 impl Layout {
