@@ -31,18 +31,21 @@ impl Scene {
 
     fn loops_of(&self, client: &Client, way: usize) -> Vec<Definition> {
         // Such a producer is part of its consumer's loop.
-        let is_its_transactor = |other: &Client| self.usages.of(&other.name).transactor.as_ref() == Some(&client.name);
-        let skipped = usize::from(self.hand_played().any(is_its_transactor));
+        let skipped = usize::from(self.transacting_through(client).next().is_some());
         loops::loops_of(client, way, &self.usages, &self.world).into_iter().skip(skipped).collect()
+    }
+
+    /// The consumers whose offsets go into the transactions of `producer`.
+    fn transacting_through(&self, producer: &Client) -> impl Iterator<Item = &Client> {
+        self.hand_played().filter(|client| self.usages.of(&client.name).transactor.as_ref() == Some(&producer.name))
     }
 
     /// Whether one of `designs` has a loop for it, or for others just like it.
     pub fn is_played(&self, client: &Client, designs: &[Design]) -> bool {
         let is_defined = |name: &Name| designs.iter().any(|design| design.world.service(name).is_some());
-        let is_through = |other: &Client| self.usages.of(&other.name).transactor.as_ref() == Some(&client.name);
         is_defined(&client.name)
             || self.surplus.contains(&client.name)
-            || self.hand_played().any(|other| is_through(other) && is_defined(&other.name))
+            || self.transacting_through(client).any(|other| is_defined(&other.name))
     }
 
     fn definitions(&self, way: usize) -> Vec<Definition> {

@@ -146,9 +146,8 @@ impl Ledger {
     /// Where a share group that has never begun to read `at` would begin, unless that is its end.
     pub(super) fn share_would_begin(&self, group: &Name, at: &TopicPartition) -> Option<Offset> {
         let (book, log) = (self.shares.books.get(group)?, self.logs.get(at)?);
-        let has_begun = book.pages.get(at).is_some_and(|page| page.first.is_some());
         let first = book.look_back.map_or(log.start, |age| self.groups.readers.ages.first_within(at, age, log));
-        (book.resets_before_end && !has_begun).then_some(first)
+        (book.resets_before_end && !self.shares.has_begun(group, at)).then_some(first)
     }
 
     fn judge_share(&self, group: &Name, at: &TopicPartition, offset: Offset) -> Option<Fate> {
