@@ -3,7 +3,7 @@
 use super::layout::Frame;
 use super::xml::look;
 use crate::scene::{Id, Shape};
-use crate::sim::collections::VecMap;
+use std::collections::BTreeMap;
 
 /// How long a change takes, and how much longer the last frame stays, in milliseconds.
 const MOVE: i32 = 400;
@@ -48,7 +48,7 @@ pub fn play(frames: &[Frame]) -> (String, String) {
 
 fn sprites(frames: &[Frame]) -> Vec<Sprite<'_>> {
     let mut sprites: Vec<Sprite> = Vec::new();
-    let mut places: VecMap<Id, usize> = VecMap::default();
+    let mut places: BTreeMap<Id, usize> = BTreeMap::default();
     for (index, frame) in frames.iter().enumerate() {
         for (order, shape) in frame.boxes.iter().chain(&frame.shapes).enumerate() {
             let look = look(shape);

@@ -21,12 +21,12 @@ pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
 pub use slots::{Slot, Slots};
 pub use tables::Table;
 
-use crate::sim::collections::VecMap;
 use crate::sim::forecast::{Baseline, Forecast};
 use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
 use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// Between panels, in pixels. `style/lab.css` has the same figures.
@@ -70,7 +70,7 @@ pub struct View {
 }
 
 /// The first offset shown of each partition that is in view.
-pub type Windows = VecMap<TopicPartition, Offset>;
+pub type Windows = BTreeMap<TopicPartition, Offset>;
 
 /// Something that can be selected.
 #[derive(Clone, Debug, PartialEq)]
@@ -171,9 +171,9 @@ struct Stage<'a> {
     view: &'a View,
     words: &'a Catalogue,
     /// Each forecast runs a copy of the world, and several shapes ask for the same one.
-    forecasts: RefCell<VecMap<Crash, Option<Rc<Forecast>>>>,
+    forecasts: RefCell<BTreeMap<Crash, Option<Rc<Forecast>>>>,
     /// The cards may be laid out twice.
-    crash_notes: RefCell<VecMap<Name, Option<Note>>>,
+    crash_notes: RefCell<BTreeMap<Name, Option<Note>>>,
     baseline: OnceCell<Baseline>,
 }
 
@@ -193,7 +193,7 @@ impl<'a> Stage<'a> {
 
     fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {
         let mut forecasts = self.forecasts.borrow_mut();
-        let known = forecasts.entry(&(of.clone(), victims.clone()));
+        let known = forecasts.entry((of.clone(), victims.clone())).or_default();
         known.get_or_insert_with(|| Rc::new(self.world.forecast(of, &victims))).clone()
     }
 }

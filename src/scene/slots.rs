@@ -2,7 +2,7 @@
 //! and can show it leaving.
 
 use super::{Id, Shape};
-use crate::sim::collections::VecMap;
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Slot {
@@ -22,7 +22,7 @@ pub struct Slots(pub Vec<Slot>);
 impl Slots {
     /// A slot stays free for one turn before it is used again, so that the next shape gets a new element.
     pub fn then(&self, shapes: &mut dyn Iterator<Item = &Shape>) -> Slots {
-        let mut places: VecMap<Id, usize> = VecMap::default();
+        let mut places: BTreeMap<Id, usize> = BTreeMap::default();
         let mut free = Vec::new();
         let mut slots = Vec::new();
         for (place, slot) in self.0.iter().enumerate() {

@@ -239,7 +239,7 @@ fn tables_of(database: &Database, book: &Name, has_total: bool) -> Vec<Table> {
         Table::new(
             format!("{book}.latest"),
             &[("key", 34), ("value", 38), ("version", 28)],
-            &mut latest.iter().map(|(_, fact)| projection(fact)),
+            &mut latest.values().map(|fact| projection(fact)),
             latest.keys().count(),
             new_latest,
         ),

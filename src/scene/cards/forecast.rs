@@ -54,7 +54,7 @@ impl Stage<'_> {
     pub(super) fn crash_note(&self, service: &Service) -> Note {
         let mut notes = self.crash_notes.borrow_mut();
         let make = || self.service_forecast_note(service, self.world.forecast_service(service, self.baseline()));
-        notes.entry(&service.name).get_or_insert_with(make).clone()
+        notes.entry(service.name.clone()).or_default().get_or_insert_with(make).clone()
     }
 
     fn service_forecast_note(&self, victim: &Service, mut forecast: ServiceForecast) -> Note {

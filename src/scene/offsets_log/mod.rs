@@ -5,13 +5,13 @@ mod row;
 
 use super::{Action, Deed, Drawing, Id, Panel, Stage, Windows};
 use crate::script::Statement;
-use crate::sim::collections::VecMap;
 use crate::sim::log::Topic;
 use crate::sim::offsets::{OFFSETS_TOPIC, OffsetsCommand, OffsetsLog, OffsetsQuery, PARTITIONS, partition_for_group};
 use crate::sim::timers::Timer;
 use crate::sim::{Command, Kind, Name, Partition, Query, TopicPartition};
 use crate::text::shorten;
 use crate::timeline::Timeline;
+use std::collections::BTreeMap;
 
 const LONGEST_NAME_ON_A_BUTTON: usize = 16;
 
@@ -33,9 +33,9 @@ fn place_of(partition: Partition) -> TopicPartition {
 
 impl Stage<'_> {
     pub(super) fn offsets_panel(&self, width: i32, windows: &mut Windows) -> Option<Panel> {
-        let mut homes: VecMap<Partition, Vec<Name>> = VecMap::default();
+        let mut homes: BTreeMap<Partition, Vec<Name>> = BTreeMap::default();
         for group in self.world.groups().iter().filter(|_| self.view.offsets_open) {
-            homes.entry(&partition_for_group(&group.name)).push(group.name.clone());
+            homes.entry(partition_for_group(&group.name)).or_default().push(group.name.clone());
         }
         let is_alone = homes.keys().count() == 1;
         let (mut drawing, mut actions) = (Drawing { width, ..Drawing::default() }, Vec::new());

@@ -2,15 +2,16 @@
 
 use super::Fact;
 use super::fact::EVENT_ID;
-use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Instant, Name, Total};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Database {
     pub name: Name,
     /// Each owner's tables, by the name of its book.
-    pub tables: VecMap<Name, Arc<Tables>>,
+    pub tables: BTreeMap<Name, Arc<Tables>>,
     /// In order of id. An id is taken at the insert, so a later commit can fill a hole.
     pub outbox: Vec<OutboxRow>,
     last_id: u32,
@@ -24,14 +25,14 @@ pub type Session = (usize, usize);
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tables {
     pub rows: SharedVec<Arc<Fact>>,
-    pub(super) values: VecMap<Name, ()>,
+    pub(super) values: BTreeSet<Name>,
     /// The sum of the rows' amounts, or the running total.
     pub total: Total,
     /// The last event applied for each key.
-    pub latest: VecMap<Name, Arc<Fact>>,
+    pub latest: BTreeMap<Name, Arc<Fact>>,
     /// Its part of `processed_events`: the event ids, in the order of their commits.
     pub processed: SharedVec<Name>,
-    pub(super) ids: VecMap<Name, ()>,
+    pub(super) ids: BTreeSet<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -148,18 +149,22 @@ impl Database {
     fn store(&mut self, write: Write) {
         match write {
             Write::Row { book, fact } => {
-                let tables = Arc::make_mut(self.tables.entry(&book));
-                tables.values.insert(fact.name(), ());
+                let tables = Arc::make_mut(self.tables.entry(book.clone()).or_default());
+                tables.values.insert(fact.name());
                 tables.total.add(&fact.amount());
                 tables.rows.push(fact);
             }
-            Write::Add { book, amount } => Arc::make_mut(self.tables.entry(&book)).total.add(&amount),
+            Write::Add { book, amount } => {
+                Arc::make_mut(self.tables.entry(book.clone()).or_default()).total.add(&amount)
+            }
             Write::Latest { book, fact } => {
-                Arc::make_mut(self.tables.entry(&book)).latest.insert(fact.key.clone().unwrap_or_default(), fact);
+                Arc::make_mut(self.tables.entry(book.clone()).or_default())
+                    .latest
+                    .insert(fact.key.clone().unwrap_or_default(), fact);
             }
             Write::Processed { book, id } => {
-                let tables = Arc::make_mut(self.tables.entry(&book));
-                tables.ids.insert(id.clone(), ());
+                let tables = Arc::make_mut(self.tables.entry(book.clone()).or_default());
+                tables.ids.insert(id.clone());
                 tables.processed.push(id);
             }
             Write::Outbox(row) => self.outbox.insert(self.outbox.partition_point(|other| other.id < row.id), row),

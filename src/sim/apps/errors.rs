@@ -92,7 +92,7 @@ impl World {
         let thread = self.thread_mut(runner);
         (thread.fatal, thread.container.trouble) = (fatal, trouble);
         let attempt = delivery.unwrap_or_else(|| {
-            let attempts = thread.attempts.entry(&place);
+            let attempts = thread.attempts.entry(place.clone()).or_default();
             *attempts += 1;
             *attempts
         });

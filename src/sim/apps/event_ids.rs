@@ -1,7 +1,7 @@
 //! A shared `event_id` makes two events of one value the same, whether a source or the script gave it.
 
 use super::fact::{EVENT_ID, header};
-use crate::sim::collections::SharedVec;
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{EventSource, Identity, Name};
 
 /// Each list is searched only for the ids of the other, which most scripts leave empty.

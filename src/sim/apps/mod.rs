@@ -39,10 +39,10 @@ pub use source::Traffic;
 pub use thread::{Call, Thread};
 
 use super::client::Life;
-use super::collections::VecMap;
 use super::settings::{Key, Settings};
 use super::{Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, World};
 use database::Database;
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -55,9 +55,9 @@ pub struct Apps {
     generated: u32,
     pub(super) event_ids: event_ids::EventIds,
     /// The last `event_version` of each key.
-    versions: Arc<VecMap<Name, i64>>,
+    versions: Arc<BTreeMap<Name, i64>>,
     /// How far each dead-letter partition has been replayed.
-    replayed: VecMap<TopicPartition, Offset>,
+    replayed: BTreeMap<TopicPartition, Offset>,
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -156,7 +156,7 @@ impl World {
     pub(super) fn note_done(&mut self, runner: Runner, job: &Job) {
         if let Some(fetched) = job.fetched().filter(|_| !self.app(runner).reads_share_group()) {
             let thread = self.thread_mut(runner);
-            let acked = thread.acks.entry(&fetched.at);
+            let acked = thread.acks.entry(fetched.at.clone()).or_default();
             *acked = fetched.offset.next().max(*acked);
             thread.container.count_ack();
         }

@@ -101,7 +101,7 @@ impl World {
         let value = request.values[0].clone();
         self.apps.events += 1;
         let version = request.key.as_ref().map_or(1, |key| {
-            let version = Arc::make_mut(&mut self.apps.versions).entry(key);
+            let version = Arc::make_mut(&mut self.apps.versions).entry(key.clone()).or_default();
             *version += 1;
             *version
         });

@@ -5,11 +5,11 @@ mod fix;
 mod polling;
 
 use super::{Runner, Service, Step};
-use crate::sim::collections::VecMap;
 use crate::sim::fingerprint::Print;
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
 use crate::sim::{Command, CommitWhat, Failure, Instant, Millis, Offset, Offsets, TopicPartition, Trace, World};
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ pub struct Container {
     /// When the poll that it waits in returns empty.
     poll_ends: Option<Instant>,
     /// Commits that a rebalance rejected, which it sends again after the next poll.
-    rejected: VecMap<TopicPartition, Offset>,
+    rejected: BTreeMap<TopicPartition, Offset>,
     /// After a nack its partitions are paused until a poll returns later than this.
     nacked_until: Option<Instant>,
     /// With `asyncAcks`: the last poll's offsets that are not committed yet, each with whether it is acknowledged.
@@ -199,7 +199,7 @@ impl World {
     pub(super) fn container_commit_step(&mut self, runner: Runner, out: &mut Trace) {
         let commits = self.with_epochs(self.done_offsets(runner));
         let Some(result) = self.container_commit(runner, commits, out) else { return };
-        self.thread_mut(runner).acks = VecMap::default();
+        self.thread_mut(runner).acks = BTreeMap::default();
         // A commit of one record is made within the listener's call, so its failure looks like the record's.
         if result.is_err_and(|failure| failure.name == Failure::NOT_A_MEMBER.name)
             && self.thread(runner).in_job
@@ -241,9 +241,7 @@ impl World {
         let (failure, container) = (out.failure_since(from), self.container(runner));
         match failure {
             None => container.committed(&offsets),
-            Some(Failure::REBALANCING) => {
-                offsets.into_iter().for_each(|(at, offset)| container.rejected.insert(at, offset))
-            }
+            Some(Failure::REBALANCING) => container.rejected.extend(offsets),
             Some(_) => {}
         }
         Some(failure.map_or(Ok(()), Err))

@@ -4,10 +4,10 @@ use super::database::{Conflict, Database, Write};
 use super::spring::Container;
 use super::{AppEvent, Fact, Hop, Job, Request, Runner, Service, Step, What};
 use crate::sim::client::Role;
-use crate::sim::collections::VecMap;
 use crate::sim::sending::{SendingCommand, SendingEvent};
 use crate::sim::settings::Key;
 use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
+use std::collections::BTreeMap;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -39,9 +39,9 @@ pub struct Thread {
     /// Whether that call is a send, rather than a commit or an abort.
     pub(super) awaits_send: bool,
     /// The offsets after the records that are done and not committed.
-    pub(super) acks: VecMap<TopicPartition, Offset>,
+    pub(super) acks: BTreeMap<TopicPartition, Offset>,
     /// How often the record or message at each place has failed.
-    pub(super) attempts: VecMap<Name, u32>,
+    pub(super) attempts: BTreeMap<Name, u32>,
     /// Whether the exception being handled is one that is never retried.
     pub(super) fatal: bool,
     /// The client's error that is about to end its loop.

@@ -67,7 +67,7 @@ impl World {
         let epoch_before_cut = cut.map(|(_, to)| log.epoch_at(Offset(to.0 - 1)));
         let (is_online, has_leader, now) = (log.is_online(), log.replicas.leader.is_some(), Some(log.leader_epoch()));
         let may_move = self.clients[client].habits().reset.is_some();
-        let claim = self.clients[client].consumer_mut().claims.entry(at);
+        let claim = self.clients[client].consumer_mut().claims.entry(at.clone()).or_default();
         if !is_online {
             claim.awaits_check |= claim.checked_in.is_none() || (has_leader && claim.checked_in != now);
             out.emit(ClusterEvent::Unreachable { consumer: name, at: at.clone() });

@@ -106,7 +106,7 @@ impl Client {
         let held = consumer.partitions();
         let (gone, gained) = (without(&held, partitions), without(partitions, &held));
         gone.iter().for_each(|at| _ = consumer.claims.remove(at));
-        gained.iter().for_each(|at| consumer.claims.insert(at.clone(), Claim::default()));
+        consumer.claims.extend(gained.iter().map(|at| (at.clone(), Claim::default())));
         let gave_up = !gone.is_empty();
         if gave_up {
             out.emit(Event::Revoked { consumer: name.clone(), partitions: gone });

@@ -2,21 +2,22 @@
 
 use super::Ledger;
 use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Origin, Service, What};
-use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::fingerprint::Print;
 use crate::sim::queues::{Message, QueueEvent};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Identity, Name, Offset, Total, Verdict, World};
+use std::collections::BTreeMap;
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Apps {
     pub(super) hops: SharedVec<Arc<Hop>>,
-    books: VecMap<Name, Arc<Work>>,
+    books: BTreeMap<Name, Arc<Work>>,
     /// Each pipeline's inputs and output.
     pipes: Vec<(Vec<Name>, Name)>,
     /// Each queue's committed puts.
-    puts: VecMap<Name, SharedVec<Message>>,
+    puts: BTreeMap<Name, SharedVec<Message>>,
 }
 
 /// What one group, queue or source has done.
@@ -32,8 +33,8 @@ pub struct Work {
     pub skipped: Vec<Identity>,
     /// Sent to a dead-letter topic.
     pub given_up: Vec<Identity>,
-    seen: VecMap<Identity, u32>,
-    newest: VecMap<Name, i64>,
+    seen: BTreeMap<Identity, u32>,
+    newest: BTreeMap<Name, i64>,
     /// For a source: each event that it owes, with the topic or queue.
     owed: SharedVec<(Name, Arc<Fact>)>,
     /// For a source: each change that it took back, with the topic or queue of its event.
@@ -55,11 +56,11 @@ pub struct Audit {
 impl Work {
     fn apply(&mut self, fact: &Fact) {
         let event = &fact.event;
-        let times = self.seen.entry(event);
+        let times = self.seen.entry(event.clone()).or_default();
         *times += 1;
         self.twice.extend((*times == 2).then(|| event.clone()));
         if let Some((key, version)) = fact.key.as_ref().zip(fact.version()) {
-            let newest = self.newest.entry(key);
+            let newest = self.newest.entry(key.clone()).or_default();
             self.reordered.extend((version < *newest).then(|| event.clone()));
             *newest = version.max(*newest);
         }
@@ -83,16 +84,20 @@ impl Apps {
             Event::App(AppEvent::Defined { inputs, output: Some(output), .. }) => {
                 self.pipes.push((inputs.clone(), output.clone()))
             }
-            Event::Queue(QueueEvent::Put { queue, message, by: None }) => self.puts.entry(queue).push(message.clone()),
+            Event::Queue(QueueEvent::Put { queue, message, by: None }) => {
+                self.puts.entry(queue.clone()).or_default().push(message.clone())
+            }
             Event::Queue(QueueEvent::UnitEnded { verdict: Verdict::Commit, puts, .. }) => {
-                puts.iter().for_each(|(queue, message)| self.puts.entry(queue).push(message.clone()));
+                puts.iter()
+                    .for_each(|(queue, message)| self.puts.entry(queue.clone()).or_default().push(message.clone()));
             }
             _ => {}
         }
     }
 
     fn watch_hop(&mut self, hop: &Hop) {
-        let (event, work) = (hop.job.fact.event.clone(), Arc::make_mut(self.books.entry(&hop.book)));
+        let (event, work) =
+            (hop.job.fact.event.clone(), Arc::make_mut(self.books.entry(hop.book.clone()).or_default()));
         match &hop.what {
             What::Applied => work.apply(&hop.job.fact),
             What::Stopped(guard) => work.stopped.push((event, *guard)),
@@ -116,7 +121,7 @@ impl Apps {
 
     /// Changes that were rolled back and never made again.
     fn undone(&self) -> HashSet<Identity> {
-        let all = self.books.iter().flat_map(|(_, work)| work.rolled_back.iter().filter(|(event, _)| !work.has(event)));
+        let all = self.books.values().flat_map(|work| work.rolled_back.iter().filter(|(event, _)| !work.has(event)));
         all.map(|(event, _)| event.clone()).collect()
     }
 }
@@ -197,7 +202,7 @@ impl World {
             next += 1;
         }
         let promised =
-            apps.books.iter().flat_map(|(_, work)| work.owed.iter()).filter(|(target, _)| targets.contains(target));
+            apps.books.values().flat_map(|work| work.owed.iter()).filter(|(target, _)| targets.contains(target));
         let promised = promised.map(|(_, fact)| (fact.event.clone(), fact.amount()));
         let published = targets
             .iter()
@@ -212,9 +217,10 @@ impl World {
         let (apps, work) = (&self.ledger().apps, self.ledger().work_of(service.book()));
         let (mut audit, mut undone) = (Audit::default(), apps.undone());
         if service.duty == Duty::Source {
-            let mut logs: VecMap<Name, Option<HashSet<Identity>>> = VecMap::default();
+            let mut logs: BTreeMap<Name, Option<HashSet<Identity>>> = BTreeMap::default();
             let mut is_published = |target: &Name, event: &Identity| {
-                logs.entry(target)
+                logs.entry(target.clone())
+                    .or_default()
                     .get_or_insert_with(|| self.published(target).into_iter().map(|fact| fact.event).collect())
                     .contains(event)
             };

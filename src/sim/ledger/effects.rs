@@ -1,8 +1,9 @@
 //! The work that has been done, kept so that a picture of it takes no longer as it grows.
 
 use super::{Effect, Item, Ledger, Source};
-use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{MessageId, Name, Offset};
+use std::collections::BTreeMap;
 
 /// Those of one group or queue.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -13,7 +14,7 @@ pub struct Effects {
     /// Each item's second.
     repeats: SharedVec<Effect>,
     /// How many each client has done.
-    counts: VecMap<Name, i64>,
+    counts: BTreeMap<Name, i64>,
 }
 
 /// Effects in a row by one client, on items that follow one another.
@@ -38,7 +39,7 @@ impl Stint {
 
 impl Effects {
     pub fn push(&mut self, effect: Effect) {
-        *self.counts.entry(&effect.by) += 1;
+        *self.counts.entry(effect.by.clone()).or_default() += 1;
         if effect.time == 2 {
             self.repeats.push(effect.clone());
         }
@@ -130,10 +131,10 @@ mod tests {
             by: by.into(),
             time,
         });
-        let (mut ledger, group) = (Ledger::default(), "g".into());
-        counted.iter().for_each(|effect| ledger.effects.entry(&group).push(effect.clone()));
+        let (mut ledger, group) = (Ledger::default(), Name::from("g"));
+        counted.iter().for_each(|effect| ledger.effects.entry(group.clone()).or_default().push(effect.clone()));
         assert_eq!(ledger.effects(&group).collect::<Vec<_>>(), counted);
-        assert_eq!(ledger.effects.entry(&group).stints.len(), 6);
+        assert_eq!(ledger.effects.entry(group.clone()).or_default().stints.len(), 6);
 
         let mut latest = Vec::new();
         assert_eq!(ledger.latest_effects(&group, &"a".into(), 3, &mut latest), 4);

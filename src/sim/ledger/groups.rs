@@ -5,10 +5,10 @@ use super::resume::{NEVER, Readers};
 use super::unread::Unread;
 use super::{Fate, Item, Source, Tally};
 use crate::sim::cluster::ClusterEvent;
-use crate::sim::collections::VecMap;
 use crate::sim::log::unseen_value;
 use crate::sim::reading::Fetched;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,13 +17,13 @@ const LONGEST_LISTED: i64 = 500;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Groups {
-    books: VecMap<Name, Book>,
+    books: BTreeMap<Name, Book>,
     pub(super) readers: Readers,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Book {
-    pages: VecMap<TopicPartition, Page>,
+    pages: BTreeMap<TopicPartition, Page>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -34,7 +34,7 @@ struct Page {
     compactions_before: Option<u32>,
     processed: Tally,
     /// The group's dealings with each record that a change of leader has taken out of the log.
-    gone: VecMap<(Offset, LeaderEpoch), Gone>,
+    gone: BTreeMap<(Offset, LeaderEpoch), Gone>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,12 +50,12 @@ pub struct Judge<'a> {
     pub due_from: Offset,
     deleted_unread: &'a [Range<Offset>],
     pub(super) resumes_at: Offset,
-    in_hand: VecMap<Offset, ()>,
+    in_hand: BTreeSet<Offset>,
 }
 
 impl Book {
     fn open(&mut self, at: &TopicPartition, logs: &Logs) -> &mut Page {
-        let page = self.pages.entry(at);
+        let page = self.pages.entry(at.clone()).or_default();
         page.compactions_before.get_or_insert(logs.get(at).map_or(0, |log| log.compactions));
         page
     }
@@ -100,24 +100,24 @@ impl Groups {
         self.readers.watch(event);
         match event {
             Event::Committed { group, offsets, .. } => {
-                let book = self.books.entry(group);
+                let book = self.books.entry(group.clone()).or_default();
                 offsets.iter().for_each(|(at, offset)| book.open(at, logs).committed = Some(*offset));
             }
             Event::OffsetsDropped { group, partitions } => {
                 for at in partitions {
-                    let page = self.books.entry(group).open(at, logs);
+                    let page = self.books.entry(group.clone()).or_default().open(at, logs);
                     page.first_position = page.first_position.or(page.committed.take());
                 }
             }
             Event::Positioned { consumer, at, offset, .. } => {
                 if let Some(group) = self.readers.group_of(consumer) {
-                    self.books.entry(group).open(at, logs).first_position.get_or_insert(*offset);
+                    self.books.entry(group.clone()).or_default().open(at, logs).first_position.get_or_insert(*offset);
                 }
             }
             // A group that reads a topic is due all that its new partitions will hold.
             Event::Cluster(ClusterEvent::PartitionsAdded { topic, before, total }) => {
                 for group in self.books.keys().cloned().collect::<Vec<_>>() {
-                    let book = self.books.entry(&group);
+                    let book = self.books.entry(group.clone()).or_default();
                     let reads = book.pages.keys().any(|at| at.topic == *topic);
                     for partition in (*before..*total).filter(|_| reads).map(Partition) {
                         book.open(&TopicPartition { topic: topic.clone(), partition }, logs).first_position =
@@ -127,7 +127,9 @@ impl Groups {
             }
             Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => {
                 for group in self.books.keys().cloned().collect::<Vec<_>>() {
-                    if let Some((page, log)) = self.books.entry(&group).pages.get_mut(&log.at).zip(logs.get(&log.at)) {
+                    if let Some((page, log)) =
+                        self.books.entry(group.clone()).or_default().pages.get_mut(&log.at).zip(logs.get(&log.at))
+                    {
                         page.turn_over(log, *kept);
                     }
                 }
@@ -138,10 +140,10 @@ impl Groups {
 
     /// Counts one more processing, and says which it was. The record may have left the log since it was fetched.
     pub fn count_fetched(&mut self, group: &Name, fetched: &Fetched, logs: &Logs) -> u32 {
-        let page = self.books.entry(group).pages.entry(&fetched.at);
+        let page = self.books.entry(group.clone()).or_default().pages.entry(fetched.at.clone()).or_default();
         match logs.get(&fetched.at).and_then(|log| gone_as(log, fetched)) {
             Some(epoch) => {
-                let gone = page.gone.entry(&(fetched.offset, epoch));
+                let gone = page.gone.entry((fetched.offset, epoch)).or_default();
                 gone.times += 1;
                 gone.times
             }
@@ -193,12 +195,13 @@ impl Groups {
 
     pub fn judge<'a>(&'a self, group: &Name, at: &TopicPartition, logs: &'a Logs, unread: &'a Unread) -> Judge<'a> {
         let (page, log) = (self.page(group, at), logs.get(at));
-        let mut in_hand = VecMap::default();
-        self.readers
+        let in_hand = self
+            .readers
             .in_hand(group)
             .into_iter()
             .filter(|fetched| fetched.at == *at && log.is_none_or(|log| gone_as(log, fetched).is_none()))
-            .for_each(|fetched| in_hand.insert(fetched.offset, ()));
+            .map(|fetched| fetched.offset)
+            .collect();
         let committed = page.and_then(|page| page.committed);
         let is_known = self.books.get(group).is_some() || self.readers.knows(group);
         let resumes_at =
@@ -232,7 +235,7 @@ impl Judge<'_> {
                 continue;
             }
             let processed = self.page.and_then(|page| page.processed.counted_from(from.0).next());
-            let held = self.in_hand.keys().copied().find(|offset| *offset > from);
+            let held = self.in_hand.iter().copied().find(|offset| *offset > from);
             let to = processed.map(|(offset, _)| Offset(offset)).into_iter().chain(held).fold(end, Ord::min);
             let value = |offset| unseen_value(at.partition, Offset(offset));
             let item = |offset, value| Item { source: Source::Record(at.clone(), Offset(offset)), value: Some(value) };
@@ -251,7 +254,7 @@ impl Judge<'_> {
             self.log.and_then(|log| log.entry(offset)).filter(|entry| entry.record.is_some() || entry.is_unseen);
         match entry {
             _ if times > 0 => Fate::Processed(times),
-            _ if self.in_hand.get(&offset).is_some() => Fate::InHand,
+            _ if self.in_hand.contains(&offset) => Fate::InHand,
             Some(entry) if entry.aborted => Fate::NotDue,
             Some(entry)
                 if entry.compacted.is_some()

@@ -4,17 +4,18 @@ mod marks;
 
 use super::{Fate, Item, Ledger, Source};
 use crate::sim::cluster::ClusterEvent;
-use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::log::{Log, Record, Standing};
 use crate::sim::sending::SendingEvent;
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, TopicPartition, TxnId, Verdict};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Logs {
-    all: VecMap<TopicPartition, Arc<Written>>,
+    all: BTreeMap<TopicPartition, Arc<Written>>,
     /// Each consumer's group.
-    groups: VecMap<Name, Name>,
+    groups: BTreeMap<Name, Name>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +32,7 @@ pub struct Written {
     pub gone: Vec<(Offset, Entry)>,
     /// How many of `gone` the last change of leader added.
     pub newly_gone: usize,
-    marks: VecMap<Name, marks::Marks>,
+    marks: BTreeMap<Name, marks::Marks>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -54,7 +55,7 @@ pub struct Entry {
 impl Ledger {
     /// The records and markers ever written. A filled stretch is one.
     pub fn entry_count(&self) -> usize {
-        self.logs.all.iter().map(|(_, log)| log.entries.len()).sum()
+        self.logs.all.values().map(|log| log.entries.len()).sum()
     }
 }
 
@@ -109,7 +110,7 @@ impl Logs {
     }
 
     fn open(&mut self, at: &TopicPartition) -> &mut Written {
-        Arc::make_mut(self.all.entry(at))
+        Arc::make_mut(self.all.entry(at.clone()).or_default())
     }
 }
 

@@ -18,12 +18,13 @@ mod unread;
 pub use groups::Judge;
 
 use super::apps::{AppEvent, Hop, Origin, What};
-use super::collections::{SharedVec, VecMap};
 use super::log::Record;
 use super::queues::{Message, QueueEvent};
 use super::reading::Fetched;
+use super::shared_vec::SharedVec;
 use super::{Event, Identity, MessageId, Name, Offset, TopicPartition};
 use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 use tally::Tally;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -36,7 +37,7 @@ pub struct Ledger {
     shares: share::Shares,
     unread: unread::Unread,
     /// Per group or queue, all work done, in order.
-    effects: VecMap<Name, effects::Effects>,
+    effects: BTreeMap<Name, effects::Effects>,
     /// It keeps only what an [`Audit`] goes by.
     pub(super) is_brief: bool,
 }
@@ -142,12 +143,16 @@ impl Ledger {
     fn count_record(&mut self, group: &Name, by: &Name, fetched: &Fetched) {
         let time = self.groups.count_fetched(group, fetched, &self.logs);
         let item = Item { source: fetched.into(), value: fetched.record.value.clone() };
-        self.effects.entry(group).push(Effect { item, by: by.clone(), time });
+        self.effects.entry(group.clone()).or_default().push(Effect { item, by: by.clone(), time });
     }
 
     fn count_message(&mut self, queue: &Name, by: &Name, message: &Message) {
         let time = self.queues.count(message.id);
-        self.effects.entry(queue).push(Effect { item: queues::item(message), by: by.clone(), time });
+        self.effects.entry(queue.clone()).or_default().push(Effect {
+            item: queues::item(message),
+            by: by.clone(),
+            time,
+        });
     }
 
     /// What a guard stopped or a dead-letter topic took is dealt with, and so not lost, but it is no effect.
@@ -179,10 +184,9 @@ impl Ledger {
 
     /// What is lost here and was not lost in `earlier`.
     pub fn lost_since(&self, earlier: &Ledger, of: &Name) -> Vec<Item> {
-        let mut lost_already = VecMap::default();
-        earlier.lost(of).into_iter().for_each(|item| lost_already.insert((item.source, item.value), ()));
+        let lost_already: BTreeSet<_> = earlier.lost(of).into_iter().map(|item| (item.source, item.value)).collect();
         let mut lost = self.lost(of);
-        lost.retain(|item| lost_already.get(&(item.source.clone(), item.value.clone())).is_none());
+        lost.retain(|item| !lost_already.contains(&(item.source.clone(), item.value.clone())));
         lost
     }
 

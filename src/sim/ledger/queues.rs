@@ -1,22 +1,23 @@
 //! Messages that have left their queue for good, how, and whether the work was done.
 
 use super::{Item, Ledger, Source, Tally};
-use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::queues::{Message, Parting, QueueEvent, Removal};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Identity, MessageId, Name, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queues {
     processed: Tally,
     /// Out of every reader's reach and not processed so far, with the queue's name.
-    owed: VecMap<MessageId, (Name, Message)>,
-    in_hand: VecMap<Name, MessageId>,
+    owed: BTreeMap<MessageId, (Name, Message)>,
+    in_hand: BTreeMap<Name, MessageId>,
     /// Of each message that has been got, or has left its queue.
     events: SharedVec<(MessageId, Arc<Identity>)>,
     parted: SharedVec<(Name, Parting, Item)>,
     /// A message is reported when it expires and again when it is found, but listed once.
-    listed_as_expired: VecMap<MessageId, ()>,
+    listed_as_expired: BTreeSet<MessageId>,
 }
 
 impl Queues {
@@ -60,12 +61,12 @@ impl Queues {
     /// A message that waits on another queue is not lost.
     fn part(&mut self, queue: &Name, messages: &[Message], how: Parting, is_gone: bool) {
         for message in messages {
-            if self.listed_as_expired.get(&message.id).is_none() {
+            if !self.listed_as_expired.contains(&message.id) {
                 self.parted.push((queue.clone(), how, item(message)));
                 self.events.push((message.id, message.event.clone()));
             }
             if how == Parting::Expired {
-                self.listed_as_expired.insert(message.id, ());
+                self.listed_as_expired.insert(message.id);
             }
             if is_gone {
                 self.owe(queue, message);

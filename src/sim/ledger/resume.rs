@@ -4,10 +4,10 @@ mod ages;
 
 use super::logs::Written;
 use crate::sim::apps::{AppEvent, Hop, Origin, What};
-use crate::sim::collections::VecMap;
 use crate::sim::groups::{GroupEvent, Recall, Silence};
 use crate::sim::reading::Fetched;
 use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub const NEVER: Offset = Offset(i64::MAX);
@@ -17,7 +17,7 @@ pub struct Readers {
     /// Oldest first.
     running: Vec<Reader>,
     /// For each group, the settings that a restart would bring back: those of the consumer that started last.
-    groups: VecMap<Name, Habits>,
+    groups: BTreeMap<Name, Habits>,
     pub ages: ages::Ages,
     /// What services have handed to their worker threads.
     handed_off: Vec<Arc<Hop>>,
@@ -28,9 +28,9 @@ struct Reader {
     name: Name,
     group: Name,
     habits: Habits,
-    positions: VecMap<TopicPartition, Target>,
+    positions: BTreeMap<TopicPartition, Target>,
     /// The partitions that its next poll takes away, and whether it auto-commits before that.
-    recalled: VecMap<TopicPartition, bool>,
+    recalled: BTreeMap<TopicPartition, bool>,
     polled: Arc<[Fetched]>,
     done: usize,
 }
@@ -52,7 +52,7 @@ impl Readers {
             Event::App(AppEvent::Hop(hop)) => self.watch_workers(hop),
             Event::Group(GroupEvent::Recalled { consumer, partitions, how }) => self.update(consumer, &|reader| {
                 let commits = reader.habits.auto_commit && matches!(how, Recall::Eager | Recall::Target);
-                partitions.iter().for_each(|at| reader.recalled.insert(at.clone(), commits));
+                reader.recalled.extend(partitions.iter().map(|at| (at.clone(), commits)));
             }),
             Event::Assigned { consumer, partitions } => {
                 self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.recalled.remove(at)));
@@ -62,16 +62,16 @@ impl Readers {
             | Event::Group(
                 GroupEvent::KeepsPlace { consumer, why: Silence::Stuck, .. } | GroupEvent::Fenced { consumer, .. },
             ) => {
-                self.update(consumer, &|reader| reader.positions = VecMap::default());
+                self.update(consumer, &|reader| reader.positions = BTreeMap::default());
             }
             Event::Revoked { consumer, partitions } => {
                 self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.positions.remove(at)));
             }
             Event::Positioned { consumer, at, offset, .. } => {
-                self.update(consumer, &|reader| reader.positions.insert(at.clone(), Target::Offset(*offset)));
+                self.update(consumer, &|reader| _ = reader.positions.insert(at.clone(), Target::Offset(*offset)));
             }
             Event::SeekPending { consumer, at, edge } => {
-                self.update(consumer, &|reader| reader.positions.insert(at.clone(), Target::Edge(*edge)));
+                self.update(consumer, &|reader| _ = reader.positions.insert(at.clone(), Target::Edge(*edge)));
             }
             Event::Polled { consumer, records, .. } => {
                 self.update(consumer, &|reader| (reader.polled, reader.done) = (records.clone(), 0));

@@ -3,9 +3,9 @@
 use super::Ledger;
 use super::copies::Copies;
 use crate::sim::cluster::ClusterEvent;
-use crate::sim::collections::SharedVec;
 use crate::sim::log::Record;
 use crate::sim::sending::{Records, SendingEvent};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Name, Offset, TopicPartition};
 use std::collections::HashSet;
 use std::sync::Arc;

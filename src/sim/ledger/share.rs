@@ -4,20 +4,20 @@ use super::logs::Logs;
 use super::{Fate, Item, Ledger, Source, Tally};
 use crate::sim::apps::{AppEvent, Origin, What};
 use crate::sim::cluster::ClusterEvent;
-use crate::sim::collections::VecMap;
 use crate::sim::share::{Ack, Settlement, ShareEvent};
 use crate::sim::{Event, Millis, Name, Offset, TopicPartition};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Shares {
-    books: VecMap<Name, Book>,
+    books: BTreeMap<Name, Book>,
     /// By running consumer: its group, and what it may yet process without another delivery.
-    hands: VecMap<Name, (Name, VecMap<Source, ()>)>,
+    hands: BTreeMap<Name, (Name, BTreeSet<Source>)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Book {
-    pages: VecMap<TopicPartition, Page>,
+    pages: BTreeMap<TopicPartition, Page>,
     resets_before_end: bool,
     look_back: Option<Millis>,
 }
@@ -38,7 +38,9 @@ impl Shares {
             // Whatever is written here next comes after the group began.
             Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => {
                 for group in self.books.keys().cloned().collect::<Vec<_>>() {
-                    if let Some(Page { first: Some((from, _)), .. }) = self.books.entry(&group).pages.get_mut(&log.at) {
+                    if let Some(Page { first: Some((from, _)), .. }) =
+                        self.books.entry(group.clone()).or_default().pages.get_mut(&log.at)
+                    {
                         *from = (*from).min(*kept);
                     }
                 }
@@ -61,15 +63,17 @@ impl Shares {
     fn watch_share(&mut self, event: &ShareEvent, logs: &Logs) {
         match event {
             ShareEvent::Resets { group, to_end, look_back } => {
-                let book = self.books.entry(group);
+                let book = self.books.entry(group.clone()).or_default();
                 (book.resets_before_end, book.look_back) = (!to_end, *look_back);
             }
             ShareEvent::Began { group, at, start } => {
-                let page = self.books.entry(group).pages.entry(at);
+                let page = self.books.entry(group.clone()).or_default().pages.entry(at.clone()).or_default();
                 page.first.get_or_insert((*start, logs.get(at).map_or(0, |log| log.compactions)));
                 page.began = Some(*start);
             }
-            ShareEvent::Forgot { group, at } => self.books.entry(group).pages.entry(at).began = None,
+            ShareEvent::Forgot { group, at } => {
+                self.books.entry(group.clone()).or_default().pages.entry(at.clone()).or_default().began = None
+            }
             ShareEvent::Settled {
                 group,
                 at,
@@ -77,16 +81,15 @@ impl Shares {
                 offsets,
                 ..
             } => {
-                let page = self.books.entry(group).pages.entry(at);
+                let page = self.books.entry(group.clone()).or_default().pages.entry(at.clone()).or_default();
                 offsets.iter().for_each(|offset| _ = page.finished.count(offset.0));
             }
             ShareEvent::Polled { consumer, group, records, ahead, .. } => {
-                let mut hand = VecMap::default();
-                records.iter().chain(ahead).for_each(|fetched| hand.insert(fetched.into(), ()));
+                let hand = records.iter().chain(ahead).map(Source::from).collect();
                 self.hands.insert(consumer.clone(), (group.clone(), hand));
             }
             ShareEvent::Marked { consumer, how: Ack::Release | Ack::Reject, records } => {
-                let (_, hand) = self.hands.entry(consumer);
+                let (_, hand) = self.hands.entry(consumer.clone()).or_default();
                 records.iter().for_each(|fetched| _ = hand.remove(&fetched.into()));
             }
             _ => {}
@@ -98,7 +101,7 @@ impl Ledger {
     /// Whether a member of `group` has it, or a worker thread of one.
     fn is_in_share_hand(&self, group: &Name, source: &Source) -> bool {
         let is_it = |origin: &Origin| matches!(origin, Origin::Record(fetched) if Source::from(fetched) == *source);
-        self.shares.hands.iter().any(|(_, (of, hand))| of == group && hand.get(source).is_some())
+        self.shares.hands.values().any(|(of, hand)| of == group && hand.contains(source))
             || self.groups.readers.with_workers(group).any(is_it)
     }
 

@@ -1,6 +1,6 @@
 //! How often each of a run of numbered things was processed.
 
-use crate::sim::collections::VecMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ const PAGE: i64 = 256;
 /// Only the pages that hold a count exist, so the numbers may lie billions apart.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
-    pages: VecMap<i64, Arc<Vec<u32>>>,
+    pages: BTreeMap<i64, Arc<Vec<u32>>>,
     /// All of these have been counted, so a search for one that has not need not look at them.
     unbroken: Range<i64>,
 }
@@ -22,7 +22,7 @@ impl Tally {
 
     pub fn count(&mut self, number: i64) -> u32 {
         let (page, index) =
-            (Arc::make_mut(self.pages.entry(&number.div_euclid(PAGE))), number.rem_euclid(PAGE) as usize);
+            (Arc::make_mut(self.pages.entry(number.div_euclid(PAGE)).or_default()), number.rem_euclid(PAGE) as usize);
         page.resize(page.len().max(index + 1), 0);
         page[index] += 1;
         if self.unbroken.is_empty() {

@@ -1,22 +1,22 @@
 //! Records that were deleted before their group had a position or a commit in their partition.
 
 use super::Ledger;
-use crate::sim::collections::VecMap;
 use crate::sim::share::ShareEvent;
 use crate::sim::{Event, Name, Offset, TopicPartition};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Unread {
     /// For each topic, the groups and share groups that have had a consumer of it.
-    readers: VecMap<Name, VecMap<Name, ()>>,
+    readers: BTreeMap<Name, BTreeSet<Name>>,
     /// For each group, in the order of their offsets.
-    deleted: VecMap<Name, VecMap<TopicPartition, Vec<Range<Offset>>>>,
+    deleted: BTreeMap<Name, BTreeMap<TopicPartition, Vec<Range<Offset>>>>,
 }
 
 impl Unread {
     pub fn partitions(&self, group: &Name) -> impl Iterator<Item = &TopicPartition> {
-        self.deleted.get(group).into_iter().flat_map(VecMap::keys)
+        self.deleted.get(group).into_iter().flat_map(BTreeMap::keys)
     }
 
     pub fn deleted(&self, group: &Name, at: &TopicPartition) -> &[Range<Offset>] {
@@ -24,7 +24,9 @@ impl Unread {
     }
 
     fn subscribe(&mut self, group: &Name, topics: &[Name]) {
-        topics.iter().for_each(|topic| self.readers.entry(topic).insert(group.clone(), ()));
+        for topic in topics {
+            self.readers.entry(topic.clone()).or_default().insert(group.clone());
+        }
     }
 }
 
@@ -37,11 +39,17 @@ impl Ledger {
                 self.unread.subscribe(group, std::slice::from_ref(topic))
             }
             Event::StartMoved { at, to, .. } => {
-                for group in self.unread.readers.get(&at.topic).cloned().unwrap_or_default().keys() {
+                for group in self.unread.readers.get(&at.topic).cloned().unwrap_or_default().iter() {
                     let first =
                         self.share_would_begin(group, at).or_else(|| self.groups.would_begin(group, at, &self.logs));
                     if let Some(first) = first.filter(|first| first < to) {
-                        self.unread.deleted.entry(group).entry(at).push(first..*to);
+                        self.unread
+                            .deleted
+                            .entry(group.clone())
+                            .or_default()
+                            .entry(at.clone())
+                            .or_default()
+                            .push(first..*to);
                     }
                 }
             }

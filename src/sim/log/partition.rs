@@ -2,9 +2,10 @@
 
 use super::{Batch, Body, ProducerStates, Rank, Replica, Replicas};
 use crate::sim::cluster::BrokerId;
-use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::settings::{Key, Settings};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Edge, Event, Instant, LeaderEpoch, Offset, TopicPartition, Trace, TxnId, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Segment {
@@ -51,8 +52,8 @@ pub struct Log {
     pub(super) cleaned_to: Offset,
     pub(in crate::sim) producers: ProducerStates,
     /// Each open transaction's first offset.
-    pub(super) open: VecMap<TxnId, Offset>,
-    pub(super) aborted: VecMap<TxnId, ()>,
+    pub(super) open: BTreeMap<TxnId, Offset>,
+    pub(super) aborted: BTreeSet<TxnId>,
     /// The first offset and the marker of each transaction whose marker is not yet below the high watermark.
     pub(super) unreplicated: Vec<(Offset, Offset)>,
     pub(super) epochs: Vec<(LeaderEpoch, Offset)>,
@@ -69,8 +70,8 @@ impl Log {
             segments: vec![Segment::default()],
             cleaned_to: Offset(0),
             producers: ProducerStates::default(),
-            open: VecMap::default(),
-            aborted: VecMap::default(),
+            open: BTreeMap::default(),
+            aborted: BTreeSet::new(),
             unreplicated: Vec::new(),
             epochs: vec![(LeaderEpoch(0), Offset(0))],
             replicas: Replicas::new(vec![Replica::new(BrokerId(1), Rank::InSync)]),
@@ -93,8 +94,7 @@ impl Log {
     }
 
     pub fn last_stable(&self) -> Offset {
-        let undecided =
-            self.open.iter().map(|(_, first)| first).chain(self.unreplicated.iter().map(|(first, _)| first));
+        let undecided = self.open.values().chain(self.unreplicated.iter().map(|(first, _)| first));
         undecided.copied().fold(self.high, Ord::min).max(self.start)
     }
 
@@ -148,7 +148,7 @@ impl Log {
         match batch.txn() {
             None => Standing::Plain,
             Some(txn) if self.open.get(&txn).is_some() => Standing::Open,
-            Some(txn) if self.aborted.get(&txn).is_some() => Standing::Ended(Verdict::Abort),
+            Some(txn) if self.aborted.contains(&txn) => Standing::Ended(Verdict::Abort),
             Some(_) => Standing::Ended(Verdict::Commit),
         }
     }
@@ -197,9 +197,9 @@ impl Log {
         if let Body::Marker(verdict) = batch.body {
             self.unreplicated.extend(self.open.remove(&txn).map(|first| (first, batch.offset)));
             if verdict == Verdict::Abort {
-                self.aborted.insert(txn, ());
+                self.aborted.insert(txn);
             }
-        } else if self.open.get(&txn).is_none() {
+        } else if !self.open.contains_key(&txn) {
             self.open.insert(txn, batch.offset);
         }
     }

@@ -3,19 +3,19 @@
 use super::rules::{judge, second_after, silent_from};
 use super::window::{Ends, store};
 use super::{Rule, Status, Stored};
-use crate::sim::collections::VecMap;
 use crate::sim::groups::Group;
 use crate::sim::offsets::{Content, partition_for_group};
 use crate::sim::settings::{Key, RATIO_ONE, Settings};
 use crate::sim::{Instant, Millis, Name, Offset, TopicPartition, World};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Burrow {
     pub settings: Settings,
     now: Instant,
     last_poll: Instant,
-    ends: VecMap<TopicPartition, Ends>,
-    groups: VecMap<Name, Watched>,
+    ends: BTreeMap<TopicPartition, Ends>,
+    groups: BTreeMap<Name, Watched>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,7 +23,7 @@ struct Watched {
     /// The next place to read in the group's partition of `__consumer_offsets`.
     read_to: Offset,
     last_commit: Instant,
-    windows: VecMap<TopicPartition, Vec<Stored>>,
+    windows: BTreeMap<TopicPartition, Vec<Stored>>,
     status: Status,
     /// What the status will next become if nobody acts, and when.
     change: Option<(Instant, Status)>,
@@ -104,7 +104,7 @@ impl Burrow {
         (self.now, self.last_poll) = (world.now, self.poll_after(polls));
         let mut has_news = polls > 0;
         for log in world.topics.iter().flat_map(|topic| &topic.logs) {
-            let ends = self.ends.entry(&log.at);
+            let ends = self.ends.entry(log.at.clone()).or_default();
             if ends.polled.is_empty() {
                 ends.polled.push(log.end());
             } else if polls > 0 {
@@ -113,13 +113,13 @@ impl Burrow {
             has_news |= std::mem::replace(&mut ends.actual, log.end()) != log.end();
         }
         for group in &world.groups {
-            let mut watched = std::mem::take(self.groups.entry(&group.name));
+            let mut watched = std::mem::take(self.groups.entry(group.name.clone()).or_default());
             let is_due = watched.change.is_some_and(|(due, _)| due <= self.now);
             if self.read_commits(&mut watched, group, world) || has_news || is_due {
                 watched.status = self.status_at(&watched, self.now);
                 watched.change = self.next_change(&watched);
             }
-            *self.groups.entry(&group.name) = watched;
+            *self.groups.entry(group.name.clone()).or_default() = watched;
         }
     }
 
@@ -128,7 +128,7 @@ impl Burrow {
     fn read_commits(&self, watched: &mut Watched, group: &Group, world: &World) -> bool {
         let mut has_changed = false;
         if !watched.windows.is_empty() && (self.now >= self.expiry(watched.last_commit) || !group.is_on_broker()) {
-            (watched.windows, has_changed) = (VecMap::default(), true);
+            (watched.windows, has_changed) = (BTreeMap::default(), true);
         }
         let Some(log) = world.offsets_log(partition_for_group(&group.name)) else { return has_changed };
         for entry in log.entries.iter_from(log.index_of(watched.read_to)) {
@@ -142,7 +142,7 @@ impl Burrow {
                 let lag = Some((ends.newest() - commit.offset).max(0));
                 let stored = Stored { offset: commit.offset, time: entry.time, lag };
                 let min_distance = self.settings.millis(Key::BurrowMinDistance);
-                store(watched.windows.entry(&commit.at), stored, self.intervals(), min_distance);
+                store(watched.windows.entry(commit.at.clone()).or_default(), stored, self.intervals(), min_distance);
                 (watched.last_commit, has_changed) = (entry.time, true);
             }
         }

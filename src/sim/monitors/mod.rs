@@ -13,19 +13,19 @@ pub use calls::{GroupFact, MonitorCommand, MonitorEvent, MonitorQuery, WindowFac
 pub use history::History;
 pub use rules::{Rule, Status, Stored};
 
-use super::collections::VecMap;
 use super::groups::Group;
 use super::timers::{Alarm, AlarmKind, Alarms};
 use super::{Name, Trace, World};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Monitors {
     /// The groups that `chart` has named. Empty stands for all.
     pub charted: Option<Vec<Name>>,
     /// Kept from the start, so that a chart that is asked for late still has the past.
-    pub lags: VecMap<Name, History<Option<i64>>>,
+    pub lags: BTreeMap<Name, History<Option<i64>>>,
     pub burrow: Option<Burrow>,
-    pub statuses: VecMap<Name, History<Status>>,
+    pub statuses: BTreeMap<Name, History<Status>>,
     pub alerts: Vec<Alert>,
 }
 
@@ -75,9 +75,9 @@ impl World {
         }
         for group in &self.groups {
             let name = &group.name;
-            monitors.lags.entry(name).record(self.now, self.total_lag(group));
+            monitors.lags.entry(name.clone()).or_default().record(self.now, self.total_lag(group));
             let Some(burrow) = &monitors.burrow else { continue };
-            let (status, statuses) = (burrow.status(name), monitors.statuses.entry(name));
+            let (status, statuses) = (burrow.status(name), monitors.statuses.entry(name.clone()).or_default());
             if status != statuses.last() {
                 let worst = burrow.worst(name).map(|report| (report.at.clone(), report.rule));
                 out.emit(MonitorEvent::StatusChanged { group: name.clone(), from: statuses.last(), to: status, worst });

@@ -1,9 +1,10 @@
 //! Rolling and compacting a partition of `__consumer_offsets`, by the rules of any compacted topic.
 
 use super::{Content, Entry, OffsetsEvent, OffsetsLog, partition_for_group};
-use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms, CLEANER};
 use crate::sim::{Event, Instant, Millis, Name, Offset, Partition, Trace, World};
+use std::collections::BTreeMap;
 
 /// `log.cleaner.delete.retention.ms`.
 const DELETE_RETENTION: Millis = Millis::DAY;
@@ -18,7 +19,7 @@ impl OffsetsLog {
     fn compact(&mut self, now: Instant) -> Option<usize> {
         let cleanable = self.cleanable();
         let end = self.dirty.drain(..cleanable).next_back()?;
-        let mut latest = VecMap::default();
+        let mut latest = BTreeMap::default();
         for entry in self.entries.iter_from(self.index_of(self.cleaned_to)).take_while(|entry| entry.place < end) {
             if !self.is_aborted(entry) {
                 latest.insert(entry.key(), entry.place);
@@ -63,7 +64,7 @@ impl World {
     }
 
     pub(super) fn clean_offsets(&mut self, partition: Partition, out: &mut Trace) {
-        let log = self.offsets_topic.0.entry(&partition);
+        let log = self.offsets_topic.0.entry(partition).or_default();
         out.emit(Event::Offsets(match log.compact(self.now) {
             Some(removed) => OffsetsEvent::Compacted { partition, removed },
             None => OffsetsEvent::NothingCleanable { partition, held_back: !log.dirty.is_empty() },

@@ -42,8 +42,7 @@ impl World {
             groups.insert(groups.partition_point(|other| other.name < group.name), group);
         }
         for group in groups {
-            let (kind, due) = match group.store.committed.iter().filter_map(|(_, written)| group.expiry(written)).min()
-            {
+            let (kind, due) = match group.store.committed.values().filter_map(|written| group.expiry(written)).min() {
                 Some(due) => (AlarmKind::OffsetsExpiry, due),
                 None if group.is_deserted() => (AlarmKind::GroupExpiry, runs_from),
                 None => continue,

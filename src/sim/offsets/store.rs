@@ -2,12 +2,12 @@
 
 use super::Content;
 use crate::sim::cluster::ClusterEvent;
-use crate::sim::collections::VecMap;
 use crate::sim::fingerprint::Print;
 use crate::sim::groups::Group;
 use crate::sim::log::Writer;
 use crate::sim::{CommitHow, Event, Instant, LeaderEpoch, Name, Offset, Offsets, TopicPartition};
 use crate::sim::{Trace, TxnId, Verdict, World};
+use std::collections::BTreeMap;
 
 /// One partition's entry in a commit request.
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -27,7 +27,7 @@ impl Commit {
 /// One group's offsets.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Store {
-    pub(super) committed: VecMap<TopicPartition, Written>,
+    pub(super) committed: BTreeMap<TopicPartition, Written>,
     /// Offsets sent to transactions that have not ended, oldest first.
     pub(super) pending: Vec<Written>,
     /// When the last member went, unless the broker has since forgotten the group.

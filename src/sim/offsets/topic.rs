@@ -1,8 +1,9 @@
 //! `__consumer_offsets`, less the records that hold groups' members.
 
 use super::Commit;
-use crate::sim::collections::{SharedVec, VecMap};
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Instant, Name, Offset, Partition, TopicPartition, TxnId, Verdict, World};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
 /// `offsets.topic.num.partitions`.
@@ -16,7 +17,7 @@ pub fn partition_for_group(group: &str) -> Partition {
 
 /// The partitions that have been written to or rolled.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct OffsetsTopic(pub(super) VecMap<Partition, OffsetsLog>);
+pub struct OffsetsTopic(pub(super) BTreeMap<Partition, OffsetsLog>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct OffsetsLog {
@@ -28,7 +29,7 @@ pub struct OffsetsLog {
     pub dirty: Vec<Offset>,
     /// Each open transaction's first place.
     pub(super) open: Vec<(TxnId, Offset)>,
-    aborted: VecMap<TxnId, ()>,
+    aborted: BTreeSet<TxnId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -80,7 +81,7 @@ impl Entry {
 
 impl OffsetsTopic {
     pub(super) fn of(&mut self, group: &Name) -> &mut OffsetsLog {
-        self.0.entry(&partition_for_group(group))
+        self.0.entry(partition_for_group(group)).or_default()
     }
 }
 
@@ -92,7 +93,7 @@ impl OffsetsLog {
             (Some(txn), Content::Marker(verdict)) => {
                 self.open.retain(|(other, _)| *other != txn);
                 if *verdict == Verdict::Abort {
-                    self.aborted.insert(txn, ());
+                    self.aborted.insert(txn);
                 }
             }
             (Some(txn), _) if !self.is_open(txn) => self.open.push((txn, place)),
@@ -108,7 +109,7 @@ impl OffsetsLog {
     }
 
     pub(super) fn is_aborted(&self, entry: &Entry) -> bool {
-        entry.txn.is_some_and(|txn| self.aborted.get(&txn).is_some())
+        entry.txn.is_some_and(|txn| self.aborted.contains(&txn))
     }
 
     pub fn last(&self) -> Option<&Entry> {

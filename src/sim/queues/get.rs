@@ -2,7 +2,6 @@
 
 use super::{Hold, Message, Product, Queue, QueueEvent, Rank, Removal, Session, Slot};
 use crate::sim::client::Client;
-use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
 use crate::sim::{Cause, Failure, Name, Place, Refusal, Trace, World};
 
@@ -188,14 +187,14 @@ impl World {
             Product::IbmMq => Some(slot.rank) > cursor && reached.is_none_or(|reached| slot.rank < reached),
             _ => is_classic && cursor.is_none(),
         };
-        let mut expired = VecMap::default();
         let mut is_discarded = |slot: &Slot| is_shown(&slot) && is_passed(slot) && slot.message.is_expired(now);
-        self.queues[index].take(&mut is_discarded).into_iter().for_each(|slot| expired.insert(place(&slot), slot));
-        for (_, held) in expired.iter().filter(|(_, slot)| slot.hold != Hold::Available) {
+        let mut expired = self.queues[index].take(&mut is_discarded);
+        expired.sort_by_key(place);
+        for held in expired.iter().filter(|slot| slot.hold != Hold::Available) {
             let message = self.copy_of(&held.message);
             self.queues[index].file(Slot { message, is_stale: true, ..held.clone() });
         }
-        self.remove(index, expired.iter().map(|(_, slot)| slot.clone()).collect(), Removal::Expired, out);
+        self.remove(index, expired, Removal::Expired, out);
         match found {
             None => self.find_nothing(client, index, out),
             Some((rank, message)) => {

@@ -2,9 +2,9 @@
 
 use super::{Hold, Message, Product, Queue, QueueEvent, Removal, Settling};
 use crate::sim::client::{Life, Role};
-use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Cause, Event, Failure, Instant, Kind, MessageId, Name, Place, Refusal, Trace, Verdict, World};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct QueueManager {
@@ -13,11 +13,11 @@ pub struct QueueManager {
     /// Whether the script has spoken of it. Until then it is IBM MQ, and not drawn.
     pub is_named: bool,
     /// Per topic, the publication that a new subscription is sent.
-    pub retained: VecMap<Name, Message>,
+    pub retained: BTreeMap<Name, Message>,
     /// Expiry scans count from here.
     pub(super) started: Instant,
     /// Classic's `AbstractDeadLetterStrategy` remembers what it has seen, and drops a second copy.
-    pub(super) audit: VecMap<MessageId, ()>,
+    pub(super) audit: BTreeSet<MessageId>,
 }
 
 impl Default for QueueManager {
@@ -95,7 +95,7 @@ impl World {
         }
         out.emit(QueueEvent::ManagerStopped { crashed });
         self.queue_manager.life = if crashed { Life::Crashed } else { Life::Closed };
-        (self.queue_manager.is_named, self.queue_manager.audit) = (true, VecMap::default());
+        (self.queue_manager.is_named, self.queue_manager.audit) = (true, BTreeSet::new());
         for client in 0..self.clients.len() {
             if self.clients[client].is_running() && matches!(self.clients[client].role, Role::Connection(_)) {
                 self.disconnect(

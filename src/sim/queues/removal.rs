@@ -18,7 +18,7 @@ impl World {
             Product::IbmMq => false,
             // `TopicSubscription` takes a poison acknowledgement for an ordinary one.
             Product::Classic if !is_expired && subscription.as_ref().is_some_and(|its| !its.durable) => false,
-            Product::Classic => message.persistent && self.queue_manager.audit.get(&message.original).is_none(),
+            Product::Classic => message.persistent && !self.queue_manager.audit.contains(&message.original),
             Product::Ems => message.preserved,
             Product::Artemis => {
                 let address = self.queues[queue].settings.text(if is_expired {
@@ -61,7 +61,7 @@ impl World {
                 let expires = message.expires.filter(|_| self.product() == Product::IbmMq);
                 let copy = Message { backout_count: 0, expires, ..message.clone() };
                 if self.product() == Product::Classic {
-                    self.queue_manager.audit.insert(message.original, ());
+                    self.queue_manager.audit.insert(message.original);
                 }
                 self.admit(target, copy, Hold::Available, Some(from.clone()));
             }

@@ -3,9 +3,9 @@
 use super::topics::Deferred;
 use super::{Message, Product, QueueEvent, Rank, Settling};
 use crate::sim::client::{Client, Role};
-use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Cause, Failure, Kind, MessageId, Name, Place, Refusal, Trace, Verdict, World};
+use std::collections::BTreeMap;
 
 /// A program's memory.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,7 +19,7 @@ pub struct Connection {
     /// The queue manager has stopped since it connected.
     pub is_broken: bool,
     /// Per queue, the last message browsed.
-    pub(super) cursors: VecMap<Name, (Rank, MessageId)>,
+    pub(super) cursors: BTreeMap<Name, (Rank, MessageId)>,
     /// The queues that it has open for input, each with the last message that it got there.
     pub(super) inputs: Vec<(Name, Option<MessageId>)>,
     pub(super) outputs: Vec<Name>,

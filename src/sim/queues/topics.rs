@@ -217,7 +217,7 @@ impl World {
                     self.admit(queue, copy, Hold::Available, None);
                 }
             }
-            Deferred::Retention(topic, message) => self.queue_manager.retained.insert(topic, message),
+            Deferred::Retention(topic, message) => _ = self.queue_manager.retained.insert(topic, message),
             Deferred::Miss(event) => out.emit(event),
         }
     }

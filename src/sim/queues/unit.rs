@@ -1,7 +1,6 @@
 //! The end of a unit of work, which spans all of its connection's queues.
 
 use super::{Hold, Message, Product, QueueEvent, Removal, Settling, Slot};
-use crate::sim::collections::VecMap;
 use crate::sim::{Name, Trace, Verdict, World};
 
 impl World {
@@ -68,8 +67,7 @@ impl World {
     }
 }
 
-fn in_order_taken(slots: Vec<Slot>) -> Vec<Slot> {
-    let mut ordered = VecMap::default();
-    slots.into_iter().for_each(|slot| ordered.insert(slot.taken, slot));
-    ordered.iter().map(|(_, slot)| slot.clone()).collect()
+fn in_order_taken(mut slots: Vec<Slot>) -> Vec<Slot> {
+    slots.sort_by_key(|slot| slot.taken);
+    slots
 }

@@ -4,13 +4,13 @@ use super::blocking::Blocked;
 use super::commit::Callback;
 use super::{Line, Store};
 use crate::sim::client::Client;
-use crate::sim::collections::VecMap;
 use crate::sim::groups::Seat;
 use crate::sim::log::Record;
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
 use crate::sim::{Edge, Event, Failure, Habits, Instant, LeaderEpoch, Move, Name, Offset};
 use crate::sim::{Place, Refusal, Target, TopicPartition, Trace, World};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,7 +18,7 @@ pub struct Consumer {
     pub group: Name,
     pub topics: Vec<Name>,
     pub seat: Seat,
-    pub claims: VecMap<TopicPartition, Claim>,
+    pub claims: BTreeMap<TopicPartition, Claim>,
     /// What the last poll returned.
     pub polled: Arc<[Fetched]>,
     /// How many of `polled` have been processed.
@@ -39,7 +39,7 @@ pub struct Consumer {
     /// The last moment at which that timer ran, or could have been given work.
     pub(super) store_touched: Instant,
     /// The topics of which it has ever held a partition. librdkafka knows the partitions of no others.
-    pub(super) topics_held: VecMap<Name, ()>,
+    pub(super) topics_held: BTreeSet<Name>,
     /// The only part that outlives the process.
     pub line: Line,
 }
@@ -135,7 +135,7 @@ impl Client {
     }
 
     pub(in crate::sim) fn move_to(&mut self, at: &TopicPartition, offset: Offset, why: Move, out: &mut Trace) {
-        self.consumer_mut().claims.entry(at).position = Position::At(offset);
+        self.consumer_mut().claims.entry(at.clone()).or_default().position = Position::At(offset);
         out.emit(Event::Positioned { consumer: self.name.clone(), at: at.clone(), offset, why });
     }
 }
@@ -171,7 +171,7 @@ impl World {
         };
         let client = &mut self.clients[client];
         let name = client.name.clone();
-        let knows_topic = client.consumer().topics_held.get(&at.topic).is_some();
+        let knows_topic = client.consumer().topics_held.contains(&at.topic);
         match client.consumer_mut().claims.get_mut(at) {
             None if !librdkafka => out.fail(&name, Failure::NOT_ASSIGNED),
             None if !knows_topic => out.fail(&name, Failure::NEVER_FETCHED),

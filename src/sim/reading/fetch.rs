@@ -46,7 +46,7 @@ impl World {
         (consumer.last_poll, consumer.store_touched) = (self.now, self.now);
         consumer.polled = haul.records.into();
         consumer.done = 0;
-        consumer.claims.keys().for_each(|at| consumer.topics_held.insert(at.topic.clone(), ()));
+        consumer.topics_held.extend(consumer.claims.keys().map(|at| at.topic.clone()));
         consumer.next_offsets = if librdkafka { Vec::new() } else { haul.next_offsets };
         out.emit(Event::Polled { consumer: name.clone(), records: consumer.polled.clone(), passed: haul.passed });
         if let Err(failure) = result {
@@ -101,7 +101,7 @@ impl World {
         let epoch = Some(log.epoch_at(Offset(to.0 - 1)));
         let client = &mut self.clients[client];
         let stores = client.settings.is_librdkafka() && client.settings.flag(Key::EnableAutoOffsetStore);
-        let claim = client.consumer_mut().claims.entry(at);
+        let claim = client.consumer_mut().claims.entry(at.clone()).or_default();
         claim.epoch = epoch;
         claim.store.handed_to = handed_to.or(claim.store.handed_to);
         if stores && handed_to.is_some() {

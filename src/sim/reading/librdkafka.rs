@@ -155,7 +155,9 @@ impl World {
         let consumer = client.consumer_mut();
         consumer.store_touched = self.now;
         let offsets = offsets_of(&consumer.processed());
-        offsets.iter().for_each(|(at, offset)| consumer.claims.entry(at).store.stored = Some(*offset));
+        offsets
+            .iter()
+            .for_each(|(at, offset)| consumer.claims.entry(at.clone()).or_default().store.stored = Some(*offset));
         out.emit(ReadingEvent::OffsetsStored { consumer: client.name.clone(), offsets });
     }
 

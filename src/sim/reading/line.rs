@@ -2,8 +2,8 @@
 
 use super::ReadingEvent;
 use super::commit::{Callback, offsets_of};
-use crate::sim::collections::SharedVec;
 use crate::sim::offsets::Commit;
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::timers::Alarm;
 use crate::sim::{Cause, CommitHow, Failure, Generation, Instant, MemberId, Millis, Place, Refusal, Trace, World};
 

@@ -12,13 +12,13 @@ impl Consumer {
 
     pub(super) fn next_look_up(&self) -> Option<Instant> {
         let rests_until = |position| if let Position::Resting(until) = position { Some(until) } else { None };
-        self.claims.iter().filter_map(|(_, claim)| rests_until(claim.position)).min()
+        self.claims.values().filter_map(|claim| rests_until(claim.position)).min()
     }
 }
 
 impl World {
     fn position_of(&mut self, client: usize, at: &TopicPartition) -> &mut Position {
-        &mut self.clients[client].consumer_mut().claims.entry(at).position
+        &mut self.clients[client].consumer_mut().claims.entry(at.clone()).or_default().position
     }
 
     /// The committed offset is read only here, for a partition that has no position.
@@ -41,7 +41,7 @@ impl World {
         }
         unknown.retain(|at| {
             let Some(committed) = self.groups[group].committed(at) else { return true };
-            let claim = self.clients[client].consumer_mut().claims.entry(at);
+            let claim = self.clients[client].consumer_mut().claims.entry(at.clone()).or_default();
             (claim.epoch, claim.store.committed) = (self.groups[group].committed_epoch(at), Some(committed));
             self.clients[client].move_to(at, committed, Move::FromCommit, out);
             false
@@ -103,7 +103,7 @@ impl World {
     /// A ListOffsets request. If the leader cannot answer yet, the next poll asks again.
     fn look_up(&mut self, client: usize, at: &TopicPartition, edge: Edge, why: Move, out: &mut Trace) {
         let habits = self.clients[client].habits();
-        self.clients[client].consumer_mut().claims.entry(at).epoch = None;
+        self.clients[client].consumer_mut().claims.entry(at.clone()).or_default().epoch = None;
         if why != Move::Seek {
             *self.position_of(client, at) = Position::Resetting;
         }

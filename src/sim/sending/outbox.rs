@@ -5,9 +5,9 @@ use super::parcel::{Parcel, Queued, Reply, Stall};
 use super::produce::Errand;
 use super::sequences::Lane;
 use super::sticky::Sticky;
-use crate::sim::collections::VecMap;
 use crate::sim::fingerprint::Print;
 use crate::sim::{Epoch, Failure, Instant, Name, Offset, TopicPartition};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Outbox {
@@ -22,10 +22,10 @@ pub struct Outbox {
     pub closing: bool,
     pub(super) flushing: bool,
     pub(super) errands: Vec<Errand>,
-    pub(super) lanes: VecMap<TopicPartition, Lane>,
+    pub(super) lanes: BTreeMap<TopicPartition, Lane>,
     /// The partitions whose sequences start again in the next epoch.
     pub(super) to_renumber: Vec<TopicPartition>,
-    pub(super) sticky: VecMap<Name, Sticky>,
+    pub(super) sticky: BTreeMap<Name, Sticky>,
     pub(super) tickets: u32,
     /// When the client last did all that it could.
     pub(super) worked: Instant,

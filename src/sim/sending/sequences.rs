@@ -48,7 +48,7 @@ impl Outbox {
             stamp.renumbered = false;
             return;
         }
-        let lane = self.lanes.entry(&parcel.at);
+        let lane = self.lanes.entry(parcel.at.clone()).or_default();
         if lane.epoch != Some(epoch) {
             *lane = Lane { epoch: Some(epoch), ..Lane::default() };
         }
@@ -73,7 +73,7 @@ impl Outbox {
         let is_due = |(at, lane): &(&TopicPartition, &Lane)| lane.unresolved.is_some() && self.numbered(at).is_empty();
         let mut due: Vec<_> = self.lanes.iter().filter(is_due).map(|(at, _)| at.clone()).collect();
         due.retain(|at| {
-            let lane = self.lanes.entry(at);
+            let lane = self.lanes.entry(at.clone()).or_default();
             lane.unresolved = None;
             lane.acked != lane.next
         });
@@ -82,7 +82,7 @@ impl Outbox {
 
     /// Whether to retry after OUT_OF_ORDER_SEQUENCE_NUMBER. Outside a transaction, a real gap starts a new epoch.
     pub(super) fn mend_order(&mut self, parcel: &Parcel, transactional: bool) -> bool {
-        let (stamp, lane) = (parcel.stamp.unwrap_or_default(), self.lanes.entry(&parcel.at));
+        let (stamp, lane) = (parcel.stamp.unwrap_or_default(), self.lanes.entry(parcel.at.clone()).or_default());
         if lane.unresolved.is_none() && (stamp.renumbered || stamp.sequence != lane.acked) {
             return true;
         }
@@ -96,14 +96,15 @@ impl Outbox {
     pub(super) fn renumber(&mut self, at: &TopicPartition, epoch: Epoch) {
         let numbered = self.numbered(at);
         let below = |limit| numbered.iter().filter(|(sequence, _)| *sequence < limit).map(|(_, count)| count).sum();
-        *self.lanes.entry(at) = Lane { epoch: Some(epoch), next: below(i32::MAX), ..Lane::default() };
+        *self.lanes.entry(at.clone()).or_default() =
+            Lane { epoch: Some(epoch), next: below(i32::MAX), ..Lane::default() };
         self.restamp(at, &|stamp| Some(Stamp { epoch, sequence: below(stamp.sequence), renumbered: true }));
     }
 
     /// A transaction cannot start a new epoch, so later batches take over the numbers of one that failed.
     pub(super) fn close_gap(&mut self, failed: &Parcel) {
         let (Some(gap), count) = (failed.stamp, failed.count()) else { return };
-        self.lanes.entry(&failed.at).next -= count;
+        self.lanes.entry(failed.at.clone()).or_default().next -= count;
         self.restamp(&failed.at, &|stamp| {
             (stamp.sequence >= gap.sequence).then_some(Stamp {
                 sequence: stamp.sequence - count,

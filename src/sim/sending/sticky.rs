@@ -34,11 +34,13 @@ impl Outbox {
     /// Counts `bytes` towards the current partition, and gives the one for the next record.
     fn stick(&mut self, draw: &Draw, bytes: i64) -> TopicPartition {
         let Draw { producer, topic, choices } = draw;
-        let current =
-            TopicPartition { topic: (*topic).clone(), partition: Partition(self.sticky.entry(topic).partition) };
+        let current = TopicPartition {
+            topic: (*topic).clone(),
+            partition: Partition(self.sticky.entry((*topic).clone()).or_default().partition),
+        };
         // It would rather not leave a batch half full.
         let enough = self.limits.batch_size * if self.has_open_batch(&current) { 2 } else { 1 };
-        let sticky = self.sticky.entry(topic);
+        let sticky = self.sticky.entry((*topic).clone()).or_default();
         sticky.bytes += bytes;
         if sticky.draws == 0 || sticky.bytes >= enough {
             let draws = sticky.draws + 1;

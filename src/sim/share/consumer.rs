@@ -2,10 +2,10 @@
 
 use super::{Ack, ShareEvent};
 use crate::sim::client::Client;
-use crate::sim::collections::VecMap;
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
 use crate::sim::{Event, Failure, MemberId, Name, Offset, TopicPartition, Trace, World};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,12 +26,12 @@ pub struct ShareConsumer {
     /// The partitions of its last fetch. The broker has a session for it from the first one on.
     pub(super) session: Option<Vec<TopicPartition>>,
     /// Acknowledged outside a fetch. The next fetch includes these, assigned or not (`ShareSessionHandler`).
-    pub(super) acked_alone: VecMap<TopicPartition, ()>,
+    pub(super) acked_alone: BTreeSet<TopicPartition>,
     /// The session as the broker has it. A fetch that acknowledges another partition adds that one, too.
-    pub(super) served: VecMap<TopicPartition, ()>,
+    pub(super) served: BTreeSet<TopicPartition>,
 }
 
-pub(super) type Acks = VecMap<TopicPartition, VecMap<Offset, Ack>>;
+pub(super) type Acks = BTreeMap<TopicPartition, BTreeMap<Offset, Ack>>;
 
 /// What the application has done about one record.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,7 +95,7 @@ impl ShareConsumer {
         let (fetched, mark) = (&self.polled[index], &mut self.marks[index]);
         mark.ack = Some(how);
         mark.in_hand &= !matches!(how, Ack::Release | Ack::Reject);
-        self.acks.entry(&fetched.at).insert(fetched.offset, how);
+        self.acks.entry(fetched.at.clone()).or_default().insert(fetched.offset, how);
     }
 
     pub(super) fn take_acks(&mut self) -> Acks {
@@ -118,7 +118,7 @@ impl ShareConsumer {
         let mut taken = std::mem::replace(&mut self.buffer, rest);
         taken.retain(|delivery| {
             if let Delivery::Gap(at, offset) = delivery {
-                self.acks.entry(at).insert(*offset, Ack::Gap);
+                self.acks.entry(at.clone()).or_default().insert(*offset, Ack::Gap);
             }
             delivery.record().is_some()
         });

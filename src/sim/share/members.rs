@@ -2,10 +2,10 @@
 
 use super::{Settlement, ShareEvent, ShareGroup, State};
 use crate::sim::client::Client;
-use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, MemberId, Name, TopicPartition, Trace, World};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ShareMember {
@@ -70,10 +70,10 @@ impl World {
 
     pub(in crate::sim) fn share_alarms(&self, add: Alarms) {
         for group in self.share_groups() {
-            let mut soonest: VecMap<Name, Option<Instant>> = VecMap::default();
+            let mut soonest: BTreeMap<Name, Option<Instant>> = BTreeMap::default();
             for slot in group.partitions.iter().flat_map(|partition| &partition.slots) {
                 if let State::Acquired(lock) = &slot.state {
-                    let due = soonest.entry(&lock.holder);
+                    let due = soonest.entry(lock.holder.clone()).or_default();
                     *due = Some(due.unwrap_or(lock.until).min(lock.until));
                 }
             }

@@ -48,7 +48,7 @@ impl World {
     }
 
     fn served_logs<'a>(&'a self, consumer: &'a ShareConsumer) -> impl Iterator<Item = &'a Log> {
-        consumer.served.keys().filter(|at| self.is_online(at)).filter_map(|at| self.log(at))
+        consumer.served.iter().filter(|at| self.is_online(at)).filter_map(|at| self.log(at))
     }
 
     fn gather_share(&mut self, client: usize, out: &mut Trace) -> (Vec<Delivery>, Found) {
@@ -92,8 +92,8 @@ impl World {
     fn partitions_to_fetch(&mut self, client: usize) -> Vec<TopicPartition> {
         let mut partitions = std::mem::take(&mut self.clients[client].share_consumer_mut().acked_alone);
         let assigned = self.share_assignment(&self.clients[client].name).unwrap_or_default();
-        assigned.into_iter().for_each(|at| partitions.insert(at, ()));
-        partitions.keys().cloned().collect()
+        partitions.extend(assigned);
+        partitions.into_iter().collect()
     }
 
     /// Fills the buffer. Gives the best reason for a poll that stays empty.
@@ -142,8 +142,8 @@ impl World {
             let acks: Vec<_> = acks.iter().map(|(offset, ack)| (*offset, *ack)).collect();
             let has_session = consumer.session.iter().flatten().any(|partition| partition == at);
             match fetching {
-                Some(_) => consumer.served.insert(at.clone(), ()),
-                None if has_session => consumer.acked_alone.insert(at.clone(), ()),
+                Some(_) => _ = consumer.served.insert(at.clone()),
+                None if has_session => _ = consumer.acked_alone.insert(at.clone()),
                 None => {}
             }
             let partition = group.partitions.iter_mut().find(|partition| partition.at == *at);
@@ -158,7 +158,7 @@ impl World {
         }
         if let Some(partitions) = fetching {
             consumer.session.iter().flatten().for_each(|at| _ = consumer.served.remove(at));
-            partitions.iter().for_each(|at| consumer.served.insert(at.clone(), ()));
+            consumer.served.extend(partitions.iter().cloned());
             consumer.session = Some(partitions.clone());
         }
     }
@@ -195,7 +195,7 @@ impl World {
         let is_last = self.share_consumers_of(&group).all(|(_, other)| other.session.is_none());
         let group = self.shares.open(&group);
         group.lose_member(member, crashed, self.now);
-        for partition in group.partitions.iter_mut().filter(|partition| served.get(&partition.at).is_some()) {
+        for partition in group.partitions.iter_mut().filter(|partition| served.contains(&partition.at)) {
             partition.unlock(&name, &|lock| Some(lock.member) == member, Settlement::Abandoned, &group.settings, out);
         }
         if is_last && session.is_some() {

@@ -2,12 +2,12 @@
 
 use super::partition::place;
 use super::{Ack, Lock, Settlement, ShareEvent, SharePartition, State};
-use crate::sim::collections::VecMap;
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Failure, Name, Offset, Trace};
+use std::collections::BTreeMap;
 
 /// The offsets that one request or timer settles, by what becomes of them.
-type Settled = VecMap<Settlement, Vec<Offset>>;
+type Settled = BTreeMap<Settlement, Vec<Offset>>;
 
 impl SharePartition {
     /// One refused acknowledgement undoes all the others, except renewals made before it.
@@ -26,7 +26,7 @@ impl SharePartition {
                     Ack::Renew if !settings.flag(Key::ShareRenewEnable) => return Err(Failure::SHARE_NO_RENEWAL),
                     Ack::Renew => {
                         held.until = lock.until;
-                        settled.entry(&Settlement::Renewed).push(offset);
+                        settled.entry(Settlement::Renewed).or_default().push(offset);
                     }
                     _ => ending.push((index, ack)),
                 },
@@ -37,8 +37,8 @@ impl SharePartition {
             let slot = &mut self.slots[index];
             (slot.state, slot.storing) = (if ack == Ack::Accept { State::Acknowledged } else { State::Archived }, true);
             match ack {
-                Ack::Accept => settled.entry(&Settlement::Accepted).push(slot.offset),
-                Ack::Reject => settled.entry(&Settlement::Rejected).push(slot.offset),
+                Ack::Accept => settled.entry(Settlement::Accepted).or_default().push(slot.offset),
+                Ack::Reject => settled.entry(Settlement::Rejected).or_default().push(slot.offset),
                 Ack::Release => self.give_back(index, Settlement::Released, settings, &mut settled),
                 _ => {}
             }
@@ -78,7 +78,7 @@ impl SharePartition {
             (slot.offset < self.start, slot.deliveries >= settings.number(Key::ShareDeliveryLimit));
         (slot.state, slot.storing) = (if is_deleted || is_spent { State::Archived } else { State::Available }, true);
         if !is_deleted {
-            settled.entry(&if is_spent { Settlement::Exhausted } else { how }).push(slot.offset);
+            settled.entry(if is_spent { Settlement::Exhausted } else { how }).or_default().push(slot.offset);
         }
     }
 

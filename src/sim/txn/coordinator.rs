@@ -2,11 +2,11 @@
 
 use super::markers::Marker;
 use crate::sim::client::Client;
-use crate::sim::collections::SharedVec;
 use crate::sim::fingerprint::Print;
 use crate::sim::log::Writer;
 use crate::sim::sending::SendingEvent;
 use crate::sim::settings::Key;
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::timers::TRANSACTION_SWEEP;
 use crate::sim::{
     Ending, Epoch, Event, Instant, Millis, Name, ProducerId, TopicPartition, Trace, TxnId, Verdict, World,

@@ -1,18 +1,18 @@
 //! `fixTxOffsets`: before a poll, commit each position that is ahead of its commit, which takes it past a marker.
 
 use crate::sim::apps::Runner;
-use crate::sim::collections::VecMap;
 use crate::sim::settings::Key;
 use crate::sim::{Offset, Offsets, TopicPartition, Trace, World};
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub(super) struct Memory {
     /// What the container has committed since it last looked.
-    pub committed: VecMap<TopicPartition, Offset>,
+    pub committed: BTreeMap<TopicPartition, Offset>,
     /// The positions after the last poll. One that differs by now has been sought, and is left alone.
-    polled_to: VecMap<TopicPartition, Offset>,
+    polled_to: BTreeMap<TopicPartition, Offset>,
     /// From 4.1: the partitions in which polls have moved on, which `nextOffsets()` shows.
-    moved: VecMap<TopicPartition, ()>,
+    moved: BTreeSet<TopicPartition>,
 }
 
 impl Memory {
@@ -27,12 +27,12 @@ impl World {
     pub(super) fn note_positions(&mut self, runner: Runner) {
         let (settings, thread) = (&self.app(runner).settings, self.thread(runner));
         let Some(consumer) = self.consumer(&thread.reader).filter(|_| settings.flag(Key::FixTxOffsets)) else { return };
-        let mut fix = Memory { polled_to: VecMap::default(), ..thread.container.fix.clone() };
+        let mut fix = Memory { polled_to: BTreeMap::default(), ..thread.container.fix.clone() };
         for at in consumer.claims.keys() {
-            consumer.offset(at).into_iter().for_each(|position| fix.polled_to.insert(at.clone(), position));
+            fix.polled_to.extend(consumer.offset(at).into_iter().map(|position| (at.clone(), position)));
         }
         if settings.word(Key::SpringVersion) == "4.2" {
-            consumer.next_offsets.iter().for_each(|next| fix.moved.insert(next.at.clone(), ()));
+            fix.moved.extend(consumer.next_offsets.iter().map(|next| next.at.clone()));
         }
         self.container(runner).fix = fix;
     }
@@ -63,7 +63,7 @@ impl World {
         let (ahead, sought) = self.offsets_to_fix(runner);
         let fix = &mut self.container(runner).fix;
         if ahead.is_empty() {
-            fix.committed = VecMap::default();
+            fix.committed = BTreeMap::default();
             sought.iter().for_each(|at| _ = fix.moved.remove(at));
         }
         !ahead.is_empty()
@@ -77,7 +77,7 @@ impl World {
         if self.container_commit(runner, commits, out).is_some() {
             let container = self.container(runner);
             container.agenda.pop_front();
-            container.fix.committed = VecMap::default();
+            container.fix.committed = BTreeMap::default();
             ahead.iter().map(|(at, _)| at).chain(&sought).for_each(|at| _ = container.fix.moved.remove(at));
         }
     }

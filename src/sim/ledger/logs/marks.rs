@@ -16,12 +16,12 @@ pub struct Marks {
 impl Logs {
     pub(super) fn watch_marks(&mut self, event: &Event) {
         match event {
-            Event::Subscribed { consumer, group, .. } => self.groups.insert(consumer.clone(), group.clone()),
+            Event::Subscribed { consumer, group, .. } => _ = self.groups.insert(consumer.clone(), group.clone()),
             Event::Positioned { consumer, at, offset, why } => {
                 let Some(group) = self.groups.get(consumer).cloned() else { return };
                 let log = self.open(at);
                 let read = log.entry(Offset(offset.0 - 1)).map(|entry| (*offset, entry.epoch));
-                let marks = log.marks.entry(&group);
+                let marks = log.marks.entry(group.clone()).or_default();
                 marks.position = match why {
                     Move::Fetch => read,
                     Move::FromCommit => marks.commit,
@@ -29,10 +29,10 @@ impl Logs {
                 };
             }
             Event::Committed { group, offsets, .. } => {
-                offsets.iter().for_each(|(at, _)| self.open(at).marks.entry(group).commit = None);
+                offsets.iter().for_each(|(at, _)| self.open(at).marks.entry(group.clone()).or_default().commit = None);
             }
             Event::Cluster(ClusterEvent::EpochCommitted { group, at, offset, epoch }) => {
-                self.open(at).marks.entry(group).commit = Some((*offset, *epoch));
+                self.open(at).marks.entry(group.clone()).or_default().commit = Some((*offset, *epoch));
             }
             _ => {}
         }

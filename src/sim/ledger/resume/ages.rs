@@ -1,14 +1,15 @@
 //! When records were written, for a group whose `auto.offset.reset` goes by their age.
 
-use crate::sim::collections::{SharedVec, VecMap};
 use crate::sim::ledger::logs::Written;
+use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Instant, Millis, Offset, TopicPartition};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ages {
     now: Instant,
     /// Per partition, the first offset of each moment.
-    written: VecMap<TopicPartition, SharedVec<(Instant, Offset)>>,
+    written: BTreeMap<TopicPartition, SharedVec<(Instant, Offset)>>,
 }
 
 impl Ages {
@@ -16,7 +17,7 @@ impl Ages {
         match event {
             Event::Waited { duration } => self.now = self.now + *duration,
             Event::Appended { at, offset, .. } => {
-                let moments = self.written.entry(at);
+                let moments = self.written.entry(at.clone()).or_default();
                 if moments.get(moments.len().saturating_sub(1)).is_none_or(|(time, _)| *time < self.now) {
                     moments.push((self.now, *offset));
                 }

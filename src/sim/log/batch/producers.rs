@@ -1,15 +1,15 @@
 //! What a leader remembers of each idempotent producer (Kafka's `ProducerStateEntry` and `ProducerAppendInfo`).
 
 use super::{Batch, Writer};
-use crate::sim::collections::VecMap;
 use crate::sim::{Epoch, Instant, Millis, Offset, ProducerId};
+use std::collections::BTreeMap;
 
 /// `producer.id.expiration.ms`: how long a leader remembers a silent producer.
 const PRODUCER_MEMORY: Millis = Millis::DAY;
 const BATCHES_REMEMBERED: usize = 5;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct ProducerStates(VecMap<ProducerId, State>);
+pub struct ProducerStates(BTreeMap<ProducerId, State>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct State {
@@ -40,7 +40,7 @@ impl ProducerStates {
     /// Takes every entry that is appended.
     pub fn note(&mut self, batch: &Batch) {
         let Some(writer) = batch.writer.filter(|_| !batch.frame.follows) else { return };
-        let state = self.0.entry(&writer.id);
+        let state = self.0.entry(writer.id).or_default();
         if state.epoch != writer.epoch {
             state.batches.clear();
         }
