@@ -4,11 +4,13 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source scripts/env.sh
 source scripts/setup/sources.sh
+source scripts/setup/browsers.sh
 
-GROUP_NAMES="rust wasm node site chromium firefox java librdkafka python_linters actionlint shellcheck"
+GROUP_NAMES="rust wasm node site chromium firefox webkit java librdkafka python_linters actionlint shellcheck"
 MINIMUM_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
+BINARYEN=121
 LIBRDKAFKA_PIN=tests/conformance/librdkafka/requirements.txt
 RUST_PROGRAMS="cargo rustc rustdoc rustfmt cargo-fmt cargo-clippy clippy-driver"
 
@@ -68,42 +70,24 @@ setup_node() {
   cp package-lock.json node_modules/.installed-lock
 }
 
+binaryen_from_makers() {
+  local system=linux
+  [[ $(uname) != Darwin ]] || system=macos
+  local archive
+  archive="binaryen-version_$BINARYEN-$(uname -m)-$system.tar.gz"
+  from_makers binaryen "https://github.com/WebAssembly/binaryen/releases/download/version_$BINARYEN/$archive" &&
+    wrap wasm-opt "$OFFSET_LAB_TOOLS/makers/binaryen/bin/wasm-opt"
+}
+
 setup_site() {
   setup_rust
   need "at_least 0.21 trunk --version" "Trunk 0.21 or later. Put it on PATH" \
     "from_conda trunk trunk=$TRUNK" "from_brew trunk" "from_cargo trunk --locked --version $TRUNK"
   need "at_least 116 wasm-opt --version" "wasm-opt 116 or later. Put Binaryen on PATH" \
-    "from_conda wasm-opt 'binaryen>=121'" "from_apt binaryen" "from_brew binaryen" "from_cargo wasm-opt"
+    "from_conda wasm-opt 'binaryen>=$BINARYEN'" "apt_offers binaryen 116 && from_apt binaryen" "from_brew binaryen" \
+    binaryen_from_makers "from_cargo wasm-opt"
   setup_wasm
   setup_node
-}
-
-# The tests run whatever is called `chromium` on PATH. This gives that name to a browser known by another.
-adopt_chromium() {
-  local name browser
-  for name in "${CHROME_BIN:-}" chromium-browser google-chrome google-chrome-stable \
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" \
-    "/Applications/Chromium.app/Contents/MacOS/Chromium"; do
-    browser=$(command -v "$name") || continue
-    say "using $browser as chromium"
-    printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$browser" >"$OFFSET_LAB_TOOLS/bin/chromium"
-    chmod +x "$OFFSET_LAB_TOOLS/bin/chromium"
-    return
-  done
-  return 1
-}
-
-setup_chromium() {
-  need "have chromium" "Chromium. Install it or Chrome, or set CHROME_BIN to its path" \
-    adopt_chromium "from_apt chromium chromium-driver" "from_brew --cask google-chrome && adopt_chromium"
-  need "have chromedriver" "ChromeDriver. Put the version that matches your browser on PATH" \
-    "from_apt chromium-driver" "from_brew --cask chromedriver"
-}
-
-setup_firefox() {
-  need "have firefox-esr || have firefox" "Firefox. Put it on PATH" "from_apt firefox-esr" "from_brew --cask firefox"
-  need "have geckodriver" "geckodriver. Put it on PATH" \
-    "from_conda geckodriver geckodriver" "from_brew geckodriver" "from_cargo geckodriver"
 }
 
 jdk_from_brew() {
@@ -130,8 +114,7 @@ from_pypi() {
 librdkafka_from_pypi() {
   local home="$OFFSET_LAB_TOOLS/python/librdkafka"
   from_pypi librdkafka --requirement "$LIBRDKAFKA_PIN" || return 1
-  printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$home/bin/python" >"$OFFSET_LAB_TOOLS/bin/librdkafka-python"
-  chmod +x "$OFFSET_LAB_TOOLS/bin/librdkafka-python"
+  wrap librdkafka-python "$home/bin/python"
   cp "$LIBRDKAFKA_PIN" "$home/installed.txt"
 }
 
