@@ -1,16 +1,10 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { expectSound } from "../support/access.js";
 import { Playground } from "../support/lab.js";
+import { button, cells, header, playback, story } from "../support/locators.js";
+import { shapes } from "../support/shapes.js";
 
 test.use({ reducedMotion: "reduce" });
-
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page })
-    .options({ rules: { "target-size": { enabled: true } } })
-    .analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-}
 
 for (const [width, colorScheme] of [
   [360, "light"],
@@ -27,7 +21,7 @@ for (const [width, colorScheme] of [
     await lab.type("abort shop", "crash mail", "help");
     await expect(lab.panel("Help")).toBeVisible();
     await lab.on("consumer mail", "More");
-    await page.locator(".stored:not(.leaving)").first().click();
+    await cells(page).first().click();
     await lab.press("Ledger");
     await expectSound(page);
 
@@ -46,28 +40,27 @@ test("the keyboard alone reaches buttons, cells, forms and the timeline", async 
     }
     throw new Error("Tab never gets there");
   };
-  const button = (name, within = page) => within.getByRole("button", { name, exact: true });
 
-  await tabTo(button("+ Queue"));
+  await tabTo(button(page, "+ Queue"));
   await page.keyboard.press("Enter");
   await expect(lab.dialog.getByRole("textbox", { name: "Name", exact: true })).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(lab.panel("queue ORDERS")).toBeVisible();
-  await expect(button("+ Queue")).toBeFocused();
+  await expect(button(page, "+ Queue")).toBeFocused();
 
   await tabTo(page.getByRole("group", { name: "Picture of orders" }));
   await page.keyboard.press("ArrowRight");
-  await expect(lab.panel("topic orders").locator("h3")).toHaveText("orders/0, offset 0");
+  await expect(lab.panel("topic orders").getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 0");
   await page.keyboard.press("ArrowRight");
-  await expect(lab.panel("topic orders").locator("h3")).toHaveText("orders/0, offset 1");
+  await expect(lab.panel("topic orders").getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 1");
 
-  const poll = button("Poll", lab.panel("consumer mail"));
+  const poll = button(lab.panel("consumer mail"), "Poll");
   await tabTo(poll);
   await page.keyboard.press("Space");
   await expect(lab.sentence).toHaveText("mail polls and gets A, B and C.");
   await expect(poll).toBeFocused();
   await page.keyboard.press("ArrowLeft");
-  await expect(lab.place).toHaveText("step 5 of 6");
+  await expect(lab.position).toHaveText("step 5 of 6");
   await tabTo(lab.command);
 });
 
@@ -77,14 +70,14 @@ for (const width of [360, 1440]) {
     const lab = await Playground.open(page);
     await expect(page.getByRole("table")).toHaveCount(0);
     await page.getByRole("button", { name: "Show the picture as tables" }).press("Enter");
-    const cells = (table, name) => table.getByRole("row", { name }).getByRole("cell");
+    const row = (table, name) => table.getByRole("row", { name }).getByRole("cell");
     const groups = page.getByRole("table", { name: "Groups on orders/0" });
-    await expect(cells(groups, "notify")).toHaveText(["3", "8 (mail)", "lag 7: 4 records + 1 marker + 2 open"]);
-    await expect(cells(lab.panel("consumer mail"), "in hand")).toHaveText(["F, G"]);
+    await expect(row(groups, "notify")).toHaveText(["3", "8 (mail)", "lag 7: 4 records + 1 marker + 2 open"]);
+    await expect(row(lab.panel("consumer mail"), "in hand")).toHaveText(["F, G"]);
     await expectSound(page);
 
     await lab.press("Step");
-    await expect(cells(groups, "notify").nth(1)).toHaveText("none");
+    await expect(row(groups, "notify").nth(1)).toHaveText("none");
     await expect(page.locator("[aria-live=polite]")).toContainText(["mail crashes.", "step 20 of 24"]);
   });
 }
@@ -98,11 +91,12 @@ test("a lesson's figure has the tables too", async ({ page }) => {
 test("the arrow keys open each topic of the flow view", async ({ page }) => {
   const lab = await Playground.open(page, "Search index");
   const flow = lab.panel("flow Services");
-  const topics = await flow.locator(".node.log .heading").allTextContents();
+  const logs = await flow.getByRole("button", { name: /^Open the log of / }).all();
+  const topics = await Promise.all(logs.map(async (log) => (await log.getAttribute("aria-label")).split(" ").at(-1)));
   expect(topics.length).toBeGreaterThan(1);
   for (const topic of topics) {
-    await flow.locator(".drawing").press("ArrowRight");
-    await expect(flow.locator(".selected .heading")).toHaveText(topic);
+    await flow.getByRole("group", { name: /^Picture of / }).press("ArrowRight");
+    await expect(shapes(flow, "selected name")).toHaveText(topic);
     await expect(lab.panel(`topic ${topic}`)).toBeVisible();
   }
 });
@@ -111,7 +105,9 @@ test("a phone's first screen has the log and the consumer's buttons", async ({ p
   await page.setViewportSize({ width: 390, height: 844 });
   const lab = await Playground.open(page);
   const crash = await lab.panel("consumer mail").getByRole("button", { name: "Crash" }).boundingBox();
-  expect(crash.y + crash.height / 2).toBeLessThan((await page.locator(".dock").boundingBox()).y);
+  for (const docked of [story(page), playback(page)]) {
+    expect(crash.y + crash.height / 2).toBeLessThan((await docked.boundingBox()).y);
+  }
 });
 
 test("the header stays on the screen at any width, in a wide face too", async ({ page }) => {
@@ -120,15 +116,15 @@ test("the header stays on the screen at any width, in a wide face too", async ({
   for (const width of [320, 360, 412, 440, 900, 1100, 1200]) {
     await page.setViewportSize({ width, height: 800 });
     await expect(page.getByRole("button", { name: "Share", exact: true })).toBeInViewport({ ratio: 1 });
-    if (width >= 360) expect((await page.locator("body > header").boundingBox()).height).toBeLessThan(60);
+    if (width >= 360) expect((await header(page).boundingBox()).height).toBeLessThan(60);
   }
 });
 
 test("a newcomer who clicks what the script does next keeps the rest of it", async ({ page }) => {
   const lab = await Playground.open(page);
-  await expect(page.locator(".marks")).toHaveText("Crash");
+  await expect(playback(page).getByText("Crash", { exact: true })).toBeVisible();
   await lab.on("consumer mail", "Crash", "Restart", "Skip ahead", "Poll", "Process");
-  await expect(lab.place).toContainText("step 24 of 24");
+  await expect(lab.position).toContainText("step 24 of 24");
   await expect(lab.sentence).toContainText("repeating D and E");
   await expect(page.getByRole("button", { name: "Undo" })).toBeDisabled();
 });
@@ -137,7 +133,7 @@ test("an outbox can be built from the toolbar before there is a service", async 
   const lab = await Playground.open(page);
   await lab.add("Database");
   await lab.add("Source", { publish: "outbox" });
-  await expect(lab.panel("flow Services").locator(".node.store")).toContainText(["database"]);
+  await expect(shapes(lab.panel("flow Services"), "store node")).toContainText(["database"]);
 });
 
 test("the theme follows the system until it is chosen, and the choice is kept", async ({ page }) => {
@@ -156,7 +152,7 @@ test("a long log scrolls, and the page does not grow with it", async ({ page }) 
   const lab = await Playground.open(page, "Blank");
   await lab.type("topic orders", `produce orders ${Array.from({ length: 3000 }, (_, index) => index).join(" ")}`);
   await expect(page.getByRole("button", { name: "offset 2999: 2999" })).toBeVisible();
-  expect(await page.locator(".shape").count()).toBeLessThan(60);
+  expect(await shapes(page, "any").count()).toBeLessThan(60);
   await lab.press("Earlier offsets of orders/0");
   await expect(page.getByRole("button", { name: "offset 2999: 2999" })).toBeHidden();
   await expect(page.getByRole("button", { name: "offset 2985: 2985" })).toBeVisible();

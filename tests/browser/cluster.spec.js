@@ -1,7 +1,7 @@
 // Brokers and replicas, with the mouse alone.
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
-import { expectAccessible } from "../support/playground.js";
 
 const ORDERS = "topic orders";
 const MAIL = "consumer mail";
@@ -20,16 +20,16 @@ test("a stalled follower hides a record until it drops out of the ISR", async ({
   const lab = await twoReplicas(page);
   await lab.on("broker #2", "Stall");
   await lab.on(ORDERS, "Produce");
-  await lab.expectShapes(ORDERS, ".unreplicated", ["B"]);
-  await lab.expectShapes(ORDERS, ".replica", ["A", "B", "A"]);
+  await lab.expectShapes(ORDERS, "unreplicated", ["B"]);
+  await lab.expectShapes(ORDERS, "replica", ["A", "B", "A"]);
   await lab.on(MAIL, "Poll");
-  await lab.expectShapes(MAIL, ".copy", ["A"]);
+  await lab.expectShapes(MAIL, "copy", ["A"]);
   await expectAccessible(page);
 
   await expect(lab.panel(ORDERS)).toContainText("drops out of an ISR of orders in 45 s");
   await lab.panel(ORDERS).getByRole("button", { name: "Skip ahead" }).first().click();
-  await lab.expectShapes(ORDERS, ".high", ["high watermark 2"]);
-  await lab.expectShapes(ORDERS, ".unreplicated", []);
+  await lab.expectShapes(ORDERS, "high", ["high watermark 2"]);
+  await lab.expectShapes(ORDERS, "unreplicated", []);
 });
 
 test("an unclean election loses an acknowledged record and reuses its offset", async ({ page }) => {
@@ -41,7 +41,7 @@ test("an unclean election loses an acknowledged record and reuses its offset", a
   await lab.on("broker #2", "Start");
   await lab.on(ORDERS, "Elect uncleanly");
   await expect(lab.panel(ORDERS)).toContainText("Acknowledged, and gone from orders/0: B.");
-  await lab.expectShapes(ORDERS, ".astray", ["B"]);
+  await lab.expectShapes(ORDERS, "astray", ["B"]);
   await expectAccessible(page);
   await lab.on(MAIL, "Poll");
   await expect(lab.sentence).toHaveText("mail finds orders/0 truncated, and goes back from 2 to 1.");

@@ -1,7 +1,7 @@
 // Every lesson, from its first step to its goal, in every language.
 import { expect, test } from "@playwright/test";
-import { LessonReader, SLUGS, watchErrors } from "../support/lesson.js";
-import { expectAccessible } from "../support/playground.js";
+import { expectAccessible } from "../support/access.js";
+import { LessonReader, MET, SLUGS, watchErrors } from "../support/lesson.js";
 
 for (const [language, colorScheme, width] of [
   ["en", "light", 1440],
@@ -17,15 +17,19 @@ for (const [language, colorScheme, width] of [
         const lesson = new LessonReader(page);
         await lesson.reachGoal(async () => {
           // The live figure ends on the step that the build drew.
-          const sentence = await lesson.stop.locator(".still .wide title").textContent();
-          await expect(lesson.live.locator("p.sentence")).toHaveText(sentence);
+          const drawn = await lesson.stop
+            .getByRole("img", { includeHidden: true })
+            .locator("title")
+            .first()
+            .textContent();
+          await expect(lesson.sentence).toHaveText(drawn);
         });
-        await expect(lesson.root.locator("div.verdict.right")).not.toHaveCount(0);
+        await expect(lesson.rightAnswers).not.toHaveCount(0);
         await lesson.check();
-        await expect(lesson.outcome).not.toHaveClass(/met/);
+        await expect(lesson.outcome).not.toHaveText(MET);
         await lesson.solve();
-        await expect(lesson.root.locator(".checks > li:not(.met)")).toHaveCount(0);
-        await expect(lesson.root.locator(".closing pre").first()).toBeVisible();
+        await expect.poll(() => lesson.ticks()).not.toContain(false);
+        await expect(lesson.closing.locator("pre").first()).toBeVisible();
         await page.evaluate(() => scrollTo(0, 0));
         await expectAccessible(page);
         expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);

@@ -2,21 +2,23 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { article, files, offsetlab, pages, strictPolicy, test } from "../support/hosts.js";
-import { CRASH, command, crash, expectAccessible, press } from "../support/playground.js";
+import { command, mistake, notices, picture } from "../support/locators.js";
+import { CRASH, crash, press } from "../support/playground.js";
 
 const SHORT = "topic orders\nproduce orders A B C";
 const FAR = '<div style="height: 4000px"></div>';
 const HOSTILE = `html { font-size: 40px; --weight: 20px; --dash: 9 9 }
   * { color: red !important; font: italic 30px/3 serif !important; letter-spacing: 5px !important; --ink: red; --surface: red;
     text-transform: uppercase !important; direction: rtl; white-space: nowrap; text-align: center; fill: red; cursor: wait }
-  button, svg, input, .lab, .panel, .embedded { display: none !important }`;
+  button, svg, input, [class], [role] { display: none !important }`;
 
 const loader = (site) => `<script type="module" src="${site.url}offset-lab.js"></script>`;
 const stepOf = (figure) => figure.evaluate((lab) => lab.state?.step);
 const playing = (figure) => figure.evaluate((lab) => lab.state?.playing);
 const wasmDownloads = (site) => site.asked.filter((path) => path.endsWith(".wasm"));
-const measured = (figure) => expect(figure.locator(".embedded")).toHaveAttribute("style", /--room/);
+const measured = (figure) => expect(figure.locator('[style*="--room"]')).toBeAttached();
 
 const postTest = test.extend({
   /** `post(html)` opens an article with the loader in it, and gives its figures. */
@@ -67,8 +69,7 @@ postTest(
     expect(await figures.evaluateAll((labs) => labs.map((lab) => lab.state.step))).toEqual([
       3, 3, 3, 2, 3, 3, 3, 3, 3, 3,
     ]);
-    // Its two parts, once each.
-    expect(wasmDownloads(site)).toHaveLength(2);
+    expect(wasmDownloads(site)).toEqual([expect.stringMatching(/\/figure-\w+\.wasm$/)]);
     expect(await page.evaluate(() => [window.touched, document.cookie, location.href])).toEqual([[], "", address]);
   },
 );
@@ -182,7 +183,7 @@ postTest("attributes choose the script, the step, the theme and the controls, at
   const set = (name, value) => figure.evaluate((lab, pair) => lab.setAttribute(...pair), [name, value]);
   await expect.poll(() => stepOf(figure)).toBe(5);
   await expect(figure.locator("button:visible")).toHaveText(["Show the picture as tables"]);
-  await expect(figure.locator(".lab")).toHaveCSS("color-scheme", "dark");
+  await expect(picture(figure)).toHaveCSS("color-scheme", "dark");
   await set("controls", "player");
   await expect(figure.getByRole("button", { name: "Play" })).toBeVisible();
   await expect(command(figure)).toHaveCount(0);
@@ -218,10 +219,10 @@ postTest("each kind of trouble is shown and announced", async ({ page, post }) =
       .join(""),
   );
   for (const [index, problem] of Object.values(troubles).entries()) {
-    await figures.nth(index).scrollIntoViewIfNeeded();
-    await expect(figures.nth(index).locator(".notice, .refusal")).toContainText(problem);
-    await expect(figures.nth(index).locator(".notice, .refusal")).toBeInViewport({ ratio: 1 });
-    expect(await figures.nth(index).evaluate((lab) => lab.heard)).toContain(problem);
+    const figure = figures.nth(index);
+    await figure.scrollIntoViewIfNeeded();
+    await expect(notices(figure).or(mistake(figure)).getByText(problem)).toBeInViewport({ ratio: 1 });
+    expect(await figure.evaluate((lab) => lab.heard)).toContain(problem);
   }
 });
 
@@ -269,7 +270,7 @@ for (const [width, colorScheme] of [
         for (const step of [0, 10, 22, 39]) {
           await lab.go(step);
           await new Promise(requestAnimationFrame);
-          const parts = [...lab.shadowRoot.querySelectorAll(".panel, button, input, .sentence")];
+          const parts = [...lab.shadowRoot.querySelectorAll("[role=group], button, input, p")];
           const spill = parts.filter((part) => part.getBoundingClientRect().right > lab.getBoundingClientRect().right);
           sizes.add(`${lab.offsetHeight} px tall, ${spill.length} outside`);
         }

@@ -3,28 +3,20 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { offsetlab, test } from "../support/hosts.js";
-import { editor, expectAccessible, press, savedWork, withOwnWork } from "../support/playground.js";
+import { findings } from "../support/locators.js";
+import { drop, expectScript, openPlayground, press, savedWork, scriptOf, withOwnWork } from "../support/playground.js";
 
 const sample = (name) => readFileSync(`tests/pastes/${name}`, "utf8");
 const box = (page) => page.getByRole("textbox", { name: "Tool output or configuration" });
-const found = (page) => page.locator(".found > li");
+const found = (page) => findings(page).getByRole("listitem").and(page.locator("[data-code]"));
 const expectFindings = (page, codes) =>
   expect.poll(() => found(page).evaluateAll((items) => items.map((item) => item.dataset.code))).toEqual(codes);
 
 async function explain(page, text) {
   await press(page, "Explain my lag");
   await box(page).fill(text);
-}
-
-/** @param files the content of each name: its bytes, or their number */
-async function drop(page, target, files) {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of Object.entries(files)) transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  }, files);
-  await target.dispatchEvent("drop", { dataTransfer });
 }
 
 test("a paste gives findings and a scenario, and the user's work stays", async ({ page, site }) => {
@@ -36,16 +28,16 @@ test("a paste gives findings and a scenario, and the user's work stays", async (
     /^kafka-dump-log.sh .*parcel.purge-0.* 1093 /,
   );
   await page.getByText("What was read, ignored and assumed").click();
-  await expect(page.locator(".account")).toContainText("paste, lines 1–2, 10 A command, a prompt or a code fence.");
+  await expect(page.getByRole("group").filter({ hasText: "What was read, ignored and assumed" })).toContainText(
+    "paste, lines 1–2, 10 A command, a prompt or a code fence.",
+  );
   await expectAccessible(page);
   await press(page, "Open the scenario");
-  await expect(editor(page)).toHaveValue(
-    `${offsetlab("explain", "tests/pastes/01-describe-lag-one.txt", "--script")}\n`,
-  );
+  await expectScript(page, `${offsetlab("explain", "tests/pastes/01-describe-lag-one.txt", "--script")}\n`);
   await expect(page.getByText("committed 1093")).toBeVisible();
   expect(await savedWork(page)).toBe(saved);
   await press(page, "Back to my work");
-  await expect(editor(page)).toHaveValue("topic mine\n");
+  await expectScript(page, "topic mine\n");
   await press(page, "Explain my lag");
   await expectFindings(page, ["no-members", "lag-one"]);
 });
@@ -53,9 +45,8 @@ test("a paste gives findings and a scenario, and the user's work stays", async (
 test("the readers load on demand, and every example says what its button promises", async ({ page, site }) => {
   // The service worker would fetch everything, for use offline.
   await page.addInitScript(() => Object.defineProperty(navigator, "serviceWorker", { value: undefined }));
-  await page.goto(site.url);
-  await page.locator("#scenes button").first().waitFor({ state: "attached" });
-  const isLoaded = () => site.asked.some((path) => /explain-.*\.wasm/.test(path));
+  await openPlayground(page, site.url);
+  const isLoaded = () => site.asked.some((path) => /worker-\w+\.wasm/.test(path));
   expect(isLoaded()).toBe(false);
   await press(page, "Explain my lag");
   await expect(box(page)).toBeVisible();
@@ -74,34 +65,38 @@ test("the readers load on demand, and every example says what its button promise
 });
 
 test("dropped files add up, a filter narrows them, and too much is refused", async ({ page, site }) => {
-  await page.goto(site.url);
+  await openPlayground(page, site.url);
   await explain(page, sample("02-describe-old-rebalancing.txt").replace("6000", "6001"));
   await expect(page.getByRole("alert").filter({ hasText: "paste, line 9 LAG is not the end" })).toBeVisible();
   const powerShell = Buffer.from(`\ufeff${sample("03-describe-wrapped.txt").replaceAll("\n", "\r\n")}`, "utf16le");
-  await drop(page, box(page), { "out.txt": [...powerShell] });
+  await drop(box(page), { "out.txt": [...powerShell] });
   await expect(page.getByText("2 groups · 2 topics · 5 partitions")).toBeVisible();
   await page.getByRole("searchbox").fill("INVOICE");
   await expectFindings(page, ["behind", "no-commit"]);
-  await drop(page, box(page), { "huge.log": 32_000_000 });
+  await drop(box(page), { "huge.log": 32_000_000 });
   await expect(page.getByText("This is more than 32 MB")).toBeVisible();
   await press(page, "Remove huge.log");
   await page.getByRole("searchbox").fill("invoice");
   await press(page, "Open the scenario");
-  await expect(editor(page)).toHaveValue(/greenhouse.invoice.issued\/0=1204551/);
-  await expect(editor(page)).not.toHaveValue(/tide/);
+  await expectScript(page, /greenhouse.invoice.issued\/0=1204551/);
+  expect(await scriptOf(page)).not.toMatch(/tide/);
 });
 
 test("a configuration is searched and replayed, and its secrets go nowhere", async ({ page, site }) => {
   const sent = [];
   page.on("request", (request) => sent.push(request.url(), request.postData()));
-  await page.goto(site.url);
-  await drop(page, page.locator("main"), { "consumer.properties": [...Buffer.from(sample("consumer.properties"))] });
-  await expect(page.locator(".effective")).toContainText("max.poll.records20consumer.properties, line 7");
-  await expect(page.locator(".verdicts .holds")).toContainText("Nothing is lost", { timeout: 30_000 });
-  await expect(page.locator("dialog.explain")).not.toContainText("hunter2");
+  await openPlayground(page, site.url);
+  await drop(page.getByRole("main"), { "consumer.properties": [...Buffer.from(sample("consumer.properties"))] });
+  const settings = page.getByRole("region", { name: /^Effective settings/ }).first();
+  const searched = page.getByRole("region", { name: /^Can it lose or repeat/ });
+  const thatIs = (answer) =>
+    searched.getByRole("listitem").filter({ has: page.getByRole("heading", { name: answer }) });
+  await expect(settings).toContainText("max.poll.records20consumer.properties, line 7");
+  await expect(thatIs(/holds within these bounds$/)).toContainText("Nothing is lost", { timeout: 30_000 });
+  await expect(page.getByRole("dialog", { name: "Explain my lag" })).not.toContainText("hunter2");
   await expectAccessible(page);
-  await page.locator(".verdicts .fails .replay").click();
-  await expect(editor(page)).toHaveValue(/group.id=야간-ferry.*expect applied-twice/s);
+  await press(thatIs(/fails$/), "Replay");
+  await expectScript(page, /group.id=야간-ferry.*expect applied-twice/s);
   await press(page, "Keep as my work");
   const kept = await page.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }, history.state]));
   expect(kept).toContain("야간-ferry");
@@ -109,9 +104,9 @@ test("a configuration is searched and replayed, and its secrets go nowhere", asy
 });
 
 test("advice to change a setting says what the search found", async ({ page, site }) => {
-  await page.goto(site.url);
+  await openPlayground(page, site.url);
   const boot = "spring.kafka.consumer.group-id=g\nspring.kafka.consumer.isolation-level=read_committed\n";
-  const advice = page.locator("[data-code=leaves-markers]");
+  const advice = found(page).and(page.locator("[data-code=leaves-markers]"));
   await explain(page, boot);
   await expect(advice).toContainText(/setFixTxOffsets.*breaks nothing/, { timeout: 30_000 });
   await box(page).fill(`${boot}spring.kafka.listener.ack-mode=manual\nspring.kafka.listener.async-acks=true\n`);
@@ -119,14 +114,14 @@ test("advice to change a setting says what the search found", async ({ page, sit
 });
 
 test("names can be replaced before the scenario opens, and when it is shared", async ({ page, site }) => {
-  await page.goto(site.url);
+  await openPlayground(page, site.url);
   await explain(page, sample("03-describe-wrapped.txt"));
   await page.getByLabel("Replace names, for sharing").check();
   await press(page, "Open the scenario");
-  await expect(editor(page)).toHaveValue(/reset group1 topic1\/0=1204551/);
+  await expectScript(page, /reset group1 topic1\/0=1204551/);
   await press(page, "Explain my lag");
   await press(page, "Open the scenario");
-  await expect(editor(page)).toHaveValue(/greenhouse/);
+  await expectScript(page, /greenhouse/);
   await press(page, "Share");
   const link = page.getByLabel("Link", { exact: true });
   const before = await link.inputValue();
@@ -137,7 +132,7 @@ test("names can be replaced before the scenario opens, and when it is shared", a
 
 test("it works in Korean in the workshop file, with no network", async ({ browser }) => {
   const page = await browser.newPage({ locale: "ko-KR", offline: true });
-  await page.goto(pathToFileURL(resolve("dist/workshop.html")).href);
+  await openPlayground(page, pathToFileURL(resolve("dist/workshop.html")).href);
   await press(page, "내 lag 분석");
   await press(page, "같은 표에 덤프 추가");
   await expect(found(page)).toContainText("lag 1은 트랜잭션 마커입니다.");

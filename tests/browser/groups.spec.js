@@ -1,20 +1,15 @@
 // Rebalances, told with the mouse alone.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { expectSound } from "../support/access.js";
 import { Playground } from "../support/lab.js";
 
 test.use({ reducedMotion: "reduce" });
 
 const GROUP = "group notify";
 
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id }) => id)).toEqual([]);
-}
-
 /** Adds a consumer with one of the settings that the form tucks away. */
 async function addMember(lab, choices) {
-  await lab.press("+ Consumer", lab.page.locator(".toolbar"));
+  await lab.press("+ Consumer", lab.toolbar);
   await lab.dialog.getByText("More settings").click();
   await lab.choose(choices);
 }
@@ -26,10 +21,10 @@ test("a cooperative member keeps one partition while the other moves", async ({ 
   await expect(lab.panel(GROUP)).toContainText("The rebalance waits for one.");
   await lab.on(GROUP, "Poll one");
   await expect(lab.sentence).toHaveText("one gives up orders/1.");
-  await lab.expectShapes(GROUP, ".chip:not(.awaited, .idle)", ["0"]);
+  await lab.expectShapes(GROUP, "working chip", ["0"]);
   await expectSound(page);
   await lab.on(GROUP, "Poll two");
-  await lab.expectShapes("consumer two", ".copy", ["C", "D"]);
+  await lab.expectShapes("consumer two", "copy", ["C", "D"]);
   await expect(lab.panel(GROUP)).toContainText("Stable");
 });
 
@@ -42,10 +37,10 @@ test("under the consumer protocol a newcomer waits for the owner alone", async (
   await lab.on("consumer sums", "Poll");
   await expect(lab.sentence).toHaveText("sums waits for orders/1, which mail still holds.");
   await expect(lab.panel(GROUP)).toContainText("Reconciling");
-  await lab.expectShapes(GROUP, ".chip", ["0", "1 →", "1"]);
+  await lab.expectShapes(GROUP, "chip", ["0", "1 →", "1"]);
   await expectSound(page);
   await lab.on(GROUP, "Poll mail", "Poll sums");
-  await lab.expectShapes(GROUP, ".chip", ["0", "1"]);
+  await lab.expectShapes(GROUP, "chip", ["0", "1"]);
   await expect(lab.panel(GROUP)).toContainText("Nobody is waiting.");
 });
 

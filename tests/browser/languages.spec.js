@@ -1,7 +1,8 @@
 // Which language the page, a link and a figure speak.
 import { expect } from "@playwright/test";
 import { article, offsetlab, pages, test } from "../support/hosts.js";
-import { CRASH, press } from "../support/playground.js";
+import { named, sentence, shareButton, visitBar } from "../support/locators.js";
+import { CRASH, expectLive, openPlayground, press } from "../support/playground.js";
 
 const HANGUL = /[가-힣]/;
 const catalogues = (site) => site.asked.flatMap((path) => path.match(/assets\/(en|ko)-/)?.[1] ?? []);
@@ -10,28 +11,29 @@ test.describe("in a Korean browser", () => {
   test.use({ locale: "ko-KR", serviceWorkers: "block" });
 
   test("the page fetches only Korean, and remembers a switch", async ({ page, site }) => {
-    await page.goto(site.url);
-    await expect(page.locator(".sentence")).toHaveText(HANGUL);
-    await expect(page.locator("#share")).toHaveText(HANGUL);
+    await openPlayground(page, site.url);
+    await expect(sentence(page)).toHaveText(HANGUL);
+    await expect(shareButton(page)).toHaveText(HANGUL);
     await expect(page.locator("html")).toHaveAttribute("lang", "ko");
     expect(catalogues(site)).toEqual(["ko"]);
     await press(page, "English");
-    await expect(page.locator("#share")).toHaveText("Share");
+    await expect(shareButton(page)).toHaveText("Share");
     await page.reload();
+    await expectLive(page);
     await expect(page.getByRole("button", { name: "한국어" })).toBeVisible();
-    await expect(page.locator(".sentence")).not.toHaveText(HANGUL);
+    await expect(sentence(page)).not.toHaveText(HANGUL);
   });
 });
 
 test("a link opens in its language and shares it, without changing the user's own", async ({ page, site }) => {
   const link = offsetlab("link", CRASH, "--base", site.url, "--lang=ko");
   await page.goto(link);
-  await expect(page.locator("#visit")).toHaveText(HANGUL);
-  await page.locator("#share").click();
-  await expect(page.locator(".copying input")).toHaveValue(link);
+  await expect(visitBar(page)).toHaveText(HANGUL);
+  await shareButton(page).click();
+  await expect(named("textbox", "Link")(page)).toHaveValue(link);
   await page.keyboard.press("Escape");
-  await page.locator("#visit button").last().click();
-  await expect(page.locator("#share")).toHaveText("Share");
+  await visitBar(page).getByRole("button").last().click();
+  await expect(shareButton(page)).toHaveText("Share");
   expect(offsetlab("render", link)).toMatch(HANGUL);
 });
 

@@ -3,27 +3,31 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { article, pages, strictPolicy, test } from "../support/hosts.js";
-import { LessonReader, SLUGS, watchErrors } from "../support/lesson.js";
-import { download, editor, expectAccessible, press } from "../support/playground.js";
+import { LessonReader, MET, SLUGS, watchErrors } from "../support/lesson.js";
+import { shareButton } from "../support/locators.js";
+import { download, expectLive, expectScript, press, upload } from "../support/playground.js";
 
 const SLUG = "commit-is-next";
 const PATH = `en/lessons/${SLUG}/`;
 const OWN = readFileSync("docs/lessons.md", "utf8").split("````")[1].replace("markdown\n", "");
 const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const shelved = (page) => page.getByRole("listitem").getByRole("link");
+const linksToLesson = (within) => within.locator(`a[href*="${SLUG}"]`);
 
 test.use({ reducedMotion: "reduce", serviceWorkers: "block" });
 
 async function open(page, path = PATH) {
   await page.goto(path);
   const lesson = new LessonReader(page);
-  await expect(lesson.live).toBeVisible();
+  await expect(lesson.sentence).toBeVisible();
   return lesson;
 }
 
 test("a prediction comes before the reveal, and the figure does not give it away", async ({ page }) => {
   const lesson = await open(page);
-  const forecast = lesson.live.getByText("If it crashes now");
+  const forecast = lesson.figure.getByText("If it crashes now");
   await expect(forecast).toBeHidden();
   await expect(page.getByText("the next one to read", { exact: true })).toBeHidden();
   await expectAccessible(page);
@@ -33,14 +37,14 @@ test("a prediction comes before the reveal, and the figure does not give it away
   await expect(forecast).toBeVisible();
   await lesson.advance();
   await lesson.stop.getByRole("button", { name: "produce orders D E" }).click();
-  await expect(lesson.live.locator("p.sentence")).toContainText("D and E");
+  await expect(lesson.sentence).toContainText("D and E");
   await press(page, "Open in playground");
-  await expect(editor(page)).toHaveValue(/produce orders D E\npoll mail\ncommit mail\n$/);
+  await expectScript(page, /produce orders D E\npoll mail\ncommit mail\n$/);
 });
 
 test("a goal takes any solution with the right outcome, and says what a wrong one gave", async ({ page }) => {
   const lesson = await open(page, `${PATH}#step-6`);
-  await lesson.live.getByRole("button", { name: "Commit", exact: true }).click();
+  await lesson.figure.getByRole("button", { name: "Commit", exact: true }).click();
   await lesson.check();
   await expect(lesson.stop).toContainText("Not met: polled mail = none");
   await press(page, "Go back to before the check");
@@ -48,7 +52,7 @@ test("a goal takes any solution with the right outcome, and says what a wrong on
   await lesson.type("commit mail");
   await lesson.check();
   await expect(lesson.outcome).toHaveText("Well done. The goal is met.");
-  await lesson.act("retry");
+  await lesson.button("before-check").click();
   await lesson.type("crash mail");
   await lesson.check();
   await expect(lesson.outcome).toContainText("The check cannot run here");
@@ -60,7 +64,7 @@ test("a lesson steps on stills while the wasm is away, and reads without JavaScr
   const lesson = new LessonReader(page);
   await expect(lesson.root.getByRole("status").last()).toContainText("could not be downloaded");
   await lesson.advance();
-  await expect(page.locator(".screen").getByRole("img")).toHaveAccessibleName(/mail commits/);
+  await expect(lesson.figure.getByRole("img")).toHaveAccessibleName(/mail commits/);
 
   const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await plain.goto(page.url());
@@ -80,10 +84,11 @@ test.describe("in a Korean browser", () => {
     expect(site.asked.filter((path) => /\/en[-/]/.test(path))).toEqual([]);
     await page.getByRole("link", { name: "English" }).click();
     await expect(lesson.stop).toContainText("Part 6 of 6");
-    await expect(lesson.live.locator("p.sentence")).toHaveText("mail processes C.");
-    await expect(lesson.root.locator("div.verdict.right")).toHaveCount(2);
+    await expect(lesson.sentence).toHaveText("mail processes C.");
+    await expect(lesson.rightAnswers).toHaveCount(2);
     await page.getByRole("link", { name: "Playground" }).click();
-    await expect(page.locator("#share")).toHaveText("Share");
+    await expectLive(page);
+    await expect(shareButton(page)).toHaveText("Share");
   });
 });
 
@@ -92,24 +97,25 @@ test("progress is kept, exported, reset and imported", async ({ page }) => {
   await lesson.reachGoal();
   await lesson.solve();
   await page.getByRole("link", { name: "Lessons", exact: true }).click();
-  const tally = (count) => expect(page.locator("#tally")).toHaveText(`${count} of ${SLUGS.length} lessons done.`);
+  const tally = (count) =>
+    expect(page.getByText(`${count} of ${SLUGS.length} lessons done.`, { exact: true })).toBeVisible();
   await tally(1);
-  await expect(page.locator(`[data-slug="${SLUG}"]`)).toContainText("Done");
+  await expect(shelved(page).and(linksToLesson(page))).toContainText("Done");
   const { content } = await download(page, "Export");
   await press(page, "Reset");
   await tally(0);
   await press(page, "Undo");
   await tally(1);
   await press(page, "Reset");
-  await page.locator("#import + input").setInputFiles(file("notes.json", '{"lessons": 1}'));
-  await expect(page.locator("#progress-status")).toContainText("notes.json is not a progress file");
-  await page.locator("#import + input").setInputFiles(file("mine.json", content));
+  await upload(page, "Import…", file("notes.json", '{"lessons": 1}'));
+  await expect(page.getByRole("main").getByRole("status")).toContainText("notes.json is not a progress file");
+  await upload(page, "Import…", file("mine.json", content));
   await tally(1);
 });
 
 test("progress in the first format still opens", async ({ page }) => {
   await page.goto("en/lessons/");
-  await page.locator("#import + input").setInputFiles("tests/progress/version-1.json");
+  await upload(page, "Import…", "tests/progress/version-1.json");
   await page.getByRole("link", { name: /^Continue/ }).click();
   await expect(new LessonReader(page).stop).toContainText("Not quite");
 });
@@ -124,7 +130,7 @@ test("with storage blocked a lesson works and says so", async ({ page }) => {
 test("an author's file plays in the hosted page, its markup as text and its mistakes placed", async ({ page }) => {
   const errors = watchErrors(page);
   await page.goto("en/lessons/");
-  const choose = (...files) => page.locator("#own + input").setInputFiles(files);
+  const choose = (...files) => upload(page, "Open a lesson file…", files);
   await choose(file("poll.md", OWN.replace("poll mail", "pol mail")));
   await expect(page.getByRole("alert")).toContainText("poll.md, line 25:");
   await choose(file("poll.md", OWN.replace("Three orders", "<img src=x onerror=alert(1)> Three orders")));
@@ -132,12 +138,13 @@ test("an author's file plays in the hosted page, its markup as text and its mist
   await expect(lesson.stop).toContainText("<img src=x onerror=alert(1)>");
   await lesson.reachGoal();
   await lesson.type("process mail");
-  await expect(lesson.root.locator(".checks > li")).toHaveClass(["met", "unmet"]);
+  await expect.poll(() => lesson.ticks()).toEqual([true, false]);
+  await expect(lesson.checks.last()).toContainText("Not met");
   await lesson.type("commit mail");
-  await expect(lesson.outcome).toHaveClass(/met/);
+  await expect(lesson.outcome).toHaveText(MET);
   await page.goBack();
-  await page.locator("#own + input").setInputFiles([`lessons/ko/${SLUG}.md`, `lessons/${SLUG}.md`]);
-  await expect(lesson.live.locator("p.sentence")).toHaveText(/[가-힣]/);
+  await upload(page, "Open a lesson file…", [`lessons/ko/${SLUG}.md`, `lessons/${SLUG}.md`]);
+  await expect(lesson.sentence).toHaveText(/[가-힣]/);
   expect(errors).toEqual([]);
 });
 
@@ -167,16 +174,16 @@ test("workshop.html has the lessons and the hosts' guide, with no request", asyn
   await context.setOffline(true);
   const errors = watchErrors(page);
   await page.goto(pathToFileURL(resolve("dist/workshop.html")).href);
-  await expect(editor(page)).toBeVisible();
+  await expectLive(page);
   await page.getByRole("link", { name: "Lessons" }).click();
-  await expect(page.locator("a[data-slug]")).toHaveCount(SLUGS.length);
+  await expect(shelved(page)).toHaveCount(SLUGS.length);
   await page.getByRole("link", { name: "90-minute agenda" }).click();
-  await page.locator(`.prose a[href*="${SLUG}"]`).first().click();
+  await linksToLesson(page.getByRole("article")).first().click();
   const lesson = new LessonReader(page);
   await lesson.reachGoal();
   await lesson.solve();
   await press(page, "Open in playground");
-  await expect(page.locator("dialog.handbook")).toHaveCount(0);
-  await expect(editor(page)).toHaveValue(/commit mail orders\/0=2/);
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expectScript(page, /commit mail orders\/0=2/);
   expect(errors).toEqual([]);
 });

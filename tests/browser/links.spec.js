@@ -2,46 +2,39 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { offsetlab, test } from "../support/hosts.js";
+import { command, mistake, notices, timeline } from "../support/locators.js";
 import {
   CRASH,
-  command,
   crash,
   download,
-  editor,
+  drop,
+  expectScript,
+  paste,
   press,
   savedWork,
   scan,
+  scriptOf,
   type,
+  upload,
   withOwnWork,
+  writeScript,
 } from "../support/playground.js";
 
 const linkTo = (site, ...options) => offsetlab("link", CRASH, "--base", site.url, ...options);
-const notice = (page) => page.locator(".notice");
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle((files) => {
-    const transfer = new DataTransfer();
-    for (const [name, bytes] of Object.entries(files)) {
-      transfer.items.add(new File([new Uint8Array(bytes)], name));
-    }
-    return transfer;
-  }, files);
-  await page.locator("main").dispatchEvent("drop", { dataTransfer });
-}
 
 test("every golden link opens", async ({ page, site }) => {
   for (const row of readFileSync("tests/links/links.tsv", "utf8").trim().split("\n").slice(1)) {
     const [file, step, , link] = row.split("\t");
     await page.goto(site.url + new URL(link).hash);
-    await expect(editor(page)).toHaveValue(readFileSync(`tests/links/${file}`, "utf8"));
-    await expect(page.locator(".scrubber input")).toHaveValue(step);
+    await expectScript(page, readFileSync(`tests/links/${file}`, "utf8"));
+    await expect(timeline(page)).toHaveValue(step);
   }
 });
 
 test("Share gives the link that the CLI prints, as text and as a QR code", async ({ page, site, context }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await page.goto(linkTo(site, "--step=4"));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await page.keyboard.press("ArrowRight");
   await press(page, "Share");
   await press(page, "Copy");
@@ -58,20 +51,20 @@ test("a link and the edits to it leave saved work alone", async ({ page, site })
   const saved = await withOwnWork(page, site.url);
   await page.goto("about:blank");
   await page.goto(linkTo(site));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await type(page, "topic theirs");
   await expect.poll(() => page.evaluate(() => history.state?.visit.script)).toContain("theirs");
   await page.reload();
-  await expect(editor(page)).toHaveValue(`${crash}topic theirs\n`);
+  await expectScript(page, `${crash}topic theirs\n`);
   expect(await savedWork(page)).toBe(saved);
 
   await press(page, "Back to my work");
-  await expect(editor(page)).toHaveValue("topic mine\n");
+  await expectScript(page, "topic mine\n");
   await expect(page.getByRole("button", { name: "Undo" })).toBeVisible();
   await page.keyboard.press("ControlOrMeta+z");
-  await expect(editor(page)).not.toHaveValue(/theirs/);
+  await expect.poll(() => scriptOf(page)).not.toMatch(/theirs/);
   await page.goBack();
-  await expect(editor(page)).toHaveValue(`${crash}topic theirs\n`);
+  await expectScript(page, `${crash}topic theirs\n`);
 });
 
 test("keeping a link replaces saved work, and can be undone", async ({ page, site }) => {
@@ -80,7 +73,7 @@ test("keeping a link replaces saved work, and can be undone", async ({ page, sit
   await press(page, "Keep as my work");
   await expect.poll(() => savedWork(page)).toContain("crash mail");
   expect(page.url()).toBe(site.url);
-  await press(notice(page), "Undo");
+  await press(notices(page), "Undo");
   await expect.poll(() => savedWork(page)).toContain('"topic mine\\n"');
 });
 
@@ -95,31 +88,23 @@ test("a bad link says what is wrong and shows the user's work", async ({ page, s
   for (const [problem, url] of Object.entries(bad)) {
     await page.goto("about:blank");
     await page.goto(url);
-    await expect(page.locator(".notice")).toContainText(problem);
-    await expect(editor(page)).toHaveValue("topic mine\n");
+    await expect(notices(page)).toContainText(problem);
+    await expectScript(page, "topic mine\n");
     expect(await savedWork(page)).toBe(saved);
   }
 });
 
 test("a link to another site opens when it is pasted", async ({ page, site }) => {
   const saved = await withOwnWork(page, site.url);
-  await command(page).evaluate(
-    (box, link) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text", link);
-      box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-    },
-    linkTo({ url: "https://example.org/" }),
-  );
-  await expect(editor(page)).toHaveValue(crash);
+  await paste(command(page), linkTo({ url: "https://example.org/" }));
+  await expectScript(page, crash);
   expect(await savedWork(page)).toBe(saved);
 });
 
 test("a script is opened and downloaded unchanged", async ({ page, site }) => {
   const saved = await withOwnWork(page, site.url);
   await press(page, "Share");
-  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, "Open…")]);
-  await chooser.setFiles(CRASH);
+  await upload(page, "Open…", CRASH);
   await expect(page.getByText("You opened crash.lab.")).toBeVisible();
   await press(page, "Share");
   expect(await download(page, "Download")).toEqual({ name: "scenario.lab", content: Buffer.from(crash) });
@@ -137,24 +122,26 @@ test("a dropped file opens, or says why it cannot", async ({ page, site }) => {
     [{ "a.lab": [35], "b.lab": [35] }, "one file at a time"],
   ];
   for (const [files, problem] of refused) {
-    await drop(page, files);
-    await expect(notice(page)).toContainText(problem);
-    await expect(editor(page)).toHaveValue("topic mine\n");
+    await drop(page.getByRole("main"), files);
+    await expect(notices(page)).toContainText(problem);
+    await expectScript(page, "topic mine\n");
   }
-  await drop(page, { "<b>.lab": [...Buffer.from("\ufefftopic 주문\r\nprodcue 주문 A\r\n", "utf16le")] });
+  await drop(page.getByRole("main"), {
+    "<b>.lab": [...Buffer.from("\ufefftopic 주문\r\nprodcue 주문 A\r\n", "utf16le")],
+  });
   await expect(page.getByText("You opened <b>.lab.")).toBeVisible();
-  await expect(editor(page)).toHaveValue("topic 주문\nprodcue 주문 A\n");
-  await expect(page.locator(".side .refusal")).toContainText("produce");
+  await expectScript(page, "topic 주문\nprodcue 주문 A\n");
+  await expect(mistake(page)).toContainText("produce");
   expect(await savedWork(page)).toBe(saved);
 });
 
 test("a link opens where storage is blocked, and the way back still works", async ({ page, site }) => {
   await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => null.blocked }));
   await page.goto(site.url);
-  await editor(page).fill("topic mine\n");
+  await writeScript(page, "topic mine\n");
   await expect(page.getByRole("heading", { name: "mine" })).toBeVisible();
   await page.goto(linkTo(site));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await press(page, "Back to my work");
-  await expect(editor(page)).toHaveValue("topic mine\n");
+  await expectScript(page, "topic mine\n");
 });

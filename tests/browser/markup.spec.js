@@ -1,7 +1,8 @@
 // Markup in every kind of name stays text in the page, in a picture and in a post.
 import { expect } from "@playwright/test";
 import { article, pages, test } from "../support/hosts.js";
-import { download, editor, press } from "../support/playground.js";
+import { side, why } from "../support/locators.js";
+import { download, press, writeScript } from "../support/playground.js";
 
 const MARKUP = `<img src=x onerror=ran()>'"></text></offset-lab><script>ran()</script>]]>&lt;<!--`;
 const named = (name) => `"<i>${name}${MARKUP.replace('"', '\\"')}"`;
@@ -20,15 +21,15 @@ poll $c
 commit $c
 run 1s # <i>${MARKUP}
 `.replace(/\$(\w)/g, (_, name) => named(name));
-const MADE_BY_MARKUP = "img, script, i:not(.marks i)";
+const MADE_BY_MARKUP = "img[src], script, i:not(:empty)";
 
 test.beforeEach(async ({ page, site }) => {
   await page.addInitScript(() => {
     window.ran = () => document.documentElement.setAttribute("data-ran", "");
   });
   await page.goto(site.url);
-  await editor(page).fill(SCRIPT);
-  await expect(page.locator(".why")).toHaveText(`<i>${MARKUP}`);
+  await writeScript(page, SCRIPT);
+  await expect(why(page)).toHaveText(`<i>${MARKUP}`);
 });
 
 test.afterEach(({ page }) => expect(page.locator("[data-ran]")).toHaveCount(0));
@@ -36,8 +37,8 @@ test.afterEach(({ page }) => expect(page.locator("[data-ran]")).toHaveCount(0));
 test("in the page", async ({ page }) => {
   for (const tab of ["Events", "Ledger", "Tools", "Script"]) {
     await press(page, tab);
-    await expect(page.locator(".pages").first()).toContainText("<i>");
-    await expect(page.locator("main").locator(MADE_BY_MARKUP)).toHaveCount(0);
+    await expect(side(page)).toContainText("<i>");
+    await expect(page.getByRole("main").locator(MADE_BY_MARKUP)).toHaveCount(0);
   }
 });
 
@@ -61,15 +62,15 @@ test("in both kinds of code to embed", async ({ page, host }) => {
   const element = await code.inputValue();
   await page.getByLabel("Form").selectOption("iframe");
   await expect(code).toHaveValue(/^<iframe/);
-  const post = article(`<div id="pasted">${element}${await code.inputValue()}</div><p>After</p>`);
+  const post = article(`<figure>${element}${await code.inputValue()}</figure><p>After</p>`);
 
   await page.goto((await host(pages({ "index.html": post }))).url);
   await expect.poll(() => page.locator("offset-lab").evaluate((lab) => lab.script)).toBe(SCRIPT);
-  const tags = await page.evaluate(() => [...document.querySelectorAll("#pasted *")].map((each) => each.localName));
+  const tags = await page.evaluate(() => [...document.querySelectorAll("figure *")].map((each) => each.localName));
   expect(tags).toEqual(["script", "offset-lab", "iframe"]);
   await page.getByText("After", { exact: true }).scrollIntoViewIfNeeded();
-  for (const lab of [page.locator("offset-lab .lab"), page.frameLocator("iframe").locator(".lab")]) {
-    await expect(lab.locator(".why")).toHaveText(`<i>${MARKUP}`);
+  for (const lab of [page.locator("offset-lab"), page.frameLocator("iframe").locator("offset-lab")]) {
+    await expect(why(lab)).toHaveText(`<i>${MARKUP}`);
     await expect(lab.locator(MADE_BY_MARKUP)).toHaveCount(0);
   }
 });

@@ -1,6 +1,7 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { expectSound } from "../support/access.js";
 import { Playground } from "../support/lab.js";
+import { timeline } from "../support/locators.js";
 
 const ORDERS = "topic orders";
 const MAIL = "consumer mail";
@@ -8,12 +9,6 @@ const CHART = "chart Lag";
 const BURROW = "monitor Burrow: notify";
 
 test.use({ reducedMotion: "reduce" });
-
-async function expectSound(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes.map((node) => node.html).join(" ")}`)).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
-}
 
 test("Burrow notices a consumer that has stopped, and an alert follows", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
@@ -32,24 +27,27 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
   await expect(lab.panel(BURROW)).toContainText("STOP: No commit has come");
   await lab.on(CHART, "Skip ahead");
   await expect(lab.sentence).toContainText("The alert unhealthy fires");
-  await lab.expectShapes(CHART, ".band", ["OK", "ERR", "pending"]);
-  await lab.panel(BURROW).locator(".verdict.good").click();
+  await lab.expectShapes(CHART, "band", ["OK", "ERR", "pending"]);
+  await lab
+    .panel(BURROW)
+    .getByRole("button", { name: /\bOK\b/ })
+    .click();
   await expect(lab.panel(BURROW)).toContainText("current lag 0");
   await expectSound(page);
 
   await lab.on(MAIL, "Poll", "Commit");
   await expect(lab.why).toContainText("The alert unhealthy clears.");
   await lab.on(CHART, "Remove unhealthy");
-  await lab.expectShapes(CHART, ".band", ["OK", "ERR"]);
+  await lab.expectShapes(CHART, "band", ["OK", "ERR"]);
 });
 
 test("a click on the chart goes back to that time, on a phone too", async ({ page }) => {
   const lab = await Playground.open(page, "Burrow and alerts");
   await page.setViewportSize({ width: 390, height: 2000 });
-  await page.getByRole("slider").press("End");
-  await lab.expectShapes(CHART, ".key.series", ["notify 6"]);
+  await timeline(page).press("End");
+  await lab.expectShapes(CHART, "series key", ["notify 6"]);
   await expectSound(page);
   await lab.on(CHART, "Go to 30 s");
-  await lab.expectShapes(CHART, ".key.series", ["notify 4"]);
+  await lab.expectShapes(CHART, "series key", ["notify 4"]);
   await expect(lab.panel(BURROW)).toContainText("OK: There is lag");
 });

@@ -1,19 +1,13 @@
 // SVG, PNG and animated SVG.
 import { expect } from "@playwright/test";
 import { article, offsetlab, pages, test } from "../support/hosts.js";
-import { CRASH, crash, download, editor, press } from "../support/playground.js";
-
-/** The texts that can be seen, with their places. */
-function visibleTexts() {
-  const seen = [...document.querySelectorAll("text")].filter((text) => text.checkVisibility({ opacityProperty: true }));
-  const top = (text) =>
-    text.closest(".command, .count, .sentence, .why") ? "footer" : Math.round(text.getScreenCTM().f);
-  return seen.map((text) => `${text.textContent} at ${Math.round(text.getScreenCTM().e)}, ${top(text)}`).sort();
-}
+import { visitBar } from "../support/locators.js";
+import { CRASH, crash, download, expectScript, press } from "../support/playground.js";
+import { paints, shapes, visibleTexts } from "../support/shapes.js";
 
 test("the page exports what the CLI renders, and a PNG of it", async ({ page, site }) => {
   await page.goto(offsetlab("link", CRASH, "--base", site.url, "--step=5"));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await press(page, "Share");
   const svg = await download(page, "This step as SVG");
   expect([svg.name, `${svg.content}`]).toEqual(["step-5.svg", `${offsetlab("render", CRASH, "--step=5")}\n`]);
@@ -69,33 +63,20 @@ test("under reduced motion the animation is its last step", async ({ page, host 
 
 test("the animation plays in an <img>", async ({ page, host }) => {
   const post = {
-    "index.html": article('<img src="all.svg" alt="">'),
+    "index.html": article('<img src="all.svg" alt="The crash">'),
     "all.svg": offsetlab("render", CRASH, "--animate"),
   };
   await page.goto((await host(pages(post))).url);
-  const first = await page.locator("img").screenshot();
-  await expect.poll(async () => first.equals(await page.locator("img").screenshot())).toBe(false);
+  const first = await page.getByRole("img").screenshot();
+  await expect.poll(async () => first.equals(await page.getByRole("img").screenshot())).toBe(false);
 });
-
-/** How each kind of shape is painted. */
-function paints() {
-  const properties = ["fill", "stroke", "strokeDasharray", "strokeWidth"];
-  const ofText = ["fontSize", "fontWeight", "fontFamily", "textAnchor"];
-  const parts = [...document.querySelectorAll(".shape:not(.leaving, .box, .words) > :is(text, path[d]:not([d='']))")];
-  const paint = (part) => {
-    const style = getComputedStyle(part);
-    const values = properties.concat(part.tagName === "text" ? ofText : []).map((name) => style[name]);
-    return [`${part.parentNode.classList} > ${part.tagName}.${part.classList}`, values.join(" ")];
-  };
-  return Object.fromEntries(parts.map(paint));
-}
 
 for (const colorScheme of ["light", "dark"]) {
   test(`a picture is painted as the page is, in ${colorScheme}`, async ({ page, site, host }) => {
     await page.emulateMedia({ colorScheme });
     await page.goto(offsetlab("link", "scenes/tour.lab", "--base", site.url));
-    await expect(page.locator("#visit")).toBeVisible();
-    await expect(page.locator(".shape.twice").first()).toBeVisible();
+    await expect(visitBar(page)).toBeVisible();
+    await expect(shapes(page, "twice").first()).toBeVisible();
     const onPage = await page.evaluate(paints);
     await page.goto(
       `${(await host(pages({ "a.svg": offsetlab("render", "scenes/tour.lab", "--width=1040") }))).url}a.svg`,

@@ -1,7 +1,8 @@
 // Commits in flight and librdkafka, by clicks alone.
-import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
+import { expectSound } from "../support/access.js";
 import { Playground } from "../support/lab.js";
+import { expectScript } from "../support/playground.js";
 
 const ORDERS = "topic orders";
 const MAIL = "consumer mail";
@@ -14,11 +15,6 @@ async function readerOfThree(page, choices) {
   return lab;
 }
 
-async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id }) => id)).toEqual([]);
-}
-
 test("a retry of a failed asynchronous commit moves the offset back", async ({ page }) => {
   const lab = await readerOfThree(page, { "max.poll.records": "2" });
   await lab.on(MAIL, "Poll", "Process", "More", "Fail a commit…");
@@ -26,14 +22,14 @@ test("a retry of a failed asynchronous commit moves the offset back", async ({ p
   await lab.on(MAIL, "Commit async", "Poll", "Process", "Delay a commit…");
   await lab.choose();
   await lab.on(MAIL, "Commit async");
-  await lab.expectShapes(MAIL, ".in-flight", ["→ 3"]);
-  await lab.expectShapes(ORDERS, ".in-flight", ["3 on its way"]);
-  await expectAccessible(page);
+  await lab.expectShapes(MAIL, "in-flight", ["→ 3"]);
+  await lab.expectShapes(ORDERS, "in-flight", ["3 on its way"]);
+  await expectSound(page);
 
   await lab.on(MAIL, "Skip ahead");
-  await lab.expectShapes(ORDERS, ".committed", ["committed 3"]);
+  await lab.expectShapes(ORDERS, "committed", ["committed 3"]);
   await lab.on(MAIL, "Retry commit");
-  await lab.expectShapes(ORDERS, ".committed", ["committed 2"]);
+  await lab.expectShapes(ORDERS, "committed", ["committed 2"]);
   await expect(lab.why).toContainText("The committed offset goes back from 3 to 2");
 });
 
@@ -45,16 +41,16 @@ test("commitSync blocks until its retry succeeds", async ({ page }) => {
   await expect(lab.sentence).toHaveText("mail is blocked in commitSync().");
   await expect(lab.panel(MAIL).getByRole("button", { name: "Poll", exact: true })).toBeDisabled();
   await lab.panel(MAIL).getByRole("button", { name: "Skip ahead" }).first().click();
-  await expect(lab.editor).toHaveValue(/commit mail\nwait 100ms\n$/);
-  await lab.expectShapes(ORDERS, ".committed", ["committed 3"]);
+  await expectScript(page, /commit mail\nwait 100ms\n$/);
+  await lab.expectShapes(ORDERS, "committed", ["committed 3"]);
 });
 
 test("librdkafka's timer commits a record that is still in hand", async ({ page }) => {
   const lab = await readerOfThree(page, { client: "librdkafka", "enable.auto.commit": "true" });
   await lab.on(MAIL, "Poll");
-  await lab.expectShapes(MAIL, ".copy", ["A"]);
-  await lab.expectShapes(ORDERS, ".in-store", ["stored 1"]);
-  await expectAccessible(page);
+  await lab.expectShapes(MAIL, "copy", ["A"]);
+  await lab.expectShapes(ORDERS, "in-store", ["stored 1"]);
+  await expectSound(page);
   await lab.on(MAIL, "Skip ahead");
   await expect(lab.panel(MAIL)).toContainText("If it crashes now: A is lost.");
   await lab.on(MAIL, "Crash");

@@ -1,12 +1,23 @@
 // Storage that fails, a second tab, a wasm that fails, and work that is too long or too large.
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
-import { download, editor, expectAccessible, press, savedWork, type, withOwnWork } from "../support/playground.js";
+import { mistake, notices, reply, wordsAtFault } from "../support/locators.js";
+import {
+  download,
+  expectScript,
+  loadedEditor,
+  paste,
+  press,
+  savedWork,
+  type,
+  withOwnWork,
+  writeScript,
+} from "../support/playground.js";
 
 test.use({ serviceWorkers: "block" });
 
-const notice = (page) => page.locator(".notice");
-const alert = (page) => page.locator("#failure");
+const alert = (page) => page.getByRole("alert");
 const rescued = async (page, label = "Download my script") => String((await download(page, label)).content);
 
 test("with storage blocked the page works, and says so", async ({ page }) => {
@@ -16,7 +27,7 @@ test("with storage blocked the page works, and says so", async ({ page }) => {
     }
   });
   const lab = await Playground.open(page);
-  await expect(notice(page)).toContainText("storage is full or blocked");
+  await expect(notices(page)).toContainText("storage is full or blocked");
   await lab.scene("Commit");
   await lab.type("poll sums");
   await expect(lab.sentence).toHaveText("sums polls and gets A and B.");
@@ -35,7 +46,7 @@ test("full storage is told of each time it fills, and keeps what it had", async 
       }
     });
     await type(page, `topic ${name}`);
-    await expect(notice(page)).toContainText("storage is full or blocked");
+    await expect(notices(page)).toContainText("storage is full or blocked");
     expect(await savedWork(page)).toBe(saved);
     await page.evaluate(() => localStorage.removeItem("filler"));
     await type(page, `clean ${name}`);
@@ -50,7 +61,7 @@ test("two tabs each keep their work, through a reload and after closing", async 
   await type(other, "topic right");
   await expect.poll(() => savedWork(page)).toContain("right");
   await type(page, "topic left");
-  await expect(notice(page)).toContainText("Another tab");
+  await expect(notices(page)).toContainText("Another tab");
   await type(other, "clean right");
   await type(page, "clean left");
   const [left, right] = ["left", "right"].map((name) => `topic mine\ntopic ${name}\nclean ${name}\n`);
@@ -59,28 +70,28 @@ test("two tabs each keep their work, through a reload and after closing", async 
     [page, left],
   ]) {
     await tab.reload();
-    await expect(editor(tab)).toHaveValue(script);
+    await expectScript(tab, script);
     await tab.close();
   }
 
   const later = await context.newPage();
   await later.goto("./");
-  await expect(editor(later)).toHaveValue(left);
+  await expectScript(later, left);
   await press(later, "Scenes");
   await expect(later.getByRole("button", { name: "From another tab" })).toHaveText(/topic right · clean right$/);
   await later.getByRole("button", { name: "From another tab" }).click();
-  await expect(editor(later)).toHaveValue(right);
+  await expectScript(later, right);
   await press(later, "Scenes");
   await expect(later.getByRole("button", { name: "From another tab" })).toHaveCount(0);
   await later.getByRole("button", { name: "Your earlier script" }).click();
-  await expect(editor(later)).toHaveValue(left);
+  await expectScript(later, left);
 });
 
 test("work from a newer release is put aside", async ({ page }) => {
   const stored = '{"version":2,"tabs":["topic t"]}';
   await page.addInitScript((work) => localStorage.setItem("offset-lab.work", work), stored);
   await Playground.open(page);
-  await expect(notice(page)).toContainText("put aside, not erased");
+  await expect(notices(page)).toContainText("put aside, not erased");
   expect(await page.evaluate(() => localStorage.getItem("offset-lab.unreadable-work"))).toBe(stored);
 });
 
@@ -127,13 +138,13 @@ test("a panic is told of, with the script up to the last keystroke and a way out
   await page.addInitScript(layTrap);
   await withOwnWork(page, "./");
   await context.setOffline(true);
-  await editor(page).fill("topic mine\ntopic boom\n");
+  await writeScript(page, "topic mine\ntopic boom\n");
   await expect(alert(page).getByText("stopped on an internal error")).toBeVisible();
   expect(await rescued(page)).toBe("topic mine\ntopic boom\n");
 
   await context.setOffline(false);
   await press(page, "Put it aside and start again");
-  await expect(editor(page)).toHaveValue("");
+  await expectScript(page, "");
   await press(page, "Scenes");
   await expect(page.getByRole("button", { name: "Your earlier script" })).toBeVisible();
   expect(await page.evaluate(() => localStorage.getItem("offset-lab.replaced-script"))).toContain("topic boom");
@@ -182,7 +193,7 @@ test.describe("long work", () => {
 
   test("a run shows its progress, and cancelling it changes nothing", async ({ page }) => {
     const lab = await Playground.open(page);
-    await lab.editor.fill(BUSY);
+    await writeScript(page, BUSY);
     // The page goes on only by its timers, so holding them back holds the run.
     await page.evaluate(() => {
       const original = window.setTimeout;
@@ -191,63 +202,44 @@ test.describe("long work", () => {
     await lab.type("run 5m");
     await expect.poll(() => progress(page)).toBeGreaterThan(0.1);
     await lab.type("crash s");
-    await expect(page.locator(".refusal")).toContainText("still running");
+    await expect(reply(page)).toContainText("still running");
     await lab.press("Cancel");
-    await expect(notice(page)).toContainText("Nothing has changed");
-    await expect(lab.editor).toHaveValue(BUSY);
+    await expect(notices(page)).toContainText("Nothing has changed");
+    await expectScript(page, BUSY);
     await expectIdle(page);
 
     await lab.type("run 30s");
     await expect(bar(page)).toBeVisible();
-    await expect(lab.editor).toHaveValue(`${BUSY}run 30s\n`);
+    await expectScript(page, `${BUSY}run 30s\n`);
     await expect(bar(page)).toBeHidden();
   });
 
   test("an edit and a load can be cancelled, and the text stays", async ({ page }) => {
     const lab = await Playground.open(page, "Commit");
-    // As a paste does it. `fill` would send an event for each line.
-    await lab.editor.evaluate((area, value) => Object.assign(area, { value }).dispatchEvent(new Event("input")), LONG);
+    const box = await loadedEditor(page);
+    await box.press("ControlOrMeta+a");
+    await paste(box, LONG);
     await expect.poll(() => progress(page)).toBeGreaterThan(0.1);
     await lab.press("Cancel");
-    await expect(page.locator(".refusal")).toContainText("was cancelled here");
+    await expect(mistake(page)).toContainText("was cancelled here");
     await expect(lab.panel("topic orders")).toBeVisible();
 
     await page.reload();
     await expect.poll(() => progress(page)).toBeGreaterThan(0.1);
     await lab.press("Cancel");
-    await expect(page.locator(".row.wrong")).toHaveText("run 2s");
+    const lineAtFault = wordsAtFault(page).locator("xpath=ancestor::div[1]");
+    await expect(lineAtFault).toHaveText("run 2s");
     await expect(lab.panel("service s")).toBeVisible();
-    await expect(lab.editor).toHaveValue(LONG);
+    await expectScript(page, LONG);
     await expectIdle(page);
   });
 
   test("what passes a limit is refused, and the line stays", async ({ page }) => {
     const lab = await Playground.open(page);
-    await lab.editor.fill(BUSY);
+    await writeScript(page, BUSY);
     await lab.type("run 12h");
-    await expect(page.locator(".refusal")).toContainText(
-      "Line 5, column 5: This run would take more than 200000 steps.",
-    );
+    await expect(reply(page)).toContainText("Line 5, column 5: This run would take more than 200000 steps.");
     await expect(lab.command).toHaveValue("run 12h");
-    await expect(lab.editor).toHaveValue(BUSY);
+    await expectScript(page, BUSY);
   });
-});
-
-test("a long script has rows only where it is looked at, in line with its text", async ({ page }) => {
-  const script = `topic t\n${Array.from({ length: 2999 }, (_, n) => `wait 1 # ${"wraps ".repeat(n % 20)}`).join("\n")}`;
-  await page.addInitScript(
-    (work) => localStorage.setItem("offset-lab.work", work),
-    JSON.stringify({ version: 1, script }),
-  );
-  await page.goto("./");
-  await expect(page.locator(".row.now")).toBeInViewport();
-  await page.locator(".editor").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight / 2));
-  await expect(page.locator(".rows > :nth-child(30) > .row")).toHaveCount(50);
-  await expect(page.locator(".row.now")).not.toBeInViewport();
-  expect(await page.locator(".row").count()).toBeLessThan(500);
-  const [rows, text] = await editor(page).evaluate((area) => {
-    area.style.height = "0";
-    return [area.previousSibling.offsetHeight, area.scrollHeight - 8];
-  });
-  expect(rows).toBe(text);
 });

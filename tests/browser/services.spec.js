@@ -1,6 +1,7 @@
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
-import { expectAccessible } from "../support/playground.js";
+import { shapes } from "../support/shapes.js";
 
 test.use({ reducedMotion: "reduce" });
 
@@ -50,7 +51,7 @@ test("Settlement: poison goes to the dead-letter topic, and its path shows the r
   await run(lab, "Run 10 s");
   await expect(lab.panel("service loan")).toContainText("Sent to dead letters: B.");
   await lab.on(flow, "Open the log of settlements-dlt");
-  await lab.expectShapes("topic settlements-dlt", ".cell", ["Bk1"]);
+  await lab.expectShapes("topic settlements-dlt", "cell", ["Bk1"]);
   await lab.on("service loan", "Mend");
   await lab.on(flow, "Replay");
   await run(lab, "Run 10 s");
@@ -65,25 +66,27 @@ test("Search index: lag 9 and ERR, hidden by traffic, cleared by fixTxOffsets", 
   const lab = await Playground.open(page, "Search index");
   const [burrow, deleter] = [
     lab.panel("monitor Burrow: deleter"),
-    lab.panel(flow).locator(".node", { hasText: "deleter" }),
+    shapes(lab.panel(flow), "node").filter({ hasText: "deleter" }),
   ];
+  // The drawing has a status for each partition as well.
+  const status = burrow.getByText(/^(OK|WARN|ERR)$/).and(page.locator(":not(svg *)"));
   await run(lab, "Run 1 min", "Run 1 min");
   await expect(deleter).toContainText("lag 9");
-  await expect(burrow.locator(".badge")).toHaveText("ERR");
+  await expect(status).toHaveText("ERR");
 
   await lab.on("service cdc", "More", "Traffic…");
   await lab.choose({ Every: "100ms" });
   await run(lab, "Run 10 s", "Run 10 s");
-  await expect(burrow.locator(".badge")).toHaveText("OK");
+  await expect(status).toHaveText("OK");
   await lab.on("service cdc", "Stop traffic");
   await run(lab, "Run 1 min", "Run 1 min");
-  await expect(burrow.locator(".badge")).toHaveText("ERR");
+  await expect(status).toHaveText("ERR");
 
   await lab.on("service deleter", "Settings…");
   await lab.choose({ fixTxOffsets: "true" });
   await run(lab, "Run 10 s");
   await expect(deleter).toContainText("lag 0");
-  await expect(burrow.locator(".badge")).toHaveText("OK");
+  await expect(status).toHaveText("OK");
   await expectAccessible(page);
 });
 

@@ -1,7 +1,7 @@
 // Share groups, built and broken with the mouse alone.
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
-import { expectAccessible } from "../support/playground.js";
 
 const ORDERS = "topic orders";
 const JOBS = "share group jobs";
@@ -26,19 +26,19 @@ test("two members settle the records of one partition one by one", async ({ page
   const lab = await groupOfTwo(page);
   await lab.on(ANN, "Poll");
   await lab.on(BOB, "Poll");
-  await lab.expectShapes(ORDERS, ".share", ["ann1/5", "ann1/5", "bob1/5"]);
+  await lab.expectShapes(ORDERS, "share", ["ann1/5", "ann1/5", "bob1/5"]);
   await lab.on(BOB, "Reject", "Commit");
   await lab.on(ANN, "Process", "Release", "Accept");
-  await lab.expectShapes(ANN, ".share", ["A ↺", "B ✓"]);
+  await lab.expectShapes(ANN, "share", ["A ↺", "B ✓"]);
   await lab.on(ANN, "Commit");
-  await lab.expectShapes(ORDERS, ".share", ["↺1/5", "✓1/5", "⊘1/5"]);
+  await lab.expectShapes(ORDERS, "share", ["↺1/5", "✓1/5", "⊘1/5"]);
   await expect(lab.panel(JOBS)).toContainText("Lost to jobs: C");
   await expectAccessible(page);
 
   await lab.on(BOB, "Poll", "Process", "Accept", "Commit");
-  await lab.expectShapes(ORDERS, ".committed", ["start offset 3"]);
-  await lab.expectShapes(ORDERS, ".mark", ["×2", "✕"]);
-  await lab.expectShapes(ORDERS, ".stored", ["A", "B", "C"]);
+  await lab.expectShapes(ORDERS, "committed", ["start offset 3"]);
+  await lab.expectShapes(ORDERS, "mark", ["×2", "✕"]);
+  await lab.expectShapes(ORDERS, "stored", ["A", "B", "C"]);
 });
 
 test("a lock runs out, and a crash at the delivery limit loses the record", async ({ page }) => {

@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
+import { expectAccessible } from "../support/access.js";
 import { SLUGS, watchErrors } from "../support/lesson.js";
-import { expectAccessible } from "../support/playground.js";
 
 const PAGES = readdirSync("dist", { recursive: true }).filter((file) => /(?<!workshop)\.html$/.test(file));
 const read = (file) => readFileSync(join("dist", file), "utf8");
@@ -50,7 +50,9 @@ test("each lesson page has its own title and description, and names its twins", 
 test("only a lesson whose scripts the brokers have played says that it is checked", () => {
   const checked = JSON.parse(readFileSync("lessons/checked.json", "utf8"));
   const claiming = SLUGS.filter((slug) =>
-    /checked against/.test(read(`en/lessons/${slug}/index.html`).split('class="checked"')[1]),
+    /(Every script of this lesson is|Scripts of this lesson that are) checked against/.test(
+      read(`en/lessons/${slug}/index.html`),
+    ),
   );
   expect(claiming.sort()).toEqual(Object.keys(checked).sort());
 });
@@ -81,21 +83,22 @@ for (const [language, colorScheme, width] of [
 }
 
 test("search finds lessons, terms and the manual, in Korean too", async ({ page }) => {
-  const results = page.locator("#results a");
+  const found = page.getByRole("main").getByRole("list");
+  const results = found.getByRole("link");
   await page.goto("en/search/?q=fixTxOffsets");
   await expect(results.and(page.locator('[href*="lessons/phantom-lag"]'))).toBeVisible();
   await expect(results.and(page.locator('[href*="docs/spring"]')).first()).toBeVisible();
   await page.getByRole("searchbox").fill("<b>(nowhere");
-  await expect(page.locator("main").getByRole("status")).toHaveText("Results: 0");
+  await expect(page.getByRole("main").getByRole("status")).toHaveText("Results: 0");
   await page.goto("ko/search/");
   await page.getByRole("searchbox").fill("리밸런");
-  await expect(page.locator("#results mark").first()).toHaveText("리밸런");
+  await expect(found.getByRole("mark").first()).toHaveText("리밸런");
 });
 
 test("the myths page gathers the lessons' myths, and the hosts' guide prints on one page", async ({ page }) => {
   await page.goto("en/myths/");
   const written = SLUGS.flatMap((slug) => readFileSync(`lessons/${slug}.md`, "utf8").match(/\[!WARNING\]/g) ?? []);
-  await expect(page.locator("div.myth")).toHaveCount(written.length);
+  await expect(page.getByText("Myth", { exact: true })).toHaveCount(written.length);
   for (const language of ["en", "ko"]) {
     await page.goto(`${language}/hosts/`);
     const pdf = await page.pdf({ format: "A4", margin: { top: "12mm", bottom: "12mm", left: "12mm", right: "12mm" } });

@@ -1,18 +1,21 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { Playground } from "../support/lab.js";
+import { cells, mistake, notices, scenes, timeline } from "../support/locators.js";
+import { expectLive, expectScript, scriptOf, writeScript } from "../support/playground.js";
+import { holdStill, shapes } from "../support/shapes.js";
 
 test("acting in the past forks, and Undo brings the future back", async ({ page }) => {
   const lab = await Playground.open(page, "Commit");
-  const original = await lab.editor.inputValue();
+  const original = await scriptOf(page);
   await lab.press("Step");
   await lab.on("consumer mail", "Crash");
-  await expect(lab.editor).toHaveValue(/poll mail\ncrash mail\n$/);
-  await expect(page.locator(".notice")).toContainText("without the 7 later steps");
+  await expectScript(page, /poll mail\ncrash mail\n$/);
+  await expect(notices(page)).toContainText("without the 7 later steps");
 
-  await lab.press("Undo", page.locator(".notice"));
-  await expect(lab.editor).toHaveValue(original);
-  await expect(lab.place).toHaveText("step 5 of 12");
+  await lab.press("Undo", notices(page));
+  await expectScript(page, original);
+  await expect(lab.position).toHaveText("step 5 of 12");
   await lab.press("Redo");
   await expect(lab.sentence).toHaveText("mail crashes.");
 });
@@ -23,16 +26,16 @@ test("play, pause, speed and scrub", async ({ page }) => {
   await page.clock.pauseAt(Date.now() + 3_600_000);
   await lab.press("Play");
   await page.clock.runFor(1800);
-  await expect(lab.place).toHaveText("step 6 of 12");
+  await expect(lab.position).toHaveText("step 6 of 12");
   await lab.press("Pause");
   await page.clock.runFor(10_000);
-  await expect(lab.place).toHaveText("step 6 of 12");
+  await expect(lab.position).toHaveText("step 6 of 12");
 
   await lab.press("Speed 1×");
   await lab.press("Play");
   await page.clock.runFor(1800);
-  await expect(lab.place).toHaveText("step 9 of 12");
-  await page.getByRole("slider", { name: "Timeline" }).fill("1");
+  await expect(lab.position).toHaveText("step 9 of 12");
+  await timeline(page).fill("1");
   await expect(lab.sentence).toHaveText("Topic orders is created with one partition.");
   await expect(page.getByRole("button", { name: "Play" })).toBeVisible();
 });
@@ -40,12 +43,12 @@ test("play, pause, speed and scrub", async ({ page }) => {
 test("the menu offers every file in scenes/, and a blank one", async ({ page }) => {
   const lab = await Playground.open(page);
   await lab.press("Scenes");
-  await expect(page.locator("#scenes button")).toHaveCount(readdirSync("scenes").length + 1);
+  await expect(scenes(page).getByRole("button")).toHaveCount(readdirSync("scenes").length + 1);
 });
 
 test("the basic starter scenes have a sentence for every step", async ({ page }) => {
   const lab = await Playground.open(page);
-  const scenes = [
+  const basics = [
     "Commit",
     "Crash",
     "Retention",
@@ -55,14 +58,14 @@ test("the basic starter scenes have a sentence for every step", async ({ page })
     "Rebalance",
   ];
   const step = page.getByRole("button", { name: "Step", exact: true });
-  for (const scene of scenes) {
+  for (const scene of basics) {
     await lab.scene(scene);
-    await expect(page.locator(".stored:not(.leaving)").first()).toBeVisible();
+    await expect(cells(page).first()).toBeVisible();
     await expect(step).toBeEnabled();
     while (await step.isEnabled()) {
-      const before = await lab.place.textContent();
+      const before = await lab.position.textContent();
       await step.press("Enter");
-      await expect(lab.place).not.toHaveText(before);
+      await expect(lab.position).not.toHaveText(before);
       await expect(lab.sentence).toHaveText(/ .*\.$/);
     }
   }
@@ -72,28 +75,28 @@ test("work survives a reload, even a script that does not run yet", async ({ pag
   const lab = await Playground.open(page, "Commit");
   await lab.type("produce orders 주문", "poll mail");
   await lab.press("Back");
-  await expect(lab.place).toHaveText("step 5 of 6");
+  await expect(lab.position).toHaveText("step 5 of 6");
   await page.reload();
-  await expect(lab.place).toHaveText("step 5 of 6");
-  await lab.expectShapes("topic orders", ".stored", ["A", "B", "C", "주문"]);
+  await expect(lab.position).toHaveText("step 5 of 6");
+  await lab.expectShapes("topic orders", "stored", ["A", "B", "C", "주문"]);
 
-  await lab.editor.fill("topic t\nprodce t A");
-  await expect(page.locator(".refusal")).toBeVisible();
+  await writeScript(page, "topic t\nprodce t A");
+  await expect(mistake(page)).toContainText("prodce");
   await page.reload();
-  await expect(lab.editor).toHaveValue("topic t\nprodce t A");
+  await expectScript(page, "topic t\nprodce t A");
 });
 
 test("work stored in the first format opens", async ({ page }) => {
   const stored = '{"version":1,"script":"topic orders\\nproduce orders X Y\\nclean orders\\n","step":2}';
   await page.addInitScript((work) => localStorage.setItem("offset-lab.work", work), stored);
   const lab = await Playground.open(page);
-  await expect(lab.place).toHaveText("step 2 of 3");
-  await lab.expectShapes("topic orders", ".stored", ["X", "Y"]);
+  await expect(lab.position).toHaveText("step 2 of 3");
+  await lab.expectShapes("topic orders", "stored", ["X", "Y"]);
 });
 
 test("a copy flies out of its cell, which stays where it is", async ({ page }) => {
   const lab = await Playground.open(page, "Commit");
-  await page.addStyleTag({ content: ".copy { animation-play-state: paused !important }" });
+  await holdStill(page, "copy");
   const cell = lab.panel("topic orders").getByRole("button", { name: "offset 0: A" });
   await cell.hover();
   await page.mouse.move(0, 0);
@@ -104,7 +107,7 @@ test("a copy flies out of its cell, which stays where it is", async ({ page }) =
     });
   const home = await middle(cell);
   await lab.on("consumer mail", "Poll");
-  const copy = page.locator(".copy", { hasText: "A" });
+  const copy = shapes(page, "copy").filter({ hasText: "A" });
   await expect.poll(async () => Math.hypot(...(await middle(copy)).map((at, axis) => at - home[axis]))).toBeLessThan(4);
   expect(await middle(cell)).toEqual(home);
 
@@ -129,10 +132,11 @@ test("a script that a scene replaced can be had back after a reload", async ({ p
   await lab.type("topic mine");
   await lab.scene("Crash");
   await lab.scene("Commit");
-  await expect(lab.place).toHaveText("step 4 of 12");
+  await expect(lab.position).toHaveText("step 4 of 12");
   await page.reload();
+  await expectLive(page);
   await lab.scene("Your earlier script");
-  await expect(lab.editor).toHaveValue("topic mine\n");
+  await expectScript(page, "topic mine\n");
 });
 
 test("the page says so when the wasm does not arrive", async ({ page }) => {

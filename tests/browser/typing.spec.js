@@ -1,20 +1,32 @@
 import { expect, test } from "@playwright/test";
 import { Playground } from "../support/lab.js";
+import {
+  cells,
+  completions,
+  mistake,
+  notices,
+  picture,
+  reply,
+  side,
+  story,
+  wordsAtFault,
+} from "../support/locators.js";
+import { expectScript, loadedEditor, scriptOf, writeScript } from "../support/playground.js";
 
 test("the command box completes, remembers, answers and helps", async ({ page }) => {
   const lab = await Playground.open(page, "Commit");
   await lab.command.pressSequentially("pol");
   await page.keyboard.press("Tab");
-  await lab.press("sums", page.locator(".suggestions"));
+  await lab.press("sums", completions(page));
   await expect(lab.command).toHaveValue("poll sums ");
   await page.keyboard.press("Enter");
   await expect(lab.sentence).toHaveText("sums polls and gets A and B.");
 
   await lab.type("show position sums orders/0");
-  await expect(page.locator(".reply")).toContainText("position sums orders/0 = 2");
+  await expect(reply(page)).toContainText("position sums orders/0 = 2");
   await lab.type("help consumer");
   await expect(lab.panel("Help")).toContainText("session.timeout.ms=45s");
-  await expect(lab.place).toHaveText("step 5 of 5");
+  await expect(lab.position).toHaveText("step 5 of 5");
 
   await lab.command.fill("half typed");
   for (const key of ["ArrowUp", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
@@ -25,13 +37,12 @@ test("the command box completes, remembers, answers and helps", async ({ page })
 
 test("a refusal says where, why and what instead, and changes nothing", async ({ page }) => {
   const lab = await Playground.open(page, "Commit");
-  const script = await lab.editor.inputValue();
+  const script = await scriptOf(page);
   await lab.type("produce ordrs D");
-  await expect(page.locator(".refusal")).toHaveText(
-    "Line 5, column 9: There is no topic called “ordrs”. Did you mean orders?",
-  );
+  const refusal = "Line 5, column 9: There is no topic called “ordrs”. Did you mean orders?";
+  await expect(reply(page).getByText(refusal, { exact: true })).toBeVisible();
   await expect(lab.command).toHaveValue("produce ordrs D");
-  await expect(lab.editor).toHaveValue(script);
+  await expectScript(page, script);
 
   await lab.press("+ Topic");
   await lab.dialog.getByRole("textbox", { name: "Partitions" }).fill("many");
@@ -39,25 +50,26 @@ test("a refusal says where, why and what instead, and changes nothing", async ({
   await expect(lab.dialog.getByRole("alert")).toContainText("“many” is not a whole number.");
   await page.keyboard.press("Escape");
   await expect(lab.dialog).toBeHidden();
-  await expect(lab.editor).toHaveValue(script);
+  await expectScript(page, script);
 });
 
 test("the script is edited in place, and the picture follows the caret", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
-  await lab.editor.pressSequentially("topic orders\nproduce orders A\nclean orders");
+  const box = await loadedEditor(page);
+  await box.pressSequentially("topic orders\nproduce orders A\nclean orders");
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("End");
-  await expect(lab.place).toHaveText("step 2 of 3");
+  await expect(lab.position).toHaveText("step 2 of 3");
   await page.keyboard.type(' "B');
-  await expect(page.locator(".refusal")).toContainText("Line 2, column 18: This quote is never closed.");
-  await expect(page.locator(".row.wrong span")).toHaveText('"B');
+  await expect(mistake(page)).toContainText("Line 2, column 18: This quote is never closed.");
+  await expect(wordsAtFault(page)).toHaveText('"B');
   await lab.on("topic orders", "Produce");
-  await expect(page.locator(".notice")).toContainText("The script has to run before you can act.");
+  await expect(notices(page)).toContainText("The script has to run before you can act.");
 
-  await lab.editor.focus();
+  await box.focus();
   await page.keyboard.type(' C"');
-  await lab.expectShapes("topic orders", ".stored", ["A", "B C"]);
-  await expect(lab.editor).toHaveValue('topic orders\nproduce orders A "B C"\nclean orders');
+  await lab.expectShapes("topic orders", "stored", ["A", "B C"]);
+  await expectScript(page, 'topic orders\nproduce orders A "B C"\nclean orders');
 });
 
 test("keys that an IME is composing with neither submit nor complete", async ({ page, context }) => {
@@ -83,34 +95,38 @@ test("keys that an IME is composing with neither submit nor complete", async ({ 
     await compose("무", "문");
   };
 
+  const refusals = reply(page).or(mistake(page)).filter({ hasText: /\S/ });
+
   await lab.type("topic 주문서");
   await lab.command.fill("clean ");
   await beginOrders();
   await pressInIme("Tab", "ArrowUp", "ArrowDown", "Enter");
   await expect(lab.command).toHaveValue("clean 주문");
-  await expect(page.locator(".refusal")).toHaveCount(0);
+  await expect(refusals).toHaveCount(0);
   await commit("문");
   // In Safari's order, the key comes after the end of the composition.
   await pressInIme("Enter");
-  await expect(page.locator(".refusal")).toHaveCount(0);
+  await expect(refusals).toHaveCount(0);
   await page.keyboard.press("Tab");
   await page.keyboard.press("Enter");
-  await expect(lab.editor).toHaveValue("topic 주문서\nclean 주문서\n");
+  await expectScript(page, "topic 주문서\nclean 주문서\n");
 
   await lab.press("+ Topic");
   await lab.dialog.getByRole("textbox", { name: "Name" }).fill("");
   await beginOrders();
   await pressInIme("Enter");
   await commit("문");
-  await expect(lab.dialog.locator(".preview")).toContainText("topic 주문");
+  await expect(lab.dialog.getByRole("paragraph").filter({ hasText: "This adds to the script:" })).toContainText(
+    "topic 주문",
+  );
   await page.keyboard.press("Enter");
   await expect(lab.panel("topic 주문")).toBeVisible();
 
-  await lab.editor.fill("topic ");
+  await writeScript(page, "topic ");
   await beginOrders();
   await commit("문");
   await page.keyboard.insertText(`\nproduce ${"주문".normalize("NFD")} A`);
-  await lab.expectShapes("topic 주문", ".stored", ["A"]);
+  await lab.expectShapes("topic 주문", "stored", ["A"]);
 });
 
 test("a form can put a setting back to its default", async ({ page }) => {
@@ -118,7 +134,7 @@ test("a form can put a setting back to its default", async ({ page }) => {
   await lab.type("topic t", "consumer c topic=t group.id=g max.poll.records=1");
   await lab.on("consumer c", "More", "Settings…");
   await lab.choose({ "max.poll.records": "null" });
-  await expect(lab.editor).toHaveValue(/restart c max.poll.records=null\n$/);
+  await expectScript(page, /restart c max.poll.records=null\n$/);
 });
 
 test("markup stays text everywhere", async ({ page }) => {
@@ -126,21 +142,23 @@ test("markup stays text everywhere", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
   await lab.type(`topic "${markup}"`, `consumer "${markup}" topic="${markup}" group.id="${markup}"`);
   await lab.type(`produce "${markup}" "${markup}" key="${markup}" header.h="${markup}" # ${markup}`);
-  await page.locator(".stored").click();
-  await expect(page.locator("main h2")).toHaveText([markup, markup]);
-  await expect(page.locator(".panel dd").first()).toHaveText(markup);
+  await cells(page).click();
+  await expect(picture(page).getByRole("heading", { level: 2 })).toHaveText([markup, markup]);
+  await expect(picture(page).getByRole("definition").first()).toHaveText(markup);
   await expect(lab.why).toHaveText(markup);
   await lab.type(`poll <b>`);
-  await expect(page.locator(".refusal")).toContainText("“<b>”");
+  await expect(reply(page)).toContainText("“<b>”");
   for (const tab of ["Events", "Ledger", "Script"]) {
     await lab.press(tab);
-    await expect(page.locator(".pages").first()).toContainText(markup);
-    await expect(page.locator("main :is(img, b)")).toHaveCount(0);
+    await expect(side(page)).toContainText(markup);
+    await expect(page.getByRole("main").locator("img[src], b")).toHaveCount(0);
   }
 });
 
 test("a setting that the model ignores gets a warning", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
   await lab.type("topic t compression.type=lz4");
-  await expect(lab.why.last()).toHaveText("compression.type is a real setting, but the model does not act on it.");
+  await expect(story(page).getByRole("paragraph").last()).toHaveText(
+    "compression.type is a real setting, but the model does not act on it.",
+  );
 });

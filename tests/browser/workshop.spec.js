@@ -4,10 +4,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { files, offsetlab, test } from "../support/hosts.js";
-import { CRASH, command, crash, download, editor, press, scan, type } from "../support/playground.js";
+import { LessonReader } from "../support/lesson.js";
+import { command, panels, timeline } from "../support/locators.js";
+import { CRASH, crash, download, expectLive, expectScript, isBlack, press, scan, type } from "../support/playground.js";
+import { shapes } from "../support/shapes.js";
 
 const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
-const atStep = (page, step) => expect(page.locator(".scrubber input")).toHaveValue(String(step));
+const atStep = (page, step) => expect(timeline(page)).toHaveValue(String(step));
 
 test("workshop.html does everything from a file, with no request", async ({ page, context, scratch }) => {
   const file = pathToFileURL(join(scratch, "workshop.html"));
@@ -17,7 +20,7 @@ test("workshop.html does everything from a file, with no request", async ({ page
   page.on("request", (request) => /^(data|blob):/.test(request.url()) || requests.add(request.url()));
 
   await page.goto(offsetlab("link", CRASH, "--base", file.href));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await type(page, "topic offline");
   await press(page, "Share");
   expect((await download(page, "This step as PNG")).content.subarray(1, 4).toString()).toBe("PNG");
@@ -25,7 +28,7 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await press(page, "Embed");
   await page.getByLabel("Site address").fill("https://example.org/lab/");
   await expect(page.getByLabel("Code to paste")).toHaveValue(/src="https:\/\/example.org\/lab\/offset-lab.js"/);
-  await expect(page.locator("dialog").getByRole("heading", { name: "offline" })).toBeVisible();
+  await expect(page.getByRole("dialog").getByRole("heading", { name: "offline" })).toBeVisible();
   await press(page, "Close");
   await page.getByRole("link", { name: "How true is this?" }).click();
   await page.getByRole("navigation").getByRole("link", { name: "Workshops" }).click();
@@ -43,13 +46,13 @@ test("after one visit the site works with its server gone", async ({ page, site 
   site.stop();
   await page.goto("about:blank");
   await page.goto(offsetlab("link", CRASH, "--base", `${site.url}?from=chat`));
-  await expect(editor(page)).toHaveValue(crash);
+  await expectScript(page, crash);
   await press(page, "Share");
   expect(`${(await download(page, "Animated SVG")).content}`).toContain("@keyframes");
   await page.goto(`${site.url}docs/workshops.html`);
   await expect(page.getByRole("heading", { name: "Workshops" })).toBeVisible();
   await page.goto(`${site.url}en/lessons/offsets/`);
-  await expect(page.locator(".live")).toBeVisible();
+  await expect(new LessonReader(page).sentence).toBeVisible();
   expect(site.asked.filter((path) => /\/(opening-|search-)?ko[-/]/.test(path))).toEqual([]);
 });
 
@@ -63,7 +66,7 @@ test("a server that hangs, or redirects index.html, does not stop the kept site"
   await controlled(page);
   hangs = true;
   await page.reload();
-  await expect(command(page)).toBeVisible();
+  await expectLive(page);
 });
 
 test("a new release shows at the next visit and then works offline", async ({ page, host }) => {
@@ -71,14 +74,16 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   const site = await host(async (path) => {
     const found = await files("dist")(path);
     if (!/(\/|index\.html|service-worker\.js)$/.test(path)) return found;
-    const body = `${found.body}`.replace("<h1>", `<h1>Release ${release} of `).replace(/\bid: ?"/, `$&${release}-`);
+    const body = `${found.body}`
+      .replace(/<h1\b[^>]*>/, `$&Release ${release} of `)
+      .replace(/\bid: ?"/, `$&${release}-`);
     return { ...found, body };
   });
   const keptReleases = () => page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ")[2][0]));
   for (const kept of [["1"], ["1", "2"], ["2", "3"]]) {
     release = Number(kept.at(-1));
     await page.goto(site.url);
-    await expect(page.locator("h1")).toContainText(`Release ${release}`);
+    await expect(page.getByRole("heading", { level: 1 })).toContainText(`Release ${release}`);
     await expect.poll(keptReleases).toEqual(kept);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     const isIdle = () =>
@@ -87,15 +92,15 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   }
   site.stop();
   await page.reload();
-  await expect(page.locator("h1")).toContainText("Release 3");
-  await expect(command(page)).toBeVisible();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Release 3");
+  await expectLive(page);
 });
 
 test("presenter mode is full screen and large, and obeys a clicker", async ({ page, site }) => {
   const link = (step) => offsetlab("link", CRASH, "--base", site.url, `--step=${step}`);
   await page.goto(link(5));
-  await expect(editor(page)).toHaveValue(crash);
-  const letterHeight = async () => (await page.locator(".shape.cell .value").first().boundingBox()).height;
+  await expectScript(page, crash);
+  const letterHeight = async () => (await shapes(page, "cell value").first().boundingBox()).height;
   const usual = await letterHeight();
   await press(page, "Present");
   await page.waitForFunction(() => document.fullscreenElement);
@@ -106,11 +111,11 @@ test("presenter mode is full screen and large, and obeys a clicker", async ({ pa
     await page.keyboard.press(key);
     await atStep(page, step);
   }
-  await expect(page.locator(".panel").last()).toBeInViewport({ ratio: 0.99 });
+  await expect(panels(page).last()).toBeInViewport({ ratio: 0.99 });
   await page.keyboard.press("b");
-  await expect(page.locator("html")).toHaveClass(/blanked/);
+  await expect.poll(() => isBlack(page)).toBe(true);
   await page.keyboard.press("PageDown");
-  await expect(page.locator("html")).not.toHaveClass(/blanked/);
+  await expect.poll(() => isBlack(page)).toBe(false);
   await page.keyboard.press("q");
   expect(await scan(page)).toBe(link(18));
   await page.keyboard.press("q");

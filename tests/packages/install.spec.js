@@ -5,6 +5,7 @@ import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { article, files, test } from "../support/hosts.js";
+import { expectLive } from "../support/playground.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const SCENARIO = resolve("tests/links/crash.lab");
@@ -63,7 +64,7 @@ test("the site archive works under a sub-path of a plain file server", async ({ 
   const site = await host(files(join(scratch, `offset-lab-site-${version}`)));
   for (const path of ["", "workshop.html"]) {
     await page.goto(site.url + path);
-    await expect(page.getByLabel("Command", { exact: true })).toBeVisible();
+    await expectLive(page);
   }
   expect(site.asked.filter((path) => !path.startsWith("/some/path/"))).toEqual([]);
 });

@@ -1,20 +1,23 @@
 import { expect } from "@playwright/test";
+import * as find from "./locators.js";
+import { openPlayground, press } from "./playground.js";
+import { expectShapes } from "./shapes.js";
 
 /** The playground as someone with a mouse sees it. */
 export class Playground {
   constructor(page) {
     this.page = page;
-    this.sentence = page.locator(".sentence");
-    this.why = page.locator(".why");
-    this.place = page.locator(".place");
-    this.editor = page.getByRole("textbox", { name: "Script text" });
-    this.command = page.getByRole("textbox", { name: "Command" });
+    this.sentence = find.sentence(page);
+    this.why = find.why(page);
+    this.position = find.position(page);
+    this.toolbar = find.toolbar(page);
+    this.command = find.command(page);
     this.dialog = page.getByRole("dialog");
   }
 
   static async open(page, scene) {
     const lab = new Playground(page);
-    await page.goto("./");
+    await openPlayground(page);
     await expect(lab.panel("topic orders")).toBeVisible();
     if (scene) await lab.scene(scene);
     return lab;
@@ -22,15 +25,18 @@ export class Playground {
 
   async scene(name) {
     await this.press("Scenes");
-    await this.page.locator("#scenes button", { hasText: new RegExp(`^${name}`) }).click();
+    await find
+      .scenes(this.page)
+      .getByRole("button", { name: new RegExp(`^${name}`) })
+      .click();
   }
 
   panel(name) {
-    return this.page.getByRole("group", { name, exact: true });
+    return find.group(this.page, name);
   }
 
   press(name, within = this.page) {
-    return within.getByRole("button", { name, exact: true }).click();
+    return press(within, name);
   }
 
   /** Clicks buttons of one panel, in order. */
@@ -40,33 +46,19 @@ export class Playground {
 
   /** Fills in the open form by clicking its offers, and submits it. */
   async choose(choices = {}) {
-    for (const [field, offer] of Object.entries(choices)) {
-      await this.press(offer, this.dialog.getByRole("group", { name: field, exact: true }));
-    }
+    for (const [field, offer] of Object.entries(choices)) await this.press(offer, find.group(this.dialog, field));
     await this.press("Do it", this.dialog);
     await expect(this.dialog).toBeHidden();
   }
 
   async add(thing, choices) {
-    const toolbar = this.page.locator(".toolbar");
-    if (!(await toolbar.getByText(`+ ${thing}`, { exact: true }).count())) await this.press("More", toolbar);
-    await this.press(`+ ${thing}`, toolbar);
+    if (!(await find.button(this.toolbar, `+ ${thing}`).count())) await this.press("More", this.toolbar);
+    await this.press(`+ ${thing}`, this.toolbar);
     await this.choose(choices);
   }
 
-  /** The text of the shapes with this class that a panel shows, from left to right and then downwards. */
-  expectShapes(panel, selector, texts) {
-    const read = () =>
-      this.panel(panel)
-        .locator(`.shape${selector}:not(.leaving)`)
-        .evaluateAll((shapes) =>
-          shapes
-            .map((shape) => ({ at: new DOMMatrix(shape.style.transform), text: shape.textContent }))
-            .filter(({ text }) => text)
-            .sort((a, b) => a.at.f - b.at.f || a.at.e - b.at.e)
-            .map(({ text }) => text),
-        );
-    return expect.poll(read).toEqual(texts);
+  expectShapes(panel, kind, texts) {
+    return expectShapes(this.panel(panel), kind, texts);
   }
 
   async type(...lines) {

@@ -1,32 +1,47 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { command, named, sentence } from "./locators.js";
+import { inAnyLanguage, say } from "./words.js";
 
 export const SLUGS = JSON.parse(readFileSync("lessons/tracks.json", "utf8")).flatMap(({ lessons }) => lessons);
+
+const words = (key) => inAnyLanguage(say(key));
+export const MET = words("reader.met");
 
 /** A lesson as its reader sees it, on a page of its own or inside another. */
 export class LessonReader {
   constructor(page) {
-    this.root = page.locator("article.lesson");
-    this.stop = this.root.locator(".stop.current");
-    this.way = this.root.locator(".stop.current + .way");
-    this.live = this.root.locator(".live");
-    this.outcome = this.root.locator("p.outcome");
-    this.command = this.live.locator(".side input");
+    this.root = page.getByRole("article");
+    this.stop = this.root.getByRole("region").and(page.locator('[aria-current="step"]'));
+    this.way = this.stop.locator("+ *");
+    this.goal = named("group", say("reader.goal"))(this.root);
+    this.checks = named("list", say("reader.goal"))(this.root).getByRole("listitem");
+    this.outcome = this.goal.getByRole("status");
+    this.rightAnswers = this.root.getByText(words("reader.right"));
+    this.closing = this.root.locator("> :last-child");
+    // In Korean the picture inside it has the same name.
+    this.figure = named("group", say("reader.figure"))(this.root).first();
+    /** Only the live figure has these. */
+    this.sentence = sentence(this.figure);
+    this.command = command(this.figure);
   }
 
-  act(action) {
-    return this.root.locator(`[data-action="${action}"]`).click();
+  /** @param {string} key of the button's name, under `reader.` */
+  button(key) {
+    return this.root.getByRole("button", { name: words(`reader.${key}`) });
   }
 
   /** Takes the right option of a prediction, or the only way on. */
   async advance() {
     const next = Number(await this.stop.getAttribute("data-stop")) + 1;
-    await this.way.locator("[data-right], .onward").click();
+    const onward = named("button", ...["reader.next", "reader.goal", "reader.finish"].map(say))(this.way);
+    await onward.or(this.way.locator("[data-right]")).click();
     await expect(this.stop).toHaveAttribute("data-stop", String(next));
   }
 
   async reachGoal(atEachStop = () => {}) {
-    while (!(await this.way.getAttribute("class")).includes("goal")) {
+    await expect(this.stop).toBeVisible();
+    while (!(await this.way.and(this.goal).count())) {
       await atEachStop();
       await this.advance();
     }
@@ -35,7 +50,13 @@ export class LessonReader {
 
   /** A goal without a trial is judged as the reader acts. */
   async check() {
-    if (await this.way.locator('[data-action="check"]').count()) await this.act("check");
+    if (await this.button("check").count()) await this.button("check").click();
+  }
+
+  /** For each check, whether a screen reader finds it ticked. */
+  async ticks() {
+    const spoken = await Promise.all((await this.checks.all()).map((check) => check.ariaSnapshot()));
+    return spoken.map((text) => text.includes("✓"));
   }
 
   async type(line) {
@@ -44,10 +65,10 @@ export class LessonReader {
   }
 
   async solve() {
-    await this.way.locator("summary").last().click();
-    await this.act("solve");
+    await this.goal.getByText(words("reader.solution")).click();
+    await this.button("solve").click();
     await this.check();
-    await expect(this.outcome).toHaveClass(/met/);
+    await expect(this.outcome).toHaveText(MET);
   }
 }
 

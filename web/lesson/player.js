@@ -124,7 +124,9 @@ export class Player {
       const own = Number(part.getAttribute("data-stop"));
       part.classList.toggle("ahead", own > this.#place.reached);
       part.classList.toggle("behind", own < this.#place.reached);
-      part.classList.toggle("current", own === stop && part.matches(".stop"));
+      const isCurrent = own === stop && part.matches(".stop");
+      part.classList.toggle("current", isCurrent);
+      part.ariaCurrent = isCurrent ? "step" : null;
       if (part.querySelector(".prediction")) this.#markAnswer(part, own);
     }
     this.#draw(played);

@@ -75,12 +75,16 @@ export function lessonView(lesson, setting) {
     section(
       beats.length,
       ...prose(goal.prose),
-      h("ul", { class: "checks" }, ...checks.map((check) => h("li", {}, ...prose(check), h("code", {})))),
+      h(
+        "ul",
+        { class: "checks", "aria-label": say("reader.goal") },
+        ...checks.map((check) => h("li", {}, ...prose(check), h("code", {}))),
+      ),
       still?.(figure),
     ),
     h(
       "div",
-      { class: "way ahead goal", "data-stop": beats.length },
+      { class: "way ahead goal", "data-stop": beats.length, role: "group", "aria-label": say("reader.goal") },
       trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
       h("p", { class: "outcome", role: "status" }),
       h(
