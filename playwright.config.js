@@ -3,7 +3,7 @@ import { defineConfig } from "@playwright/test";
 import { args, findChromium, sandbox } from "./scripts/chromium.js";
 
 export default defineConfig({
-  projects: ["browser", "firefox", "packages"].map((name) => ({ name, testDir: `tests/${name}` })),
+  projects: ["browser", "smoke", "packages"].map((name) => ({ name, testDir: `tests/${name}` })),
   testMatch: "*.spec.js",
   fullyParallel: true,
   // The default, half the cores, would leave a small machine with one.

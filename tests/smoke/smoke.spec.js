@@ -1,0 +1,89 @@
+// One pass through the playground, the offline site, the element and the workshop file, in each other engine.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { expect } from "@playwright/test";
+import { article, files, offsetlab, pages, strictPolicy, test } from "../support/hosts.js";
+import { CRASH, crash } from "../support/playground.js";
+import { BROWSERS, startBrowser } from "./webdriver.js";
+
+const ENTER = "\ue007";
+
+/** Plain WebDriver reports no errors and runs nothing ahead of a page, so each page is served with this in it. */
+const WATCHER = `window.errors = [];
+  addEventListener("error", ({ message, target }) => errors.push(message ?? "not loaded: " + target.outerHTML), true);
+  addEventListener("unhandledrejection", ({ reason }) => errors.push(String(reason)));`;
+const watched = (html) => `${html}`.replace("<title>", `<script>${WATCHER}</script>$&`);
+
+async function watchedSite(path) {
+  const found = (await pages({ "watcher.js": WATCHER })(path)) || (await files("dist")(path));
+  return found && /(\/|\.html)$/.test(path) ? { ...found, body: watched(found.body) } : found;
+}
+
+const smokeTest = test.extend({
+  engine: ["Firefox", { option: true }],
+  driver: async ({ engine }, use) => {
+    const driver = await startBrowser(engine);
+    await use(driver);
+    await driver.quit();
+  },
+});
+
+for (const engine of Object.keys(BROWSERS)) {
+  smokeTest.describe(engine, () => {
+    smokeTest.use({ engine });
+    smokeTest.skip(engine === "WebKit" && process.platform === "darwin" && !process.env.CI, "macOS has no WebKitGTK");
+
+    smokeTest(
+      "the playground, the offline site, the workshop file and the element work",
+      async ({ driver, host, scratch }) => {
+        smokeTest.slow();
+        const site = await host(watchedSite);
+        const seen = (task) => expect.poll(() => driver.evaluate(task));
+
+        /** An error is often why a step fails, so it is told of even then. */
+        async function visit(url, steps) {
+          await driver.goto("about:blank");
+          await driver.goto(url);
+          await steps().finally(async () => expect.soft(await driver.evaluate(() => window.errors), url).toEqual([]));
+        }
+
+        async function actAndShare() {
+          const link = (byRole) => byRole("textbox", "Link")?.value;
+          await seen((byRole) => byRole("textbox", "Script text")?.value).toBe(crash);
+          await seen((byRole) => byRole("textbox", "Script text").getAttribute("contenteditable")).toBeTruthy();
+          await driver.type("Command", `topic smoke${ENTER}`);
+          await seen((byRole) => byRole("group", "This step").querySelector("p").textContent).toContain("smoke");
+          await driver.press("Share");
+          await seen(link).toEqual(expect.stringContaining("#v1.en.20."));
+          expect(offsetlab("run", await driver.evaluate(link))).toContain("topic smoke");
+        }
+
+        const linkTo = (base) => offsetlab("link", CRASH, "--base", base);
+        await visit(linkTo(site.url), async () => {
+          await actAndShare();
+          await seen(() => navigator.serviceWorker.controller?.state).toBe("activated");
+        });
+
+        const post = article(`<script src="${site.url}watcher.js"></script>
+          <script type="module" src="${site.url}offset-lab.js"></script><offset-lab step="3">${crash}</offset-lab>`);
+        const blog = await host(pages({ "index.html": post }, { "content-security-policy": strictPolicy(site.url) }));
+        await visit(blog.url, () =>
+          seen(() => {
+            const root = document.querySelector("offset-lab").shadowRoot;
+            const cells = [...(root?.querySelectorAll('[role=button][aria-label^="orders/0 offset"]') ?? [])];
+            const placed = cells.sort((a, b) => b.getBoundingClientRect().x - a.getBoundingClientRect().x);
+            return placed.map((cell) => `${cell.textContent} ${getComputedStyle(cell.querySelector("text")).fontSize}`);
+          }).toEqual(["C 17px", "B 17px", "A 17px"]),
+        );
+
+        site.stop();
+        await visit(linkTo(site.url), actAndShare);
+
+        const workshop = join(scratch, "workshop.html");
+        writeFileSync(workshop, watched(readFileSync("dist/workshop.html", "utf8")));
+        await visit(linkTo(pathToFileURL(workshop).href), actAndShare);
+      },
+    );
+  });
+}
