@@ -9,7 +9,7 @@ WASM := --target wasm32-unknown-unknown
 
 .NOTPARALLEL:
 .PHONY: help run site dev serve test format lint lint-format lint-rust lint-web lint-shell \
-	types test-native test-wasm size test-browser package test-packages test-firefox lint-workflows fuzz cli pictures bench walks
+	types test-native test-wasm size test-browser package test-packages test-smoke lint-workflows fuzz cli pictures bench walks
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1|/p' $(MAKEFILE_LIST) | awk -F'|' '{ printf "make %-18s %s\n", $$1, $$2 }'
@@ -17,10 +17,10 @@ help: ## List the targets
 run: site serve ## Build the release site and serve it on localhost (PORT=8080)
 
 site: setup-site ## Write the release site to dist/
-	scripts/build-site.sh $(SITE_FLAGS)
+	scripts/trunk.sh build $(SITE_FLAGS)
 
-dev: setup-site ## Write a quick, unoptimised site to dist/
-	scripts/build-site.sh
+dev: setup-site ## Serve an unoptimised site that reloads when a file changes (PORT=8080)
+	scripts/trunk.sh serve --port $(PORT)
 
 package: site ## Write the site archive and the npm tarball to packages/
 	@scripts/package.sh packages
@@ -40,8 +40,7 @@ lint-format: setup-rust ## Check the Rust formatting
 
 lint-rust: setup-wasm ## Run clippy, natively and for wasm32
 	cargo clippy --locked --all-targets --features _bench -- -D warnings
-	cargo clippy --locked --all-targets $(WASM) -- -D warnings
-	cargo clippy --locked --all-features $(WASM) -- -D warnings
+	cargo clippy --locked --all-targets --features _web $(WASM) -- -D warnings
 
 lint-web: setup-node ## Run Biome
 	npx biome check --error-on-warnings
@@ -61,11 +60,12 @@ walks: setup-rust ## Walk generated designs in real time against the search's ve
 test-wasm: setup-wasm setup-node setup-chromium ## Run the Rust tests in headless Chromium
 	cargo test --locked $(WASM)
 
-types: site ## Type-check the JavaScript against the exports of the wasm
+types: site ## Type-check the JavaScript against the types that the Rust gives
+	cargo test --locked --quiet --lib export_bindings
 	npx tsc
 	npx tsc --project web/offline
 
-size: site ## Hold the first load to its budget
+size: site ## Hold the playground and a figure to their budgets
 	@node scripts/check-size.js
 
 cli: setup-rust
@@ -78,8 +78,8 @@ bench: site setup-chromium ## Measure speed and memory, natively and in Chromium
 	@cargo test --locked --quiet --release --lib --features _bench bench:: -- --nocapture | grep --line-buffered '^|'; exit $${PIPESTATUS[0]}
 	@set -e; for file in $(filter-out %/support.js,$(wildcard benches/browser/*.js)); do node $$file; done
 
-test-firefox: site cli setup-firefox ## Run the smoke test in Firefox
-	npx playwright test --project=firefox
+test-smoke: site cli setup-firefox setup-webkit ## Run the smoke test in Firefox and WebKit
+	npx playwright test --project=smoke
 
 test-packages: package setup-chromium ## Install and try each package outside the checkout
 	npx playwright test --project=packages

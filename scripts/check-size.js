@@ -1,48 +1,43 @@
-// Fails when a page and the files it names weigh more than the budget, each gzipped on its own.
+// Fails when the playground or a figure weighs more than its budget, each file gzipped on its own.
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const BUDGET = 226_000;
-const LOADING_TAG = /<(?:script|img)\b[^>]*>|<link\b[^>]*\brel="(?:stylesheet|\w*preload|icon)"[^>]*>/g;
+const BUDGETS = { playground: 750_000, figure: 650_000 };
+
+const weigh = (/** @type {string} */ file) => gzipSync(readFileSync(join("dist", file))).length;
+const assets = (/** @type {RegExp} */ name) =>
+  readdirSync("dist/assets")
+    .filter((file) => name.test(file))
+    .map((file) => `assets/${file}`);
 
 /**
- * @param {string} html
- * @returns {string[]} the files that a browser fetches on reading `html`
+ * @param {string} file
+ * @param {RegExp} mention its first group is the address of another
+ * @returns {string[]} the file, those that it mentions, and all that those import at once
  */
-function filesLoadedBy(html) {
-  const urls = [...html.matchAll(LOADING_TAG)].flatMap(([tag]) => tag.match(/\s(?:src|href)="([^"]+)"/)?.[1] ?? []);
-  return [...new Set(urls)].filter((url) => !url.startsWith("data:"));
+function withImports(file, mention = /(?:from|import)\s*"(\.[^"]+)"/g) {
+  const named = [...readFileSync(join("dist", file), "utf8").matchAll(mention)];
+  return [file, ...named.flatMap(([, address]) => withImports(join(dirname(file), address)))];
 }
 
-/**
- * @param {number} bytes
- * @param {string} label
- */
-function report(bytes, label) {
-  console.log(`${bytes.toLocaleString("en").padStart(10)}  ${label}`);
-}
+/** In English. The editor comes after the playground works, and so is not counted. */
+const LOADS = {
+  playground: [
+    ...withImports("index.html", /(?:src|href)="(assets\/[^"]+)"/g),
+    ...assets(/^(playground-.*wasm|(worker-)?en-.*txt)$/),
+  ],
+  figure: [...withImports("offset-lab.js", /import\("([^"]+)"\)/g), ...assets(/^(figure-.*wasm|en-.*txt)$/)],
+};
 
-const page = process.argv[2] ?? "dist/index.html";
-const weigh = (/** @type {string} */ file) => gzipSync(readFileSync(join(dirname(page), file))).length;
+/** @type {(bytes: number, label: string) => void} */
+const report = (bytes, label) => console.log(`${bytes.toLocaleString("en").padStart(10)}  ${label}`);
 
-// The script fetches one language's opening words, so the heaviest count.
-const [catalogue] = readdirSync(join(dirname(page), "assets"))
-  .filter((file) => file.startsWith("opening-"))
-  .map((file) => `assets/${file}`)
-  .sort((a, b) => weigh(b) - weigh(a));
-
-if (!catalogue) throw new Error("the site was not built in two parts: see scripts/site/wasm/split-wasm.js");
-
-let total = 0;
-for (const file of [basename(page), ...filesLoadedBy(readFileSync(page, "utf8")), catalogue]) {
-  if (/^(\/|\w+:)/.test(file)) throw new Error(`${page} loads ${file}, which is not a relative path`);
-  const bytes = weigh(file);
-  report(bytes, file);
-  total += bytes;
-}
-report(total, `bytes gzip in the first load, of ${BUDGET.toLocaleString("en")} allowed`);
-if (total > BUDGET) {
-  report(total - BUDGET, "bytes over budget");
-  process.exitCode = 1;
+for (const name of /** @type {const} */ (["playground", "figure"])) {
+  const files = [...new Set(LOADS[name])];
+  if (!files.some((file) => file.endsWith(".wasm"))) throw new Error(`dist/ has no wasm for the ${name}`);
+  for (const file of files) report(weigh(file), file);
+  const total = files.reduce((sum, file) => sum + weigh(file), 0);
+  report(total, `bytes gzip for the ${name}, of ${BUDGETS[name].toLocaleString("en")} allowed\n`);
+  if (total > BUDGETS[name]) process.exitCode = 1;
 }

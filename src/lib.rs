@@ -8,27 +8,18 @@
 //! assert!(report.passed());
 //! ```
 
-// The page and the command line each use only part of the floors below them.
-#![allow(dead_code)]
-#![cfg_attr(target_arch = "wasm32", allow(unused_imports))]
-
 #[cfg(all(test, feature = "_bench", not(target_arch = "wasm32")))]
 #[path = "../benches/native/mod.rs"]
 mod bench;
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(any(not(target_arch = "wasm32"), feature = "_explain"))]
-mod explain;
-mod explore;
 mod export;
 #[cfg(any(fuzzing, all(test, not(target_arch = "wasm32"))))]
 mod fuzz;
 mod lesson;
 mod limits;
 mod link;
-#[cfg(target_arch = "wasm32")]
-mod parts;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod properties;
 #[cfg(fuzzing)]
@@ -36,13 +27,29 @@ mod properties {
     pub mod invariants;
 }
 mod report;
-mod scene;
-mod script;
 mod sim;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod ui;
+#[cfg(target_arch = "wasm32")]
+#[doc(hidden)]
+pub mod worker;
+
+// The command line has no use for much that is in these, such as forms and undo. Their dead code is found by the
+// wasm32 build, which has the page and the worker.
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod explain;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod explore;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod scene;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod script;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod text;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod timeline;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod tools;
-#[cfg(all(target_arch = "wasm32", not(feature = "_part")))]
-mod ui;
 
 pub use report::{Refusal, Report, Step, run};

@@ -6,8 +6,6 @@ fn main() -> std::process::ExitCode {
     offset_lab::cli::main()
 }
 
-/// In a browser the page calls what the library exports, so this only has to link it.
+/// Cargo builds every binary for the tests that run in a browser.
 #[cfg(target_arch = "wasm32")]
-fn main() {
-    use offset_lab as _;
-}
+fn main() {}

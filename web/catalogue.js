@@ -1,23 +1,8 @@
-// Each language's sentences: all of them, or only those that the opening scene needs.
-import { Download } from "./download.js";
-import { indexLines } from "./lines.js";
+// Each language's sentences.
+import { download } from "./download.js";
+import { once } from "./once.js";
 
 export const LANGUAGES = Object.keys(CATALOGUES);
-
-/** @type {Record<string, Download>} */
-const downloads = {};
-
-/** @param {string} file */
-function download(file) {
-  downloads[file] ??= new Download(file);
-  return downloads[file];
-}
-
-/** @param {string} file */
-async function fetchText(file) {
-  await download(file).arrive();
-  return download(file).text;
-}
 
 /**
  * @param {readonly (string | null | undefined)[]} wishes language tags such as `ko-KR`, the dearest first
@@ -28,21 +13,26 @@ export function chooseLanguage(wishes) {
   return codes.find((code) => LANGUAGES.includes(code)) ?? LANGUAGES[0];
 }
 
-/** @param {string} language one of LANGUAGES */
-export const loadCatalogue = (language) => fetchText(CATALOGUES[language].whole);
+/** @type {Record<string, () => Promise<string>>} */
+const loaders = {};
+
+/** @param {string} file */
+function load(file) {
+  loaders[file] ??= once(() =>
+    download(file, async (response) => {
+      if (response.headers.get("content-type")?.includes("html")) throw new Error(`${response.url} gave a web page`);
+      return response.text();
+    }),
+  );
+  return loaders[file]();
+}
 
 /** @param {string} language one of LANGUAGES */
-export const loadOpeningWords = (language) => fetchText(CATALOGUES[language].opening);
+export const loadCatalogue = (language) => load(CATALOGUES[language].lab);
 
 /**
+ * With the sentences of the search and of pastes, which no figure needs.
  * @param {string} language one of LANGUAGES
- * @returns {(key: string) => string} what a lab calls for a sentence that the opening words lack
  */
-export function lookUpIn(language) {
-  /** @type {((key: string) => string) | undefined} */
-  let linesOf;
-  return (key) => {
-    linesOf ??= indexLines(download(CATALOGUES[language].whole).text);
-    return linesOf(key);
-  };
-}
+export const loadWholeCatalogue = async (language) =>
+  (await Promise.all([loadCatalogue(language), load(CATALOGUES[language].worker)])).join("");

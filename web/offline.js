@@ -1,8 +1,24 @@
+// Downloads that nobody has asked for yet. A reader who saves data gets none of them.
+
+const savesData = () => Reflect.get(navigator, "connection")?.saveData === true;
+
 /**
  * Has the service worker keep the site in one language. Without one, as over plain HTTP, the site merely needs the network.
  * @param {string} root the site's address, from the page
  * @param {string} language
  */
 export function keepForOffline(root, language) {
-  navigator.serviceWorker?.register(`${root}service-worker.js?${language}`).catch(() => {});
+  if (!savesData()) navigator.serviceWorker?.register(`${root}service-worker.js?${language}`).catch(() => {});
+}
+
+/**
+ * Puts files into the browser's cache once the page has nothing else to do.
+ * @param {string[]} files relative to this script
+ */
+export async function fetchWhileIdle(files) {
+  if (savesData()) return;
+  await new Promise((resolve) => (globalThis.requestIdleCallback ?? setTimeout)(resolve));
+  const take = async (/** @type {string} */ file) =>
+    (await fetch(new URL(file, import.meta.url), { priority: "low" })).blob();
+  await Promise.allSettled(files.map(take));
 }

@@ -1,9 +1,10 @@
 /**
- * @param {() => Promise<unknown>} start
- * @returns {() => Promise<unknown>} starts it once, however many ask. After a failure the next call tries again
+ * @template T
+ * @param {() => Promise<T>} start
+ * @returns {() => Promise<T>} starts it once, however many ask. After a failure the next call tries again
  */
 export function once(start) {
-  /** @type {Promise<unknown> | undefined} */
+  /** @type {Promise<T> | undefined} */
   let started;
   return () => {
     started ??= start().catch((error) => {

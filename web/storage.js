@@ -1,32 +1,29 @@
 // Storage throws when it is blocked or full. The page has to work without it.
 const PREFIX = "offset-lab.";
 
-/** @typedef {"localStorage" | "sessionStorage"} Place the second belongs to one tab */
-
-/**
- * @param {string} key
- * @param {Place} [place]
- * @returns {string | null}
- */
-export function read(key, place = "localStorage") {
+/** @param {"localStorage" | "sessionStorage"} place */
+const reader = (place) => (/** @type {string} */ key) => {
   try {
     return window[place].getItem(PREFIX + key);
   } catch {
     return null;
   }
-}
+};
 
-/**
- * @param {string} key
- * @param {string} value
- * @param {Place} [place]
- * @returns {boolean} whether it was stored
- */
-export function write(key, value, place = "localStorage") {
+/** @param {"localStorage" | "sessionStorage"} place */
+const writer = (place) => (/** @type {string} */ key, /** @type {string} */ value) => {
   try {
     window[place].setItem(PREFIX + key, value);
     return true;
   } catch {
     return false;
   }
-}
+};
+
+export const read = reader("localStorage");
+/** Says whether it was stored. */
+export const write = writer("localStorage");
+
+/** These two reach the storage that belongs to one tab. */
+export const readInTab = reader("sessionStorage");
+export const writeInTab = writer("sessionStorage");

@@ -2,24 +2,16 @@ import { read, write } from "./storage.js";
 
 const THEMES = ["auto", "light", "dark"];
 
+export const currentTheme = () => document.documentElement.dataset.theme ?? THEMES[0];
+
 export function applySavedTheme() {
-  document.documentElement.dataset.theme = THEMES.find((theme) => theme === read("theme")) ?? "auto";
+  document.documentElement.dataset.theme = THEMES.find((theme) => theme === read("theme")) ?? THEMES[0];
 }
 
-/**
- * @param {HTMLElement} button
- * @param {(key: string) => string} say
- * @returns {() => void} writes the button's label
- */
-export function cycleThemes(button, say) {
-  const { dataset } = document.documentElement;
-  const label = () => {
-    button.textContent = say(`page.theme.${dataset.theme}`);
-  };
-  button.addEventListener("click", () => {
-    dataset.theme = THEMES[(THEMES.indexOf(dataset.theme ?? "auto") + 1) % THEMES.length];
-    write("theme", dataset.theme);
-    label();
-  });
-  return label;
+/** Applies it, saves it and gives its name. */
+export function takeNextTheme() {
+  const theme = THEMES[(THEMES.indexOf(currentTheme()) + 1) % THEMES.length];
+  document.documentElement.dataset.theme = theme;
+  write("theme", theme);
+  return theme;
 }

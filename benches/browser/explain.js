@@ -1,5 +1,5 @@
 // "Explain my lag" on a whole cluster, and on the largest inputs that it takes.
-import { percentile, row, withSite } from "./support.js";
+import { openPlayground, percentile, row, withSite } from "./support.js";
 
 const ROUNDS = 5;
 const HEADING = "GROUP TOPIC PARTITION CURRENT-OFFSET LOG-END-OFFSET LAG CONSUMER-ID HOST CLIENT-ID";
@@ -51,9 +51,14 @@ const tableRow = (/** @type {number} */ at) =>
  * @param {import("./support.js").Page} page
  * @param {{ drop?: string, click?: string, filter?: string, selector: string }} job
  */
-function time(page, job) {
+function timeWithFrames(page, job) {
   return page.evaluate(async ({ drop, click, filter, selector }) => {
-    const frame = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+    let longestFrame = 0;
+    const frame = async () => {
+      const before = performance.now();
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+      longestFrame = Math.max(longestFrame, performance.now() - before);
+    };
     const find = (/** @type {string} */ what) => /** @type {HTMLInputElement} */ (document.querySelector(what));
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([drop ?? ""], "cluster.txt"));
@@ -63,16 +68,18 @@ function time(page, job) {
     if (filter) Object.assign(find(".explain [type=search]"), { value: filter }).dispatchEvent(new Event("input"));
     while (!find(selector)) await frame();
     await frame();
-    return performance.now() - start;
+    return { total: performance.now() - start, longestFrame };
   }, job);
 }
+
+/** @type {(...given: Parameters<typeof timeWithFrames>) => Promise<number>} */
+const time = async (page, job) => (await timeWithFrames(page, job)).total;
 
 await withSite(async (open) => {
   async function withDialog() {
     const page = await open();
-    await page.goto("./");
-    await page.locator("#scenes button").first().waitFor({ state: "attached" });
-    return { page, opening: await time(page, { click: "#explain", selector: "dialog.explain" }) };
+    await openPlayground(page);
+    return { page, opening: await time(page, { click: "#more > button:nth-child(2)", selector: "dialog.explain" }) };
   }
 
   /** @type {Record<string, number[]>} */
@@ -83,7 +90,11 @@ await withSite(async (open) => {
     times.findings.push(await time(page, { drop: cluster(), selector: ".found > li" }));
     const summary = await page.locator(".explain .summary").textContent();
     if (summary !== "15 groups · 145 topics · 106 partitions") throw new Error(`it read ${summary}`);
-    times.filter.push(await time(page, { filter: "topic-", selector: ".found > li" }));
+    times.filter.push(
+      await time(page, { filter: "topic-3", selector: ".explain:not(:has(.partitions tr:nth-child(60)))" }),
+    );
+    await page.getByRole("searchbox").fill("");
+    await page.locator(".partitions tr:nth-child(60)").waitFor({ state: "attached" });
     times.scenario.push(
       await time(page, { click: ".explain footer .primary", selector: '[aria-label="topic topic-3"]' }),
     );
@@ -100,10 +111,11 @@ await withSite(async (open) => {
     ["table", upTo(32e6, HEADING, tableRow)],
   ]) {
     const { page } = await withDialog();
+    const { total, longestFrame } = await timeWithFrames(page, { drop: text, selector: ".found > li" });
     row(
       `Explain: findings for a ${name} of 32 MB`,
       "",
-      median([await time(page, { drop: text, selector: ".found > li" })]),
+      `${median([total])}; the longest frame ${median([longestFrame])}`,
     );
     await page.close();
   }

@@ -56,5 +56,12 @@ await withSite(async (open) => {
     row(`${path}: usable (predicting and stepping, on stills)`, "1.8 s", usable);
     row(`${path}: live figure`, "none", live);
   }
-  row("The playground's opening scene", "none", (await time("./", { scene: ".panel .shape" })).scene);
+  const { still, steppable, live } = await time("./", {
+    still: ".shape",
+    steppable: "[data-theme] .shape",
+    live: ".panel .shape",
+  });
+  row("The playground: picture visible", "0.6 s", still);
+  row("The playground: steppable", "0.6 s", steppable);
+  row("The playground: live", "none", live);
 });

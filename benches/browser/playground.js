@@ -1,6 +1,6 @@
 // The playground at work: clicks, playback, jumps and rest.
 /** @import { Page } from "./support.js" */
-import { percentile, row, withSite } from "./support.js";
+import { openPlayground, percentile, row, withSite } from "./support.js";
 
 const READER = "auto.offset.reset=earliest enable.auto.commit=false";
 const GROUPS = ["a", "b", "c"];
@@ -73,14 +73,7 @@ await withSite(async (open) => {
   /** @param {string} [script] opened as a dropped file */
   async function playground(script) {
     const page = await open();
-    await page.goto("./", { waitUntil: "networkidle" });
-    if (!script) return page;
-    await page.evaluate((script) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([script], "bench.lab"));
-      dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }, script);
-    await page.locator(`.scrubber input[max="${script.split("\n").length - 1}"]`).waitFor();
+    await openPlayground(page, script);
     return page;
   }
 

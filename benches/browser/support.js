@@ -1,4 +1,5 @@
 // What the browser benchmarks share: dist/ behind a server that compresses as a real host does, and Chromium.
+// SITE names another folder, such as an earlier release's.
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -21,7 +22,8 @@ export async function withSite(measure) {
   const packed = new Map();
   const server = createServer(async (request, response) => {
     const path = normalize(new URL(request.url ?? "", "http://host").pathname).replace(/\/$/, "/index.html");
-    const body = packed.get(path) ?? (await readFile(join("dist", path)).then(gzipSync, () => undefined));
+    const body =
+      packed.get(path) ?? (await readFile(join(process.env.SITE ?? "dist", path)).then(gzipSync, () => undefined));
     if (!body) return void response.writeHead(404).end();
     packed.set(path, body);
     response.writeHead(200, { "content-type": TYPES[extname(path)] ?? "text/plain", "content-encoding": "gzip" });
@@ -40,6 +42,24 @@ export async function withSite(measure) {
     await browser.close();
     server.close().closeAllConnections();
   }
+}
+
+/**
+ * Opens the playground, and then a script as a dropped file.
+ * @param {Page} page
+ * @param {string} [script]
+ */
+export async function openPlayground(page, script) {
+  await page.goto("./", { waitUntil: "networkidle" });
+  await page.getByRole("textbox", { name: "Script text" }).waitFor();
+  if (!script) return;
+  await page.evaluate((script) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([script], "bench.lab"));
+    dispatchEvent(new DragEvent("drop", { dataTransfer }));
+  }, script);
+  await page.getByText("You opened bench.lab").waitFor();
+  await page.locator(`.scrubber input[max="${script.match(/^[^#\n]/gm)?.length}"]`).waitFor();
 }
 
 /**

@@ -40,7 +40,7 @@ export async function describeRelease(site) {
   const files = (await readdir(site, { recursive: true })).filter((file) =>
     /(\.(html|css|js|wasm|svg|png|txt)|search-[\w-]+\.json)$/.test(file),
   );
-  const inOneLanguage = new RegExp(`^(?:assets/(?:opening-|search-)?)?(${LANGUAGES.join("|")})[-/]`);
+  const inOneLanguage = new RegExp(`^(?:assets/(?:worker-|search-)?)?(${LANGUAGES.join("|")})[-/]`);
   const languages = Object.fromEntries(files.map((file) => [file, file.match(inOneLanguage)?.[1]]));
   const hash = createHash("sha256");
   for (const file of files.sort()) hash.update(file).update(await readFile(join(site, file)));

@@ -1,62 +1,63 @@
-// Trunk's post_build hook: turns the compiled crate, web/, style/ and the Markdown into the finished site.
-import { copyFile, readFile, writeFile } from "node:fs/promises";
+// Trunk's post_build hook: puts the bundles and the pages around the three wasm files that Trunk has made.
+import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { dataUrl, describeRelease, writeAsset } from "./assets.js";
 import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
-import { LANGUAGES, openingWords, readCatalogue } from "./catalogues.js";
-import { finishLab, takeCompiled } from "./compiled.js";
-import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE } from "./html.js";
+import { LANGUAGES, splitCatalogue } from "./catalogues.js";
+import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE, replaceOnce } from "./html.js";
 import { thirdPartyLicences } from "./licences.js";
 import { preparePages } from "./pages/index.js";
-import { compileParts, PARTS } from "./parts.js";
+import { playgroundBody } from "./playground.js";
+
+/** package.json names this folder `#wasm`. */
+const BINDGEN = "target/bindgen";
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("this is a Trunk hook; run `make site`");
 
-await takeCompiled(site);
-const [parts, lab] = await Promise.all([compileParts(), finishLab()]);
-const alias = {
-  "offsetlab-wasm": lab.glue,
-  ...Object.fromEntries(PARTS.map((name) => [`offsetlab-${name}`, parts[name].glue])),
-};
+// The site ships wasm-bindgen's JavaScript bundled, and each wasm under a name that changes with it.
+await rm(BINDGEN, { recursive: true, force: true });
+await mkdir(BINDGEN, { recursive: true });
+for (const name of (await readdir(site)).filter((name) => name !== "index.html")) {
+  await cp(join(site, name), join(BINDGEN, name), { recursive: true });
+  await rm(join(site, name), { recursive: true });
+}
 
-const pages = await preparePages(parts);
+const pages = preparePages();
 
 /** @param {(name: string, content: Buffer | string) => Promise<string>} urlOf */
 async function locateFiles(urlOf) {
-  const wasm = async (/** @type {string} */ path) => urlOf(basename(path).replace("_bg", ""), await readFile(path));
+  const wasm = async (/** @type {string} */ name) =>
+    urlOf(`${name}.wasm`, await readFile(join(BINDGEN, `${name}_bg.wasm`)));
   /** @type {typeof CATALOGUES} */
   const catalogues = {};
   for (const code of LANGUAGES) {
-    const whole = await urlOf(`${code}.txt`, readCatalogue(code));
-    const opening = lab.keys ? await urlOf(`opening-${code}.txt`, openingWords(code, lab.keys)) : whole;
-    catalogues[code] = { whole, opening };
+    const { lab, worker } = splitCatalogue(code);
+    catalogues[code] = { lab: await urlOf(`${code}.txt`, lab), worker: await urlOf(`worker-${code}.txt`, worker) };
   }
-  const partFiles = PARTS.map(async (name) => [`${name.toUpperCase()}_WASM`, await wasm(parts[name].wasm)]);
   return {
-    ...Object.fromEntries(await Promise.all(partFiles)),
-    WASM_FILE: await wasm(lab.wasm),
-    WASM_REST: lab.rest ? await wasm(lab.rest) : "",
+    PLAYGROUND_WASM: await wasm("playground"),
+    FIGURE_WASM: await wasm("figure"),
+    WORKER_WASM: await wasm("worker"),
     CATALOGUES: catalogues,
     COURSE: pages.course,
   };
 }
 
 const files = await locateFiles(async (name, content) => `./${basename(await writeAsset(site, name, content))}`);
-const page = await readFile(join(site, "index.html"), "utf8");
+const page = replaceOnce(await readFile(join(site, "index.html"), "utf8"), "<body>", `<body>${playgroundBody()}`);
 const pageStyle = await bundleStyle(PAGE_STYLE);
 
 async function writePage() {
   // The Embed dialog previews with the very file that a post would load.
   const external = { "../element/loader.js": "../offset-lab.js" };
-  const scripts = await writeModule(site, PAGE_SCRIPT, { alias, constants: files, external });
+  const scripts = await writeModule(site, PAGE_SCRIPT, { constants: files, external });
   const style = await writeAsset(site, "main.css", pageStyle);
-  const wasm = join("assets", files.WASM_FILE);
-  await writeFile(join(site, "index.html"), linkAssets(page, { wasm, scripts, style }));
+  await writeFile(join(site, "index.html"), linkAssets(page, { scripts, style }));
 }
 
 async function writeElement() {
-  const [figure] = await writeModule(site, "web/element/figure.js", { alias, constants: files });
+  const [figure] = await writeModule(site, "web/element/figure.js", { constants: files });
   const loader = await bundleScript("web/element/loader.js", { external: { "./figure.js": `./${figure}` } });
   await writeFile(join(site, "offset-lab.js"), loader);
   await copyFile("web/element/offset-lab.d.ts", join(site, "offset-lab.d.ts"));
@@ -72,7 +73,7 @@ async function writeFrame() {
 async function writeStaticPages() {
   const redirect = await bundleScript("web/site/redirect.js", { constants: files });
   await pages.write(site, {
-    scripts: await writeModule(site, "web/site/page.js", { alias, constants: files }),
+    scripts: await writeModule(site, "web/site/page.js", { constants: files }),
     style: await writeAsset(site, "site.css", await bundleStyle("style/site.css")),
     unscripted: await writeAsset(site, "unscripted.css", await bundleStyle("style/site/unscripted.css")),
     redirect: await writeAsset(site, "redirect.js", redirect),
@@ -87,13 +88,12 @@ async function writeServiceWorker() {
 
 async function writeWorkshop() {
   const constants = {
-    // With nothing to download, the workshop file has no use for the opening words.
-    ...(await locateFiles(async (name, content) => (name.startsWith("opening-") ? "" : dataUrl(name, content)))),
+    ...(await locateFiles(async (name, content) => dataUrl(name, content))),
     ...pages.inline(),
     STANDALONE: true,
     SITE_URL: process.env.SITE_URL ?? "",
   };
-  const script = await bundleScript(PAGE_SCRIPT, { alias, constants });
+  const script = await bundleScript(PAGE_SCRIPT, { constants });
   await writeFile(join(site, "workshop.html"), inlineAssets(page, { script, style: pageStyle }));
 }
 

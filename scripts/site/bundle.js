@@ -1,15 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join, parse, relative } from "node:path";
+import { join, relative } from "node:path";
 import { build } from "esbuild";
-import { readDesigns } from "./designs.js";
 
 const minify = process.env.TRUNK_PROFILE === "release";
-
-/** @returns {Record<string, string>} each script in scenes/, by its name */
-function readScenes() {
-  const files = readdirSync("scenes").sort();
-  return Object.fromEntries(files.map((file) => [parse(file).name, readFileSync(join("scenes", file), "utf8")]));
-}
 
 /**
  * A module that imports a style sheet gets its text.
@@ -27,7 +19,6 @@ const asText = {
 
 /**
  * @typedef {object} Settings
- * @property {Record<string, string>} [alias] the glue module that each wasm's name stands for
  * @property {Record<string, unknown>} [constants] values for the names in constants.d.ts
  * @property {Record<string, string>} [external] imports to leave out, with the URL that each becomes
  */
@@ -37,7 +28,7 @@ const asText = {
  * @param {Settings} settings
  * @returns {import("esbuild").BuildOptions}
  */
-function scriptOptions(entry, { alias, constants, external = {} }) {
+function scriptOptions(entry, { constants, external = {} }) {
   /** @type {import("esbuild").Plugin} */
   const leaveOut = {
     name: "leave-out",
@@ -59,20 +50,23 @@ function scriptOptions(entry, { alias, constants, external = {} }) {
         namespace: "worker",
       }));
       bundler.onLoad({ filter: /./, namespace: "worker" }, async ({ path }) => {
-        const { outputFiles } = await build({ ...scriptOptions(path, { alias }), format: "iife", write: false });
+        const { outputFiles } = await build({
+          ...scriptOptions(path, {}),
+          format: "iife",
+          write: false,
+          logOverride: { "empty-import-meta": "silent" },
+        });
         return { contents: outputFiles[0].text, loader: "text" };
       });
     },
   };
-  const values = Object.entries({ STARTERS: readScenes(), DESIGNS: readDesigns(), STANDALONE: false, ...constants });
+  const values = Object.entries({ STANDALONE: false, SITE_URL: "", ...constants });
   return {
     entryPoints: [entry],
     bundle: true,
     charset: "utf8",
     format: "esm",
     target: "es2022",
-    loader: { ".lab": "text" },
-    alias,
     define: Object.fromEntries(values.map(([name, value]) => [name, JSON.stringify(value)])),
     plugins: [asText, workers, leaveOut],
     minify,

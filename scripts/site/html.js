@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 
-export const PAGE_SCRIPT = "web/page.js";
+export const PAGE_SCRIPT = "web/page/main.js";
 export const PAGE_STYLE = "style/main.css";
 
 /**
@@ -16,16 +16,13 @@ export function replaceOnce(html, text, replacement) {
 }
 
 /**
- * Points the page at the built assets. The preloads let them download beside the script, not after it.
+ * Points the page at the built assets. The wasm is left for the script to fetch, so that it does not hold up the stills.
  * @param {string} html
- * @param {{ wasm: string, scripts: string[], style: string }} urls
+ * @param {{ scripts: string[], style: string }} urls
  * @returns {string}
  */
-export function linkAssets(html, { wasm, scripts: [script, ...imports], style }) {
-  const preloads = [
-    `<link rel="preload" href="${wasm}" as="fetch" type="application/wasm" crossorigin>`,
-    ...imports.map((url) => `<link rel="modulepreload" href="${url}">`),
-  ];
+export function linkAssets(html, { scripts: [script, ...imports], style }) {
+  const preloads = imports.map((url) => `<link rel="modulepreload" href="${url}">`);
   const styled = replaceOnce(html, `href="${PAGE_STYLE}"`, `href="${style}"`);
   const scripted = replaceOnce(styled, `src="${PAGE_SCRIPT}"`, `src="${script}"`);
   return replaceOnce(scripted, "</head>", `${preloads.join("")}</head>`);

@@ -4,8 +4,6 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const TARGET = "wasm32-unknown-unknown";
-/** The npm packages that are bundled, as opposed to the tools. */
-const BUNDLED = ["uqr"];
 
 /** @typedef {{ name: string, version: string, license: string, folder: string }} Library */
 
@@ -24,16 +22,25 @@ function crates() {
 
 /**
  * @param {string} name
- * @returns {Library}
+ * @returns {Library & Record<"dependencies" | "devDependencies", object>}
  */
 function npmPackage(name) {
   const folder = join("node_modules", name);
   return { ...JSON.parse(readFileSync(join(folder, "package.json"), "utf8")), folder };
 }
 
+/** @returns {string[]} CodeMirror's packages and all that they depend on. The other npm packages are tools */
+function bundled() {
+  const names = new Set(
+    Object.keys(npmPackage("..").devDependencies).filter((name) => name.startsWith("@codemirror/")),
+  );
+  for (const name of names) for (const other of Object.keys(npmPackage(name).dependencies ?? {})) names.add(other);
+  return [...names].sort();
+}
+
 /** @returns {string} each library with its licence, and then each distinct licence text once */
 export function thirdPartyLicences() {
-  const libraries = [...crates(), ...BUNDLED.map(npmPackage)];
+  const libraries = [...crates(), ...bundled().map(npmPackage)];
   /** @type {Map<string, string[]>} */
   const users = new Map();
   for (const { name, folder } of libraries) {

@@ -112,8 +112,7 @@ pub(super) fn describe(report: &Report, words: &Catalogue) -> String {
         lines.extend(report.is_derived.then(String::new));
     }
     for Finding { title, answer, sentence, failure, .. } in &report.properties {
-        let verdict = ["explore.holds", "explore.not-finished", "explore.fails"][*answer as usize];
-        lines.push(format!("{title}: {}", words.get(verdict)));
+        lines.push(format!("{title}: {}", words.get(answer.key())));
         lines.extend((!sentence.is_empty()).then(|| format!("  {sentence}")));
         let Some(failure) = failure else { continue };
         lines.push(String::new());

@@ -1,7 +1,7 @@
 //! Where a script comes from.
 
 use crate::limits::SCRIPT_BYTES;
-use crate::link::Link;
+use crate::link::{Link, is_url};
 use crate::script::{self, FileKind};
 use crate::text::Catalogue;
 use std::fs::File;
@@ -14,11 +14,6 @@ pub struct Input {
     pub source: String,
     /// The link that held the script, if one did.
     pub link: Option<Link>,
-}
-
-pub fn is_url(text: &str) -> bool {
-    let scheme = text.trim_start().split_once("://").map_or("", |(scheme, _)| scheme);
-    ["https", "http", "file"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
 }
 
 /// Stops one byte past the limit, since the input may have no end.

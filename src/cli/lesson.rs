@@ -22,6 +22,9 @@ pub struct Options {
     /// Write the figure of each step as SVG into this folder
     #[arg(long, value_name = "FOLDER")]
     pictures: Option<PathBuf>,
+    /// Of those pictures, from 320 to 2000
+    #[arg(long, value_name = "PIXELS", default_value_t = WIDTH, value_parser = clap::value_parser!(i32).range(320..=2000))]
+    width: i32,
 }
 
 #[derive(Serialize)]
@@ -65,10 +68,13 @@ fn check(file: &str, options: &Options) -> Result<(), Status> {
             lesson.beats.len()
         ));
     }
-    options.pictures.as_ref().map_or(Ok(()), |folder| draw(&lesson, file, folder).map_err(|problem| fail(&problem)))
+    options
+        .pictures
+        .as_ref()
+        .map_or(Ok(()), |folder| draw(&lesson, file, folder, options.width).map_err(|problem| fail(&problem)))
 }
 
-fn draw(lesson: &Lesson, file: &str, folder: &Path) -> Result<(), String> {
+fn draw(lesson: &Lesson, file: &str, folder: &Path, width: i32) -> Result<(), String> {
     let language = lesson.language.as_deref().unwrap_or("en");
     let words = &Catalogue::of(language).unwrap_or_else(Catalogue::english);
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
@@ -77,7 +83,7 @@ fn draw(lesson: &Lesson, file: &str, folder: &Path) -> Result<(), String> {
         let timeline =
             &Timeline::new(&figure.script).map_err(|mistake| words.spell_complaint(&mistake, &figure.script))?;
         let picture =
-            Picture { timeline, step: timeline.len(), animated: false, width: WIDTH, theme: "auto", language, words };
+            Picture { timeline, step: timeline.len(), animated: false, width, theme: "auto", language, words };
         let (path, svg) = (folder.join(format!("{stem}-{}.svg", index + 1)), picture.svg()?);
         let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, svg));
         written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;

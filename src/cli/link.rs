@@ -2,7 +2,7 @@
 
 use super::scenario::{Scenario, Selection};
 use super::{Status, fail, print};
-use crate::link::Link;
+use crate::link::{Link, is_url};
 use crate::text::Catalogue;
 
 #[derive(clap::Args)]
@@ -18,11 +18,7 @@ pub struct Options {
 }
 
 fn address(text: &str) -> Result<String, &'static str> {
-    if super::input::is_url(text) {
-        Ok(text.replace(' ', "%20"))
-    } else {
-        Err("it must begin with https://, http:// or file://")
-    }
+    if is_url(text) { Ok(text.replace(' ', "%20")) } else { Err("it must begin with https://, http:// or file://") }
 }
 
 pub fn link(options: &Options) -> Result<(), Status> {

@@ -105,6 +105,7 @@ impl Facts {
         places.next().filter(|first| places.all(|other| other == *first)).cloned()
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn is_empty(&self) -> bool {
         self.groups.is_empty() && self.dumps.is_empty() && self.setups.is_empty() && self.topics.is_empty()
     }

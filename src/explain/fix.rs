@@ -2,13 +2,12 @@
 //! is said with it. One that would lose records becomes a warning.
 
 use super::Explanation;
+use crate::explore::{Answer, Explorer, Finding, Property};
 use crate::text::Catalogue;
 use serde::Serialize;
-use serde_json::Value;
 
 /// A paste can have hundreds of clients. The advice for the rest says that it was not searched.
 const MOST_SEARCHES: usize = 32;
-const NOTHING_LOST: &str = "nothing-lost";
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fix {
@@ -53,53 +52,52 @@ pub enum Search {
     /// It is not wanted, or it could not be made.
     None,
     Pending,
-    /// As `offsetlab explore --json` gives it. In the page it comes from another wasm.
-    Done(Value),
+    Done(Vec<Finding>),
+}
+
+/// The search's verdicts on a script, unless it cannot be searched.
+pub fn verdicts(script: &str, words: &Catalogue) -> Option<Vec<Finding>> {
+    Some(Explorer::new(script, &[], words, &mut |_| {}).ok()?.verdicts(Vec::new()).properties)
 }
 
 /// A property's verdicts before a change and after it.
 struct Comparison<'a> {
-    before: &'a Value,
-    after: &'a Value,
+    before: &'a Finding,
+    after: &'a Finding,
 }
 
 impl<'a> Comparison<'a> {
-    fn all([before, after]: &'a [Value; 2]) -> impl Iterator<Item = Comparison<'a>> {
-        let properties = |report: &'a Value| report["properties"].as_array().into_iter().flatten();
-        properties(after).filter_map(move |after| {
-            Some(Comparison { before: properties(before).find(|old| old["property"] == after["property"])?, after })
+    fn all([before, after]: &'a [Vec<Finding>; 2]) -> impl Iterator<Item = Comparison<'a>> {
+        after.iter().filter_map(|after| {
+            Some(Comparison { before: before.iter().find(|old| old.property == after.property)?, after })
         })
     }
 
     fn is_about_loss(&self) -> bool {
-        self.after["property"] == NOTHING_LOST
+        self.after.property == Property::NothingLost
     }
 
     fn is_broken(&self) -> bool {
-        self.before["answer"] == "holds" && self.after["answer"] == "fails"
+        self.before.answer == Answer::Holds && self.after.answer == Answer::Fails
     }
 
     fn is_unfinished(&self) -> bool {
-        self.after["answer"] != "holds" && [self.before, self.after].iter().any(|one| one["answer"] == "not-finished")
-    }
-
-    fn says(&self, field: &str) -> &'a str {
-        self.after[field].as_str().unwrap_or_default()
+        self.after.answer != Answer::Holds && [self.before.answer, self.after.answer].contains(&Answer::NotFinished)
     }
 }
 
 /// The outcome, and the sentence that says it.
-fn judge(reports: &[[Value; 2]], words: &Catalogue) -> (Outcome, String) {
+fn judge(reports: &[[Vec<Finding>; 2]], words: &Catalogue) -> (Outcome, String) {
     let all: Vec<_> = reports.iter().flat_map(Comparison::all).collect();
     let broken = || all.iter().filter(|property| property.is_broken());
     if let Some(loss) = broken().find(|property| property.is_about_loss()) {
-        return (Outcome::Loses, words.say("explain.searched.loses", &[&loss.says("sentence")]));
+        return (Outcome::Loses, words.say("explain.searched.loses", &[&loss.after.sentence]));
     }
     // Where a design loses records anyway, a further way to lose them does not show.
-    let is_seen_safe = all.iter().any(|property| property.is_about_loss() && property.after["answer"] == "holds");
+    let is_seen_safe = all.iter().any(|property| property.is_about_loss() && property.after.answer == Answer::Holds);
     match broken().next() {
         Some(price) => {
-            (Outcome::Breaks, words.say("explain.searched.breaks", &[&price.says("title"), &price.says("sentence")]))
+            (Outcome::Breaks, words.say("explain.searched.breaks", &[&price.after.title, &price.after.sentence]))
         }
         None if all.iter().any(Comparison::is_unfinished) => {
             (Outcome::Undecided, words.get("explain.searched.unfinished"))
@@ -154,26 +152,20 @@ impl Explanation {
         scripts
     }
 
-    /// The page searches in a worker instead, and so keeps the search out of this wasm.
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn search_fixes(&mut self, words: &Catalogue) {
-        let search = |script: &String| {
-            let mut progress = |_| {};
-            let explorer = crate::explore::Explorer::new(script, &[], words, &mut progress);
-            explorer.map_or(Value::Null, |mut explorer| serde_json::json!(explorer.verdicts(Vec::new())))
-        };
-        let reports: Vec<_> = self.scripts_of_fixes().iter().map(search).collect();
-        self.take_reports(&reports, words);
-    }
-
-    /// One for each of [`Self::scripts_of_fixes`], and null where the search could not be made.
-    pub fn take_reports(&mut self, reports: &[Value], words: &Catalogue) {
+    /// One for each of [`Self::scripts_of_fixes`], as [`verdicts`] gives it.
+    pub fn take_verdicts(&mut self, verdicts: &[Option<Vec<Finding>>], words: &Catalogue) {
         let scripts = self.scripts_of_fixes();
         let search = |script: &str| {
-            let found = scripts.iter().zip(reports).find(|(its, report)| *its == script && !report.is_null());
-            found.map_or(Search::None, |(_, report)| Search::Done(report.clone()))
+            let found = scripts.iter().zip(verdicts).find(|(its, _)| *its == script);
+            found.and_then(|(_, verdicts)| verdicts.clone()).map_or(Search::None, Search::Done)
         };
         self.judge_fixes(&search, words);
+    }
+
+    #[cfg(not(target_arch = "wasm32"))]
+    pub fn search_fixes(&mut self, words: &Catalogue) {
+        let verdicts: Vec<_> = self.scripts_of_fixes().iter().map(|script| verdicts(script, words)).collect();
+        self.take_verdicts(&verdicts, words);
     }
 
     /// Words the advice by what `search` says of each script.

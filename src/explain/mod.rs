@@ -11,6 +11,7 @@ mod facts;
 mod findings;
 mod fix;
 mod history;
+#[cfg(not(target_arch = "wasm32"))]
 mod json;
 mod paste;
 mod probes;
@@ -22,10 +23,12 @@ mod undecoded;
 mod view;
 
 pub use account::Notes;
-pub use findings::Finding;
-pub use fix::Search;
+pub use findings::{Finding, Severity};
+pub use fix::{Search, verdicts};
 pub use scenario::{Design, replace_names};
+#[cfg(not(target_arch = "wasm32"))]
 pub use view::View;
+pub use view::{ClientView, NoteView};
 
 use crate::text::Catalogue;
 use account::Account;
@@ -71,6 +74,7 @@ impl Explanation {
     }
 
     /// Whether nothing at all was recognised.
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn is_empty(&self) -> bool {
         self.facts.is_empty()
     }

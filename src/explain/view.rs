@@ -2,11 +2,10 @@
 
 use super::account::Note;
 use super::config::{Client, Role};
-use super::findings::figure;
 use super::{Design, Explanation, Finding};
 use crate::sim::settings::Key;
-use crate::text::Catalogue;
-use serde::Serialize;
+use crate::text::{Catalogue, grouped};
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 /// These are shown even at their defaults, as they decide what is lost or repeated.
@@ -52,7 +51,7 @@ pub struct View<'a> {
     pub problems: Vec<NoteView<'a>>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Deserialize, PartialEq, Serialize)]
 pub struct ClientView {
     pub client: String,
     /// The name, the value and where it comes from.
@@ -135,7 +134,7 @@ impl Explanation {
         findings.truncate(most);
         let offset = |offset: Option<i64>| offset.map_or("-".into(), |offset| offset.to_string());
         let rows = rows.into_iter().take(most).map(|(group, (topic, partition), row)| {
-            let lag = row.lag().map_or_else(|| words.get("explain.unknown"), figure);
+            let lag = row.lag().map_or_else(|| words.get("explain.unknown"), grouped);
             [group.clone(), topic.clone(), partition.to_string(), offset(row.committed), offset(row.end), lag]
         });
         let clients = facts.setups.iter().flat_map(|setup| setup.distinct_clients()).flat_map(Client::readings);

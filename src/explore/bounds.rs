@@ -3,9 +3,10 @@
 use super::design::Design;
 use super::faults::Fault;
 use super::{Problem, Property};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Bounds {
     pub faults: Vec<Fault>,
     /// In one execution, of all kinds together.
@@ -41,6 +42,18 @@ impl Bounds {
             bounds.set(word).ok_or_else(|| Problem::Option(word.into()))?;
         }
         Ok(bounds)
+    }
+
+    /// The words that ask for these bounds, whatever a script's own are. The properties are left to the script.
+    pub fn options(&self) -> Vec<String> {
+        let faults: Vec<_> = self.faults.iter().map(|fault| fault.name()).collect();
+        vec![
+            format!("faults={}", faults.join(",")),
+            format!("spare={}", self.spare.join(",")),
+            format!("records={}", self.records),
+            format!("max-faults={}", self.max_faults),
+            format!("max-states={}", self.max_states),
+        ]
     }
 
     fn set(&mut self, word: &str) -> Option<()> {

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub enum Fault {
     /// The process dies, and is restarted.
     Crash,
@@ -48,6 +49,20 @@ impl Fault {
             Poison => "poison",
             RefusedSend => "refused-send",
             LostLeader => "lost-leader",
+        }
+    }
+
+    /// Its name in a catalogue.
+    pub fn key(self) -> &'static str {
+        match self {
+            Crash => "explore.crash",
+            Stall => "explore.stall",
+            FailedCommit => "explore.failed-commit",
+            LostAck => "explore.lost-ack",
+            Exception => "explore.exception",
+            Poison => "explore.poison",
+            RefusedSend => "explore.refused-send",
+            LostLeader => "explore.lost-leader",
         }
     }
 

@@ -30,7 +30,7 @@ pub use bounds::Bounds;
 pub use explorer::Explorer;
 pub use faults::Fault;
 pub use judge::Property;
-pub use report::{Answer, Finding, Mend, Outline, Report};
+pub use report::{Answer, Failure, Finding, Mend, Outline, Report};
 
 use crate::script::Mistake;
 use crate::text::Catalogue;
@@ -64,6 +64,7 @@ impl Problem {
 }
 
 /// The verdicts with their mends. `options` are words such as `max-faults=1`.
+#[cfg(not(target_arch = "wasm32"))]
 pub fn explore(script: &str, options: &[String], words: &Catalogue) -> Result<Report, Problem> {
     let mut progress = |_| {};
     let mut explorer = Explorer::new(script, options, words, &mut progress)?;

@@ -7,11 +7,12 @@ use super::replay::Replay;
 use super::search::Stop;
 use crate::sim::Query;
 use crate::sim::offsets::OffsetsQuery;
-use crate::text::{Catalogue, show_value};
-use serde::Serialize;
+use crate::text::{Catalogue, grouped, show_value};
+use serde::{Deserialize, Serialize};
 
 /// The worst comes last.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 pub enum Answer {
     /// Within the bounds.
@@ -20,8 +21,19 @@ pub enum Answer {
     Fails,
 }
 
+impl Answer {
+    /// Its word in a catalogue.
+    pub fn key(self) -> &'static str {
+        match self {
+            Answer::Holds => "explore.holds",
+            Answer::NotFinished => "explore.not-finished",
+            Answer::Fails => "explore.fails",
+        }
+    }
+}
+
 /// What a form needs before a search.
-#[derive(Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Outline {
     pub script: String,
     /// What is searched in its place, if it has no services.
@@ -33,7 +45,8 @@ pub struct Outline {
     pub routes: usize,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
 pub struct Report {
     pub answer: Answer,
     pub bounds: Bounds,
@@ -53,7 +66,8 @@ pub struct Report {
     pub properties: Vec<Finding>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Finding {
     pub property: Property,
     pub title: String,
@@ -63,7 +77,8 @@ pub struct Finding {
     pub failure: Option<Failure>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Failure {
     /// Whose books show it, and for which values.
     pub service: String,
@@ -84,7 +99,8 @@ pub struct Failure {
 }
 
 /// A change with which the search finds that the property holds.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Mend {
     pub services: Vec<String>,
     /// Such as `commit=after-batch`.
@@ -139,15 +155,14 @@ impl Catalogue {
     }
 
     pub(super) fn bounds(&self, bounds: &Bounds, states: usize) -> String {
-        let digits = states.to_string();
-        let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+        let states = grouped(states as i64);
         let (records, most) = (bounds.records, bounds.max_faults);
         let records = self.count("explore.records", records.into(), &[&records]);
         if most == 0 || bounds.faults.is_empty() {
-            return self.say("explore.summary-faultless", &[&records, &groups.join(",")]);
+            return self.say("explore.summary-faultless", &[&records, &states]);
         }
         let faults = self.count("explore.faults", most.into(), &[&most]);
-        self.say("explore.summary", &[&records, &faults, &self.faults(&bounds.faults), &groups.join(",")])
+        self.say("explore.summary", &[&records, &faults, &self.faults(&bounds.faults), &states])
     }
 
     /// `searched` is the number of faults with which the search did finish.

@@ -1,6 +1,8 @@
 //! A step, or all the steps up to it, as an SVG file with no script in it.
 
 mod animation;
+#[cfg(any(target_arch = "wasm32", test))]
+pub mod embed;
 mod layout;
 mod style;
 mod xml;

@@ -1,6 +1,7 @@
 //! Lesson files: Markdown with script blocks, read into what the page shows. `docs/lessons.md` has the format.
 
 mod compile;
+#[cfg(any(target_arch = "wasm32", test))]
 mod judge;
 mod lint;
 mod markdown;
@@ -8,7 +9,7 @@ mod prose;
 mod track;
 mod translation;
 
-#[allow(unused_imports, reason = "for the page")]
+#[cfg(any(target_arch = "wasm32", test))]
 pub use judge::judge;
 pub use prose::Prose;
 
@@ -23,6 +24,7 @@ const VERSION: u32 = 1;
 const LARGEST_FILE: usize = 200_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(export))]
 pub struct Lesson {
     /// The question that the lesson asks.
     pub title: String,
@@ -40,6 +42,7 @@ pub struct Lesson {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Script {
     pub text: String,
     /// Changes with the text. The check on real brokers notes it for each script that it has played.
@@ -58,6 +61,7 @@ impl Script {
 
 /// What a figure shows, and how it got there. It has no `expect` lines.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Figure {
     pub script: String,
     /// The steps of `script` that came before this block.
@@ -68,6 +72,7 @@ pub struct Figure {
 
 /// A `lab` block and the prose after it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Beat {
     pub figure: Figure,
     pub prose: Prose,
@@ -76,6 +81,7 @@ pub struct Beat {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Prediction {
     pub question: Prose,
     pub options: Vec<Prose>,
@@ -84,6 +90,7 @@ pub struct Prediction {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Goal {
     /// Where the reader starts.
     pub figure: Figure,
@@ -100,6 +107,7 @@ pub struct Goal {
 
 /// Something wrong with a lesson file.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Problem {
     /// Counting from 1.
     pub line: usize,

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 pub type Prose = Vec<Node>;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "import(\"#web/lesson/tree.js\").Tree"))]
 pub enum Node {
     Text(String),
     Element(Element),

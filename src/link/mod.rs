@@ -74,6 +74,11 @@ impl Link {
     }
 }
 
+pub fn is_url(text: &str) -> bool {
+    let scheme = text.trim_start().split_once("://").map_or("", |(scheme, _)| scheme);
+    ["https", "http", "file"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+}
+
 /// Adler-32.
 fn checksum(text: &str) -> u32 {
     miniz_oxide::mz_adler32_oxide(miniz_oxide::MZ_ADLER32_INIT, text.as_bytes())

@@ -17,7 +17,6 @@ pub use action::{Action, Deed, Emphasis};
 pub use inspect::Inspection;
 pub use offsets_log::requests_for_offsets;
 pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
-#[allow(unused_imports, reason = "for the page")]
 pub use slots::{Slot, Slots};
 pub use tables::Table;
 

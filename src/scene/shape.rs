@@ -6,7 +6,7 @@ use crate::text::shorten;
 use std::fmt::Display;
 
 /// The same thing has the same id in every scene, which is what lets it move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(pub u64);
 
 impl Id {

@@ -2,6 +2,7 @@
 
 mod argument;
 pub mod complete;
+pub mod editing;
 mod encoding;
 mod mistake;
 mod parse;
@@ -41,6 +42,11 @@ pub struct Line {
     /// Counting from 1.
     pub number: usize,
     pub statement: Statement,
+}
+
+/// A starter scene opens at the step before its first blank line, if it has one: what follows is the story.
+pub fn opening_step(script: &str) -> usize {
+    script.lines().take_while(|line| !line.is_empty()).filter(|line| !line.starts_with('#')).count()
 }
 
 /// `T/P`, as a script spells it.

@@ -1,21 +1,14 @@
 //! A language's sentences. The format is described at the top of `locales/en/core.txt`.
 
 use super::particles::choose_particle;
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
-#[derive(Default)]
 pub struct Catalogue {
-    entries: Vec<Entry>,
-    /// Gives the lines for a key that was left out of the first download, with those of its `.one`, `.why` and `.hint`.
-    rest: Option<Lookup>,
+    entries: BTreeMap<String, Entry>,
 }
 
-pub type Lookup = Box<dyn Fn(&str) -> String + Send + Sync>;
-
-#[derive(Clone)]
 struct Entry {
-    key: String,
     /// The names of the placeholders, in the order in which the code passes their values.
     parameters: String,
     text: String,
@@ -25,18 +18,13 @@ pub type Values<'a> = &'a [&'a dyn Display];
 
 impl Catalogue {
     pub fn parse(source: &str) -> Catalogue {
-        let mut entries: Vec<Entry> = Vec::new();
-        for line in source.lines().filter(|line| !line.starts_with('#')) {
-            let Some((head, text)) = line.split_once('=') else { continue };
+        let mut entries = BTreeMap::new();
+        for (head, text) in source.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once('='))
+        {
             let (key, parameters) = head.trim().trim_end_matches(')').split_once('(').unwrap_or((head.trim(), ""));
-            let place = entries.partition_point(|entry| entry.key.as_str() < key);
-            entries.insert(place, Entry { key: key.into(), parameters: parameters.into(), text: text.trim().into() });
+            entries.insert(key.into(), Entry { parameters: parameters.into(), text: text.trim().into() });
         }
-        Catalogue { entries, rest: None }
-    }
-
-    pub fn with_rest(self, rest: Option<Lookup>) -> Catalogue {
-        Catalogue { rest, ..self }
+        Catalogue { entries }
     }
 
     pub fn of(language: &str) -> Option<Catalogue> {
@@ -47,22 +35,8 @@ impl Catalogue {
         Catalogue::parse(super::LANGUAGES[0].1)
     }
 
-    fn entry(&self, key: &str) -> Option<Cow<'_, Entry>> {
-        self.own(key).map(Cow::Borrowed).or_else(|| {
-            let stem = [".one", ".why", ".hint"].iter().find_map(|suffix| key.strip_suffix(suffix)).unwrap_or(key);
-            let rest = self.rest.as_ref().filter(|_| self.own(stem).is_none())?;
-            Catalogue::parse(&rest(stem)).own(key).cloned().map(Cow::Owned)
-        })
-    }
-
-    fn own(&self, key: &str) -> Option<&Entry> {
-        self.entries
-            .get(self.entries.partition_point(|entry| entry.key.as_str() < key))
-            .filter(|entry| entry.key == key)
-    }
-
     pub fn has(&self, key: &str) -> bool {
-        self.entry(key).is_some()
+        self.entries.contains_key(key)
     }
 
     pub fn get(&self, key: &str) -> String {
@@ -72,7 +46,7 @@ impl Catalogue {
     /// The sentence `key`, filled in. Values are never searched for placeholders.
     pub fn say(&self, key: &str, values: Values) -> String {
         debug_assert!(self.has(key), "the catalogue has no {key}");
-        let Some(entry) = self.entry(key) else { return key.into() };
+        let Some(entry) = self.entries.get(key) else { return key.into() };
         let (mut sentence, mut rest) = (String::new(), entry.text.as_str());
         while let Some((before, (placeholder, after))) =
             rest.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
@@ -100,7 +74,7 @@ impl Catalogue {
     /// Each key with its placeholders' names.
     #[cfg(test)]
     pub fn signatures(&self) -> impl Iterator<Item = (&str, &str, &str)> {
-        self.entries.iter().map(|entry| (entry.key.as_str(), entry.parameters.as_str(), entry.text.as_str()))
+        self.entries.iter().map(|(key, entry)| (key.as_str(), entry.parameters.as_str(), entry.text.as_str()))
     }
 }
 
@@ -114,12 +88,5 @@ mod tests {
         assert_eq!(catalogue.count("said", 2, &[&"{what}", &"{who}"]), "{who}, said {what}.");
         assert_eq!(catalogue.count("said", 1, &[&"x"]), "x = 1");
         assert!(!catalogue.has("# a"));
-    }
-
-    #[test]
-    fn the_rest_is_asked_only_for_what_the_first_part_cannot_know() {
-        let rest = |stem: &str| if stem == "late" { "late = many\nlate.one = one".into() } else { panic!("{stem}") };
-        let catalogue = Catalogue::parse("early = here").with_rest(Some(Box::new(rest)));
-        assert_eq!([catalogue.count("early", 1, &[]), catalogue.count("late", 1, &[])], ["here", "one"]);
     }
 }

@@ -1,7 +1,7 @@
 //! A refused line in words.
 
 use super::{Catalogue, shorten};
-use crate::script::{Fault, Mistake};
+use crate::script::{self, Fault, FileKind, Mistake};
 use crate::sim::{Cause, Kind};
 
 const LONGEST_QUOTE: usize = 60;
@@ -36,6 +36,15 @@ impl Catalogue {
     pub fn spell_complaint(&self, mistake: &Mistake, source: &str) -> String {
         let Complaint { line, column, cause, advice } = self.complain(mistake, source);
         self.say("mistake.place", &[&line, &column, &cause, &advice])
+    }
+
+    /// A file's text as it is used. It is refused if its decoder met bytes that are not text.
+    pub fn decoded(&self, name: &str, text: &str, kind: FileKind) -> Result<String, String> {
+        let text = script::normalise(text);
+        match script::first_undecoded(&text, kind) {
+            Some((line, column)) => Err(self.say("file.not-text", &[&name, &line, &column])),
+            None => Ok(text),
+        }
     }
 
     fn refusal(&self, cause: &Cause) -> (&'static str, String, String) {

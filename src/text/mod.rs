@@ -13,10 +13,9 @@ mod reference;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
-#[allow(unused_imports, reason = "for the page")]
-pub use catalogue::{Catalogue, Lookup};
+pub use catalogue::Catalogue;
 pub use narration::{Narration, Tone};
-pub use phrases::{shorten, show_value};
+pub use phrases::{grouped, shorten, show_value};
 
 /// A language's catalogue is all the files in its folder.
 macro_rules! catalogue {

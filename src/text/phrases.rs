@@ -83,3 +83,10 @@ impl Catalogue {
         })
     }
 }
+
+/// With commas between the thousands. Offsets go without, so that they can be copied.
+pub fn grouped(number: i64) -> String {
+    let digits = number.unsigned_abs().to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
+}

@@ -4,7 +4,6 @@ mod build;
 mod session;
 mod step;
 
-#[allow(unused_imports, reason = "for the page")]
 pub use session::{Outcome, Session};
 pub use step::{Played, Question, Step};
 

@@ -25,8 +25,8 @@ pub struct Session {
     beat: usize,
     undo: Vec<Version>,
     redo: Vec<Version>,
-    /// A run of keystrokes is undone as one.
-    typing: bool,
+    /// The line that is being typed on. Keystrokes on one line, with nothing else between them, are undone as one.
+    typing: Option<usize>,
     /// Whether the last move went one moment forwards, so that its motion is worth showing.
     advanced: bool,
     /// A change that has been begun.
@@ -38,7 +38,7 @@ pub struct Session {
 impl Default for Session {
     fn default() -> Self {
         let (now, moments, undo, redo, job, costly) = Default::default();
-        let mut session = Session { now, moments, beat: 0, undo, redo, typing: false, advanced: false, job, costly };
+        let mut session = Session { now, moments, beat: 0, undo, redo, typing: None, advanced: false, job, costly };
         session.go(0);
         session
     }
@@ -93,7 +93,7 @@ impl Session {
 
     /// Goes to the end of step `number`, or of the last step.
     pub fn go(&mut self, number: usize) {
-        self.now.step = number.min(self.timeline().len());
+        (self.now.step, self.typing) = (number.min(self.timeline().len()), None);
         self.moments = match self.costly.last() {
             Some(end) if self.timeline().is_snapshot(self.step(), &end.world) => self.costly.clone(),
             _ => self.timeline().moments(self.step()).into_iter().map(Arc::new).collect(),
@@ -135,7 +135,7 @@ impl Session {
         }
         self.undo.push(self.now.clone());
         self.redo.clear();
-        self.typing = false;
+        self.typing = None;
     }
 
     pub fn can_undo(&self) -> bool {
@@ -169,7 +169,6 @@ impl Session {
 
     fn restore(&mut self, version: Version) -> Version {
         let left = std::mem::replace(&mut self.now, version);
-        self.typing = false;
         self.go(self.step());
         left
     }

@@ -1,8 +1,7 @@
-//! The step's sentence, and the timeline under it.
+//! The step's sentence, the notices above it, and the timeline under it.
 
-use super::state::{Chrome, Controls, Playback, SPEEDS, State};
-use super::tag::{tag, typed};
-use super::widgets::{button, live, nothing, refusal, session_button, toned};
+use super::lab::{Controls, Notice, SPEEDS, use_lab};
+use super::widgets::{Button, Paragraph, Problem, Toned};
 use crate::script::Statement;
 use crate::sim::{Command, Instant};
 use crate::timeline::Session;
@@ -11,130 +10,186 @@ use leptos::prelude::*;
 /// With more steps than this, only crashes are marked on the timeline.
 const MOST_DOTS: usize = 60;
 
-pub fn dock(state: State) -> AnyView {
-    live(move || {
-        let (session, chrome) = (state.session.read(), state.chrome.read());
-        let notice =
-            chrome.notice.as_ref().map_or_else(nothing, |(message, undoable)| notice(state, message, *undoable));
-        let progress = if session.progress().is_some() { super::work::progress(state) } else { nothing() };
-        let notices = tag("DIV", "notice-area").with("role", "status").child(notice).child(progress);
-        let dock = tag("DIV", "dock").child(notices.view());
-        let story = tag("DIV", "story").child(story(state, &session));
-        if state.controls() == Controls::Figure {
-            return dock.child(story.view()).view();
+#[component]
+pub fn Dock(controls: Controls) -> impl IntoView {
+    view! {
+        <div class="dock">
+            <Notices />
+            <Story controls />
+            {(controls != Controls::Figure).then(|| view! { <Transport has_undo=controls == Controls::Full /> })}
+        </div>
+    }
+}
+
+#[component]
+fn Notices() -> impl IntoView {
+    let lab = use_lab();
+    let notice = move |Notice { text, offers_undo }| {
+        view! {
+            <div class="notice">
+                <span>{text}</span>
+                {offers_undo.then(|| view! { <SessionButton label="ui.undo" change=Session::undo /> })}
+                <Button class="quiet" label=lab.words().get("ui.dismiss") on_click=move || lab.notice.set(None) />
+            </div>
         }
-        let transport = tag("DIV", "transport")
-            .child(buttons(state, &session, &chrome))
-            .child(scrubber(state, &session))
-            .child(extras(state, &session, &chrome));
-        dock.child(story.with("aria-live", "polite").view()).child(transport.view()).view()
-    })
-}
-
-pub fn draft_refusal(state: State, session: &Session) -> Option<String> {
-    let words = state.words();
-    session.draft().map(|(text, mistake)| words.spell_complaint(mistake, text))
-}
-
-fn story(state: State, session: &Session) -> AnyView {
-    // With full controls the editor shows the refusal, beside its line.
-    if session.draft().is_some() && state.controls() != Controls::Full {
-        return refusal(draft_refusal(state, session).as_deref());
-    }
-    let told = state.words().narrate(session.moment());
-    let comment = session.timeline().step(session.step()).map_or("", |step| step.comment());
-    tag("DIV", "")
-        .child(tag("P", "sentence").child(toned(told.tone, &told.sentence)).view())
-        .child(tag("P", "why").text(if comment.is_empty() || session.is_mid_step() { &told.why } else { comment }))
-        .children(&mut told.warnings.iter().map(|warning| tag("P", "why warning").text(warning)))
-        .view()
-}
-
-fn notice(state: State, message: &str, undoable: bool) -> AnyView {
-    tag("DIV", "notice")
-        .child(tag("SPAN", "").text(message))
-        .child(if undoable { session_button(state, "", "ui.undo", Session::undo, None) } else { nothing() })
-        .child(button("quiet").on("click", move |_| state.chrome.write().notice = None).text(&state.text("ui.dismiss")))
-        .view()
-}
-
-fn buttons(state: State, session: &Session, chrome: &Chrome) -> AnyView {
-    let playing = chrome.playback == Playback::Playing;
-    let play = button("primary")
-        .on("click", move |_| if playing { state.set_playback(Playback::Paused) } else { state.play() });
-    tag("DIV", "buttons")
-        .child(session_button(state, "back", "ui.back", Session::back, (session.step() == 0).then_some("ui.at-start")))
-        .child(play.text(&state.text(if playing { "ui.pause" } else { "ui.play" })))
-        .child(session_button(state, "forward", "ui.step", Session::next, session.is_at_end().then_some("ui.at-end")))
-        .view()
-}
-
-fn scrubber(state: State, session: &Session) -> AnyView {
-    let (timeline, step) = (session.timeline(), session.step());
-    let steps = timeline.len();
-    let is_crash = |number| {
-        matches!(timeline.step(number).map(|step| &step.statement), Some(Statement::Do(Command::Crash { .. })))
     };
-    let along = |class, number: usize| tag("I", class).with("--at", &format!("calc({number} / {})", steps.max(1)));
-    // Only the nearest crash from here on is named, so that no two labels meet.
-    let named = (step..steps + 1).take(MOST_DOTS).find(|number| is_crash(*number));
-    let label = named.map_or_else(nothing, |number| along("named", number).text(&state.text("do.crash")));
-    let marked = (0..steps + 1).filter(|number| steps <= MOST_DOTS || is_crash(*number)).take(MOST_DOTS + 1);
-    let mut dots = marked.map(|number| match is_crash(number) {
-        true => along("crash", number).view(),
-        false => along(if number <= step { "past" } else { "" }, number).view(),
-    });
-    let slider = tag("INPUT", "")
-        .with("type", "range")
-        .with("max", &steps.to_string())
-        .with("value", &step.to_string())
-        .with("aria-label", &state.text("ui.timeline"))
-        .with("aria-valuetext", &state.say("ui.place", &[&step, &steps]))
-        .on("input", move |event| {
-            state.change(&|session| session.go(typed(event).parse::<i64>().unwrap_or(0) as usize))
-        });
-    tag("DIV", "scrubber")
-        .child(tag("DIV", "marks").child(along("progress", step).view()).child(label).children(&mut dots).view())
-        .child(slider.view())
-        .view()
+    let progress = move |thousandths: usize| {
+        let label = lab.words().get("ui.working");
+        view! {
+            <div class="notice">
+                <span>{label.clone()}</span>
+                <progress max="1000" value=thousandths aria-label=label />
+                <Button label=lab.words().get("ui.cancel") on_click=move || lab.cancel() />
+            </div>
+        }
+    };
+    view! {
+        <div class="notice-area" role="status" aria-label=lab.words().get("ui.notices")>
+            {move || lab.notice.get().map(notice)}
+            {move || lab.progress.get().map(progress)}
+        </div>
+    }
 }
 
-fn extras(state: State, session: &Session, chrome: &Chrome) -> AnyView {
-    let (words, speed) = (state.words(), chrome.speed);
-    let mut parts = vec![words.say("ui.place", &[&session.step(), &session.timeline().len()])];
-    let ((beat, beats), elapsed) = (session.beat(), session.moment().world.now() - Instant(0));
-    if beats > 1 {
-        parts.push(words.say("ui.beat", &[&(beat + 1), &beats]));
+#[component]
+fn Story(controls: Controls) -> impl IntoView {
+    let lab = use_lab();
+    // With full controls the editor shows the refusal, beside its line.
+    let refusal = Memo::new(move |_| lab.refusal().filter(|_| controls != Controls::Full));
+    let paragraphs = move || {
+        let session = lab.session.read();
+        let told = lab.words().narrate(session.moment());
+        let comment = session.timeline().step(session.step()).map_or("", |step| step.comment());
+        let why = if comment.is_empty() || session.is_mid_step() { told.why } else { comment.into() };
+        view! {
+            <p class="sentence"><Toned tone=told.tone text=told.sentence /></p>
+            <Paragraph class="why" text=why />
+            {told.warnings.into_iter().map(|text| view! { <Paragraph class="why warning" text /> }).collect_view()}
+        }
+    };
+    view! {
+        <div
+            class="story"
+            role="group"
+            aria-label=lab.words().get("ui.story")
+            aria-live=(controls != Controls::Figure).then_some("polite")
+        >
+            {move || match refusal.read().is_some() {
+                true => view! { <Problem text=refusal.into() status_name=lab.words().get("ui.mistake") /> }.into_any(),
+                false => paragraphs().into_any(),
+            }}
+        </div>
     }
-    if elapsed.0 > 0 {
-        parts.push(words.say("ui.clock", &[&words.duration(elapsed)]));
+}
+
+/// A button that changes the session. `label` and `obstacle` are catalogue keys.
+#[component]
+fn SessionButton(
+    #[prop(optional)] class: &'static str,
+    label: &'static str,
+    change: fn(&mut Session),
+    #[prop(optional_no_strip)] obstacle: Option<&'static str>,
+) -> impl IntoView {
+    let lab = use_lab();
+    let words = lab.words();
+    view! { <Button class label=words.get(label) obstacle=obstacle.map(|key| words.get(key)) on_click=move || lab.change(&change) /> }
+}
+
+#[component]
+fn Transport(has_undo: bool) -> impl IntoView {
+    let lab = use_lab();
+    let buttons = move || {
+        let session = lab.session.read();
+        let label = lab.words().get(if lab.is_playing() { "ui.pause" } else { "ui.play" });
+        view! {
+            <SessionButton class="back" label="ui.back" change=Session::back obstacle=(session.step() == 0).then_some("ui.at-start") />
+            <Button class="primary" label on_click=move || lab.play_or_pause() />
+            <SessionButton class="forward" label="ui.step" change=Session::next obstacle=session.is_at_end().then_some("ui.at-end") />
+        }
+    };
+    let speed = move || {
+        let speed = lab.speed.get();
+        let label = lab.words().say("ui.speed", &[&SPEEDS[speed].0]);
+        view! { <Button class="quiet" label on_click=move || lab.speed.set((speed + 1) % SPEEDS.len()) /> }
+    };
+    let history = move || {
+        let session = lab.session.read();
+        view! {
+            <SessionButton class="quiet" label="ui.undo" change=Session::undo obstacle=(!session.can_undo()).then_some("ui.nothing-to-undo") />
+            <SessionButton class="quiet" label="ui.redo" change=Session::redo obstacle=(!session.can_redo()).then_some("ui.nothing-to-redo") />
+        }
+    };
+    view! {
+        <div class="transport" role="group" aria-label=lab.words().get("ui.playback")>
+            <div class="buttons">{buttons}</div>
+            <Scrubber />
+            <div class="extras">
+                <Position />
+                {speed}
+                {has_undo.then_some(history)}
+            </div>
+        </div>
     }
-    // The step's number is announced as well as its sentence, since two in a row may have the same one.
-    let mut parts = parts.iter().enumerate().map(|(index, part)| {
-        let text = part.clone() + if index + 1 < parts.len() { " · " } else { "" };
-        tag("SPAN", "").maybe("aria-live", (index == 0).then_some("polite")).text(&text)
-    });
-    let place = tag("SPAN", "place").children(&mut parts);
-    let faster = button("quiet").on("click", move |_| state.chrome.write().speed = (speed + 1) % SPEEDS.len());
-    let extras =
-        tag("DIV", "extras").child(place.view()).child(faster.text(&words.say("ui.speed", &[&SPEEDS[speed].0])));
-    if state.controls() != Controls::Full {
-        return extras.view();
-    }
-    extras
-        .child(session_button(
-            state,
-            "quiet",
-            "ui.undo",
-            Session::undo,
-            (!session.can_undo()).then_some("ui.nothing-to-undo"),
-        ))
-        .child(session_button(
-            state,
-            "quiet",
-            "ui.redo",
-            Session::redo,
-            (!session.can_redo()).then_some("ui.nothing-to-redo"),
-        ))
-        .view()
+}
+
+#[component]
+fn Scrubber() -> impl IntoView {
+    let lab = use_lab();
+    let place = Memo::new(move |_| (lab.step(), lab.steps()));
+    let marks = move || {
+        let (session, (step, steps)) = (lab.session.read(), place.get());
+        let is_crash = |number: &usize| {
+            let statement = session.timeline().step(*number).map(|step| &step.statement);
+            matches!(statement, Some(Statement::Do(Command::Crash { .. })))
+        };
+        let mark = |class: &'static str, number: usize, label: String| {
+            view! { <i class=class style=("--at", format!("calc({number} / {})", steps.max(1)))>{label}</i> }
+        };
+        let dot = |number| {
+            let class = if number <= step { "past" } else { "" };
+            mark(if is_crash(&number) { "crash" } else { class }, number, String::new())
+        };
+        // Only the nearest crash from here on is named, so that no two labels meet.
+        let named = (step..=steps).take(MOST_DOTS).find(is_crash);
+        let dots = (0..=steps).filter(|number| steps <= MOST_DOTS || is_crash(number)).take(MOST_DOTS + 1);
+        view! {
+            {mark("progress", step, String::new())}
+            {named.map(|number| mark("named", number, lab.words().get("do.crash")))}
+            {dots.map(dot).collect_view()}
+        }
+    };
+    // One closure writes both, since a slider cuts a value down to the `max` that it has at that moment.
+    let slider = move || {
+        let ((step, steps), words) = (place.get(), lab.words());
+        view! {
+            <input
+                type="range"
+                max=steps
+                prop:value=step.to_string()
+                aria-label=words.get("ui.timeline")
+                aria-valuetext=words.say("ui.place", &[&step, &steps])
+                on:input=move |event| lab.go(event_target_value(&event).parse().unwrap_or(0))
+            />
+        }
+    };
+    view! { <div class="scrubber"><div class="marks">{marks}</div>{slider}</div> }
+}
+
+#[component]
+fn Position() -> impl IntoView {
+    let lab = use_lab();
+    let parts = move || {
+        let (session, words) = (lab.session.read(), lab.words());
+        let ((beat, beats), elapsed) = (session.beat(), session.moment().world.now() - Instant(0));
+        let details = [
+            (beats > 1).then(|| words.say("ui.beat", &[&(beat + 1), &beats])),
+            (elapsed.0 > 0).then(|| words.say("ui.clock", &[&words.duration(elapsed)])),
+        ];
+        // The step's number is announced as well as its sentence, since two in a row may have the same one.
+        view! {
+            <span aria-live="polite">{words.say("ui.place", &[&session.step(), &session.timeline().len()])}</span>
+            {details.into_iter().flatten().map(|detail| view! { <span>{format!(" · {detail}")}</span> }).collect_view()}
+        }
+    };
+    view! { <span class="place" role="group" aria-label=lab.words().get("ui.position")>{parts}</span> }
 }

@@ -1,36 +1,19 @@
-//! The lab in a browser. Signals hold the script and the cursor; all else is derived, and no rule lives here.
+//! The Leptos components. Signals hold the script and the reader's place in it. All else is derived, and no rule lives here.
+//!
+//! `view!` builds a nested element whose attributes and text are all literals with `innerHTML`, which Trusted Types
+//! forbid. So each has at least one expression in it. The browser tests go through a figure under that policy.
 
-mod api;
-mod command;
-mod dialog;
+mod browser;
+mod dialogs;
 mod dock;
-mod drawing;
-mod editor;
-mod picture;
+mod lab;
+mod shell;
 mod side;
 mod stage;
-mod state;
-mod tables;
-mod tag;
-mod tools;
+mod task;
 mod widgets;
-mod work;
+mod worker;
 
-use leptos::prelude::*;
-use state::{Controls, State};
-use tag::tag;
-use widgets::live;
-
-fn lab(state: State) -> AnyView {
-    // The parts are built anew only when the language or the amount of controls changes.
-    let parts = live(move || {
-        let lab = |class| tag("DIV", class).child(stage::stage(state)).child(dock::dock(state));
-        let lab = match state.look.read().controls {
-            Controls::Figure => lab("lab figure"),
-            Controls::Player => lab("lab player"),
-            Controls::Full => lab("lab full").child(side::side(state)).child(dialog::dialog(state)),
-        };
-        lab.view()
-    });
-    tag("DIV", "lab-frame").child(parts).view()
-}
+pub use browser::report_panics;
+pub use lab::{Controls, Lab, LabView};
+pub use shell::{Playground, Start};

@@ -1,102 +1,232 @@
-//! Small parts that many views share. Closures are boxed at once, so that Leptos's side is compiled only once.
+//! Small components that many others use.
 
-use super::state::State;
-use super::tag::{Tag, tag};
+use super::browser::{copy_text, files_in};
+use super::lab::use_lab;
+use super::task::Task;
 use crate::scene::{Action, Deed, Emphasis, Inspection, Note};
 use crate::text::Tone;
-use crate::timeline::Session;
+use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{File, HtmlDocument};
 
-/// A view that follows the signals that it reads. Its elements are updated in place, so they keep focus and can slide.
-pub fn live(view: impl Fn() -> AnyView + Send + 'static) -> AnyView {
-    fn erased(view: Box<dyn Fn() -> AnyView + Send>) -> AnyView {
-        view.into_any()
-    }
-    erased(Box::new(view))
+/// How long a button says that it has copied.
+const COPIED_MILLIS: u32 = 2500;
+
+/// ARIA wants `"false"`, where Leptos would leave a false attribute out.
+pub fn aria(state: Option<bool>) -> Option<&'static str> {
+    state.map(|is_on| if is_on { "true" } else { "false" })
 }
 
-/// Runs `work` soon, and again whenever a signal that it read has changed.
-pub fn watch(work: impl Fn() + 'static) {
-    fn erased(work: Box<dyn Fn()>) {
-        Effect::new(work);
-    }
-    erased(Box::new(work));
-}
-
-/// Runs `work` when the page is up to date and has not been painted yet.
-pub fn before_paint(state: State, work: fn(State)) {
-    request_animation_frame(move || work(state));
-}
-
-pub fn nothing() -> AnyView {
-    ().into_any()
-}
-
-pub fn button(class: &str) -> Tag {
-    tag("BUTTON", class).with("type", "button")
-}
-
-impl Tag {
-    pub fn pressed(self, pressed: bool) -> Tag {
-        self.with("aria-pressed", if pressed { "true" } else { "false" })
-    }
-}
-
-/// A button that cannot act stays focusable, so that it can say why.
-fn blocked(state: State, button: Tag, reason: String) -> Tag {
-    button.with("aria-disabled", "true").with("title", &reason).on("click", move |_| state.notify(reason.clone()))
-}
-
-/// A button that changes the session. `obstacle` is the catalogue key of what blocks it.
-pub fn session_button(
-    state: State,
-    class: &str,
-    label: &str,
-    change: fn(&mut Session),
-    obstacle: Option<&str>,
-) -> AnyView {
-    let button = match obstacle {
-        Some(reason) => blocked(state, button(class), state.text(reason)),
-        None => button(class).on("click", move |_| state.change(&change)),
+#[component]
+pub fn Button(
+    label: String,
+    #[prop(optional)] class: &'static str,
+    /// For screen readers, where the label alone is not enough.
+    #[prop(optional)]
+    name: Option<String>,
+    #[prop(optional)] pressed: Option<bool>,
+    #[prop(optional)] expanded: Option<bool>,
+    /// Why it cannot act. It stays focusable, and says so when it is pressed.
+    #[prop(optional_no_strip)]
+    obstacle: Option<String>,
+    #[prop(into)] on_click: Callback<()>,
+) -> impl IntoView {
+    let (lab, reason) = (use_lab(), obstacle.clone());
+    let click = move |_| match &reason {
+        Some(reason) => lab.notify(reason.clone()),
+        None => on_click.run(()),
     };
-    button.text(&state.text(label))
+    view! {
+        <button
+            type="button"
+            class=class
+            aria-label=name
+            aria-pressed=aria(pressed)
+            aria-expanded=aria(expanded)
+            aria-disabled=obstacle.is_some().then_some("true")
+            title=obstacle
+            on:click=click
+        >
+            {label}
+        </button>
+    }
 }
 
-pub fn action(state: State, action: &Action) -> AnyView {
-    let button = button(match action.emphasis {
+/// A button that the scene offers.
+#[component]
+pub fn ActionButton(action: Action) -> impl IntoView {
+    let (lab, Action { label, deed, emphasis }) = (use_lab(), action);
+    let class = match emphasis {
         Emphasis::Suggested => "suggested",
         Emphasis::Danger => "danger",
         Emphasis::Plain | Emphasis::Tucked => "",
+    };
+    let obstacle = if let Deed::Blocked(reason) = &deed { Some(reason.clone()) } else { None };
+    view! { <Button label class obstacle on_click=move || lab.perform(&deed) /> }
+}
+
+/// A box for names and commands, which a phone should not correct.
+#[component]
+pub fn TextInput(
+    value: Signal<String>,
+    placeholder: String,
+    #[prop(optional)] name: Option<String>,
+    #[prop(default = "text")] kind: &'static str,
+    #[prop(optional)] node_ref: NodeRef<Input>,
+    #[prop(into)] on_input: Callback<(String,)>,
+) -> impl IntoView {
+    // `prop:value` would also write what was just typed, which ends an IME's composition.
+    Effect::new(move || {
+        let value = value.get();
+        if let Some(input) = node_ref.get().filter(|input| input.value() != value) {
+            input.set_value(&value);
+        }
     });
-    let button = match action.deed.clone() {
-        Deed::Blocked(reason) => blocked(state, button, reason),
-        deed => button.on("click", move |_| state.perform(&deed)),
+    view! {
+        <input
+            node_ref=node_ref
+            type=kind
+            aria-label=name
+            placeholder=placeholder
+            spellcheck="false"
+            autocapitalize="off"
+            autocomplete="off"
+            on:input=move |event| on_input.run((event_target_value(&event),))
+        />
+    }
+}
+
+/// A labelled choice. `options` are values, each with its label.
+#[component]
+pub fn Select(
+    label: String,
+    options: Vec<(String, String)>,
+    chosen: String,
+    #[prop(into)] on_change: Callback<(String,)>,
+) -> impl IntoView {
+    let option = |(value, label): (String, String)| {
+        view! { <option prop:selected=value == chosen value=value>{label}</option> }
     };
-    button.text(&action.label)
+    let options = options.into_iter().map(option).collect_view();
+    view! {
+        <label>{label} <select on:change=move |event| on_change.run((event_target_value(&event),))>{options}</select></label>
+    }
 }
 
-pub fn toned(tone: Tone, text: &str) -> AnyView {
-    tag("SPAN", tone.class()).text(text)
+#[component]
+pub fn Checkbox(
+    label: String,
+    #[prop(optional)] hint: Option<String>,
+    checked: bool,
+    #[prop(into)] on_change: Callback<(bool,)>,
+) -> impl IntoView {
+    let change = move |event| on_change.run((event_target_checked(&event),));
+    view! { <label class="beside" title=hint><input type="checkbox" prop:checked=checked on:change=change />{label}</label> }
 }
 
-pub fn note(state: State, class: &str, note: &Note) -> AnyView {
-    tag("P", &note.class(class))
-        .child(toned(note.tone, &note.text))
-        .children(&mut note.action.iter().map(|offer| action(state, offer)))
-        .view()
-}
-
-pub fn refusal(refusal: Option<&str>) -> AnyView {
-    refusal.map_or_else(nothing, |refusal| tag("P", "refusal").text(refusal))
-}
-
-pub fn table(table: &Inspection, corner: AnyView) -> AnyView {
-    let row = |(term, value): &(String, String)| {
-        tag("DIV", "").child(tag("DT", "").text(term)).child(tag("DD", "").text(value)).view()
+/// A button that opens the browser's dialog for choosing files.
+#[component]
+pub fn FileButton(label: String, multiple: bool, #[prop(into)] on_files: Callback<(Vec<File>,)>) -> impl IntoView {
+    let chooser = NodeRef::<Input>::new();
+    let take = move |_| {
+        let Some(chooser) = chooser.get() else { return };
+        let files = files_in(chooser.files());
+        // So that a file can be chosen again once it has been mended.
+        chooser.set_value("");
+        if !files.is_empty() {
+            on_files.run((files,));
+        }
     };
-    let heading = tag("DIV", "table-heading").child(tag("H3", "").text(&table.title)).child(corner);
-    tag("DIV", "table")
-        .child(heading.view())
-        .child(tag("DL", "").children(&mut table.rows.iter().map(row)).view())
-        .view()
+    view! {
+        <Button label on_click=move || _ = chooser.get().map(|chooser| chooser.click()) />
+        <input node_ref=chooser type="file" multiple=multiple hidden on:change=take />
+    }
+}
+
+/// A text to take away, with a button that copies it and says whether it could.
+#[component]
+pub fn Copyable(name: String, text: Signal<String>, rows: u32, #[prop(optional)] is_main: bool) -> impl IntoView {
+    let (words, field, task) = (use_lab().words(), NodeRef::<Textarea>::new(), Task::new());
+    let label = RwSignal::new("dialog.copy");
+    let select = move || _ = field.get_untracked().map(|field| field.select());
+    let copy = move |_| {
+        select();
+        task.start(async move {
+            // A page served over plain HTTP has no clipboard API, but may still copy the selection.
+            let is_copied = copy_text(&text.get_untracked()).await.value_of()
+                || document().unchecked_into::<HtmlDocument>().exec_command("copy") == Ok(true);
+            label.set(if is_copied { "dialog.copied" } else { "dialog.copy-by-hand" });
+            gloo_timers::future::TimeoutFuture::new(COPIED_MILLIS).await;
+            label.set("dialog.copy");
+        });
+    };
+    view! {
+        <div class="copying">
+            <textarea node_ref=field aria-label=name rows=rows readonly prop:value=text on:focus=move |_| select() />
+            <button
+                type="button"
+                class:primary=is_main
+                autofocus=is_main
+                aria-live="polite"
+                disabled=move || text.read().is_empty()
+                on:click=copy
+            >
+                {move || words.get(label.get())}
+            </button>
+        </div>
+    }
+}
+
+#[component]
+pub fn Paragraph(#[prop(optional)] class: &'static str, text: String) -> impl IntoView {
+    view! { <p class=class>{text}</p> }
+}
+
+/// A live region for what has gone wrong. It is there before it has anything to say, so that it is heard.
+#[component]
+pub fn Problem(text: Signal<Option<String>>, #[prop(optional)] status_name: Option<String>) -> impl IntoView {
+    view! {
+        <div role=if status_name.is_some() { "status" } else { "alert" } aria-label=status_name>
+            {move || text.get().map(|text| view! { <Paragraph class="refusal" text /> })}
+        </div>
+    }
+}
+
+#[component]
+pub fn Toned(tone: Tone, text: String) -> impl IntoView {
+    view! { <span class=tone.class()>{text}</span> }
+}
+
+#[component]
+pub fn NoteLine(class: &'static str, note: Note) -> impl IntoView {
+    let class = note.class(class);
+    view! {
+        <p class=class>
+            <Toned tone=note.tone text=note.text />
+            {note.action.map(|action| view! { <ActionButton action /> })}
+        </p>
+    }
+}
+
+/// Terms with their values. With `on_dismiss`, it has a button that closes it.
+#[component]
+pub fn Facts(facts: Inspection, #[prop(optional, into)] on_dismiss: Option<Callback<()>>) -> impl IntoView {
+    let label = use_lab().words().get("ui.dismiss");
+    let row = |(term, value)| view! { <div><dt>{term}</dt><dd>{value}</dd></div> };
+    view! {
+        <div class="table">
+            <div class="table-heading">
+                <h3>{facts.title}</h3>
+                {on_dismiss.map(|on_click| view! { <Button class="quiet" label on_click /> })}
+            </div>
+            <dl>{facts.rows.into_iter().map(row).collect_view()}</dl>
+        </div>
+    }
+}
+
+/// A part that scrolls by itself, and so must be within a keyboard's reach.
+#[component]
+pub fn Scrolling(name: String, children: Children) -> impl IntoView {
+    view! { <section class="scrolling" role="group" aria-label=name tabindex="0">{children()}</section> }
 }

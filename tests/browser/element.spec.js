@@ -4,8 +4,9 @@ import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
 import { article, files, offsetlab, pages, strictPolicy, test } from "../support/hosts.js";
-import { command, mistake, notices, picture } from "../support/locators.js";
-import { CRASH, crash, press } from "../support/playground.js";
+import { cells, command, mistake, notices, picture } from "../support/locators.js";
+import { layPanic } from "../support/panic.js";
+import { CRASH, crash, loadedEditor, press } from "../support/playground.js";
 
 const SHORT = "topic orders\nproduce orders A B C";
 const FAR = '<div style="height: 4000px"></div>';
@@ -281,3 +282,46 @@ for (const [width, colorScheme] of [
     await expectAccessible(page);
   });
 }
+
+postTest("with full controls, every part of a figure works under a strict policy", async ({ page, site, post }) => {
+  await page.addInitScript(() => {
+    window.violations = [];
+    addEventListener("securitypolicyviolation", (event) => window.violations.push(event.violatedDirective));
+  });
+  const policy = { "content-security-policy": `${strictPolicy(site.url)}; img-src 'self'` };
+  const figure = await post(
+    `<offset-lab controls="full">${readFileSync("scenes/tour.lab", "utf8")}</offset-lab>`,
+    {},
+    policy,
+  );
+  await (await loadedEditor(figure)).press("ControlOrMeta+End");
+  await page.keyboard.type("pol");
+  await expect(figure.getByRole("option", { name: "poll" })).toBeVisible();
+  await expect(mistake(figure)).toContainText("pol");
+  await page.keyboard.press("ControlOrMeta+z");
+  await figure.getByRole("button", { name: "Show the picture as tables" }).press("Enter");
+  await cells(figure).first().click();
+  for (const name of ["Events", "Ledger", "Tools", "dump-log", "+ Consumer", "Do it", "Back"])
+    await press(figure, name);
+  for (const line of ["help", "show end orders/0", "nonsense", "crash mail"]) {
+    await command(figure).fill(line);
+    await command(figure).press("Enter");
+  }
+  await expect(notices(figure)).toContainText("new branch");
+  expect(await page.evaluate(() => window.violations)).toEqual([]);
+});
+
+test("a figure that panics shows the message and announces it", async ({ page, site, host }) => {
+  await page.addInitScript(layPanic);
+  await page.goto(
+    (await host(pages({ "index.html": article(`${loader(site)}<offset-lab>${SHORT}</offset-lab>`) }))).url,
+  );
+  const heard = await page.locator("offset-lab").evaluate(async (lab) => {
+    await lab.pause();
+    window.isBroken = true;
+    lab.run("queue Q");
+    return new Promise((resolve) => lab.addEventListener("offsetlab-error", ({ detail }) => resolve(detail.message)));
+  });
+  expect(heard).toContain("the test broke this");
+  await expect(page.getByRole("alert")).toContainText(/panicked at .*the test broke this/s);
+});

@@ -3,6 +3,7 @@ import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
 import { mistake, notices, reply, wordsAtFault } from "../support/locators.js";
+import { layPanic } from "../support/panic.js";
 import {
   download,
   expectScript,
@@ -122,24 +123,14 @@ test.describe("in Korean", () => {
   });
 });
 
-/** No known script panics. So a real trap is sprung from inside the lab's call, as it draws the word "boom". */
-function layTrap() {
-  const header = [0, 97, 115, 109, 1, 0, 0, 0];
-  const startsWithUnreachable = [1, 4, 1, 96, 0, 0, 3, 2, 1, 0, 8, 1, 0, 10, 5, 1, 3, 0, 0, 11];
-  const trap = new WebAssembly.Module(Uint8Array.from([...header, ...startsWithUnreachable]));
-  const { createTextNode } = Document.prototype;
-  Document.prototype.createTextNode = function (text) {
-    if (text === "boom") new WebAssembly.Instance(trap);
-    return createTextNode.call(this, text);
-  };
-}
-
 test("a panic is told of, with the script up to the last keystroke and a way out", async ({ page, context }) => {
-  await page.addInitScript(layTrap);
+  await page.addInitScript(layPanic);
   await withOwnWork(page, "./");
   await context.setOffline(true);
+  await page.evaluate("isBroken = true");
   await writeScript(page, "topic mine\ntopic boom\n");
   await expect(alert(page).getByText("stopped on an internal error")).toBeVisible();
+  await expect(alert(page)).toContainText(/panicked at .*\.rs:\d+.*the test broke this/s);
   expect(await rescued(page)).toBe("topic mine\ntopic boom\n");
 
   await context.setOffline(false);

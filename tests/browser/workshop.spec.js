@@ -75,7 +75,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
     const found = await files("dist")(path);
     if (!/(\/|index\.html|service-worker\.js)$/.test(path)) return found;
     const body = `${found.body}`
-      .replace(/<h1\b[^>]*>/, `$&Release ${release} of `)
+      .replace("<title>", `$&Release ${release} of `)
       .replace(/\bid: ?"/, `$&${release}-`);
     return { ...found, body };
   });
@@ -83,7 +83,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   for (const kept of [["1"], ["1", "2"], ["2", "3"]]) {
     release = Number(kept.at(-1));
     await page.goto(site.url);
-    await expect(page.getByRole("heading", { level: 1 })).toContainText(`Release ${release}`);
+    await expect(page).toHaveTitle(new RegExp(`^Release ${release}`));
     await expect.poll(keptReleases).toEqual(kept);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     const isIdle = () =>
@@ -92,7 +92,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   }
   site.stop();
   await page.reload();
-  await expect(page.getByRole("heading", { level: 1 })).toContainText("Release 3");
+  await expect(page).toHaveTitle(/^Release 3/);
   await expectLive(page);
 });
 

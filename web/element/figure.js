@@ -1,8 +1,7 @@
 // The inside of <offset-lab>: a lab in a shadow root, driven by the element's attributes.
-import { Lab } from "offsetlab-wasm";
 import style from "../../style/element.css";
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
-import { finishWasm } from "../wasm.js";
+import { Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
 import { keepKeysInside } from "./keys.js";
 import { Room } from "./room.js";
 import { documentParsed, scriptInside } from "./text.js";
@@ -29,6 +28,7 @@ export class Figure {
   #visible = false;
   #playWhenVisible = false;
   #announced = "";
+  #closing = new AbortController();
   #screen = new IntersectionObserver((entries) => this.#setVisible(Boolean(entries.at(-1)?.isIntersecting)));
   #content = new MutationObserver(() => this.#host.hasAttribute("src") || this.follow("src"));
 
@@ -46,13 +46,15 @@ export class Figure {
 
   async open() {
     const language = this.#language(this.#kept);
-    const [catalogue] = await Promise.all([loadCatalogue(language), finishWasm(), documentParsed()]);
+    const [catalogue] = await Promise.all([loadCatalogue(language), startWasm(), documentParsed()]);
     if (this.#lab || !this.#host.isConnected) return;
     this.#catalogue = catalogue;
     this.#frame.lang = language;
     this.#root.replaceChildren(this.#frame);
     this.#lab = new Lab(this.#frame, catalogue, this.#controls(), () => queueMicrotask(() => this.#announce()));
     this.#announced = "";
+    this.#closing = new AbortController();
+    showPanicsIn(this.#frame, this.#closing.signal, (message) => this.#emit("offsetlab-error", { message }));
     this.#content.observe(this.#host, { childList: true, characterData: true, subtree: true });
     this.#screen.observe(this.#host);
     this.#enqueue(async () => {
@@ -67,6 +69,7 @@ export class Figure {
     if (!this.#lab) return;
     const { draft, script, step } = this.#lab;
     if (this.#announced) this.#kept = { script: draft ?? script, step, language: this.#frame.lang };
+    this.#closing.abort();
     this.#screen.disconnect();
     this.#content.disconnect();
     this.#room.keepFor();
@@ -167,12 +170,14 @@ export class Figure {
   async #readSource() {
     const source = this.#host.getAttribute("src");
     if (!source) return { script: scriptInside(this.#host) };
-    const { readFile, readLink } = await import("../parts/link.js");
-    if (source.includes("#")) return readLink(this.lab, source);
+    if (source.includes("#")) {
+      const { script, step, language } = this.lab.readLink(source);
+      return { script, step, language };
+    }
     const response = await fetch(source).catch(() => undefined);
     if (!response) throw new Error(this.lab.say("element.unreachable", [source]));
     if (!response.ok) throw new Error(this.lab.say("element.refused", [source, String(response.status)]));
-    return { script: await readFile(this.lab, new File([await response.blob()], source), "script") };
+    return { script: await this.lab.readScript(new File([await response.blob()], source)) };
   }
 
   /** @param {Scenario} scenario */

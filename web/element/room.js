@@ -1,5 +1,5 @@
 // A figure keeps room for its tallest step, so that neither its buttons nor the article move as it plays.
-import { Lab } from "offsetlab-wasm";
+import { Lab } from "../figure-wasm.js";
 
 /** A long script is judged from this many of its steps. */
 const SAMPLES = 40;
@@ -57,8 +57,6 @@ export class Room {
     const twin = new Lab(root.appendChild(document.createElement("div")), catalogue, controls, () => {});
     this.#frame.append(holder);
     twin.load(script);
-    // A lab learns its width when the browser next lays it out.
-    await nextFrame();
     let height = 0;
     for (let step = twin.steps; step >= 0 && isWanted(); step -= Math.ceil((twin.steps + 1) / SAMPLES)) {
       twin.go(step);

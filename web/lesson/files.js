@@ -1,12 +1,18 @@
-// Lessons that come as Markdown and not from the site's build.
-/** @import { Lesson, Problem, Say } from "./lesson.js" */
-import { readFile } from "../parts/link.js";
-import { openStudio } from "../parts/picture.js";
+// Lessons that come as Markdown and not from the site's build. The reader is in the worker's wasm, but runs on the
+// page's thread: Trusted Types allow a figure no worker.
+/** @import { Lesson, Say } from "./lesson.js" */
+import init, { Worker as Reader } from "#wasm/worker.js";
+import { loadCatalogue } from "../catalogue.js";
+import { once } from "../once.js";
+import { readText } from "../read-text.js";
+import { compileWorker } from "../worker/wasm.js";
 
 /** @typedef {{ name: string, text: string }} Source */
 
 /** Far above the limit that the reader of lessons states, which gives the better message. */
 const LARGEST_FILE = 5_000_000;
+
+const startWasm = once(() => init({ module_or_path: compileWorker() }));
 
 /**
  * @param {File} file
@@ -16,7 +22,9 @@ const LARGEST_FILE = 5_000_000;
 export async function readSource(file, say) {
   const { name } = file;
   if (file.size > LARGEST_FILE) throw new Error(say("reader.too-large", name));
-  const text = await readFile({ say: (key, values) => say(key, ...values) }, file, "lesson");
+  const text = await readText(file).catch((cause) => {
+    throw new Error(say("reader.unreadable", name), { cause });
+  });
   return { name, text };
 }
 
@@ -28,17 +36,18 @@ export async function readSource(file, say) {
  * @returns {Promise<Lesson>} rejects with the place and the cause
  */
 export async function compileLesson(sources, language, say, fetchOriginal) {
-  const studio = await openStudio(language).catch((cause) => {
+  const [catalogue] = await Promise.all([loadCatalogue(language), startWasm()]).catch((cause) => {
     throw new Error(say("page.unloaded"), { cause });
   });
-  const source = sources.find(({ text }) => studio.originalOf(text)) ?? sources[0];
-  const wanted = studio.originalOf(source.text);
-  const others = sources.filter((other) => other !== source);
-  if (others.length > (wanted ? 1 : 0)) throw new Error(say("reader.several"));
-  const original = wanted ? (others[0] ?? (await fetchOriginal?.(wanted))) : undefined;
-  /** @type {{ Ok: Lesson } | { Err: Problem }} */
-  const result = JSON.parse(studio.lesson(source.text, original?.text));
-  if ("Ok" in result) return result.Ok;
-  const { line, cause, in_original } = result.Err;
-  throw new Error(say("reader.problem", (in_original && original ? original : source).name, line, cause));
+  const reader = new Reader(catalogue);
+  try {
+    const source = sources.find(({ text }) => reader.originalOf(text)) ?? sources[0];
+    const wanted = reader.originalOf(source.text);
+    const others = sources.filter((other) => other !== source);
+    if (others.length > (wanted ? 1 : 0)) throw new Error(say("reader.several"));
+    const original = wanted ? (others[0] ?? (await fetchOriginal?.(wanted))) : undefined;
+    return JSON.parse(reader.lesson(source.name, source.text, original?.name, original?.text));
+  } finally {
+    reader.free();
+  }
 }

@@ -1,46 +1,10 @@
-// What src/lesson/mod.rs gives, which also says what each field means.
-import type { Tree } from "./tree.js";
+// The lesson itself is what src/lesson/mod.rs gives.
+import type { Figure } from "#types/Figure.js";
+import type { Lesson } from "#types/Lesson.js";
 
-export interface Figure {
-  script: string;
-  from: number;
-  lines: string[];
-}
-
-export interface Beat {
-  figure: Figure;
-  prose: Tree[];
-  prediction: { question: Tree[]; options: Tree[][]; right: number } | null;
-}
-
-export interface Goal {
-  figure: Figure;
-  prose: Tree[];
-  test: string;
-  trial: string[];
-  checks: Tree[][];
-  hint: Tree[];
-  solution: Beat;
-}
-
-export interface Problem {
-  line: number;
-  column: number;
-  cause: string;
-  in_original: boolean;
-}
-
-export interface Lesson {
-  title: string;
-  description: string;
-  language: string | null;
-  introduction: Tree[];
-  beats: Beat[];
-  goal: Goal | null;
-  closing: Tree[];
-  scripts: { text: string; fingerprint: string }[];
-  warnings: Problem[];
-}
+export type { Beat } from "#types/Beat.js";
+export type { Goal } from "#types/Goal.js";
+export type { Figure, Lesson };
 
 /** What the player needs beside the markup. The goal's figure is the last. */
 export interface Plan {

@@ -1,11 +1,9 @@
 // The live figure beside a lesson's prose.
 /** @import { Figure } from "./lesson.js" */
-import { Lab } from "offsetlab-wasm";
 import style from "../../style/site/stage.css";
 import { loadCatalogue } from "../catalogue.js";
 import { keepKeysInside } from "../element/keys.js";
-import { makeLink } from "../parts/link.js";
-import { finishWasm } from "../wasm.js";
+import { Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
 
 /** Quicker than the lab's own playback, since the prose already says where it leads. */
 const STEP_MS = 700;
@@ -26,6 +24,7 @@ export class Stage {
   #mount;
   #zoom = 1;
   #turn = 0;
+  #closing = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
 
@@ -34,7 +33,7 @@ export class Stage {
    * @param {() => void} onChange
    */
   static async open(language, onChange) {
-    const [catalogue] = await Promise.all([loadCatalogue(language), finishWasm()]);
+    const [catalogue] = await Promise.all([loadCatalogue(language), startWasm()]);
     return new Stage(language, catalogue, onChange);
   }
 
@@ -50,6 +49,7 @@ export class Stage {
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.append(frame);
     keepKeysInside(frame);
+    showPanicsIn(frame, this.#closing.signal);
     for (const type of ["pointerdown", "keydown"]) frame.addEventListener(type, () => clearTimeout(this.#timer));
     this.#mount = () => new Lab(frame, catalogue, this.#controls, () => queueMicrotask(onChange));
     this.lab = this.#mount();
@@ -97,7 +97,7 @@ export class Stage {
     // A zoom changes how many cards share a row, so each guess is measured again.
     for (let guesses = 0; guesses < 5; guesses++) {
       // The lab learns its width in one frame, and draws in the next.
-      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+      for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
       const fitting = turn === this.#turn && this.#fittingZoom();
       if (!fitting) return;
       if (fitting < this.#zoom) most = Math.min(most, this.#zoom - 0.1);
@@ -128,12 +128,13 @@ export class Stage {
   }
 
   /** @param {string} base the playground's address */
-  link(base) {
-    return makeLink(this.lab, base, this.#language);
+  async link(base) {
+    return this.lab.link(base, this.#language);
   }
 
   close() {
     clearTimeout(this.#timer);
+    this.#closing.abort();
     this.lab.free();
   }
 }

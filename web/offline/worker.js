@@ -60,6 +60,8 @@ worker.addEventListener("fetch", (event) => {
   if (request.method !== "GET" || !request.url.startsWith(scope)) return;
   const [path] = request.url.slice(scope.length).split(/[?#]/);
   const file = path.replace(/(^|\/)$/, "$1index.html");
+  // A page asks past the caches when what it got was damaged.
+  if (isHashed(file) && request.cache === "reload") return;
   if (isHashed(file)) event.respondWith(caches.match(file).then((kept) => kept ?? fetch(request)));
   else if (RELEASE.files.includes(file)) event.respondWith(freshOrKept(request, file));
 });

@@ -1,7 +1,5 @@
-// The site's pages in a dialog over the playground: all of them in workshop.html, and anywhere a dropped lesson.
-/** @import { App } from "../app.js" */
+// What fills the playground's dialog with the site's pages: all of them in workshop.html, and anywhere a dropped lesson.
 /** @import { Player } from "../lesson/player.js" */
-/** @import { Visits } from "../visits.js" */
 import { loadCatalogue } from "../catalogue.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
@@ -11,35 +9,34 @@ import { guestFrame } from "../lesson/shadow.js";
 import { wireShelf } from "../lesson/shelf.js";
 import { h, toDom } from "../lesson/tree.js";
 import { wordsOf } from "../lesson/words.js";
-import { make, openDialog } from "../share/dom.js";
 import { sectionsOf } from "./sections.js";
 
 /** Pages link to each other by relative addresses, which need something to be relative to. Nothing is fetched from it. */
 const BASE = "https://site.invalid/";
 
 export class Handbook {
-  #app;
-  #withVisits;
+  #language;
+  #onLink;
   #dialog;
-  #nav = make("nav", { className: "sections" });
-  #page = make("div");
+  #nav = Object.assign(document.createElement("nav"), { className: "sections" });
+  #page = document.createElement("div");
   #path = "";
   /** @type {Player | undefined} */
   #player;
 
   /**
-   * @param {App} app
-   * @param {(task: (visits: Visits) => unknown) => void} withVisits
+   * @param {HTMLElement} host inside the dialog
+   * @param {string} language
+   * @param {(link: string) => void} onLink gets a link that leads to the playground
    */
-  constructor(app, withVisits) {
-    this.#app = app;
-    this.#withVisits = withVisits;
-    const host = make("div");
+  constructor(host, language, onLink) {
+    this.#language = language;
+    this.#onLink = onLink;
     const root = host.attachShadow({ mode: "open" });
     const frame = root.appendChild(guestFrame(root));
     frame.append(...(STANDALONE ? [this.#nav] : []), this.#page);
     if (STANDALONE) frame.addEventListener("click", (event) => this.#follow(event));
-    this.#dialog = openDialog(app, "handbook", host);
+    this.#dialog = /** @type {HTMLElement} */ (host.closest("dialog"));
     this.#dialog.addEventListener("close", () => this.#player?.close());
   }
 
@@ -47,7 +44,7 @@ export class Handbook {
   async go(address) {
     const { pathname, hash } = new URL(address, BASE);
     const path = pathname.slice(1);
-    if (path === "") return this.#openInPlayground(BASE + hash);
+    if (path === "") return this.#onLink(BASE + hash);
     if (path !== this.#path) await this.#show(path);
     const target = hash && this.#page.querySelector(`#${CSS.escape(decodeURIComponent(hash.slice(1)))}`);
     if (target) target.scrollIntoView();
@@ -64,15 +61,15 @@ export class Handbook {
 
   /** @param {File[]} files */
   openDropped(files) {
-    const complain = (/** @type {Error} */ { message }) => make("p", { className: "refusal", role: "alert" }, message);
+    const complain = (/** @type {Error} */ { message }) => toDom(h("p", { class: "refusal", role: "alert" }, message));
     return this.#openOwn(files).catch((error) => this.#page.replaceChildren(complain(error)));
   }
 
   /** @param {string} root */
   async #setting(root) {
-    const { language } = this.#app;
+    const language = this.#language;
     /** @type {import("../lesson/player.js").Surroundings["openPlayground"]} */
-    const openPlayground = async (link) => this.#openInPlayground(await link(BASE));
+    const openPlayground = async (link) => this.#onLink(await link(BASE));
     return { language, root, openPlayground, isGuest: true, say: wordsOf(await loadCatalogue(language)) };
   }
 
@@ -93,15 +90,9 @@ export class Handbook {
       this.#player = await mountLesson(this.#page, entry.lesson, { ...setting, ...frame, place, onMove });
       return;
     }
-    const page = make("div", { innerHTML: PAGES[path] });
+    const page = Object.assign(document.createElement("div"), { innerHTML: PAGES[path] });
     this.#page.replaceChildren(page);
     if (page.querySelector(".shelf")) wireShelf(page, say, (files) => this.#openOwn(files));
-  }
-
-  /** @param {string} link */
-  #openInPlayground(link) {
-    this.#dialog.close();
-    if (link.includes("#")) this.#withVisits((visits) => visits.openLink(link));
   }
 
   /** @param {MouseEvent} event */

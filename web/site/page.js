@@ -2,9 +2,9 @@
 import { Player } from "../lesson/player.js";
 import { loadProgress, savePlace } from "../lesson/progress.js";
 import { wordsOf } from "../lesson/words.js";
-import { keepForOffline } from "../offline.js";
+import { fetchWhileIdle, keepForOffline } from "../offline.js";
 import { write } from "../storage.js";
-import { applySavedTheme, cycleThemes } from "../theme.js";
+import { applySavedTheme, currentTheme, takeNextTheme } from "../theme.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
@@ -18,7 +18,9 @@ const main = byId("content");
 const openPlayground = async (link) => location.assign(await link(new URL(root, location.href).href));
 
 applySavedTheme();
-cycleThemes(byId("theme"), say)();
+const nameTheme = (/** @type {string} */ theme) => byId("theme").replaceChildren(say(`page.theme.${theme}`));
+nameTheme(currentTheme());
+byId("theme").addEventListener("click", () => nameTheme(takeNextTheme()));
 
 for (const link of document.querySelectorAll("a[rel=alternate]")) {
   link.addEventListener("click", () => {
@@ -72,4 +74,5 @@ if (main.querySelector(".shelf")) {
 if (main.querySelector("#results")) (await import("./search.js")).wireSearch(main, root, say);
 // The rest of the site must not compete with a lesson's wasm.
 if (slug && plan) await playLesson(slug, plan);
+await fetchWhileIdle([PLAYGROUND_WASM, ...Object.values(CATALOGUES[language])]);
 if (!main.querySelector(".manual")) keepForOffline(root, language);

@@ -1,11 +1,10 @@
-// Reads lessons/ with the same wasm that reads an author's own file in the page.
+// The lessons of lessons/, in their tracks.
 /** @import { Entry, Figure, Lesson } from "../../../web/lesson/lesson.js" */
 import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { h } from "../../../web/lesson/tree.js";
-import { readCatalogue } from "../catalogues.js";
+import { planOf } from "../../../web/lesson/view.js";
+import { offsetlab } from "../cli.js";
+import { still } from "../stills.js";
 import { SAY } from "./layout.js";
-import { raw } from "./markup.js";
 
 /** The widths of a still beside the prose, and on a phone. */
 const WIDTHS = { wide: 740, narrow: 370 };
@@ -15,27 +14,40 @@ const TRACKS = JSON.parse(readFileSync("lessons/tracks.json", "utf8"));
 /** @type {Record<string, Record<string, string[]>>} by slug and fingerprint, the systems that played a script to its end */
 const CHECKED = JSON.parse(readFileSync("lessons/checked.json", "utf8"));
 
-/** @typedef {Awaited<ReturnType<typeof readCourse>>} Course */
+/** @typedef {ReturnType<typeof readCourse>} Course */
 
 /**
- * @param {{ glue: string, wasm: string }} part the compiled src/parts/picture.rs
  * @param {string} language
+ * @returns each lesson by its slug, and the still of each of their figures
  */
-export async function readCourse({ glue, wasm }, language) {
-  /** @type {typeof import("offsetlab-picture")} */
-  const { Studio, initSync } = await import(pathToFileURL(glue).href);
-  initSync({ module: readFileSync(wasm) });
-  const studio = new Studio(language, readCatalogue(language));
+function readLessons(language) {
+  const slugs = TRACKS.flatMap(({ lessons }) => lessons);
+  const files = slugs.map((slug) => `lessons/${language === "en" ? "" : `${language}/`}${slug}.md`);
+  const folder = (/** @type {number} */ width) => `target/stills/${language}-${width}`;
+  const [lines] = Object.values(WIDTHS).map((width) =>
+    offsetlab(["lesson", "--json", `--pictures=${folder(width)}`, `--width=${width}`, ...files]),
+  );
+  /** @type {Record<string, Lesson>} */
+  const lessons = Object.fromEntries(
+    lines
+      .trim()
+      .split("\n")
+      .map((line, index) => [slugs[index], JSON.parse(line).lesson]),
+  );
+  const stills = Object.entries(lessons).flatMap(([slug, lesson]) =>
+    planOf(lesson).figures.map((figure, index) => {
+      const svg = (/** @type {number} */ width) => readFileSync(`${folder(width)}/${slug}-${index + 1}.svg`, "utf8");
+      return /** @type {const} */ ([figure, still({ wide: svg(WIDTHS.wide), narrow: svg(WIDTHS.narrow) })]);
+    }),
+  );
+  return { lessons, stills: new Map(stills) };
+}
 
-  /** @type {(slug: string) => Lesson} */
-  const read = (slug) => {
-    const [original, file] = [`lessons/${slug}.md`, `lessons/${language === "en" ? "" : `${language}/`}${slug}.md`];
-    const { Ok, Err } = JSON.parse(studio.lesson(readFileSync(file, "utf8"), readFileSync(original, "utf8")));
-    if (Err) throw new Error(`${Err.in_original ? original : file}:${Err.line}: ${Err.cause}`);
-    return Ok;
-  };
+/** @param {string} language */
+export function readCourse(language) {
+  const { lessons: bySlug, stills } = readLessons(language);
   const all = TRACKS.flatMap(({ title, lessons }) =>
-    lessons.map((slug) => ({ slug, track: title[language], lesson: read(slug) })),
+    lessons.map((slug) => ({ slug, track: title[language], lesson: bySlug[slug] })),
   );
   /** @type {Entry[]} */
   const entries = all.map((entry, index) => {
@@ -54,17 +66,7 @@ export async function readCourse({ glue, wasm }, language) {
     about: about[language],
     entries: entries.filter(({ slug }) => lessons.includes(slug)),
   }));
-
-  /** @param {Figure} figure */
-  const still = ({ script, from, lines }, wide = WIDTHS.wide) => {
-    const pictures = Object.entries({ ...WIDTHS, wide }).map(([name, width]) => {
-      // The page's style sheet has the same rules, and follows the theme's switch.
-      const svg = studio.svg(script, from + lines.length, false, "light", width).replace(/<style>.*?<\/style>/s, "");
-      return h("div", { class: name }, raw(svg));
-    });
-    return h("div", { class: "still" }, ...pictures);
-  };
-  return { language, entries, tracks, still };
+  return { language, entries, tracks, still: (/** @type {Figure} */ figure) => stills.get(figure) ?? "" };
 }
 
 /**

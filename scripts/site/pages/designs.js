@@ -1,11 +1,10 @@
-// Which design can lose or repeat. Each verdict is searched now, by the wasm that the playground searches with.
-/** @import { Finding, Property, Report } from "../../../web/explore/report.js" */
+// Which design can lose or repeat. Each verdict is searched now.
+/** @import { Finding } from "#types/Finding.js" */
+/** @import { Property } from "#types/Property.js" */
+/** @import { Report } from "#types/Report.js" */
 /** @import { Page } from "./layout.js" */
-import { createHash } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { h } from "../../../web/lesson/tree.js";
-import { readCatalogue } from "../catalogues.js";
+import { IS_RELEASE, offsetlab } from "../cli.js";
 import { readDesigns } from "../designs.js";
 import { SAY } from "./layout.js";
 import { rootFrom, toHtml } from "./markup.js";
@@ -15,59 +14,35 @@ const COLUMNS = ["nothing-lost", "no-repeat"];
 const HEADS = ["designs.can-lose", "designs.can-repeat"];
 /** @type {Record<string, Property>} The designs that are there for another property. */
 const FURTHER = { "send-then-commit": "no-phantom", "two-relays": "order-kept", "last-plus-one": "lag-reaches-zero" };
-/** An unoptimised wasm is some thirty times slower. The page states whichever bounds it had. */
-const BOUNDS = process.env.TRUNK_PROFILE === "release" ? [] : ["records=2", "max-faults=1"];
+/** An unoptimised search is many times slower. The page states whichever bounds it had. */
+const BOUNDS = IS_RELEASE ? [] : ["--records=2", "--max-faults=1"];
 
-/** @typedef {{ glue: string, wasm: string }} Part */
-
-/** @param {Part} part */
-async function load({ glue, wasm }) {
-  const module = await import(pathToFileURL(glue).href);
-  module.initSync({ module: readFileSync(wasm) });
-  return module;
+/**
+ * @param {string} language
+ * @returns {Record<string, Report>}
+ */
+function searchAll(language) {
+  const reports = Object.entries(readDesigns()).map(([name, script]) => {
+    const options = [...BOUNDS, `--properties=${FURTHER[name] ?? COLUMNS}`, `--lang=${language}`];
+    return [name, JSON.parse(offsetlab(["explore", "-", "--json", "--no-mends", ...options], script))];
+  });
+  return Object.fromEntries(reports);
 }
 
 /**
- * The reports are kept until the search, a design or a sentence changes.
- * @param {Part} part
  * @param {string} language
- * @returns {Promise<Record<string, Report>>}
+ * @returns {Page}
  */
-async function searchAll(part, language) {
-  const [designs, catalogue] = [readDesigns(), readCatalogue(language)];
-  const inputs = JSON.stringify([designs, BOUNDS, catalogue.match(/^(explore|list)\..*/gm)]);
-  const key = createHash("sha256").update(readFileSync(part.wasm)).update(inputs).digest("hex");
-  const file = `target/designs-${language}.json`;
-  const kept = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
-  if (kept.key === key) return kept.reports;
-  /** @type {typeof import("offsetlab-explore")} */
-  const { Searcher } = await load(part);
-  const searcher = new Searcher(catalogue);
-  const search = (/** @type {string} */ name) =>
-    JSON.parse(searcher.search(designs[name], [...BOUNDS, `properties=${FURTHER[name] ?? COLUMNS}`], () => {}));
-  const reports = Object.fromEntries(Object.keys(designs).map((name) => [name, search(name)]));
-  writeFileSync(file, JSON.stringify({ key, reports }));
-  return reports;
-}
-
-/**
- * @param {Record<string, Part>} parts
- * @param {string} language
- * @returns {Promise<Page>}
- */
-export async function designsPage(parts, language) {
-  const [path, say, reports] = [`${language}/designs/`, SAY[language], await searchAll(parts.explore, language)];
+export function designsPage(language) {
+  const [path, say, reports] = [`${language}/designs/`, SAY[language], searchAll(language)];
   const root = rootFrom(path);
-  /** @type {typeof import("offsetlab-link")} */
-  const { makeLink } = await load(parts.link);
 
   /** @type {(name: string, finding: Finding, text: string, question?: string) => ReturnType<typeof h>} */
   const link = (name, { title, answer, failure }, text, question = title) => {
-    if (answer === "not-finished")
-      throw new Error(`tests/designs/${name}.lab: the search for "${title}" did not finish`);
-    const script = failure?.script ?? reports[name].design;
-    const step = failure?.fatal_step ?? script.match(/^[^#\n]/gm)?.length ?? 0;
-    const href = root + makeLink("", script, step, language);
+    const step = failure ? [`--step=${failure.fatal_step}`] : [];
+    const href =
+      root +
+      new URL(offsetlab(["link", "-", `--lang=${language}`, ...step], failure?.script ?? reports[name].design)).hash;
     return h(
       "a",
       { href, class: answer, "aria-label": say("designs.cell", question, text, say(`design.${name}`)) },

@@ -15,12 +15,13 @@ import { manualPages, prosePages } from "./prose.js";
 import { passagesOf, searchPage } from "./search.js";
 import { shelfPage } from "./shelf.js";
 
-/** @param {Record<string, { glue: string, wasm: string }>} parts what src/parts has been compiled to */
-export async function preparePages(parts) {
-  const courses = await Promise.all(LANGUAGES.map((language) => readCourse(parts.picture, language)));
+export function preparePages() {
+  const courses = LANGUAGES.map(readCourse);
   /** @type {Page[]} Those that the build computes, other than lessons. */
-  const computed = courses.flatMap((course) => [shelfPage(course), mythsPage(course)]);
-  for (const language of LANGUAGES) computed.push(await designsPage(parts, language));
+  const computed = [
+    ...courses.flatMap((course) => [shelfPage(course), mythsPage(course)]),
+    ...LANGUAGES.map(designsPage),
+  ];
   /** @type {Record<string, Entry>} */
   const entries = Object.fromEntries(
     courses.flatMap(({ language, entries }) => entries.map((entry) => [lessonPath(language, entry), slim(entry)])),

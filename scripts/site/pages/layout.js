@@ -24,7 +24,7 @@ const CATALOGUES = Object.fromEntries(LANGUAGES.map((language) => [language, rea
 export const SAY = Object.fromEntries(LANGUAGES.map((language) => [language, wordsOf(CATALOGUES[language])]));
 
 /** @param {string} language */
-const nameOf = (language) => new Intl.DisplayNames(language, { type: "language" }).of(language) ?? language;
+export const nameOf = (language) => new Intl.DisplayNames(language, { type: "language" }).of(language) ?? language;
 
 /**
  * Search engines want whole addresses, which only a build that knows its host can give.

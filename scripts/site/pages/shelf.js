@@ -74,7 +74,7 @@ export function shelfPage({ language, tracks, entries, still }) {
     h("p", {}, say("site.hosts.about")),
     link(`${language}/hosts/`, say("site.hosts.guide")),
   );
-  const hero = h("header", {}, opening, cover && still(cover, 720));
+  const hero = h("header", {}, opening, cover && still(cover));
   const html = toHtml(
     h("div", { class: "shelf" }, hero, ...lists, h("div", { class: "chores" }, progress, own, hosts)),
   );

@@ -96,6 +96,7 @@ impl Remark {
         }
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn has_no_effect(&self) -> bool {
         use Flaw::*;
         matches!(
@@ -104,6 +105,7 @@ impl Remark {
         )
     }
 
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn is_overridden(&self) -> bool {
         matches!(self.flaw, Flaw::Overridden { .. } | Flaw::BeatenByDefault(_))
     }

@@ -21,6 +21,7 @@ pub type Place = (String, u32);
 /// The groups at one moment.
 #[derive(Debug, Default)]
 pub struct Describe {
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only the command line's JSON has it"))]
     pub file: String,
     pub groups: BTreeMap<String, Group>,
     pub wrap_width: Option<usize>,
@@ -81,6 +82,7 @@ impl Row {
 }
 
 impl Group {
+    #[cfg(not(target_arch = "wasm32"))]
     pub fn known_lag(&self) -> i64 {
         total(self.rows.values().filter_map(Row::lag))
     }

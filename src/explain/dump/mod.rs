@@ -46,6 +46,7 @@ pub struct Span {
 
 #[derive(Debug, Default)]
 pub struct Dump {
+    #[cfg_attr(target_arch = "wasm32", expect(dead_code, reason = "only the command line's JSON has it"))]
     pub file: String,
     /// In order. Between two of them lies what the paste leaves out.
     pub spans: Vec<Span>,

@@ -1,10 +1,11 @@
 //! What a group's table shows. It may lack rows or columns, and nothing is concluded from those.
 
 use super::Severity::{Fine, Note, Problem, Warning};
-use super::{Writer, commands, figure, spell};
+use super::{Writer, commands, spell};
 use crate::explain::describe::{Group, Owner, Place, Row, State};
 use crate::explain::facts::total;
 use crate::explain::history::History;
+use crate::text::grouped;
 use std::collections::HashSet;
 
 /// A partition is hot from this lag on, if it has this many hundredths of its topic's.
@@ -77,12 +78,12 @@ impl<'a> Writer<'a> {
         let lags = || group.rows.iter().filter_map(|(at, row)| Some((row.lag()?, at)));
         match lags().max_by_key(|(lag, _)| *lag) {
             Some((most @ 2.., at)) => {
-                let (lag, behind) = (figure(group.backlog()), lags().filter(|(lag, _)| *lag > 0).count());
+                let (lag, behind) = (grouped(group.backlog()), lags().filter(|(lag, _)| *lag > 0).count());
                 let is_total = is_whole && lags().count() == group.rows.len();
                 let finding = self.add(
                     Warning,
                     "explain.found.behind",
-                    &[&name, &lag, &behind, &group.rows.len(), &spell(at), &figure(most)],
+                    &[&name, &lag, &behind, &group.rows.len(), &spell(at), &grouped(most)],
                 );
                 if !is_total {
                     finding.title = words.say("explain.behind-at-least", &[&name, &lag]);
@@ -101,7 +102,7 @@ impl<'a> Writer<'a> {
     fn on_missing_numbers(&mut self, name: &str, rows: &Rows) {
         let negative = those(rows, &|row| row.lag().is_some_and(|lag| lag < 0));
         if let Some(lowest) = rows.iter().filter_map(|(_, row)| row.lag()).min().filter(|lag| *lag < 0) {
-            self.add(Problem, "explain.found.negative", &[&name, &self.places(negative), &figure(lowest)]);
+            self.add(Problem, "explain.found.negative", &[&name, &self.places(negative), &grouped(lowest)]);
         }
         let endless = those(rows, &|row| row.end.is_none() && row.committed.is_some());
         let (leaderless, endless): (Vec<_>, Vec<_>) =
@@ -143,7 +144,7 @@ impl<'a> Writer<'a> {
         }
         let next_longest = lags.iter().filter(|(.., other)| *other != at).map(|(_, end, _)| *end).max().unwrap_or(0);
         let likely = self.words.get(if end >= 2 * next_longest { "explain.hot-key" } else { "explain.hot-consumer" });
-        self.add(Warning, "explain.found.hot-partition", &[&name, &spell(at), &share, &figure(lag)]).likely = likely;
+        self.add(Warning, "explain.found.hot-partition", &[&name, &spell(at), &share, &grouped(lag)]).likely = likely;
     }
 
     pub(super) fn on_unread_topics(&mut self) {

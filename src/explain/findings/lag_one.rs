@@ -2,10 +2,11 @@
 
 use super::Severity::{Note, Warning};
 use super::groups::Rows;
-use super::{Writer, commands, figure, spell};
+use super::{Writer, commands, spell};
 use crate::explain::describe::{Group, Place, Row};
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::history::History;
+use crate::text::grouped;
 use std::ops::Range;
 
 /// The catalogue key for each thing that an offset may hold, in the order in which they are listed.
@@ -152,7 +153,7 @@ impl<'a> Writer<'a> {
         let parts = CONTENTS.into_iter().map(|key| (key, dump.count(offsets, &|span| content(span) == key)));
         parts
             .filter(|(_, count)| *count > 0)
-            .map(|(key, count)| self.words.count(key, count.min(2) as usize, &[&figure(count)]))
+            .map(|(key, count)| self.words.count(key, count.min(2) as usize, &[&grouped(count)]))
             .collect::<Vec<_>>()
             .join(" + ")
     }

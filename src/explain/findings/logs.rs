@@ -1,12 +1,13 @@
 //! What a partition's dump shows.
 
 use super::Severity::{Fine, Note, Problem, Warning};
-use super::{Writer, commands, figure, spell};
+use super::{Writer, commands, spell};
 use crate::explain::describe::Place;
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::facts::Facts;
 use crate::sim::settings::Key;
 use crate::sim::{Millis, Offset};
+use crate::text::grouped;
 use std::ops::Range;
 
 /// The broker's `transaction.max.timeout.ms`. The coordinator would have aborted an older transaction.
@@ -61,7 +62,7 @@ impl<'a> Writer<'a> {
         let trailing = last_record.map_or(dump.first(), |span| span.offsets.end)..dump.end;
         let is_settled = !dump.is_cut && !dump.spans.iter().any(Span::is_unended);
         if is_settled && dump.covers(&trailing) && dump.spans.last().is_some_and(|last| last.what == What::Marker) {
-            self.add(Note, "explain.found.ends-in-marker", &[&name, &figure(trailing.end - trailing.start)]);
+            self.add(Note, "explain.found.ends-in-marker", &[&name, &grouped(trailing.end - trailing.start)]);
         }
         if self.findings.len() > before {
             return;
@@ -115,7 +116,7 @@ impl<'a> Writer<'a> {
         let why = if is_confirmed { "explain.confirmed-open" } else { "explain.no-marker" };
         finding.certain = words.say(why, &[&stable, &open.producer])
             + " "
-            + &words.say("explain.held-back", &[&figure(dump.end - stable)]);
+            + &words.say("explain.held-back", &[&grouped(dump.end - stable)]);
         finding.likely = likely.into_iter().flatten().collect::<Vec<_>>().join(" ");
         finding.advice.push(words.get("explain.how-it-ends"));
         if !is_confirmed {

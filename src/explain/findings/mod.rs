@@ -13,11 +13,11 @@ use super::describe::Place;
 use super::facts::Facts;
 use super::fix::Fix;
 use crate::text::Catalogue;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 /// The worst comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Problem,
@@ -104,13 +104,6 @@ impl Writer<'_> {
 
 fn spell((topic, partition): &Place) -> String {
     format!("{topic}/{partition}")
-}
-
-/// With commas between the thousands. Offsets go without, so that they can be copied.
-pub fn figure(number: i64) -> String {
-    let digits = number.unsigned_abs().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    format!("{}{}", if number < 0 { "-" } else { "" }, groups.join(","))
 }
 
 pub fn all(facts: &Facts, words: &Catalogue) -> Vec<Finding> {

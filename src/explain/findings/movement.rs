@@ -1,10 +1,11 @@
 //! What several tables of one group show together.
 
 use super::Severity::{Fine, Note, Problem, Warning};
-use super::{Writer, figure};
+use super::Writer;
 use crate::explain::describe::Place;
 use crate::explain::facts::total;
 use crate::explain::history::History;
+use crate::text::grouped;
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 #[derive(Clone, Copy)]
@@ -75,7 +76,7 @@ impl Writer<'_> {
             (Less, _) => (Fine, "explain.found.catching-up"),
             (Equal, _) => (Fine, "explain.found.keeping-pace"),
         };
-        let [read, written, previous, now, first] = [read, written, previous, now, first].map(figure);
+        let [read, written, previous, now, first] = [read, written, previous, now, first].map(grouped);
         let between = if tables > 2 { "explain.between-last" } else { "explain.between" };
         self.add(severity, key, &[&name]).certain =
             self.words.say(between, &[&read, &written, &previous, &now, &tables, &first]);

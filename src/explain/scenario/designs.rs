@@ -12,13 +12,13 @@ use crate::sim::cluster::Acks;
 use crate::sim::sending::Limits;
 use crate::sim::settings::{Key, Settings, Value};
 use crate::text::Catalogue;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 const MOST_DESIGNS: usize = 12;
 
 /// One client, alone on one partition.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Design {
     pub client: String,
     /// What the configuration does not say, and the script had to.

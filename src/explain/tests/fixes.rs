@@ -95,9 +95,10 @@ fn a_fix_says_what_it_breaks_and_claims_nothing_where_the_search_cannot_tell() {
     ] {
         let report = |script: &str| {
             let [lost, repeat] = if script.contains("fixTxOffsets") { after } else { before };
-            let properties = [("nothing-lost", lost), ("no-repeat", repeat)]
-                .map(|(property, answer)| json!({ "property": property, "answer": answer }));
-            Search::Done(json!({ "properties": properties }))
+            let properties = [("nothing-lost", lost), ("no-repeat", repeat)].map(
+                |(property, answer)| json!({ "property": property, "answer": answer, "title": "", "sentence": "" }),
+            );
+            Search::Done(serde_json::from_value(json!(properties)).unwrap())
         };
         let mut explanation = of(BOOT);
         explanation.judge_fixes(&report, &WORDS);

@@ -63,7 +63,7 @@ impl Stage<'_> {
 
     fn first_partition(&self, topic: &Topic) -> usize {
         let focused = topic.logs.iter().position(|log| self.focus(log).is_some());
-        let shown_before = topic.logs.iter().position(|log| self.view.windows.get(&log.at).is_some());
+        let shown_before = topic.logs.iter().position(|log| self.view.windows.contains_key(&log.at));
         let page = |index: usize| index / PARTITIONS_PER_PAGE * PARTITIONS_PER_PAGE;
         let stays =
             |first: &usize| topic.logs[*first..].iter().take(PARTITIONS_PER_PAGE).any(|log| self.focus(log).is_some());

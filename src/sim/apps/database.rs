@@ -108,7 +108,7 @@ impl Database {
     }
 
     pub(super) fn has_processed(&self, book: &Name, id: &Name) -> bool {
-        self.tables(book).is_some_and(|tables| tables.ids.get(id).is_some())
+        self.tables(book).is_some_and(|tables| tables.ids.contains(id))
     }
 
     pub(super) fn next_id(&mut self) -> u32 {
@@ -128,9 +128,7 @@ impl Database {
 
     pub(super) fn conflict(&self, session: Session, write: &Write) -> Option<Conflict> {
         let is_there = match write {
-            Write::Row { book, fact } => {
-                self.tables(book).is_some_and(|tables| tables.values.get(&fact.name()).is_some())
-            }
+            Write::Row { book, fact } => self.tables(book).is_some_and(|tables| tables.values.contains(&fact.name())),
             Write::Processed { book, id } => self.has_processed(book, id),
             Write::Outbox(new) => self.outbox.iter().any(|row| row.fact.header(EVENT_ID) == new.fact.header(EVENT_ID)),
             _ => false,

@@ -42,7 +42,7 @@ impl World {
     /// Whether the rest of its group can neither get at the partitions that it works on, before it polls or the clock
     /// moves, nor has a record of them in hand.
     pub fn holds_partitions_alone(&self, service: &Service) -> bool {
-        let is_own = |at: &TopicPartition| self.loops(service).any(|(.., consumer)| consumer.claims.get(at).is_some());
+        let is_own = |at: &TopicPartition| self.loops(service).any(|(.., consumer)| consumer.claims.contains_key(at));
         let holds_rightly = |other: &Service| {
             let jobs = other.threads.iter().flat_map(|thread| &thread.jobs);
             jobs.filter_map(Job::fetched).all(|fetched| is_own(&fetched.at) == (other.name == service.name))

@@ -178,7 +178,7 @@ impl World {
     /// The offsets that are done, of the partitions that the consumer still has.
     pub(super) fn done_offsets(&self, runner: Runner) -> Offsets {
         let thread = self.thread(runner);
-        let is_assigned = |at| self.consumer(&thread.reader).is_some_and(|consumer| consumer.claims.get(at).is_some());
+        let is_assigned = |at| self.consumer(&thread.reader).is_some_and(|consumer| consumer.claims.contains_key(at));
         thread.acks.iter().filter(|(at, _)| is_assigned(*at)).map(|(at, offset)| (at.clone(), *offset)).collect()
     }
 

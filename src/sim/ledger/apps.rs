@@ -73,7 +73,7 @@ impl Work {
     }
 
     pub fn has(&self, event: &Identity) -> bool {
-        self.seen.get(event).is_some()
+        self.seen.contains_key(event)
     }
 }
 

@@ -203,7 +203,7 @@ impl Groups {
             .map(|fetched| fetched.offset)
             .collect();
         let committed = page.and_then(|page| page.committed);
-        let is_known = self.books.get(group).is_some() || self.readers.knows(group);
+        let is_known = self.books.contains_key(group) || self.readers.knows(group);
         let resumes_at =
             log.filter(|_| is_known).map_or(NEVER, |log| self.readers.resumes_at(group, at, committed, log));
         // A group that has not read yet is due what it would read from now on.

@@ -102,7 +102,7 @@ impl Readers {
     }
 
     pub fn knows(&self, group: &Name) -> bool {
-        self.groups.get(group).is_some()
+        self.groups.contains_key(group)
     }
 
     pub fn group_of(&self, consumer: &Name) -> Option<&Name> {
@@ -125,7 +125,7 @@ impl Readers {
 
     /// The first offset that the group will be handed if nobody seeks, resets or crashes.
     pub fn resumes_at(&self, group: &Name, at: &TopicPartition, committed: Option<Offset>, log: &Written) -> Offset {
-        let owner = self.running.iter().find(|reader| reader.group == *group && reader.positions.get(at).is_some());
+        let owner = self.running.iter().find(|reader| reader.group == *group && reader.positions.contains_key(at));
         let habits = owner.map(|reader| reader.habits).or(self.groups.get(group).copied());
         let recalled = owner.and_then(|reader| reader.recalled.get(at).copied());
         let edge = |edge| match edge {

@@ -147,7 +147,7 @@ impl Log {
     pub fn standing(&self, batch: &Batch) -> Standing {
         match batch.txn() {
             None => Standing::Plain,
-            Some(txn) if self.open.get(&txn).is_some() => Standing::Open,
+            Some(txn) if self.open.contains_key(&txn) => Standing::Open,
             Some(txn) if self.aborted.contains(&txn) => Standing::Ended(Verdict::Abort),
             Some(_) => Standing::Ended(Verdict::Commit),
         }
@@ -199,8 +199,8 @@ impl Log {
             if verdict == Verdict::Abort {
                 self.aborted.insert(txn);
             }
-        } else if !self.open.contains_key(&txn) {
-            self.open.insert(txn, batch.offset);
+        } else {
+            self.open.entry(txn).or_insert(batch.offset);
         }
     }
 }

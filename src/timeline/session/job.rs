@@ -56,10 +56,10 @@ impl Session {
     /// Begins to take the editor's text, to show the step at the caret's line.
     pub fn begin_edit(&mut self, text: &str, line: usize) {
         self.cancel();
-        if !self.typing {
+        if self.typing != Some(line) {
             self.remember();
         }
-        (self.typing, self.now.draft) = (true, None);
+        (self.typing, self.now.draft) = (Some(line), None);
         self.begin(text, Purpose::Edit(line));
     }
 
@@ -75,12 +75,6 @@ impl Session {
     /// Does a piece of what has been begun. The last piece gives the outcome.
     pub fn work(&mut self) -> Option<Outcome> {
         if self.job.as_mut()?.build.advance(&self.now.timeline) { self.conclude() } else { None }
-    }
-
-    /// Does all that is left.
-    pub fn finish(&mut self) -> Option<Outcome> {
-        while !self.job.as_mut()?.build.advance(&self.now.timeline) {}
-        self.conclude()
     }
 
     /// An action then changes nothing, and a new text stays as a draft.
@@ -115,9 +109,19 @@ impl Session {
             (Purpose::Edit(line), None) => {
                 self.now.timeline = Arc::new(timeline);
                 self.go_to_line(line);
+                self.typing = Some(line);
             }
         }
         Some(Outcome::Replaced)
+    }
+}
+
+#[cfg(test)]
+impl Session {
+    /// Does all that is left.
+    pub fn finish(&mut self) -> Option<Outcome> {
+        while !self.job.as_mut()?.build.advance(&self.now.timeline) {}
+        self.conclude()
     }
 
     /// Acts at once, and says how many later steps that left behind.

@@ -1,0 +1,155 @@
+//! The box, and the files beside it. What they hold stays in memory, and is never stored.
+
+use crate::text::Catalogue;
+use crate::ui::browser::files_in;
+use crate::ui::lab::use_lab;
+use crate::ui::widgets::{Button, FileButton};
+use js_sys::{Array, JsString};
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::{ClipboardEvent, DragEvent, File, InputEvent};
+
+/// A text area takes seconds to lay out megabytes, so a longer paste is kept as a file.
+const LONGEST_IN_THE_BOX: u32 = 200_000;
+
+/// Made-up pastes, for someone who has none at hand.
+const EXAMPLES: [(&str, &str); 5] = [
+    ("explain.example.lag-one", include_str!("examples/lag-one.txt")),
+    ("explain.example.marker", include_str!("examples/marker.txt")),
+    ("explain.example.stuck", include_str!("examples/stuck.txt")),
+    ("explain.example.transaction", include_str!("examples/transaction.txt")),
+    ("explain.example.spring", include_str!("examples/spring.txt")),
+];
+
+/// Kept from one opening of the dialog to the next.
+#[derive(Clone, Copy)]
+pub struct Paste {
+    text: RwSignal<String>,
+    files: RwSignal<Vec<File>, LocalStorage>,
+    /// Whether the last change was a keystroke.
+    was_typed: StoredValue<bool>,
+}
+
+fn file_of(text: &JsString, name: &str) -> File {
+    File::new_with_str_sequence(&Array::of1(text), name).unwrap_throw()
+}
+
+impl Paste {
+    pub fn new() -> Paste {
+        Paste { text: RwSignal::default(), files: RwSignal::new_local(Vec::new()), was_typed: StoredValue::default() }
+    }
+
+    /// The box's text is one of them.
+    pub(super) fn files(self, words: &Catalogue) -> Vec<File> {
+        let text = self.text.read();
+        let typed = (!text.trim().is_empty()).then(|| file_of(&text.as_str().into(), &words.get("explain.paste")));
+        typed.into_iter().chain(self.files.get()).collect()
+    }
+
+    pub(super) fn was_typed(self) -> bool {
+        self.was_typed.get_value()
+    }
+
+    pub fn add(self, files: Vec<File>) {
+        self.was_typed.set_value(false);
+        self.files.write().extend(files);
+    }
+
+    /// The page would take the files for a script.
+    pub(super) fn take_drop(self, event: &DragEvent) {
+        let files = files_in(event.data_transfer().and_then(|transfer| transfer.files()));
+        if !files.is_empty() {
+            event.prevent_default();
+            self.add(files);
+        }
+    }
+}
+
+#[component]
+pub fn Inputs(paste: Paste) -> impl IntoView {
+    let (lab, area) = (use_lab(), NodeRef::<Textarea>::new());
+    let words = lab.words();
+    let replace = move |text: &str| {
+        paste.was_typed.set_value(false);
+        paste.text.set(text.into());
+        paste.files.set(Vec::new());
+        let Some(area) = area.get() else { return };
+        area.set_value(text);
+        _ = area.set_selection_range(0, 0).and(area.focus());
+        area.scroll_to_with_x_and_y(0.0, 0.0);
+    };
+    let type_in = move |event: web_sys::Event| {
+        let is_pasted = event.dyn_ref::<InputEvent>().is_none_or(|event| {
+            event.input_type() == "insertFromPaste" || event.data().is_some_and(|data| data.chars().count() > 1)
+        });
+        paste.was_typed.set_value(!is_pasted);
+        paste.text.set(event_target_value(&event));
+    };
+    let take_paste = move |event: ClipboardEvent| {
+        let (Some(area), Some(clipboard)) = (area.get(), event.clipboard_data()) else { return };
+        let text = crate::ui::browser::pasted_text(&clipboard);
+        let files = match text.length() {
+            0 => files_in(clipboard.files()),
+            1..=LONGEST_IN_THE_BOX => Vec::new(),
+            _ => vec![file_of(&text, &lab.words().say("explain.large-paste", &[&(paste.files.read().len() + 1)]))],
+        };
+        let before = area.value();
+        let is_at_end = area.selection_start() == Ok(Some(before.encode_utf16().count() as u32));
+        if !files.is_empty() {
+            event.prevent_default();
+            paste.add(files);
+        } else if text.includes("\n", 0) && is_at_end && !before.is_empty() && !before.ends_with('\n') {
+            // A second table must not run on from the last row of the first.
+            area.set_value(&(before + "\n"));
+        }
+    };
+    let chip = move |(index, file): (usize, &File)| {
+        let remove = move || {
+            paste.was_typed.set_value(false);
+            paste.files.write().remove(index);
+            area.get().map(|area| area.focus());
+        };
+        view! { <Button class="chip" label=format!("{} ✕", file.name()) name=lab.words().say("explain.remove", &[&file.name()]) on_click=remove /> }
+    };
+    let additions = move || {
+        let is_empty = paste.text.read().is_empty() && paste.files.read().is_empty();
+        view! {
+            {(!is_empty).then(|| view! { <Button label=lab.words().get("explain.clear") on_click=move || replace("") /> })}
+            <div class="chips">{paste.files.read().iter().enumerate().map(chip).collect_view()}</div>
+        }
+    };
+    let examples = move || {
+        let (text, words) = (paste.text.read(), lab.words());
+        // An example would replace the user's own paste.
+        let is_free =
+            paste.files.read().is_empty() && (text.is_empty() || EXAMPLES.iter().any(|(_, example)| *example == *text));
+        let example = |(label, text)| view! { <Button class="suggested" label=words.get(label) on_click=move || replace(text) /> };
+        is_free.then(|| view! {
+            <div class="actions examples"><span>{words.get("explain.try")}</span>{EXAMPLES.into_iter().map(example).collect_view()}</div>
+        })
+    };
+    // A browser may send what is typed to a spelling or translation service, and keep it for the next visit.
+    view! {
+        <textarea
+            node_ref=area
+            aria-label=words.get("explain.box")
+            placeholder=words.get("explain.placeholder")
+            prop:value=paste.text.get_untracked()
+            rows="7"
+            wrap="off"
+            spellcheck="false"
+            autocomplete="off"
+            autocapitalize="off"
+            translate="no"
+            autofocus
+            on:input=type_in
+            on:paste=take_paste
+        />
+        <div class="actions">
+            <FileButton label=words.get("explain.choose") multiple=true on_files=move |files| paste.add(files) />
+            {additions}
+        </div>
+        {examples}
+    }
+}

@@ -1,0 +1,41 @@
+//! The site's pages in a dialog: all of them in `workshop.html`, and anywhere a lesson file that was dropped.
+//! The lesson player fills it, since that must also run where there is no wasm.
+
+use super::Popup;
+use crate::ui::shell::use_shell;
+use crate::ui::task::Task;
+use crate::ui::widgets::Problem;
+use leptos::html::Div;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "#web/page/glue.js")]
+extern "C" {
+    /// `subject` is a page's path or the files of a lesson. `on_link` gets a link into the playground.
+    #[wasm_bindgen(js_name = openHandbook, catch)]
+    async fn open_handbook(
+        host: &web_sys::Element,
+        language: &str,
+        subject: JsValue,
+        on_link: JsValue,
+    ) -> Result<(), JsValue>;
+}
+
+#[component]
+pub fn HandbookDialog() -> impl IntoView {
+    let (shell, host, task, problem) = (use_shell(), NodeRef::<Div>::new(), Task::new(), RwSignal::new(None));
+    let on_link = Closure::<dyn Fn(String)>::new(move |link: String| {
+        shell.dialog.set(None);
+        if link.contains('#') {
+            shell.open_link(&link);
+        }
+    });
+    host.on_load(move |host| {
+        task.start(async move {
+            let (language, subject) = (shell.language.get_untracked(), shell.handbook_subject.get_value());
+            let opened = open_handbook(&host, &language, subject, on_link.into_js_value()).await;
+            problem.set(opened.err().map(|_| shell.lab.words().get("page.unloaded")));
+        });
+    });
+    view! { <Popup name="handbook"><Problem text=problem.into() /><div node_ref=host /></Popup> }
+}

@@ -1,0 +1,209 @@
+//! One lab: its state, what can be asked of it, and the component that shows it.
+
+mod playback;
+mod questions;
+mod work;
+
+pub use playback::SPEEDS;
+
+use super::dialogs::FormDialog;
+use super::dock::Dock;
+use super::side::{Prompt, Side};
+use super::stage::Stage;
+use crate::scene::form::Form;
+use crate::scene::{Deed, Pick, requests_for_offsets};
+use crate::sim::{Offset, TopicPartition};
+use crate::text::Catalogue;
+use crate::timeline::{Moment, Session};
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
+use playback::Playback;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Controls {
+    Figure,
+    Player,
+    Full,
+}
+
+#[derive(Clone)]
+pub(super) struct Notice {
+    pub text: String,
+    pub offers_undo: bool,
+}
+
+/// What the reader has chosen to look at.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Selection {
+    pub picked: Option<Pick>,
+    /// A place in a log to keep in view.
+    pub focus: Option<(TopicPartition, Offset)>,
+    /// Whether a click last opened or closed `__consumer_offsets`, and how many steps had asked for it by then.
+    offsets: Option<(bool, usize)>,
+}
+
+/// Dropping one cancels it, so a lab at rest has no timer.
+#[derive(Default)]
+struct Timers {
+    playback: Option<Timeout>,
+    work: Option<Timeout>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Lab {
+    pub(super) session: RwSignal<Session>,
+    pub controls: RwSignal<Controls>,
+    pub(super) catalogue: RwSignal<Arc<Catalogue>>,
+    pub(super) selection: RwSignal<Selection>,
+    /// Of the picture, in pixels. It is 0 until the browser has laid it out.
+    pub(super) width: RwSignal<i32>,
+    pub(super) notice: RwSignal<Option<Notice>>,
+    /// Of long work, in thousandths.
+    pub(super) progress: RwSignal<Option<usize>>,
+    pub(super) form: RwSignal<Option<Form>>,
+    pub(super) prompt: RwSignal<Prompt>,
+    /// An index into [`SPEEDS`].
+    pub(super) speed: RwSignal<usize>,
+    playback: RwSignal<Playback>,
+    timers: StoredValue<Timers, LocalStorage>,
+}
+
+pub(super) fn use_lab() -> Lab {
+    expect_context()
+}
+
+impl Lab {
+    /// `catalogue` is the text of a language's files in `locales/`. The lab is given to all components below this owner.
+    pub fn provide(catalogue: &str, controls: Controls) -> Lab {
+        let lab = Lab {
+            session: RwSignal::default(),
+            controls: RwSignal::new(controls),
+            catalogue: RwSignal::new(Arc::new(Catalogue::parse(catalogue))),
+            selection: RwSignal::default(),
+            width: RwSignal::default(),
+            notice: RwSignal::default(),
+            progress: RwSignal::default(),
+            form: RwSignal::default(),
+            prompt: RwSignal::default(),
+            speed: RwSignal::default(),
+            playback: RwSignal::default(),
+            timers: StoredValue::new_local(Timers::default()),
+        };
+        provide_context(lab);
+        lab
+    }
+
+    /// Nothing needs to follow them: [`LabView`] is built anew when the language changes.
+    pub(super) fn words(self) -> Arc<Catalogue> {
+        self.catalogue.get_untracked()
+    }
+
+    pub fn set_catalogue(self, catalogue: &str) {
+        self.catalogue.set(Arc::new(Catalogue::parse(catalogue)));
+    }
+
+    /// The moment on screen.
+    pub(super) fn moment(self) -> Arc<Moment> {
+        self.session.read_untracked().moment().clone()
+    }
+
+    /// Stops playback and changes the session.
+    pub(super) fn change(self, change: &dyn Fn(&mut Session)) {
+        self.pause();
+        self.notice.set(None);
+        self.selection.write().focus = None;
+        change(&mut self.session.write());
+        self.progress.set(self.session.read_untracked().progress());
+    }
+
+    pub fn go(self, step: usize) {
+        self.change(&|session| session.go(step));
+    }
+
+    pub fn next(self) {
+        self.change(&Session::next);
+    }
+
+    pub fn back(self) {
+        self.change(&Session::back);
+    }
+
+    /// Shows a message until the next action.
+    pub fn notify(self, text: String) {
+        self.notice.set(Some(Notice { text, offers_undo: false }));
+    }
+
+    pub(super) fn offer_undo(self, text: String) {
+        self.notice.set(Some(Notice { text, offers_undo: true }));
+    }
+
+    /// Does what a button or a shape stands for.
+    pub(super) fn perform(self, deed: &Deed) {
+        match deed {
+            // A click that follows the script keeps the rest of it.
+            Deed::Run(line) if self.session.read_untracked().comes_next(line) => {
+                self.change(&Session::next);
+                self.set_playback(Playback::Finishing);
+            }
+            Deed::Run(line) => self.act(line).unwrap_or_else(|refusal| self.notify(refusal)),
+            Deed::Ask(request) => {
+                self.pause();
+                self.form.set(Form::new(request, &self.moment().world, &self.words()));
+            }
+            Deed::Select(pick) => {
+                let mut selection = self.selection.write();
+                selection.picked = pick.clone().filter(|pick| selection.picked.as_ref() != Some(pick));
+                if let Some(Pick::Cell(at, offset)) = pick {
+                    selection.focus = Some((at.clone(), *offset));
+                }
+            }
+            Deed::Focus(at, offset) => self.selection.write().focus = Some((at.clone(), *offset)),
+            Deed::ShowOffsets(is_open) => {
+                let session = self.session.read_untracked();
+                self.selection.write().offsets =
+                    Some((*is_open, requests_for_offsets(session.timeline(), session.step())));
+            }
+            Deed::GoTo(time) => self.change(&|session| session.go(session.timeline().step_at_time(*time))),
+            Deed::Blocked(reason) => self.notify(reason.clone()),
+        }
+    }
+}
+
+impl Selection {
+    /// Once closed, `__consumer_offsets` stays so until another step asks for it.
+    pub fn shows_offsets(&self, session: &Session) -> bool {
+        let requests = requests_for_offsets(session.timeline(), session.step());
+        match self.offsets {
+            Some((true, _)) => true,
+            Some((false, then)) => requests > 0 && requests != then,
+            None => requests > 0,
+        }
+    }
+}
+
+/// The lab of [`Lab::provide`].
+#[component]
+pub fn LabView() -> impl IntoView {
+    let lab = use_lab();
+    let parts = move || {
+        lab.catalogue.track();
+        let controls = lab.controls.get();
+        let class = match controls {
+            Controls::Figure => "lab figure",
+            Controls::Player => "lab player",
+            Controls::Full => "lab full",
+        };
+        view! {
+            <div class=class>
+                <Stage has_buttons=controls == Controls::Full />
+                <Dock controls />
+                {(controls == Controls::Full).then(|| view! {
+                    <Side />
+                    {move || lab.form.get().map(|form| view! { <FormDialog form /> })}
+                })}
+            </div>
+        }
+    };
+    view! { <div class="lab-frame">{parts}</div> }
+}

@@ -1,0 +1,80 @@
+//! What a lab can tell and read without changing. Each error is a sentence.
+
+use super::Lab;
+use crate::limits::SCRIPT_BYTES;
+use crate::link::Link;
+use crate::script::FileKind;
+use crate::sim::World;
+use crate::timeline::{Played, Question, Step};
+use crate::ui::browser::read_text;
+use leptos::prelude::*;
+use std::fmt::Display;
+use web_sys::File;
+
+impl Lab {
+    /// The last script that ran.
+    pub fn script(self) -> String {
+        self.session.read().timeline().source().into()
+    }
+
+    /// The editor's text, while it does not run.
+    pub fn draft(self) -> Option<String> {
+        self.session.read().unplayed().map(String::from)
+    }
+
+    pub fn step(self) -> usize {
+        self.session.read().step()
+    }
+
+    pub fn steps(self) -> usize {
+        self.session.read().timeline().len()
+    }
+
+    pub fn sentence(self) -> String {
+        self.words().narrate(&self.moment()).sentence
+    }
+
+    pub fn say(self, key: &str, values: &[&dyn Display]) -> String {
+        self.words().say(key, values)
+    }
+
+    pub fn read_link(self, url: &str) -> Result<Link, String> {
+        Link::read(url).map_err(|problem| self.words().get(problem.key()))
+    }
+
+    pub async fn read_script(self, file: &File) -> Result<String, String> {
+        let (name, words) = (file.name(), self.words());
+        if file.size() > SCRIPT_BYTES as f64 {
+            return Err(words.say("file.too-large", &[&name, &(SCRIPT_BYTES / 1_000_000)]));
+        }
+        let text = read_text(file).await.map_err(|_| words.say("file.unreadable", &[&name]))?;
+        words.decoded(&name, &String::from(text), FileKind::Script)
+    }
+
+    /// Why the editor's text does not run.
+    pub fn refusal(self) -> Option<String> {
+        self.session.read().draft().map(|(text, mistake)| self.words().spell_complaint(mistake, text))
+    }
+
+    /// Answers a `show` line without adding a step, since a question should not fork the timeline.
+    pub fn ask(self, line: &str) -> Result<Question, String> {
+        let (mut world, line) = (World::clone(&self.moment().world), &crate::script::normalise(line));
+        match Step::all(line).and_then(|steps| steps[0].play(&mut world)) {
+            Ok(Played::Asked(question)) => Ok(question),
+            Ok(Played::Acted(_)) => unreachable!("the line begins with show"),
+            Err(mistake) => Err(self.words().spell_complaint(&mistake, line)),
+        }
+    }
+
+    /// Plays a lesson's goal on a copy of the moment shown.
+    pub fn judge(self, test: &str) -> Result<Vec<Question>, String> {
+        crate::lesson::judge(&self.moment().world, test).map_err(|mistake| self.words().complain(&mistake, test).cause)
+    }
+
+    /// The link that opens this step in the page at `base`.
+    pub fn link(self, base: &str, language: String) -> Result<String, String> {
+        let session = self.session.read();
+        let link = Link { script: session.timeline().source().into(), step: session.step(), language };
+        link.url(base).map_err(|problem| self.words().get(problem.key()))
+    }
+}

@@ -1,0 +1,112 @@
+//! Changes to the script. Long ones are done in slices, between which the page draws their progress and can cancel them.
+
+use super::{Lab, Playback, Selection};
+use crate::timeline::{Outcome, Session};
+use gloo_timers::callback::Timeout;
+use leptos::prelude::*;
+
+/// So many pieces are done without a look at the clock, so that a short step is never put off.
+const AT_ONCE: usize = 8;
+/// In milliseconds: how long work may take before it shows its progress, and how long a slice then lasts.
+const PATIENCE: f64 = 100.0;
+const SLICE: f64 = 30.0;
+
+impl Lab {
+    /// Adds `lines` at the current step. The error is the refusal in words; a late one becomes a notice.
+    pub(in crate::ui) fn act(self, lines: &str) -> Result<(), String> {
+        if self.session.read_untracked().progress().is_some() {
+            return Err(self.words().get("ui.still-working"));
+        }
+        self.act_within(lines, PATIENCE)
+    }
+
+    /// The same, however long it takes.
+    pub fn act_at_once(self, lines: &str) -> Result<(), String> {
+        self.act_within(lines, f64::INFINITY)
+    }
+
+    fn act_within(self, lines: &str, millis: f64) -> Result<(), String> {
+        let (words, begun) = (self.words(), self.session.write().begin_act(lines));
+        begun.map_err(|(source, mistake)| words.say("ui.fix-first", &[&words.spell_complaint(&mistake, &source)]))?;
+        self.work(millis)
+    }
+
+    /// Replaces the script and goes to `step`. One that does not run is kept as a draft.
+    pub(in crate::ui) fn open(self, script: &str, step: usize) {
+        self.open_within(script, step, PATIENCE);
+    }
+
+    /// The same, however long it takes.
+    pub fn open_at_once(self, script: &str, step: usize) {
+        self.open_within(script, step, f64::INFINITY);
+    }
+
+    fn open_within(self, script: &str, step: usize, millis: f64) {
+        self.selection.write().picked = None;
+        self.change(&|session| session.begin_open(script, step));
+        self.work_on(millis);
+    }
+
+    /// Opens a script from which Undo does not lead back to the one before.
+    pub(in crate::ui) fn start_afresh(self, script: &str, step: usize) {
+        self.session.set(Session::default());
+        self.selection.set(Selection::default());
+        self.form.set(None);
+        self.open(script, step);
+    }
+
+    /// Takes the editor's text, with the caret on `line`.
+    pub(in crate::ui) fn edit(self, text: &str, line: usize) {
+        self.change(&|session| session.begin_edit(text, line));
+        self.work_on(PATIENCE);
+    }
+
+    pub(in crate::ui) fn cancel(self) {
+        self.progress.set(None);
+        let outcome = self.session.write().cancel();
+        if let Some(Outcome::Refused(..)) = outcome {
+            self.notify(self.words().get("ui.cancelled"));
+        }
+    }
+
+    fn work_on(self, millis: f64) {
+        self.work(millis).unwrap_or_else(|refusal| self.notify(refusal));
+    }
+
+    fn work(self, millis: f64) -> Result<(), String> {
+        // Nothing but the progress is drawn anew until there is an outcome.
+        let mut session = self.session.write_untracked();
+        let (mut pieces, mut deadline) = (0, None);
+        while let Some(progress) = session.progress() {
+            if let Some(outcome) = session.work() {
+                drop(session);
+                return self.conclude(outcome);
+            }
+            pieces += 1;
+            if pieces > AT_ONCE && js_sys::Date::now() > *deadline.get_or_insert_with(|| js_sys::Date::now() + millis) {
+                self.progress.set(Some(progress));
+                self.timers.write_value().work = Some(Timeout::new(0, move || self.work_on(SLICE)));
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn conclude(self, outcome: Outcome) -> Result<(), String> {
+        self.session.notify();
+        self.progress.set(None);
+        match outcome {
+            Outcome::Refused(source, mistake) => return Err(self.words().spell_complaint(&mistake, &source)),
+            Outcome::Acted(left_behind) => {
+                self.selection.write().focus = None;
+                match left_behind {
+                    0 => self.notice.set(None),
+                    _ => self.offer_undo(self.words().count("ui.forked", left_behind, &[&left_behind])),
+                }
+                self.set_playback(Playback::Finishing);
+            }
+            Outcome::Replaced => {}
+        }
+        Ok(())
+    }
+}

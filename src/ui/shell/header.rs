@@ -1,0 +1,97 @@
+//! The header with its menus, and the line that greets a newcomer. `scripts/site/playground.js` writes the same
+//! for the time before the wasm has come.
+
+use super::scenes::ScenesMenu;
+use super::{Dialog, storage, use_shell};
+use crate::ui::dialogs::explore::Finder;
+use crate::ui::widgets::Button;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+use web_sys::MouseEvent;
+
+#[wasm_bindgen(raw_module = "#web/page/glue.js")]
+extern "C" {
+    /// Applies and saves it.
+    #[wasm_bindgen(js_name = takeNextTheme)]
+    fn take_next_theme() -> String;
+
+    #[wasm_bindgen(js_name = languageAfter)]
+    fn language_after(language: &str) -> String;
+
+    /// In that language itself, so that one who cannot read this one finds it.
+    #[wasm_bindgen(js_name = nameOfLanguage)]
+    fn name_of_language(language: &str) -> String;
+}
+
+const NAME: &str = "Offset Lab";
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let (shell, finder) = (use_shell(), expect_context::<Finder>());
+    let explore = move || {
+        finder.begin();
+        shell.open(Dialog::Explore);
+    };
+    let items = move || {
+        let (language, words) = (shell.language.get(), shell.lab.words());
+        let (next, theme) = (language_after(&language), words.get(&format!("page.theme.{}", shell.theme.read())));
+        let (lang, name) = (next.clone(), name_of_language(&next));
+        let switch = move || {
+            storage::write("language", &next);
+            shell.speak(Some(next.clone()));
+        };
+        view! {
+            <Button label=words.get("page.explore") on_click=explore />
+            <Button label=words.get("page.explain") on_click=move || shell.open(Dialog::Explain) />
+            <PageLink path="docs/fidelity.html".into() label=words.get("page.fidelity") />
+            <Button class="quiet" label=theme on_click=move || shell.theme.set(take_next_theme()) />
+            <Button class="quiet" label=name on_click=switch attr:lang=lang />
+            <Button label=words.get("page.present") on_click=move || shell.set_presenting(true) />
+            <Button label=words.get("page.embed") on_click=move || shell.open(Dialog::Embed) />
+        }
+    };
+    let text = move |key| {
+        shell.language.track();
+        shell.lab.words().get(key)
+    };
+    let opener =
+        move |menu: &'static str, key| view! { <button type="button" popovertarget=menu>{move || text(key)}</button> };
+    view! {
+        <header>
+            <h1>{NAME}</h1>
+            {move || view! { <PageLink path=format!("{}/lessons/", shell.language.read()) label=text("page.lessons") /> }}
+            {opener("scenes", "page.scenes")}
+            <ScenesMenu />
+            <div id="more" popover="auto">{items}</div>
+            {opener("more", "page.menu")}
+            {move || view! { <Button class="primary" label=text("page.share") on_click=move || shell.open(Dialog::Share) /> }}
+        </header>
+    }
+}
+
+#[component]
+pub fn Welcome() -> impl IntoView {
+    let shell = use_shell();
+    move || {
+        let (path, words) = (format!("{}/lessons/queue-commit/", shell.language.read()), shell.lab.words());
+        view! {
+            <aside id="welcome" aria-label=words.get("page.start")>
+                <span>{words.get("page.welcome")}</span>
+                <PageLink path label=words.get("page.start") />
+            </aside>
+        }
+    }
+}
+
+/// A link to a page of the site, which `workshop.html` has inside it.
+#[component]
+fn PageLink(path: String, label: String) -> impl IntoView {
+    let (shell, href) = (use_shell(), path.clone());
+    let follow = move |event: MouseEvent| {
+        if shell.is_standalone {
+            event.prevent_default();
+            shell.open_handbook(path.as_str().into());
+        }
+    };
+    view! { <a href=href on:click=follow>{label}</a> }
+}

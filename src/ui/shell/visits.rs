@@ -1,0 +1,216 @@
+//! Keeps the user's own work apart from a link or a file that they open. The visit, with their edits to it, lives in
+//! the history entry, so that Back and reload do what one expects.
+
+use super::{Dialog, Shell, use_shell};
+use crate::link::{Link, is_url};
+use crate::ui::browser::listen;
+use crate::ui::task::Task;
+use crate::ui::widgets::Button;
+use gloo_timers::future::TimeoutFuture;
+use leptos::prelude::*;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use web_sys::{Event, File};
+
+/// Browsers refuse a page that rewrites its history entry too often.
+const PAUSE_MILLIS: u32 = 400;
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+struct Visit {
+    script: String,
+    step: Option<usize>,
+    language: Option<String>,
+    file: Option<String>,
+    /// The catalogue key of what the bar says, for a script that the page has made.
+    about: Option<String>,
+}
+
+impl From<Link> for Visit {
+    fn from(Link { script, step, language }: Link) -> Visit {
+        Visit { script, step: Some(step), language: Some(language), ..Visit::default() }
+    }
+}
+
+#[derive(Deserialize, Serialize)]
+struct HistoryState {
+    visit: Option<Visit>,
+}
+
+impl HistoryState {
+    fn of(visit: Option<Visit>) -> JsValue {
+        serde_wasm_bindgen::to_value(&HistoryState { visit }).unwrap_throw()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Visits {
+    current: RwSignal<Option<Visit>>,
+    /// The user's work during a visit, since storage may be blocked.
+    own: StoredValue<Visit>,
+    remembering: Task,
+    reading: Task,
+}
+
+impl Visits {
+    pub fn new() -> Visits {
+        Visits {
+            current: RwSignal::default(),
+            own: StoredValue::default(),
+            remembering: Task::new(),
+            reading: Task::new(),
+        }
+    }
+
+    pub fn is_visiting(self) -> bool {
+        self.current.read().is_some()
+    }
+}
+
+fn history() -> web_sys::History {
+    window().history().unwrap_throw()
+}
+
+fn bare_address() -> String {
+    location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
+}
+
+fn has_extension(file: &File, extensions: &[&str]) -> bool {
+    file.name().rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+impl Shell {
+    /// Keeps the history entry up to date, and follows Back and Forward.
+    pub(super) fn keep_history(self) {
+        Effect::new(move || {
+            self.lab.session.track();
+            self.language.track();
+            if self.visits.is_visiting() {
+                self.visits.remembering.start(async move {
+                    TimeoutFuture::new(PAUSE_MILLIS).await;
+                    self.remember();
+                });
+            }
+        });
+        listen(&window(), "beforeunload", false, move |_: &Event| self.remember());
+        listen(&window(), "popstate", false, move |_: &Event| {
+            self.visits.remembering.cancel();
+            self.follow_history();
+        });
+    }
+
+    /// Shows what the address or its history entry holds.
+    pub(super) fn follow_history(self) {
+        let state: Option<HistoryState> =
+            history().state().ok().and_then(|state| serde_wasm_bindgen::from_value(state).ok());
+        let (visit, fragment) = (state.and_then(|state| state.visit), location().hash().unwrap_or_default());
+        if visit.is_some() || matches!(&*fragment, "" | "#play") {
+            return self.show(visit);
+        }
+        let link = self.lab.read_link(&fragment);
+        self.show(link.clone().ok().map(Visit::from));
+        _ = link.map_err(|problem| self.refuse(&problem));
+    }
+
+    /// Opens a script that one of the dialogs has made. `about` is the catalogue key of what the bar says.
+    pub fn visit_own(self, script: String, step: Option<usize>, about: &str) {
+        self.dialog.set(None);
+        let language = Some(self.language.get_untracked());
+        self.navigate(Some(Visit { script, step, language, file: None, about: Some(about.into()) }));
+    }
+
+    pub fn open_link(self, url: &str) {
+        match self.lab.read_link(url) {
+            Ok(link) => self.navigate(Some(link.into())),
+            Err(problem) => self.refuse(&problem),
+        }
+    }
+
+    /// `files` are not empty.
+    pub fn open_files(self, files: Vec<File>) {
+        if has_extension(&files[0], &["md"]) {
+            return self.open_handbook(js_sys::Array::from_iter(files).into());
+        }
+        // Taken for a script, a configuration would put its secrets into the history and, if kept, into storage.
+        if has_extension(&files[0], &["log", "properties", "yml", "yaml"]) {
+            self.paste.add(files);
+            return self.open(Dialog::Explain);
+        }
+        let Ok([file]) = <[File; 1]>::try_from(files) else {
+            return self.refuse(&self.lab.words().get("file.several"));
+        };
+        self.visits.reading.start(async move {
+            match self.lab.read_script(&file).await {
+                Ok(text) if is_url(&text) => self.open_link(&text),
+                Ok(script) => self.navigate(Some(Visit { script, file: Some(file.name()), ..Visit::default() })),
+                Err(problem) => self.refuse(&problem),
+            }
+        });
+    }
+
+    fn refuse(self, problem: &str) {
+        self.lab.notify(self.lab.words().say("visit.untouched", &[&problem]));
+    }
+
+    fn navigate(self, visit: Option<Visit>) {
+        self.remember();
+        _ = history().push_state_with_url(&HistoryState::of(visit.clone()), "", Some(&bare_address()));
+        self.show(visit);
+    }
+
+    /// Without a visit, the user's own work.
+    fn show(self, visit: Option<Visit>) {
+        match (self.visits.current.read_untracked().is_some(), &visit) {
+            (false, None) => return,
+            (false, Some(_)) => self.visits.own.set_value(self.as_shown(Visit::default())),
+            (true, _) => {}
+        }
+        self.speak(visit.as_ref().and_then(|visit| visit.language.clone()));
+        self.begin(visit);
+    }
+
+    fn begin(self, visit: Option<Visit>) {
+        let Visit { script, step, .. } = visit.clone().unwrap_or_else(|| self.visits.own.get_value());
+        self.visits.current.set(visit);
+        self.lab.start_afresh(&script, step.unwrap_or(usize::MAX));
+    }
+
+    /// The work that it replaces stays one Undo away.
+    fn keep(self) {
+        let Visit { script, step, .. } = self.as_shown(Visit::default());
+        _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&bare_address()));
+        self.begin(None);
+        self.lab.open(&script, step.unwrap_or(usize::MAX));
+        self.lab.offer_undo(self.lab.words().get("visit.kept"));
+    }
+
+    fn as_shown(self, visit: Visit) -> Visit {
+        let (session, language) = (self.lab.session.read_untracked(), Some(self.language.get_untracked()));
+        Visit { script: session.text().into(), step: Some(session.step()), language, ..visit }
+    }
+
+    fn remember(self) {
+        if let Some(visit) = self.visits.current.get_untracked() {
+            _ = history().replace_state(&HistoryState::of(Some(self.as_shown(visit))), "");
+        }
+    }
+}
+
+#[component]
+pub fn VisitBar() -> impl IntoView {
+    let shell = use_shell();
+    move || {
+        shell.language.track();
+        let (visit, words) = (shell.visits.current.read(), shell.lab.words());
+        let text = match visit.as_ref()? {
+            Visit { file: Some(name), .. } => words.say("visit.file", &[name]),
+            Visit { about, .. } => words.get(about.as_deref().unwrap_or("visit.link")),
+        };
+        Some(view! {
+            <aside id="visit" aria-label=text.clone()>
+                <span>{text.clone()}</span>
+                <Button label=words.get("visit.keep") on_click=move || shell.keep() />
+                <Button label=words.get("visit.back") on_click=move || shell.navigate(None) />
+            </aside>
+        })
+    }
+}

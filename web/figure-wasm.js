@@ -1,0 +1,25 @@
+// The wasm that draws figures. One instance serves all those on a page.
+import init from "#wasm/figure.js";
+import { download } from "./download.js";
+import { once } from "./once.js";
+
+export { Lab } from "#wasm/figure.js";
+
+export const startWasm = once(() => download(FIGURE_WASM, (response) => init({ module_or_path: response })));
+
+/**
+ * After a panic no lab can be trusted, so each gives way to the message.
+ * @param {HTMLElement} frame
+ * @param {AbortSignal} signal ends the watch
+ * @param {(message: string) => void} [tell]
+ */
+export function showPanicsIn(frame, signal, tell) {
+  const show = (/** @type {Event} */ event) => {
+    const textContent = `Offset Lab has stopped on an internal error: ${/** @type {CustomEvent} */ (event).detail}`;
+    frame.replaceChildren(
+      Object.assign(document.createElement("p"), { className: "refusal", role: "alert", textContent }),
+    );
+    tell?.(textContent);
+  };
+  addEventListener("offsetlab-panic", show, { signal, once: true });
+}

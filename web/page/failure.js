@@ -1,0 +1,64 @@
+// Tells of a wasm that has not come, or has panicked, and offers the script. It needs neither that nor the network.
+import { saveFile } from "../save-file.js";
+import { read, readInTab, write, writeInTab } from "../storage.js";
+
+/** @returns {string | undefined} */
+function latestScript() {
+  // The editor may hold the very keystroke that the lab died of.
+  const editor = /** @type {HTMLTextAreaElement | null} */ (
+    document.querySelector(".editor :is(textarea, [role=textbox])")
+  );
+  try {
+    return (
+      editor?.value || history.state?.visit?.script || JSON.parse(readInTab("work") || (read("work") ?? "")).script
+    );
+  } catch {}
+}
+
+export class FailureScreen {
+  #screen = /** @type {HTMLElement} */ (document.getElementById("failure"));
+  #hasPanicked = false;
+
+  constructor() {
+    addEventListener("offsetlab-panic", (event) => this.#showPanic(/** @type {CustomEvent} */ (event).detail));
+    // Running out of memory or of stack traps with no panic.
+    const check = (/** @type {unknown} */ error) =>
+      error instanceof WebAssembly.RuntimeError && this.#showPanic(error.message);
+    addEventListener("error", (event) => check(event.error));
+    addEventListener("unhandledrejection", (event) => check(event.reason));
+  }
+
+  /** It stands above the page, which goes on working. */
+  showUnloaded() {
+    this.#show();
+  }
+
+  /** @param {string} message */
+  #showPanic(message) {
+    if (this.#hasPanicked) return;
+    this.#hasPanicked = true;
+    this.#show(message);
+    document.documentElement.className = "";
+    const main = document.createElement("main");
+    main.append(this.#screen);
+    document.body.replaceChildren(main);
+  }
+
+  /** @param {string} [panic] */
+  #show(panic = "") {
+    const [unloadable, panicked, message, rescue, afresh] = /** @type {HTMLElement[]} */ ([...this.#screen.children]);
+    const script = latestScript();
+    unloadable.hidden = this.#hasPanicked;
+    panicked.hidden = message.hidden = afresh.hidden = !this.#hasPanicked;
+    message.textContent = panic;
+    rescue.hidden = !script;
+    rescue.onclick = () => saveFile("scenario.lab", new Blob([script ?? ""]));
+    // Saved work that panics would otherwise do so at every reload.
+    afresh.onclick = () => {
+      const isOwn = !history.state?.visit && ["", "#play"].includes(location.hash);
+      if (script && isOwn && write("replaced-script", script)) writeInTab("start-again", "yes");
+      location.replace(location.pathname);
+    };
+    this.#screen.hidden = false;
+  }
+}
