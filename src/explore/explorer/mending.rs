@@ -1,6 +1,7 @@
 //! Searches the design again with each change that might mend a failure: all of it that the change touches.
 
-use super::{Explorer, Outcome};
+use super::{Explorer, Outcome, Part, Survey};
+use crate::explore::design::Design;
 use crate::explore::judge::Properties;
 use crate::explore::mend::{Change, changes};
 use crate::explore::model::Model;
@@ -68,8 +69,7 @@ impl Explorer<'_> {
                 || own.iter().all(|name| self.names(outcome).contains(name));
             let (part, was_broken) = (outcome.part.clone(), outcome.survey.broken);
             let changed = change.applied_to(&self.designs[part.design])?;
-            let mut model = Model::new(&changed, part.route, &self.bounds);
-            let survey = self.survey(&mut model, Some(if is_same { trial.mends } else { !was_broken }));
+            let survey = self.survey_changed(&changed, part, if is_same { trial.mends } else { !was_broken });
             trial.mends &= if is_same { !survey.broken } else { Properties::MAX };
             trial.breaks |= survey.broken & !was_broken;
             trial.still_loses |= is_same && survey.broken & was_broken & Property::NothingLost.bit() != 0;
@@ -79,6 +79,19 @@ impl Explorer<'_> {
             }
         }
         Some(trial)
+    }
+
+    /// Damage at the end of an execution that was cut off counts only if a replay shows it, as for a verdict.
+    fn survey_changed(&mut self, changed: &Design, part: Part, to_mend: Properties) -> Survey {
+        let mut model = Model::new(changed, part.route.clone(), &self.bounds);
+        let survey = self.survey(&mut model, Some(to_mend));
+        if !survey.has_cut || survey.broken == 0 {
+            return survey;
+        }
+        model.max_faults = self.bounds.max_faults;
+        let survey = self.survey(&mut model, None);
+        let Outcome { survey, replays, .. } = self.outcome(part, model, survey);
+        Survey { broken: replays.iter().fold(0, |set, (property, _)| set | property.bit()), ..survey }
     }
 
     fn describe(&self, change: &Change, trial: &Trial) -> Mend {

@@ -252,3 +252,21 @@ fn a_mend_says_what_it_breaks_for_other_readers() {
     }
     assert_eq!(failure(&report, NothingLost).mends.as_ref().unwrap()[0].breaks, [NoPhantom]);
 }
+
+#[test]
+fn a_mend_whose_search_is_cut_off_is_undecided() {
+    let mends = |settings: &str, attempts: u32, property| {
+        let script =
+            format!("topic orders\ndatabase db\n{MAIL} {settings} max-attempts={attempts} back-off=0 dead-letter=true");
+        let report = explore(&script, &words("records=1 max-faults=1 faults=crash,poison"), &Catalogue::english());
+        let failure = failure(report.as_ref().unwrap(), property);
+        (failure.mends.iter().flatten().map(|mend| mend.setting.clone()).collect::<Vec<_>>(), failure.undecided_mends)
+    };
+    let (total, guard) = ("database=db effect=total on-error=retry", "processed-events=same");
+    assert!(says(&mends(total, 3, NoRepeat).0, guard));
+    let (confirmed, undecided) = mends(total, 210, NoRepeat);
+    assert!(!says(&confirmed, guard) && undecided > 0, "{confirmed:?}");
+    // Nor is it ruled out for a loss that only the cut makes.
+    assert!(says(&mends("on-error=ignore", 3, NothingLost).0, "on-error=retry"));
+    assert_eq!(mends("on-error=ignore", 210, NothingLost), (vec![], 1));
+}
