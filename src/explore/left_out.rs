@@ -42,6 +42,11 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
 
     let unplayed = scene.hand_played().filter(|client| !scene.is_played(client, designs));
     left.name("explore.left.clients", unplayed.map(|client| &client.name));
+    for client in scene.hand_played().filter(|client| scene.is_played(client, designs)) {
+        let puts = scene.usages.of(&client.name).puts;
+        let queues = words.all(puts.iter().map(|queue| queue.to_string()));
+        left.sentences.extend((!puts.is_empty()).then(|| words.say("explore.left.puts", &[&client.name, &queues])));
+    }
     let can_happen = |fault: &Fault| each().any(|(design, service)| can_meet(design, service, *fault));
     let is_told_below = |fault: &Fault| *fault == Fault::Poison && services().any(drops_poison);
     let untried = Fault::ALL.into_iter().filter(|fault| !tries(*fault) && can_happen(fault) && !is_told_below(fault));

@@ -15,6 +15,8 @@ pub struct Usage {
     pub commits: Vec<&'static str>,
     /// The queues that it has got from, or the topics that it has written to.
     pub channels: Vec<Name>,
+    /// The queues that a connection has put to. Its loops only get.
+    pub puts: Vec<Name>,
     /// It has called `send()` and not waited for the answer.
     pub sends: bool,
     pub resends: bool,
@@ -78,6 +80,9 @@ impl Usages {
                 if is_automatic || !syncpoint {
                     add(&mut self.entry(connection).commits, "auto");
                 }
+            }
+            Command::Queue(QueueCommand::Put { queue, messages }) => {
+                messages.by.iter().for_each(|connection| add(&mut self.entry(connection).puts, queue.clone()))
             }
             Command::Sending(sending @ (SendingCommand::Produce(produce) | SendingCommand::Send(produce))) => {
                 let Some(usage) = produce.by.as_ref().map(|producer| self.entry(producer)) else { return };

@@ -270,3 +270,11 @@ fn a_mend_whose_search_is_cut_off_is_undecided() {
     assert!(says(&mends("on-error=ignore", 3, NothingLost).0, "on-error=retry"));
     assert_eq!(mends("on-error=ignore", 210, NothingLost), (vec![], 1));
 }
+
+#[test]
+fn the_puts_of_a_connection_are_said_not_to_be_searched() {
+    let gets = "queue IN\nqueue OUT\nconnection c\nput IN A\nget c IN\nprocess c\ncommit c";
+    assert!(!says(&verdicts(gets, SMALL).left_out, "puts on"));
+    let forwards = verdicts(&format!("{gets}\nput OUT A by=c\ncommit c"), SMALL);
+    assert!(says(&forwards.left_out, "What c puts on OUT"), "{:?}", forwards.left_out);
+}
