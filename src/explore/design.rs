@@ -30,6 +30,8 @@ pub struct Design {
     pub takes_no_records: bool,
     /// The readers that were added to see what a service puts out.
     pub viewers: Vec<Name>,
+    /// The services and loops that could not be set up afresh.
+    pub refused: Vec<Name>,
     /// The topics for which the user's script holds an unclean election.
     pub unclean: Vec<Name>,
 }

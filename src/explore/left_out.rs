@@ -40,8 +40,10 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
     let names = |wanted: fn(&Service) -> bool| services().filter(move |it| wanted(it)).map(|it| &it.name);
     let tries = |fault| bounds.max_faults > 0 && bounds.faults.contains(&fault);
 
+    let refused = scene.refused();
     let unplayed = scene.hand_played().filter(|client| !scene.is_played(client, designs));
-    left.name("explore.left.clients", unplayed.map(|client| &client.name));
+    left.name("explore.left.clients", unplayed.map(|client| &client.name).filter(|name| !refused.contains(name)));
+    left.name("explore.left.refused", &refused);
     for client in scene.hand_played().filter(|client| scene.is_played(client, designs)) {
         let puts = scene.usages.of(&client.name).puts;
         let queues = words.all(puts.iter().map(|queue| queue.to_string()));

@@ -4,7 +4,7 @@ use super::usage::{IN_TRANSACTION, Usage, Usages};
 use crate::sim::apps::{Definition, Duty};
 use crate::sim::client::{Client, Role};
 use crate::sim::settings::{Key, Settings, Value};
-use crate::sim::{Name, World};
+use crate::sim::{Kind, Name, World};
 
 /// One for each queue that it gets from or topic that it writes to. It commits in the `way`th of its ways, or its last.
 pub fn loops_of(client: &Client, way: usize, usages: &Usages, world: &World) -> Vec<Definition> {
@@ -13,7 +13,10 @@ pub fn loops_of(client: &Client, way: usize, usages: &Usages, world: &World) -> 
     let own = Settings { given: client.settings.given.clone(), ignored: Vec::new() };
     let define = |name, duty, output, settings| Definition { name, duty, database: None, output, settings };
     let channels = usage.channels.iter().enumerate().map(|(index, channel)| {
-        let name: Name = if index == 0 { client.name.clone() } else { format!("{}-{channel}", client.name).into() };
+        let mut names =
+            (1..).map(|count| Name::from(format!("{}{}", client.name, format!("-{channel}").repeat(count))));
+        let free = names.find(|name| world.kind_of(name, Kind::PROCESSES).is_none());
+        let name = free.filter(|_| index > 0).unwrap_or(client.name.clone());
         (name, channel.clone())
     });
     match &client.role {

@@ -70,9 +70,17 @@ impl Scene {
 
     /// One design for each way in which a client has committed.
     pub fn afresh(&self) -> Vec<Design> {
+        self.each_way().filter(|design| !design.world.services().is_empty()).collect()
+    }
+
+    /// The services and loops that are missing from one of the designs afresh.
+    pub fn refused(&self) -> Vec<Name> {
+        self.each_way().flat_map(|design| design.refused).collect()
+    }
+
+    fn each_way(&self) -> impl Iterator<Item = Design> {
         let ways = self.hand_played().map(|client| self.ways_of(client).len()).max().unwrap_or(0).max(1);
-        let designs = (0..ways).map(|way| self.rebuilt(self.definitions(way)));
-        designs.filter(|design| !design.world.services().is_empty()).collect()
+        (0..ways).map(|way| self.rebuilt(self.definitions(way)))
     }
 
     fn rebuilt(&self, all: Vec<Definition>) -> Design {
@@ -89,7 +97,10 @@ impl Scene {
                     *loops = Value::Number(MOST_ALIKE as i64);
                 }
             }
-            design.add(Command::App(AppCommand::Service(definition)));
+            let name = definition.name.clone();
+            if !design.add(Command::App(AppCommand::Service(definition))) {
+                design.refused.push(name);
+            }
         }
         design.watch_outputs();
         design
@@ -109,16 +120,17 @@ impl Scene {
             commands.push(Command::Cluster(ClusterCommand::Topic { name, partitions, settings }));
         }
         if world.queues().iter().any(|queue| is_used(&queue.name)) {
+            // For one that no `queue` line has made, such as a dead-letter queue. Any other is there already.
+            let create =
+                |name: &Name| Command::Queue(QueueCommand::Queue { name: name.clone(), settings: Settings::default() });
             // A queue's settings may name others, such as its backout queue.
-            commands.extend(self.commands.iter().filter_map(|command| match command {
-                Command::Queue(
-                    QueueCommand::QueueManager { .. } | QueueCommand::Queue { .. } | QueueCommand::AlterQueue { .. },
-                ) => Some(command.clone()),
-                Command::Queue(QueueCommand::Subscribe { name, .. }) => {
-                    Some(Command::Queue(QueueCommand::Queue { name: name.clone(), settings: Settings::default() }))
-                }
-                _ => None,
+            commands.extend(self.commands.iter().flat_map(|command| match command {
+                Command::Queue(QueueCommand::QueueManager { .. } | QueueCommand::Queue { .. }) => vec![command.clone()],
+                Command::Queue(QueueCommand::AlterQueue { queue, .. }) => vec![create(queue), command.clone()],
+                Command::Queue(QueueCommand::Subscribe { name, .. }) => vec![create(name)],
+                _ => Vec::new(),
             }));
+            commands.extend(world.queues().iter().map(|queue| &queue.name).filter(|name| is_used(name)).map(create));
         }
         let databases = world.databases().iter().map(|database| AppCommand::Database { name: database.name.clone() });
         commands.extend(databases.map(Command::App));

@@ -13,7 +13,8 @@ impl Explorer<'_> {
         if !played.is_empty() {
             notes.push(words.say("explore.derived", &[&words.list(&mut played.iter().map(|it| it.name.to_string()))]));
         }
-        for client in played {
+        let refused = scene.refused();
+        for client in played.into_iter().filter(|client| !refused.contains(&client.name)) {
             let ways = scene.ways_of(client);
             let each = words.all(ways.iter().map(|way| way.to_string()));
             notes.extend((ways.len() > 1).then(|| words.say("explore.several-ways", &[&client.name, &each])));

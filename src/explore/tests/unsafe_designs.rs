@@ -278,3 +278,21 @@ fn the_puts_of_a_connection_are_said_not_to_be_searched() {
     let forwards = verdicts(&format!("{gets}\nput OUT A by=c\ncommit c"), SMALL);
     assert!(says(&forwards.left_out, "What c puts on OUT"), "{:?}", forwards.left_out);
 }
+
+#[test]
+fn no_service_is_dropped_from_a_design_afresh_without_a_word() {
+    // The second loop of c would take the name of the client that loses.
+    let namesake = "queue Q\nqueue R\nqueue S\nconnection c\nconnection c-R\nput S A\nget c Q\nget c R\n\
+                    get c-R S\ncommit c-R\nprocess c-R";
+    assert_eq!(failure(&verdicts(namesake, SMALL), NothingLost).service, "c-R");
+    // Nothing makes the queue of b any more.
+    let unmade = "queue Q\nservice a queue=Q dead-letter=true\nservice b queue=Q-dlt commit=before-work\n\
+                  alter-service a dead-letter=false\nput Q-dlt A\nstep b 2";
+    for script in [unmade.to_string(), format!("{unmade}\nalter-queue Q-dlt bothresh=2")] {
+        let afresh = Scene::read(&script).unwrap().designs().pop().unwrap();
+        assert!(afresh.is_derived && afresh.script.contains("service b"), "{}", afresh.script);
+        assert_eq!(afresh.script.contains("bothresh=2"), script.contains("bothresh=2"));
+    }
+    let clash = format!("topic orders\n{MAIL} group.id=g anonymous=true\nconsumer c topic=orders group.id=g");
+    assert!(says(&verdicts(&clash, SMALL).left_out, "c on empty logs and queues"));
+}
