@@ -296,3 +296,15 @@ fn no_service_is_dropped_from_a_design_afresh_without_a_word() {
     let clash = format!("topic orders\n{MAIL} group.id=g anonymous=true\nconsumer c topic=orders group.id=g");
     assert!(says(&verdicts(&clash, SMALL).left_out, "c on empty logs and queues"));
 }
+
+#[test]
+fn messages_that_can_expire_during_work_fail_or_are_named() {
+    let report = |work: &str, expiry: &str| {
+        verdicts(&format!("queue Q\nservice mail queue=Q work={work}\nput Q A B C {expiry}"), "faults=none")
+    };
+    let is_named = |report: &Report| says(&report.left_out, "expire on Q while mail works");
+    let (slow, quick) = (report("1s", "expiry=1s"), report("900ms", "expiry=1s"));
+    assert!(answer(&slow, NothingLost) == Some(Fails) && !is_named(&slow));
+    assert!(answer(&quick, NothingLost) == Some(Fails) || is_named(&quick));
+    assert!(!is_named(&report("900ms", "")));
+}
