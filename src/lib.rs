@@ -53,3 +53,8 @@ mod timeline;
 mod tools;
 
 pub use report::{Refusal, Report, Step, run};
+
+/// A search copies a world for each state. This allocates faster than the default, and is smaller.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

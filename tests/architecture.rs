@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those of lower floors, and not its neighbours.
-const FLOORS: [&[&str]; 10] = [
-    &["ui", "cli", "parts", "fuzz"],
+const FLOORS: [&[&str]; 11] = [
+    &["ui", "cli", "fuzz"],
+    &["worker"],
     &["properties"],
     &["explain"],
     &["report", "export", "explore", "lesson"],
@@ -59,7 +60,9 @@ fn imports(code: &str, depth: usize) -> Vec<&str> {
 fn imports_run_downwards_only() {
     let mut faults = Vec::new();
     let mut seen = 0;
-    for file in files_in(Path::new("src")).iter().filter(|file| !file.ends_with("lib.rs") && !file.ends_with("main.rs"))
+    for file in files_in(Path::new("src"))
+        .iter()
+        .filter(|file| !["src/lib.rs", "src/main.rs", "src/bin"].iter().any(|root| file.starts_with(root)))
     {
         let parts: Vec<_> = file.iter().skip(1).map(|part| part.to_str().unwrap().trim_end_matches(".rs")).collect();
         let depth = parts.iter().filter(|part| **part != "mod").count();
@@ -77,7 +80,7 @@ fn imports_run_downwards_only() {
 
 #[test]
 fn an_import_is_seen_however_it_is_written() {
-    let code = "use crate::ui::tag; use crate::{scene, text::Tone}; use super::super::cli; use super::x; crate::run(s)";
+    let code = "use crate::ui::Lab; use crate::{scene, text::Tone}; use super::super::cli; use super::x; crate::run(s)";
     assert_eq!(imports(code, 2), ["ui", "scene", "text", "report", "cli"]);
 }
 

@@ -86,6 +86,8 @@ function difference(before, after) {
  */
 export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, complete) {
   let text = area.value;
+  /** @type {{ script: string, marks: Marks } | undefined} */
+  let pending;
   const undo = (/** @type {boolean} */ isRedo) => {
     onUndo(isRedo);
     return true;
@@ -120,8 +122,9 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
       ViewPlugin.define(
         (view) => ({
           marks: decorate(view, highlight),
-          update() {
-            this.marks = decorate(view, highlight);
+          update({ docChanged, viewportChanged, state, startState }) {
+            const hasNewMarks = state.field(marksField) !== startState.field(marksField);
+            if (docChanged || viewportChanged || hasNewMarks) this.marks = decorate(view, highlight);
           },
         }),
         { decorations: (plugin) => plugin.marks },
@@ -130,7 +133,8 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
       EditorView.updateListener.of(tellLab),
       EditorView.domEventHandlers({
         beforeinput: ({ inputType }) => /^history/.test(inputType) && undo(inputType === "historyRedo"),
-        keydown: ({ keyCode, ctrlKey, metaKey, altKey, shiftKey }) => keyCode === Z && (ctrlKey || metaKey) && !altKey && undo(shiftKey),
+        keydown: ({ keyCode, ctrlKey, metaKey, altKey, shiftKey }) =>
+          keyCode === Z && (ctrlKey || metaKey) && !altKey && undo(shiftKey),
         // The playground opens a dropped file, and does not put its text at the pointer.
         drop: ({ dataTransfer }) => Boolean(dataTransfer?.files.length),
       }),
@@ -147,31 +151,39 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
     ],
   });
   // As a text area has it, for the failure screen: only the lines in view are in the DOM.
-  Object.defineProperty(view.contentDOM, "value", { get: () => text });
+  Object.defineProperty(view.contentDOM, "value", { get: () => pending?.script ?? text });
   if (area.matches(":focus")) view.focus();
+
+  function showPending() {
+    if (!pending) return;
+    const { script, marks } = pending;
+    pending = undefined;
+    const change = script === text || view.compositionStarted ? undefined : difference(text, script);
+    const selection = change && view.hasFocus ? { anchor: change.from + change.insert.length } : undefined;
+    const changes = view.state.changes(change);
+    const doc = changes.apply(view.state.doc);
+    const effects = /** @type {StateEffect<unknown>[]} */ ([setMarks.of(marks)]);
+    const line = Math.min(Math.max(marks.mistake?.line ?? marks.current, 1), doc.lines);
+    if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(line).from));
+    if (change) text = script;
+    view.dispatch({ changes, selection, effects, annotations: fromLab.of(true), scrollIntoView: Boolean(selection) });
+  }
+  view.contentDOM.addEventListener("focus", showPending);
 
   return {
     /**
+     * An update makes the browser lay the page out. So unless someone is typing, it waits until the picture is painted.
      * @param {string} script
      * @param {Marks} marks
      */
     show(script, marks) {
-      const changes = script === text || view.compositionStarted ? undefined : difference(text, script);
-      const selection = changes && view.hasFocus ? { anchor: changes.from + changes.insert.length } : undefined;
-      const changed = view.state.changes(changes);
-      const doc = changed.apply(view.state.doc);
-      const effects = /** @type {StateEffect<unknown>[]} */ ([setMarks.of(marks)]);
-      const line = Math.min(Math.max(marks.mistake?.line ?? marks.current, 1), doc.lines);
-      if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(line).from));
-      if (changes) text = script;
-      view.dispatch({
-        changes: changed,
-        selection,
-        effects,
-        annotations: fromLab.of(true),
-        scrollIntoView: Boolean(selection),
-      });
+      pending = { script, marks };
+      if (view.hasFocus) showPending();
+      else requestAnimationFrame(() => setTimeout(showPending));
     },
-    destroy: () => view.destroy(),
+    destroy() {
+      pending = undefined;
+      view.destroy();
+    },
   };
 }

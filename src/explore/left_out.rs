@@ -60,9 +60,7 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
         left.name("explore.left.commits", names(commits_unfailingly));
     }
     let limits = each().flat_map(|(design, service)| {
-        let world = &design.world;
-        let expiry = expiry_during_work(world, service, words);
-        [full_batch(world, service, bounds, words), last_delivery(world, service, bounds, words), expiry]
+        [full_batch(&design.world, service, bounds, words), last_delivery(&design.world, service, bounds, words)]
     });
     for sentence in limits.flatten() {
         left.sentences.extend((!left.sentences.contains(&sentence)).then_some(sentence));
@@ -127,15 +125,6 @@ fn full_batch(world: &World, service: &Service, bounds: &Bounds, words: &Catalog
         let duration = words.duration(Millis(work.saturating_mul(size)));
         words.say("explore.left.full-batch", &[&service.name, &size, &duration, &limit.spec().name])
     })
-}
-
-/// Work that the search takes for instant lets no message expire, though it may in a `run`.
-fn expiry_during_work(world: &World, service: &Service, words: &Catalogue) -> Option<String> {
-    let work = service.settings.millis(Key::Work);
-    let queue = world.queue(service.book()).filter(|_| service.reads_queue())?;
-    let can_expire = queue.slots.iter().any(|slot| slot.message.expires.is_some());
-    (can_expire && work.0 > 0 && !service.work_takes_time())
-        .then(|| words.say("explore.left.expiry", &[&service.name, &queue.name, &words.duration(work)]))
 }
 
 /// Any fault may cost a record a delivery, and a share group allows more of those than the search has faults.

@@ -32,7 +32,7 @@ fn every_key_in_the_code_has_a_sentence() {
     let settings: HashSet<_> = Key::all().map(|key| key.spec().name).chain(ignored).collect();
     let is_key = |word: &&str| {
         let plain = word.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
-        let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css", ".json", ".md", ".invalid"]
+        let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css", ".json", ".md", ".txt", ".invalid"]
             .iter()
             .any(|suffix| word.ends_with(suffix));
         let is_setting = *word == "group.id" || settings.contains(word);

@@ -74,9 +74,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   const site = await host(async (path) => {
     const found = await files("dist")(path);
     if (!/(\/|index\.html|service-worker\.js)$/.test(path)) return found;
-    const body = `${found.body}`
-      .replace("<title>", `$&Release ${release} of `)
-      .replace(/\bid: ?"/, `$&${release}-`);
+    const body = `${found.body}`.replace("<title>", `$&Release ${release} of `).replace(/\bid: ?"/, `$&${release}-`);
     return { ...found, body };
   });
   const keptReleases = () => page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ")[2][0]));

@@ -28,7 +28,9 @@ export class WaitingPage {
   #stills = [];
   /** @type {Set<Element>} In the order in which they were pressed. */
   #pressed = new Set();
+  /** @type {HTMLInputElement} */
   #slider;
+  /** @type {HTMLInputElement} */
   #command;
 
   /**

@@ -298,13 +298,9 @@ fn no_service_is_dropped_from_a_design_afresh_without_a_word() {
 }
 
 #[test]
-fn messages_that_can_expire_during_work_fail_or_are_named() {
-    let report = |work: &str, expiry: &str| {
-        verdicts(&format!("queue Q\nservice mail queue=Q work={work}\nput Q A B C {expiry}"), "faults=none")
-    };
-    let is_named = |report: &Report| says(&report.left_out, "expire on Q while mail works");
-    let (slow, quick) = (report("1s", "expiry=1s"), report("900ms", "expiry=1s"));
-    assert!(answer(&slow, NothingLost) == Some(Fails) && !is_named(&slow));
-    assert!(answer(&quick, NothingLost) == Some(Fails) || is_named(&quick));
-    assert!(!is_named(&report("900ms", "")));
+fn a_message_that_expires_during_work_is_lost_however_short_the_work() {
+    for (work, expiry, expected) in [("1s", "1s", Fails), ("900ms", "1s", Fails), ("100ms", "1h", Holds)] {
+        let script = format!("queue Q\nservice mail queue=Q work={work}\nput Q A B C expiry={expiry}");
+        assert_eq!(answer(&verdicts(&script, "faults=none"), NothingLost), Some(expected), "{script}");
+    }
 }

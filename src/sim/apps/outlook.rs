@@ -58,7 +58,12 @@ impl World {
         let runner = Runner { service, thread };
         let (service, thread) = (self.app(runner), self.thread(runner));
         let Some(step) = thread.next_step().filter(|_| !thread.is_blocked()) else { return Readiness::Waits };
-        let is_slow = || matches!(step, Step::Work | Step::Send) && service.work_takes_time();
+        // However short the work, a message may expire during it.
+        let can_expire = || {
+            let queue = self.queue(service.book()).filter(|_| service.reads_queue());
+            queue.is_some_and(|queue| queue.slots.iter().any(|slot| slot.message.expires.is_some()))
+        };
+        let is_slow = || matches!(step, Step::Work | Step::Send) && (service.work_takes_time() || can_expire());
         if let Some(due) = thread.due.filter(|due| *due > self.now && (thread.backing_off || is_slow())) {
             return Readiness::Sleeps(due);
         }

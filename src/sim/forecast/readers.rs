@@ -31,10 +31,6 @@ pub struct Forecast {
 }
 
 impl Cost {
-    pub fn is_empty(&self) -> bool {
-        self.repeated.is_empty() && self.lost.is_empty()
-    }
-
     fn add(&mut self, other: &Cost) {
         self.repeated.extend_from_slice(&other.repeated);
         self.lost.extend_from_slice(&other.lost);

@@ -51,7 +51,7 @@ pub struct Finder {
 impl Finder {
     pub fn new(shell: Shell) -> Finder {
         let (subjects, chosen, outline, states, report, problem, replayed) = Default::default();
-let status = RwSignal::new(Status::Busy("explore.searching"));
+        let status = RwSignal::new(Status::Busy("explore.searching"));
         Finder { shell, subjects, chosen, outline, status, states, report, problem, replayed, task: Task::new() }
     }
 
