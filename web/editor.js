@@ -159,14 +159,16 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
     const { script, marks } = pending;
     pending = undefined;
     const change = script === text || view.compositionStarted ? undefined : difference(text, script);
-    const selection = change && view.hasFocus ? { anchor: change.from + change.insert.length } : undefined;
     const changes = view.state.changes(change);
     const doc = changes.apply(view.state.doc);
     const effects = /** @type {StateEffect<unknown>[]} */ ([setMarks.of(marks)]);
     const line = Math.min(Math.max(marks.mistake?.line ?? marks.current, 1), doc.lines);
+    // Someone who comes into the editor by keyboard finds the caret on the step that is shown.
+    const caret = view.hasFocus ? change && change.from + change.insert.length : marks.mistake ? undefined : doc.line(line).to;
+    const selection = caret === undefined ? undefined : { anchor: caret };
     if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(line).from));
     if (change) text = script;
-    view.dispatch({ changes, selection, effects, annotations: fromLab.of(true), scrollIntoView: Boolean(selection) });
+    view.dispatch({ changes, selection, effects, annotations: fromLab.of(true), scrollIntoView: view.hasFocus && Boolean(change) });
   }
   view.contentDOM.addEventListener("focus", showPending);
 

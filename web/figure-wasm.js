@@ -23,3 +23,11 @@ export function showPanicsIn(frame, signal, tell) {
   };
   addEventListener("offsetlab-panic", show, { signal, once: true });
 }
+
+/**
+ * Waits for work that goes on in slices.
+ * @param {() => import("#wasm/figure.js").Lab | undefined} lab gives nothing once it has been taken down
+ */
+export async function finished(lab) {
+  while (lab()?.working) await new Promise((resolve) => setTimeout(resolve, 20));
+}

@@ -19,3 +19,36 @@ export function watchHands(element) {
     while (isBusy) await new Promise((resolve) => setTimeout(resolve, 100));
   };
 }
+
+/**
+ * Makes buttons mean one thing. The second click of a double click counts only on a button that still has the first one's
+ * name and is not marked `data-once`. A button that goes away leaves the focus to the group that it was in.
+ * @param {HTMLElement | ShadowRoot} root
+ */
+export function guardButtons(root) {
+  /** @type {string | null | undefined} */
+  let lastName;
+  const guard = (/** @type {Event} */ event) => {
+    const button = /** @type {Element} */ (event.composedPath()[0]).closest?.("button");
+    const isRepeat = button?.textContent === lastName && !button?.matches("[data-once], [popovertarget]");
+    if (/** @type {MouseEvent} */ (event).detail > 1 && lastName && !isRepeat) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else if (event.type === "click") {
+      lastName = button?.textContent;
+      if (button) keepFocusNear(button);
+    }
+  };
+  for (const type of ["mousedown", "click"]) root.addEventListener(type, guard, { capture: true });
+}
+
+/** @param {HTMLElement} button */
+function keepFocusNear(button) {
+  const group = button.parentElement?.closest(".panel, .scrolling, .dock, dialog");
+  if (!(group instanceof HTMLElement) || !button.matches(":focus")) return;
+  requestAnimationFrame(() => {
+    if (button.isConnected || document.activeElement !== document.body) return;
+    if (!group.hasAttribute("tabindex")) group.tabIndex = -1;
+    group.focus({ preventScroll: true });
+  });
+}

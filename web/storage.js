@@ -27,3 +27,27 @@ export const write = writer("localStorage");
 /** These two reach the storage that belongs to one tab. */
 export const readInTab = reader("sessionStorage");
 export const writeInTab = writer("sessionStorage");
+
+/** @param {string} key */
+export function remove(key) {
+  try {
+    localStorage.removeItem(PREFIX + key);
+  } catch {}
+}
+
+/** @returns {string[]} */
+export function keys() {
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []));
+  } catch {
+    return [];
+  }
+}
+
+let hasAsked = false;
+
+/** Without this, a browser may evict what is stored after a week. Firefox asks the user, so once is enough. */
+export function askToPersist() {
+  if (!hasAsked) navigator.storage?.persist?.().catch(() => {});
+  hasAsked = true;
+}

@@ -60,6 +60,7 @@ function page(language, { place, sentence, picture }) {
     h(
       "div",
       { id: "more", popover: true },
+      button("work.title"),
       button("page.explore"),
       button("page.explain"),
       h("a", { href: "docs/fidelity.html" }, say("page.fidelity")),

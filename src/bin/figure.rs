@@ -1,7 +1,7 @@
 //! The wasm of `<offset-lab>` and of the lessons: a lab without the playground around it, driven from JavaScript.
 
 use leptos::prelude::*;
-use offset_lab::ui::{self, Controls, LabView};
+use offset_lab::ui::{self, Address, Controls, LabView};
 use std::any::Any;
 use std::fmt::Display;
 use wasm_bindgen::prelude::*;
@@ -26,6 +26,7 @@ fn thrown(sentence: String) -> JsError {
 pub struct Link {
     pub script: String,
     pub step: usize,
+    pub part: Option<usize>,
     pub language: String,
 }
 
@@ -59,7 +60,29 @@ impl Lab {
 
     /// Replaces the script and goes to `step`, by default the last. A script that does not run is kept as a draft.
     pub fn load(&self, script: &str, step: Option<usize>) {
-        self.lab.open_at_once(script, step.unwrap_or(usize::MAX));
+        self.lab.open_at_once(script, step.map_or(Address::END, Address::from));
+    }
+
+    /// The same, but a long script is still `working` when this returns.
+    #[wasm_bindgen(js_name = beginLoad)]
+    pub fn begin_load(&self, script: &str, step: Option<usize>, part: Option<usize>) {
+        self.lab.open(script, step.map_or(Address::END, |step| Address { step, part }));
+    }
+
+    /// Acts at the current step. Gives the refusal, unless that is found while it is `working`.
+    #[wasm_bindgen(js_name = beginRun)]
+    pub fn begin_run(&self, lines: &str) -> Option<String> {
+        self.lab.begin_act(lines).err()
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn working(&self) -> bool {
+        self.lab.is_working()
+    }
+
+    #[wasm_bindgen(getter, js_name = lateRefusal)]
+    pub fn late_refusal(&self) -> Option<String> {
+        self.lab.late_refusal()
     }
 
     /// Acts at the current step. Gives the refusal, if there is one.
@@ -82,8 +105,8 @@ impl Lab {
         Ok(shortfalls.collect())
     }
 
-    pub fn go(&self, step: usize) {
-        self.lab.go(step);
+    pub fn go(&self, step: usize, part: Option<usize>) {
+        self.lab.go_to(step, part);
     }
 
     pub fn next(&self) {
@@ -129,7 +152,7 @@ impl Lab {
     #[wasm_bindgen(js_name = readLink)]
     pub fn read_link(&self, url: &str) -> Result<Link, JsError> {
         let link = self.lab.read_link(url).map_err(thrown)?;
-        Ok(Link { script: link.script, step: link.step, language: link.language })
+        Ok(Link { script: link.script, step: link.step.step, part: link.step.part, language: link.language })
     }
 
     #[wasm_bindgen(js_name = readScript, unchecked_return_type = "Promise<string>")]
@@ -159,6 +182,12 @@ impl Lab {
     #[wasm_bindgen(getter)]
     pub fn step(&self) -> usize {
         untrack(|| self.lab.step())
+    }
+
+    /// Nothing once the step is over.
+    #[wasm_bindgen(getter)]
+    pub fn part(&self) -> Option<usize> {
+        untrack(|| self.lab.address().part)
     }
 
     #[wasm_bindgen(getter)]

@@ -83,7 +83,7 @@ fn draw(lesson: &Lesson, file: &str, folder: &Path, width: i32) -> Result<(), St
         let timeline =
             &Timeline::new(&figure.script).map_err(|mistake| words.spell_complaint(&mistake, &figure.script))?;
         let picture =
-            Picture { timeline, step: timeline.len(), animated: false, width, theme: "auto", language, words };
+            Picture { timeline, step: timeline.len().into(), animated: false, width, theme: "auto", language, words };
         let (path, svg) = (folder.join(format!("{stem}-{}.svg", index + 1)), picture.svg()?);
         let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, svg));
         written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;

@@ -26,7 +26,10 @@ pub fn link(options: &Options) -> Result<(), Status> {
     let link = Link { script: timeline.source().into(), step, language };
     let url = link.url(&options.base).map_err(|problem| fail(&Catalogue::english().get(problem.key())))?;
     if options.json {
-        print(&format!("{}\n", serde_json::json!({ "url": url, "step": link.step, "lang": link.language })));
+        print(&format!(
+            "{}\n",
+            serde_json::json!({ "url": url, "step": link.step.step, "part": link.step.part, "lang": link.language })
+        ));
     } else {
         print(&(url + "\n"));
     }

@@ -32,7 +32,7 @@ pub fn render(options: &Options) -> Result<(), Status> {
     let Scenario { timeline, step, language } = options.selection.open()?;
     let picture = Picture {
         timeline: &timeline,
-        step: if options.animate && options.selection.step.is_none() { timeline.len() } else { step },
+        step: if options.animate && options.selection.step.is_none() { timeline.len().into() } else { step },
         animated: options.animate,
         width: options.width,
         theme: &options.theme,

@@ -3,16 +3,16 @@
 use super::input::Input;
 use super::{Status, fail};
 use crate::text::LANGUAGES;
-use crate::timeline::Timeline;
+use crate::timeline::{Address, Timeline};
 use clap::builder::PossibleValuesParser;
 
 #[derive(clap::Args)]
 pub struct Selection {
     /// A script file or a link. `-` is standard input
     file: String,
-    /// The step to show, where 0 is the empty world [default: the link's, or else the last]
+    /// The step to show, where 0 is the empty world and 12-2 is the second part of step 12 [default: the link's, or else the last]
     #[arg(long, value_name = "N")]
-    pub step: Option<usize>,
+    pub step: Option<Address>,
     /// The language of the sentences [default: the link's, or else en]
     #[arg(long, value_parser = PossibleValuesParser::new(LANGUAGES.iter().map(|(code, _)| code)))]
     lang: Option<String>,
@@ -20,7 +20,7 @@ pub struct Selection {
 
 pub struct Scenario {
     pub timeline: Timeline,
-    pub step: usize,
+    pub step: Address,
     pub language: String,
 }
 
@@ -29,10 +29,19 @@ impl Selection {
         let input = Input::read(&self.file).map_err(|problem| fail(&problem))?;
         let timeline = Timeline::new(&input.source).map_err(|mistake| input.refuse(mistake))?;
         let last = timeline.len();
-        let (linked_step, linked_language) = input.link.map(|link| (link.step.min(last), link.language)).unzip();
-        let step = self.step.or(linked_step).unwrap_or(last);
-        if step > last {
+        let (linked_step, linked_language) =
+            input.link.map(|link| (if link.step.step > last { last.into() } else { link.step }, link.language)).unzip();
+        let step = self.step.or(linked_step).unwrap_or(last.into());
+        if step.step > last {
             return Err(fail(&format!("--step {step} is past the end: the last step of {} is {last}", input.name)));
+        }
+        if let Some((part, parts)) = self.step.and_then(|asked| Some((asked.part?, timeline.moments(asked.step).len())))
+            && part > parts
+        {
+            return Err(fail(&format!(
+                "--step {step} is past the end of step {}, whose last part is {parts}",
+                step.step
+            )));
         }
         Ok(Scenario { timeline, step, language: self.lang.clone().or(linked_language).unwrap_or("en".into()) })
     }

@@ -49,11 +49,12 @@ impl Options {
 
 pub fn tools(options: &Options) -> Result<(), Status> {
     let scenario = options.selection.open()?;
-    let world = scenario.timeline.world_after(scenario.step);
+    let moments = scenario.timeline.moments(scenario.step.step);
+    let world = &moments[scenario.step.index_among(moments.len())].world;
     let mut runs: Vec<(&str, Output)> = Vec::new();
     for (index, tool) in TOOLS.into_iter().enumerate() {
         if options.tool.is_empty() || options.tool.iter().any(|asked| asked == tool) {
-            let outputs = options.requests(index).into_iter().flat_map(|request| request.run(&world).0);
+            let outputs = options.requests(index).into_iter().flat_map(|request| request.run(world).0);
             runs.extend(outputs.map(|output| (tool, output)));
         }
     }

@@ -9,7 +9,7 @@ mod xml;
 
 use crate::scene::{Scene, View, requests_for_offsets};
 use crate::text::Catalogue;
-use crate::timeline::Timeline;
+use crate::timeline::{Address, Timeline};
 use layout::Frame;
 use xml::escape;
 
@@ -20,7 +20,7 @@ pub const MOST_STEPS: usize = 200;
 
 pub struct Picture<'a> {
     pub timeline: &'a Timeline,
-    pub step: usize,
+    pub step: Address,
     /// Whether to play the steps from the first to `step`.
     pub animated: bool,
     pub width: i32,
@@ -33,8 +33,8 @@ pub struct Picture<'a> {
 impl Picture<'_> {
     /// An error is a sentence.
     pub fn svg(&self) -> Result<String, String> {
-        if self.animated && self.step > MOST_STEPS {
-            return Err(self.words.say("export.too-long", &[&MOST_STEPS, &self.step]));
+        if self.animated && self.step.step > MOST_STEPS {
+            return Err(self.words.say("export.too-long", &[&MOST_STEPS, &self.step.step]));
         }
         let mut frames = self.frames();
         let (width, height) = (self.width, layout::align(&mut frames));
@@ -54,12 +54,13 @@ impl Picture<'_> {
     fn frames(&self) -> Vec<Frame> {
         let mut view = View { width: self.width - 2 * layout::MARGIN, ..View::default() };
         let mut frames = Vec::new();
-        let first = if self.animated { self.step.min(1) } else { self.step };
-        for step in first..self.step + 1 {
+        let last = self.step.step;
+        for step in if self.animated { last.min(1) } else { last }..=last {
             let (command, comment) = self.timeline.step(step).map_or(("", ""), |step| (step.code(), step.comment()));
             view.offsets_open = requests_for_offsets(self.timeline, step) > 0;
             let moments = self.timeline.moments(step);
-            for moment in &moments[if self.animated { 0 } else { moments.len() - 1 }..] {
+            let end = if step == last { self.step } else { step.into() }.index_among(moments.len());
+            for moment in &moments[if self.animated { 0 } else { end }..=end] {
                 let scene = Scene::new(moment, &view, self.words);
                 let mut narration = self.words.narrate(moment);
                 if !comment.is_empty() && std::ptr::eq(moment, &moments[moments.len() - 1]) {

@@ -4,6 +4,7 @@ mod deflate;
 mod dictionary;
 
 use crate::limits::LINK_BYTES;
+use crate::timeline::Address;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use miniz_oxide::inflate::TINFLStatus;
@@ -11,7 +12,7 @@ use miniz_oxide::inflate::TINFLStatus;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Link {
     pub script: String,
-    pub step: usize,
+    pub step: Address,
     /// A language code such as `en`. It may be one that only a later release has.
     pub language: String,
 }

@@ -9,7 +9,7 @@ fn golden(name: &str) -> &'static str {
 }
 
 fn url_of(script: &str) -> String {
-    Link { script: script.into(), step: 12, language: "en".into() }.url("http://127.0.0.1:8080/").unwrap()
+    Link { script: script.into(), step: 12.into(), language: "en".into() }.url("http://127.0.0.1:8080/").unwrap()
 }
 
 fn sealed(body: &str) -> String {
@@ -81,7 +81,7 @@ fn wrapping_and_punctuation_from_prose_do_no_harm() {
 
 #[test]
 fn the_limit_holds_in_both_directions() {
-    let mut link = Link { script: "#".repeat(LINK_BYTES), step: 0, language: "en".into() };
+    let mut link = Link { script: "#".repeat(LINK_BYTES), step: 0.into(), language: "en".into() };
     assert!(Link::read(&link.url("").unwrap()) == Ok(link.clone()));
     link.script.push('#');
     assert_eq!(link.url(""), Err(Problem::TooLarge));
@@ -92,7 +92,7 @@ fn the_limit_holds_in_both_directions() {
 proptest! {
     #[test]
     fn any_text_comes_back(script in "(?s).{0,400}", step in 0..100_000usize, language in "[a-z]{2}(-[A-Z]{2})?") {
-        let link = Link { script, step, language };
+        let link = Link { script, step: Address { step, part: (step % 3 > 0).then_some(step % 3) }, language };
         prop_assert_eq!(Link::read(&link.url("https://example.org/lab/#old").unwrap()), Ok(link));
     }
 

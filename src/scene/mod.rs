@@ -11,6 +11,7 @@ mod offsets_log;
 mod shape;
 mod slots;
 mod tables;
+mod thumbnail;
 mod timers;
 
 pub use action::{Action, Deed, Emphasis};
@@ -19,6 +20,7 @@ pub use offsets_log::requests_for_offsets;
 pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
 pub use slots::{Slot, Slots};
 pub use tables::Table;
+pub use thumbnail::{Row, Thumbnail};
 
 use crate::sim::forecast::{Baseline, Forecast};
 use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};

@@ -1,9 +1,11 @@
 //! The scenario language: text to commands and queries, and back.
 
 mod argument;
+mod change;
 pub mod complete;
 pub mod editing;
 mod encoding;
+mod foreign;
 mod mistake;
 mod parse;
 mod print;
@@ -13,9 +15,11 @@ mod size;
 pub mod verbs;
 pub mod words;
 
+pub use change::Change;
 #[cfg(not(target_arch = "wasm32"))]
 pub use encoding::decode;
 pub use encoding::{FileKind, UNDECODED, first_undecoded, normalise};
+pub use foreign::{is_paste, without_foreign_lines};
 pub use mistake::{Fault, Mistake};
 #[cfg(test)]
 pub use parse::parse_line;

@@ -1,9 +1,11 @@
 //! A script that has been run, with snapshots from which any step is quickly reached.
 
+mod address;
 mod build;
 mod session;
 mod step;
 
+pub use address::Address;
 pub use session::{Outcome, Session};
 pub use step::{Played, Question, Step};
 
@@ -41,6 +43,11 @@ impl Timeline {
         while !build.advance(self) {}
         let (timeline, refused) = build.finish();
         refused.map_or(Ok(timeline), |(_, mistake)| Err(mistake))
+    }
+
+    /// The lines that a fork at step `number` leaves behind.
+    fn source_after(&self, number: usize) -> &str {
+        self.source.get(self.source_up_to(number).len()..).unwrap_or_default()
     }
 
     /// The whole lines that a fork at step `number` keeps.

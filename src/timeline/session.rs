@@ -4,15 +4,24 @@ mod job;
 
 pub use job::Outcome;
 
-use super::{Moment, Timeline};
-use crate::script::Mistake;
+use super::{Address, Moment, Played, Timeline};
+use crate::script::{self, Mistake};
 use job::{Job, Purpose};
 use std::sync::Arc;
 
 const UNDO_DEPTH: usize = 100;
 
+/// A script through its changes, which is saved as one. Whatever would take much away from it begins another.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Document {
+    pub number: usize,
+    /// False while it is as it was opened.
+    pub is_changed: bool,
+}
+
 #[derive(Clone, Default)]
 struct Version {
+    document: Document,
     timeline: Arc<Timeline>,
     step: usize,
     /// Text that does not run yet. The timeline is then the last one that did.
@@ -33,12 +42,15 @@ pub struct Session {
     job: Option<Job>,
     /// The moments of the last costly `run` that was played.
     costly: Vec<Arc<Moment>>,
+    /// How many have been begun.
+    documents: usize,
 }
 
 impl Default for Session {
     fn default() -> Self {
         let (now, moments, undo, redo, job, costly) = Default::default();
-        let mut session = Session { now, moments, beat: 0, undo, redo, typing: None, advanced: false, job, costly };
+        let mut session =
+            Session { now, moments, beat: 0, undo, redo, typing: None, advanced: false, job, costly, documents: 0 };
         session.go(0);
         session
     }
@@ -51,6 +63,25 @@ impl Session {
 
     pub fn step(&self) -> usize {
         self.now.step
+    }
+
+    pub fn address(&self) -> Address {
+        Address { step: self.step(), part: self.is_mid_step().then_some(self.beat + 1) }
+    }
+
+    pub fn document(&self) -> Document {
+        self.now.document
+    }
+
+    /// The current step as one moment, as far as it has got.
+    pub fn step_so_far(&self) -> Moment {
+        let mut whole = Moment { world: self.moment().world.clone(), ..Moment::clone(&self.moments[0]) };
+        for later in &self.moments[1..=self.beat] {
+            if let (Played::Acted(all), Played::Acted(events)) = (&mut whole.played, &later.played) {
+                all.extend(events.iter().cloned());
+            }
+        }
+        whole
     }
 
     /// Which of the step's moments is shown, from 0, and how many it has.
@@ -73,6 +104,11 @@ impl Session {
     /// What the editor holds.
     pub fn text(&self) -> &str {
         self.unplayed().unwrap_or(self.timeline().source())
+    }
+
+    /// What may be stored of it. A script that runs has nothing foreign in it.
+    pub fn storable_text(&self) -> String {
+        self.unplayed().map_or_else(|| self.text().into(), script::without_foreign_lines)
     }
 
     /// The editor's text, while it does not run or has not yet.
@@ -101,19 +137,29 @@ impl Session {
         (self.beat, self.advanced) = (self.moments.len() - 1, false);
     }
 
-    /// Whether `line` is what the script does next anyway.
+    pub fn go_to(&mut self, address: Address) {
+        self.go(address.step);
+        self.beat = address.index_among(self.moments.len());
+    }
+
+    /// Whether `line` is what the script does after this step anyway.
     pub fn comes_next(&self, line: &str) -> bool {
         let next = self.timeline().step(self.step() + 1);
-        !self.is_mid_step() && self.unplayed().is_none() && next.is_some_and(|step| step.code() == line)
+        self.unplayed().is_none() && next.is_some_and(|step| step.code() == line.trim())
     }
 
     pub fn next(&mut self) {
         if self.is_mid_step() {
             (self.beat, self.advanced) = (self.beat + 1, true);
         } else if !self.is_at_end() {
-            self.go(self.step() + 1);
-            (self.beat, self.advanced) = (0, true);
+            self.begin_next_step();
         }
+    }
+
+    /// Passes over what is left of this one.
+    pub fn begin_next_step(&mut self) {
+        self.go(self.step() + 1);
+        (self.beat, self.advanced) = (0, true);
     }
 
     pub fn back(&mut self) {
@@ -136,6 +182,15 @@ impl Session {
         self.undo.push(self.now.clone());
         self.redo.clear();
         self.typing = None;
+    }
+
+    fn begin_document(&mut self) {
+        self.documents += 1;
+        self.now.document = Document { number: self.documents, is_changed: false };
+    }
+
+    pub fn forget_history(&mut self) {
+        (self.undo, self.redo) = Default::default();
     }
 
     pub fn can_undo(&self) -> bool {

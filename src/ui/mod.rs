@@ -14,6 +14,7 @@ mod task;
 mod widgets;
 mod worker;
 
+pub use crate::timeline::Address;
 pub use browser::report_panics;
 pub use lab::{Controls, Lab, LabView};
 pub use shell::{Playground, Start};

@@ -63,7 +63,9 @@ pub fn ActionButton(action: Action) -> impl IntoView {
         Emphasis::Plain | Emphasis::Tucked => "",
     };
     let obstacle = if let Deed::Blocked(reason) = &deed { Some(reason.clone()) } else { None };
-    view! { <Button label class obstacle on_click=move || lab.perform(&deed) /> }
+    // The next click on a button that moves the clock goes on to another timer.
+    let once = matches!(&deed, Deed::Run(line) if line.starts_with("wait ") || line.starts_with("run ")).then_some("");
+    view! { <Button label class obstacle on_click=move || lab.perform(&deed) attr:data-once=once /> }
 }
 
 /// A box for names and commands, which a phone should not correct.

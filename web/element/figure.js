@@ -1,12 +1,13 @@
 // The inside of <offset-lab>: a lab in a shadow root, driven by the element's attributes.
 import style from "../../style/element.css";
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
-import { Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
+import { finished, Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
+import { guardButtons } from "../hands.js";
 import { keepKeysInside } from "./keys.js";
 import { Room } from "./room.js";
 import { documentParsed, scriptInside } from "./text.js";
 
-/** @typedef {{ script: string, step?: number, language?: string }} Scenario */
+/** @typedef {{ script: string, step?: number, part?: number, language?: string }} Scenario */
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(style);
@@ -42,6 +43,7 @@ export class Figure {
     this.#frame.className = "embedded";
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     keepKeysInside(this.#frame);
+    guardButtons(this.#frame);
   }
 
   async open() {
@@ -67,8 +69,8 @@ export class Figure {
 
   close() {
     if (!this.#lab) return;
-    const { draft, script, step } = this.#lab;
-    if (this.#announced) this.#kept = { script: draft ?? script, step, language: this.#frame.lang };
+    const { draft, script, step, part } = this.#lab;
+    if (this.#announced) this.#kept = { script: draft ?? script, step, part, language: this.#frame.lang };
     this.#closing.abort();
     this.#screen.disconnect();
     this.#content.disconnect();
@@ -91,7 +93,7 @@ export class Figure {
       if (attribute === "src") await this.#showSource();
       if (attribute === "lang") await this.#speak(this.#language());
       if (attribute === "controls") this.lab.setControls(this.#controls());
-      if (attribute === "step") this.lab.go(this.#step() ?? this.lab.steps);
+      if (attribute === "step") this.lab.go(this.#address()?.step ?? this.lab.steps, this.#address()?.part);
       if (attribute === "autoplay") this.#autoplay();
       if (attribute !== "step") this.#keepRoom();
     });
@@ -114,9 +116,11 @@ export class Figure {
   /**
    * @param {string} script
    * @param {number} [step]
+   * @param {number} [part]
    */
-  load(script, step) {
-    this.lab.load(String(script), step === undefined ? undefined : checkedStep(step));
+  async load(script, step, part) {
+    this.lab.beginLoad(String(script), step === undefined ? undefined : checkedStep(step), part);
+    if (this.lab.working) await finished(() => this.#lab);
     this.#keepRoom();
     if (this.lab.refusal) throw new Error(this.lab.refusal);
   }
@@ -137,8 +141,10 @@ export class Figure {
   }
 
   /** @param {string} line */
-  run(line) {
-    const refusal = this.lab.run(String(line));
+  async run(line) {
+    const early = this.lab.beginRun(String(line));
+    if (this.lab.working) await finished(() => this.#lab);
+    const refusal = early ?? this.lab.lateRefusal;
     if (refusal) throw new Error(refusal);
   }
 
@@ -161,8 +167,8 @@ export class Figure {
 
   async #showSource() {
     const scenario = await this.#readSource();
-    const start = this.#host.hasAttribute("autoplay") ? 1 : scenario.step;
-    await this.#show({ ...scenario, step: this.#step() ?? start });
+    const start = this.#host.hasAttribute("autoplay") ? { step: 1, part: undefined } : {};
+    await this.#show({ ...scenario, ...(this.#address() ?? start) });
     this.#autoplay();
   }
 
@@ -171,8 +177,8 @@ export class Figure {
     const source = this.#host.getAttribute("src");
     if (!source) return { script: scriptInside(this.#host) };
     if (source.includes("#")) {
-      const { script, step, language } = this.lab.readLink(source);
-      return { script, step, language };
+      const { script, step, part, language } = this.lab.readLink(source);
+      return { script, step, part, language };
     }
     const response = await fetch(source).catch(() => undefined);
     if (!response) throw new Error(this.lab.say("element.unreachable", [source]));
@@ -183,7 +189,7 @@ export class Figure {
   /** @param {Scenario} scenario */
   async #show(scenario) {
     await this.#speak(this.#language(scenario));
-    this.load(scenario.script, scenario.step);
+    await this.load(scenario.script, scenario.step, scenario.part);
   }
 
   /** @param {string} language */
@@ -204,9 +210,9 @@ export class Figure {
     return controls === "figure" || controls === "full" ? controls : "player";
   }
 
-  #step() {
-    const step = this.#host.getAttribute("step")?.trim() ?? "";
-    return /^\d+$/.test(step) ? checkedStep(Number(step)) : undefined;
+  #address() {
+    const [, step, part] = this.#host.getAttribute("step")?.trim().match(/^(\d+)(?:-(\d{1,9}))?$/) ?? [];
+    return step ? { step: checkedStep(Number(step)), part: part ? Number(part) : undefined } : undefined;
   }
 
   #keepRoom() {

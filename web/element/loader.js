@@ -116,7 +116,7 @@ export class OffsetLabElement extends Base {
 
   /** @type {Api["load"]} */
   async load(script, step) {
-    (await this.#open()).load(script, step);
+    await (await this.#open()).load(script, step);
   }
 
   /** @type {Api["go"]} */
@@ -142,7 +142,7 @@ export class OffsetLabElement extends Base {
 
   /** @type {Api["run"]} */
   async run(line) {
-    (await this.#open()).run(line);
+    await (await this.#open()).run(line);
   }
 
   /** @type {Api["ask"]} */

@@ -1,5 +1,5 @@
 // A figure keeps room for its tallest step, so that neither its buttons nor the article move as it plays.
-import { Lab } from "../figure-wasm.js";
+import { finished, Lab } from "../figure-wasm.js";
 
 /** A long script is judged from this many of its steps. */
 const SAMPLES = 40;
@@ -56,7 +56,8 @@ export class Room {
     const root = Object.assign(holder.attachShadow({ mode: "closed" }), { adoptedStyleSheets: [this.#sheet] });
     const twin = new Lab(root.appendChild(document.createElement("div")), catalogue, controls, () => {});
     this.#frame.append(holder);
-    twin.load(script);
+    twin.beginLoad(script);
+    await finished(() => (isWanted() ? twin : undefined));
     let height = 0;
     for (let step = twin.steps; step >= 0 && isWanted(); step -= Math.ceil((twin.steps + 1) / SAMPLES)) {
       twin.go(step);

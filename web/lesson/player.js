@@ -1,6 +1,7 @@
 // Brings a lesson's markup to life. Stepping and predicting work at once, on stills; the live figure joins when it has come.
 /** @import { Place, Plan, Say } from "./lesson.js" */
 /** @import { Stage } from "./stage.js" */
+import { guardButtons } from "../hands.js";
 import { GoalDesk } from "./goal.js";
 
 /**
@@ -37,6 +38,7 @@ export class Player {
     this.#around = around;
     this.#place = around.place ?? { reached: 0, answers: {}, done: false };
     this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, () => this.#finish()) : undefined;
+    guardButtons(root);
     root.addEventListener("click", ({ target }) => {
       const button = target instanceof Element && target.closest("[data-action]");
       if (button instanceof HTMLElement) this.#act(button);

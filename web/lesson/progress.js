@@ -63,3 +63,6 @@ export function savePlace(slug, place) {
   const progress = loadProgress();
   return saveProgress({ ...progress, [slug]: { ...place, done: place.done || Boolean(progress[slug]?.done) } });
 }
+
+/** @param {Progress} progress */
+export const mergeProgress = (progress) => saveProgress({ ...progress, ...loadProgress() });

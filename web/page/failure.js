@@ -1,6 +1,6 @@
 // Tells of a wasm that has not come, or has panicked, and offers the script. It needs neither that nor the network.
 import { saveFile } from "../save-file.js";
-import { read, readInTab, write, writeInTab } from "../storage.js";
+import { keys, read, readInTab, writeInTab } from "../storage.js";
 
 /** @returns {string | undefined} */
 function latestScript() {
@@ -8,11 +8,14 @@ function latestScript() {
   const editor = /** @type {HTMLTextAreaElement | null} */ (
     document.querySelector(".editor :is(textarea, [role=textbox])")
   );
-  try {
-    return (
-      editor?.value || history.state?.visit?.script || JSON.parse(readInTab("work") || (read("work") ?? "")).script
-    );
-  } catch {}
+  const parse = (/** @type {string | null} */ text) => {
+    try {
+      return JSON.parse(text ?? "");
+    } catch {}
+  };
+  const entries = keys().filter((key) => /^(script\.|work$)/.test(key)).map((key) => parse(read(key)));
+  const [last] = entries.sort((one, other) => other?.changed - one?.changed);
+  return editor?.value || (history.state?.visit ?? parse(readInTab("shown")) ?? last)?.script;
 }
 
 export class FailureScreen {
@@ -55,8 +58,7 @@ export class FailureScreen {
     rescue.onclick = () => saveFile("scenario.lab", new Blob([script ?? ""]));
     // Saved work that panics would otherwise do so at every reload.
     afresh.onclick = () => {
-      const isOwn = !history.state?.visit && ["", "#play"].includes(location.hash);
-      if (script && isOwn && write("replaced-script", script)) writeInTab("start-again", "yes");
+      if (script) writeInTab("rescued", script);
       location.replace(location.pathname);
     };
     this.#screen.hidden = false;

@@ -1,6 +1,7 @@
 // What only the playground's wasm imports. The Rust file that uses each one declares it.
 import workerScript from "worker:../worker/main.js";
 import { LANGUAGES, loadWholeCatalogue } from "../catalogue.js";
+import { loadProgress, mergeProgress, parseProgress, spellProgress } from "../lesson/progress.js";
 import { keepForOffline } from "../offline.js";
 import { saveFile } from "../save-file.js";
 import { compileWorker } from "../worker/wasm.js";
@@ -35,6 +36,14 @@ export const nameOfLanguage = (language) =>
 export function noteLanguage(language) {
   document.documentElement.lang = language;
   if (!STANDALONE) keepForOffline("", language);
+}
+
+export const exportProgress = () => spellProgress(loadProgress());
+
+/** @param {string} text */
+export function importProgress(text) {
+  const progress = parseProgress(text);
+  return progress !== undefined && mergeProgress(progress);
 }
 
 /** @param {boolean} isOn */

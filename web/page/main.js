@@ -2,9 +2,10 @@
 import init, { start } from "#wasm/playground.js";
 import { loadWholeCatalogue } from "../catalogue.js";
 import { download } from "../download.js";
+import { guardButtons } from "../hands.js";
 import { preferredLanguage } from "../language.js";
 import { once } from "../once.js";
-import { read } from "../storage.js";
+import { keys, readInTab } from "../storage.js";
 import { applySavedTheme } from "../theme.js";
 import { FailureScreen } from "./failure.js";
 import { WaitingPage } from "./waiting.js";
@@ -12,8 +13,10 @@ import { WaitingPage } from "./waiting.js";
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 30_000];
 
 applySavedTheme();
+guardButtons(document.body);
 const visit = history.state?.visit;
-const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !read("work");
+const hasWork = readInTab("shown") || readInTab("rescued") || keys().some((key) => /^(script\.|work$)/.test(key));
+const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !hasWork;
 // A look ahead at the link's language saves downloading two catalogues.
 const language = preferredLanguage(visit?.language ?? location.hash.split(".")[1]);
 const [waiting, failure] = [new WaitingPage(language, isNewcomer), new FailureScreen()];

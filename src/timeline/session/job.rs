@@ -1,9 +1,13 @@
 //! Changes to the script. Each is begun, and then worked on piece by piece, or cancelled.
 
 use super::{Session, Version};
-use crate::script::{self, Mistake};
+use crate::script::{self, Change, Mistake, Statement};
+use crate::timeline::Address;
 use crate::timeline::build::Build;
 use std::sync::Arc;
+
+/// An edit that removes more bytes than this, and most of the script, has replaced it.
+const SMALL_EDIT: usize = 8;
 
 pub(super) struct Job {
     pub build: Build,
@@ -12,10 +16,12 @@ pub(super) struct Job {
 
 #[derive(Clone, Copy)]
 pub(super) enum Purpose {
-    /// After this step.
-    Act(usize),
-    /// At this step.
-    Open(usize),
+    /// After the step `after`. The later steps are left behind unless `keeps_rest`.
+    Act {
+        after: usize,
+        keeps_rest: bool,
+    },
+    Open(Address),
     /// With the caret on this line.
     Edit(usize),
 }
@@ -37,28 +43,40 @@ impl Session {
         if let Some(draft) = self.draft() {
             return Err(draft.clone());
         }
-        let source = self.timeline().source_up_to(self.step()) + &script::normalise(lines.trim_end()) + "\n";
-        self.begin(&source, Purpose::Act(self.step()));
+        let (after, lines) = (self.step(), script::normalise(lines.trim_end()));
+        // A comment or a question changes nothing, so what follows it still holds.
+        let keeps_rest =
+            script::parse(&lines).is_ok_and(|all| !all.iter().any(|line| matches!(line.statement, Statement::Do(_))));
+        let rest = if keeps_rest { self.timeline().source_after(after) } else { "" };
+        let source = format!("{}{lines}\n{rest}", self.timeline().source_up_to(after));
+        self.begin(&source, Purpose::Act { after, keeps_rest });
         Ok(())
     }
 
     /// Begins to replace the script. One that does not run is kept as a draft, and plays up to its mistake.
-    pub fn begin_open(&mut self, text: &str, step: usize) {
+    pub fn begin_open(&mut self, text: &str, address: Address) {
         self.cancel();
         if !self.text().is_empty() {
             self.remember();
         }
         self.now = Version::default();
+        self.begin_document();
         self.go(0);
-        self.begin(text, Purpose::Open(step));
+        self.begin(text, Purpose::Open(address));
     }
 
     /// Begins to take the editor's text, to show the step at the caret's line.
     pub fn begin_edit(&mut self, text: &str, line: usize) {
         self.cancel();
-        if self.typing != Some(line) {
+        let removed = Change::between(self.text(), text).removed.len();
+        let replaces = removed > SMALL_EDIT && 2 * removed > self.text().len();
+        if replaces || self.typing != Some(line) {
             self.remember();
         }
+        if replaces {
+            self.begin_document();
+        }
+        self.now.document.is_changed = true;
         (self.typing, self.now.draft) = (Some(line), None);
         self.begin(text, Purpose::Edit(line));
     }
@@ -90,20 +108,24 @@ impl Session {
         }
         let (timeline, draft) = build.finish();
         match (purpose, draft) {
-            (Purpose::Act(_), Some((source, mistake))) => return Some(Outcome::Refused(source, mistake)),
-            (Purpose::Act(after), None) => {
-                let (left_behind, added) = (self.timeline().len() - after, timeline.len() > after);
+            (Purpose::Act { .. }, Some((source, mistake))) => return Some(Outcome::Refused(source, mistake)),
+            (Purpose::Act { after, keeps_rest }, None) => {
+                let later = self.timeline().len() - after;
+                let (kept, left_behind) = if keeps_rest { (later, 0) } else { (0, later) };
                 self.remember();
-                self.now.timeline = Arc::new(timeline);
-                self.go(usize::MAX);
-                if added {
+                if left_behind > 0 {
+                    self.begin_document();
+                }
+                (self.now.timeline, self.now.document.is_changed) = (Arc::new(timeline), true);
+                self.go(self.timeline().len() - kept);
+                if self.step() > after {
                     (self.beat, self.advanced) = (0, true);
                 }
                 return Some(Outcome::Acted(left_behind));
             }
-            (Purpose::Open(step), draft) => {
+            (Purpose::Open(address), draft) => {
                 (self.now.timeline, self.now.draft) = (Arc::new(timeline), draft);
-                self.go(step);
+                self.go_to(address);
             }
             (Purpose::Edit(_), draft @ Some(_)) => self.now.draft = draft,
             (Purpose::Edit(line), None) => {
@@ -136,7 +158,7 @@ impl Session {
 
     /// Opens at once.
     pub fn open(&mut self, text: &str, step: usize) {
-        self.begin_open(text, step);
+        self.begin_open(text, step.into());
         self.finish();
     }
 }

@@ -113,7 +113,7 @@ fn a_cancelled_action_changes_nothing() {
 #[test]
 fn a_cancelled_load_keeps_the_text_and_what_has_run() {
     let (mut session, long) = (at_step(6), format!("topic t\n{}", "produce t A\n".repeat(199)));
-    session.begin_open(&long, usize::MAX);
+    session.begin_open(&long, Address::END);
     work_until(&mut session, 550);
     assert_eq!(session.text(), long);
     session.cancel();
@@ -140,4 +140,55 @@ fn a_script_with_two_mistakes_plays_up_to_the_first() {
     let mut session = Session::default();
     session.open("topic t\nproduce t A\npoll nobody\nnonsense", usize::MAX);
     assert_eq!((session.timeline().source(), session.draft().unwrap().1.line), ("topic t\nproduce t A", 4));
+}
+
+const MARKERS: &str = "topic t partitions=2\nproducer p transactional.id=x\nbegin p\nproduce t A by=p partition=0\n\
+    produce t B by=p partition=1\ncommit p\n\nqueue Q\n";
+
+#[test]
+fn each_part_of_a_step_has_an_address_and_its_own_events() {
+    let mut session = Session::default();
+    session.open(MARKERS, 5);
+    let mut seen = Vec::new();
+    for _ in 0..3 {
+        session.next();
+        let Played::Acted(events) = session.step_so_far().played else { panic!() };
+        seen.push((session.address().to_string(), events.len()));
+    }
+    assert_eq!(seen.iter().map(|(address, _)| &**address).collect::<Vec<_>>(), ["6-1", "6-2", "6"]);
+    assert!(seen[0].1 < seen[1].1 && seen[1].1 < seen[2].1);
+    session.go_to("6-2".parse().unwrap());
+    assert!(session.beat() == (1, 3) && session.comes_next("queue Q"));
+    assert!(["6-0", "-1", "6-", "6.2"].iter().all(|text| text.parse::<Address>().is_err()));
+}
+
+#[test]
+fn a_comment_or_a_question_keeps_the_later_steps() {
+    let mut session = Session::default();
+    session.open(MARKERS, 1);
+    assert_eq!([session.act("# why"), session.act("expect end t/0 = 0")], [Ok(0), Ok(0)]);
+    assert_eq!(session.text(), MARKERS.replacen('\n', "\nexpect end t/0 = 0\n# why\n", 1));
+    assert_eq!(session.step(), 2);
+}
+
+#[test]
+fn what_would_take_much_from_a_document_begins_another_and_undo_returns_to_it() {
+    let mut session = Session::default();
+    session.open(MARKERS, 7);
+    let opened = session.document();
+    session.act("queue R").unwrap();
+    let changed = session.document();
+    assert!(changed.number == opened.number && changed.is_changed && !opened.is_changed);
+    let fork = |session: &mut Session| {
+        session.go(1);
+        session.act("queue Z").unwrap();
+    };
+    let changes: [&dyn Fn(&mut Session); 3] =
+        [&fork, &|session| session.open("topic u", 1), &|session| session.begin_edit("queue ALL", 1)];
+    for change in changes {
+        change(&mut session);
+        assert_ne!(session.document().number, opened.number);
+        session.undo();
+        assert_eq!(session.document(), changed);
+    }
 }

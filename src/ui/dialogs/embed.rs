@@ -31,7 +31,7 @@ pub fn EmbedDialog() -> impl IntoView {
     let attributes = Memo::new(move |_| {
         let beginning = match &**start.read() {
             "autoplay" => Some(("autoplay", String::new())),
-            _ => (lab.step() < lab.steps()).then(|| ("step", lab.step().to_string())),
+            _ => (lab.address() != lab.steps().into()).then(|| ("step", lab.address().to_string())),
         };
         let unless = |name, choice: RwSignal<String>, usual| (*choice.read() != usual).then(|| (name, choice.get()));
         let all = [

@@ -23,6 +23,15 @@ extern "C" {
 
 #[component]
 pub fn HandbookDialog() -> impl IntoView {
+    let shell = use_shell();
+    on_cleanup(move || shell.leave_handbook());
+    let pages = move |_| view! { <Pages subject=shell.handbook.read_untracked().1.clone() /> };
+    // Each subject gets an element of its own.
+    view! { <Popup name="handbook"><For each=move || [shell.handbook.read().0] key=|turn| *turn children=pages /></Popup> }
+}
+
+#[component]
+fn Pages(subject: JsValue) -> impl IntoView {
     let (shell, host, task, problem) = (use_shell(), NodeRef::<Div>::new(), Task::new(), RwSignal::new(None));
     let on_link = Closure::<dyn Fn(String)>::new(move |link: String| {
         shell.dialog.set(None);
@@ -32,10 +41,9 @@ pub fn HandbookDialog() -> impl IntoView {
     });
     host.on_load(move |host| {
         task.start(async move {
-            let (language, subject) = (shell.language.get_untracked(), shell.handbook_subject.get_value());
-            let opened = open_handbook(&host, &language, subject, on_link.into_js_value()).await;
+            let opened = open_handbook(&host, &shell.language.get_untracked(), subject, on_link.into_js_value()).await;
             problem.set(opened.err().map(|_| shell.lab.words().get("page.unloaded")));
         });
     });
-    view! { <Popup name="handbook"><Problem text=problem.into() /><div node_ref=host /></Popup> }
+    view! { <Problem text=problem.into() /><div node_ref=host /> }
 }

@@ -9,6 +9,7 @@ mod handbook;
 mod qr;
 mod report;
 mod share;
+mod work;
 
 pub use address::SiteAddress;
 pub use embed::EmbedDialog;
@@ -18,6 +19,7 @@ pub use form::FormDialog;
 pub use handbook::HandbookDialog;
 pub use qr::ScanDialog;
 pub use share::ShareDialog;
+pub use work::WorkDialog;
 
 use super::shell::use_shell;
 use super::widgets::Button;

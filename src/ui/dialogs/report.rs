@@ -6,6 +6,14 @@ use crate::ui::lab::use_lab;
 use crate::ui::widgets::{Button, Paragraph};
 use leptos::prelude::*;
 
+#[derive(Clone, Copy)]
+pub enum MendUse {
+    /// Search the design with it.
+    Try,
+    /// Make that design the script.
+    Apply,
+}
+
 #[component]
 pub fn ReportView(
     report: Report,
@@ -13,7 +21,7 @@ pub fn ReportView(
     on_replay: Callback<(String, usize)>,
     /// Without it, a mend has no button and the stories stay folded.
     #[prop(optional)]
-    on_mend: Option<Callback<Mend>>,
+    on_mend: Option<Callback<(Mend, MendUse)>>,
 ) -> impl IntoView {
     let words = use_lab().words();
     let asides =
@@ -39,7 +47,7 @@ fn Verdict(
     finding: Finding,
     is_open: bool,
     on_replay: Callback<(String, usize)>,
-    on_mend: Option<Callback<Mend>>,
+    on_mend: Option<Callback<(Mend, MendUse)>>,
 ) -> impl IntoView {
     let (words, Finding { property, title, answer, sentence, failure }) = (use_lab().words(), finding);
     let class = match answer {
@@ -72,17 +80,18 @@ fn Verdict(
 }
 
 #[component]
-fn Mends(mends: Vec<Mend>, undecided: usize, on_mend: Option<Callback<Mend>>) -> impl IntoView {
+fn Mends(mends: Vec<Mend>, undecided: usize, on_mend: Option<Callback<(Mend, MendUse)>>) -> impl IntoView {
     let words = use_lab().words();
     let item = |mend: Mend| {
-        let (label, Mend { setting, sentence, breaks, .. }) = (words.get("explore.try"), mend.clone());
-        let name = format!("{label}: {setting}");
-        view! {
-            <li class:costly=!breaks.is_empty()>
-                <span><code>{setting}</code>" "{sentence}</span>
-                {on_mend.map(|on_mend| view! { <Button label name on_click=move || on_mend.run(mend.clone()) /> })}
-            </li>
-        }
+        let Mend { setting, sentence, breaks, .. } = mend.clone();
+        let button = |(label, how): (&str, MendUse)| {
+            let (label, mend, on_mend) = (words.get(label), mend.clone(), on_mend?);
+            Some(
+                view! { <Button name=format!("{label}: {setting}") label on_click=move || on_mend.run((mend.clone(), how)) /> },
+            )
+        };
+        let buttons = [("explore.try", MendUse::Try), ("explore.apply", MendUse::Apply)].map(button);
+        view! { <li class:costly=!breaks.is_empty()><span><code>{setting}</code>" "{sentence}</span>{buttons}</li> }
     };
     view! {
         <Paragraph class="about" text=words.get(if mends.is_empty() { "explore.no-mends" } else { "explore.mends" }) />

@@ -14,7 +14,7 @@ use wasm_bindgen::prelude::*;
 #[wasm_bindgen(raw_module = "#web/page/glue.js")]
 extern "C" {
     #[wasm_bindgen(js_name = saveText)]
-    fn save_text(name: &str, text: &str, media_type: &str);
+    pub(super) fn save_text(name: &str, text: &str, media_type: &str);
 
     #[wasm_bindgen(js_name = savePng, catch)]
     async fn save_png(name: &str, svg: &str) -> Result<(), JsValue>;
@@ -35,13 +35,13 @@ fn draw(shell: Shell, animated: bool) -> Result<String, String> {
     let session = shell.lab.session.read_untracked();
     let (timeline, words) = (session.timeline(), &shell.lab.words());
     let (theme, language) = (&shell.theme.get_untracked(), &shell.language.get_untracked());
-    let step = if animated { timeline.len() } else { session.step() };
+    let step = if animated { timeline.len().into() } else { session.address() };
     Picture { timeline, step, animated, width: WIDTH, theme, language, words }.svg()
 }
 
 async fn perform(job: Job, shell: Shell) -> Result<(), String> {
     let (lab, words) = (shell.lab, shell.lab.words());
-    let (text, step) = lab.session.with_untracked(|session| (session.text().to_string(), session.step()));
+    let (text, step) = lab.session.with_untracked(|session| (session.text().to_string(), session.address()));
     match job {
         Job::Svg => save_text(&format!("step-{step}.svg"), &draw(shell, false)?, SVG),
         Job::Png => {
@@ -51,6 +51,7 @@ async fn perform(job: Job, shell: Shell) -> Result<(), String> {
         Job::Script => save_text("scenario.lab", &text, ""),
         Job::ReplaceNames => {
             lab.open(&replace_names(text, &shell.language.get_untracked(), &words).await?, step);
+            shell.keep();
             lab.offer_undo(words.get("explain.replaced"));
         }
     }
@@ -64,7 +65,7 @@ pub fn ShareDialog() -> impl IntoView {
     let link = Memo::new(move |_| shell.link(&shell.address.get()));
     let problem = move || failure.get().or(link.get().err()).or(lab.refusal().map(|_| lab.words().get("share.draft")));
     let hint =
-        lab.session.with_untracked(|session| words.say("share.hint", &[&session.step(), &session.timeline().len()]));
+        lab.session.with_untracked(|session| words.say("share.hint", &[&session.address(), &session.timeline().len()]));
     let button = move |label, job| {
         let start = move || task.start(async move { failure.set(perform(job, shell).await.err()) });
         view! { <Button label=lab.words().get(label) on_click=start /> }

@@ -14,7 +14,7 @@ use crate::scene::form::Form;
 use crate::scene::{Deed, Pick, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
-use crate::timeline::{Moment, Session};
+use crate::timeline::{Address, Moment, Session};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use playback::Playback;
@@ -63,6 +63,10 @@ pub struct Lab {
     pub(super) progress: RwSignal<Option<usize>>,
     pub(super) form: RwSignal<Option<Form>>,
     pub(super) prompt: RwSignal<Prompt>,
+    /// Gets what was put into the editor and is no script. Without it, that is refused with a notice.
+    pub(super) on_paste: StoredValue<Option<Callback<String>>>,
+    /// Why the last action was refused, if that was found only after it had gone on in slices.
+    late_refusal: StoredValue<Option<String>>,
     /// An index into [`SPEEDS`].
     pub(super) speed: RwSignal<usize>,
     playback: RwSignal<Playback>,
@@ -86,6 +90,8 @@ impl Lab {
             progress: RwSignal::default(),
             form: RwSignal::default(),
             prompt: RwSignal::default(),
+            on_paste: StoredValue::default(),
+            late_refusal: StoredValue::default(),
             speed: RwSignal::default(),
             playback: RwSignal::default(),
             timers: StoredValue::new_local(Timers::default()),
@@ -101,6 +107,9 @@ impl Lab {
 
     pub fn set_catalogue(self, catalogue: &str) {
         self.catalogue.set(Arc::new(Catalogue::parse(catalogue)));
+        // These are sentences in the language before.
+        self.notice.set(None);
+        self.prompt.write().dismiss();
     }
 
     /// The moment on screen.
@@ -119,6 +128,10 @@ impl Lab {
 
     pub fn go(self, step: usize) {
         self.change(&|session| session.go(step));
+    }
+
+    pub fn go_to(self, step: usize, part: Option<usize>) {
+        self.change(&|session| session.go_to(Address { step, part }));
     }
 
     pub fn next(self) {
@@ -141,11 +154,6 @@ impl Lab {
     /// Does what a button or a shape stands for.
     pub(super) fn perform(self, deed: &Deed) {
         match deed {
-            // A click that follows the script keeps the rest of it.
-            Deed::Run(line) if self.session.read_untracked().comes_next(line) => {
-                self.change(&Session::next);
-                self.set_playback(Playback::Finishing);
-            }
             Deed::Run(line) => self.act(line).unwrap_or_else(|refusal| self.notify(refusal)),
             Deed::Ask(request) => {
                 self.pause();

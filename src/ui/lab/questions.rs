@@ -5,7 +5,7 @@ use crate::limits::SCRIPT_BYTES;
 use crate::link::Link;
 use crate::script::FileKind;
 use crate::sim::World;
-use crate::timeline::{Played, Question, Step};
+use crate::timeline::{Address, Played, Question, Step};
 use crate::ui::browser::read_text;
 use leptos::prelude::*;
 use std::fmt::Display;
@@ -17,9 +17,13 @@ impl Lab {
         self.session.read().timeline().source().into()
     }
 
-    /// The editor's text, while it does not run.
+    /// What may be stored of the editor's text, while it does not run.
     pub fn draft(self) -> Option<String> {
-        self.session.read().unplayed().map(String::from)
+        self.session.with(|session| session.unplayed().map(|_| session.storable_text()))
+    }
+
+    pub fn address(self) -> Address {
+        self.session.read().address()
     }
 
     pub fn step(self) -> usize {
@@ -74,7 +78,7 @@ impl Lab {
     /// The link that opens this step in the page at `base`.
     pub fn link(self, base: &str, language: String) -> Result<String, String> {
         let session = self.session.read();
-        let link = Link { script: session.timeline().source().into(), step: session.step(), language };
+        let link = Link { script: session.timeline().source().into(), step: session.address(), language };
         link.url(base).map_err(|problem| self.words().get(problem.key()))
     }
 }

@@ -1,14 +1,15 @@
 //! Changes to the script. Long ones are done in slices, between which the page draws their progress and can cancel them.
 
 use super::{Lab, Playback, Selection};
-use crate::timeline::{Outcome, Session};
+use crate::script::{Change, is_paste};
+use crate::timeline::{Address, Outcome, Session};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 
 /// So many pieces are done without a look at the clock, so that a short step is never put off.
 const AT_ONCE: usize = 8;
 /// In milliseconds: how long work may take before it shows its progress, and how long a slice then lasts.
-const PATIENCE: f64 = 100.0;
+const PATIENCE: f64 = 50.0;
 const SLICE: f64 = 30.0;
 
 impl Lab {
@@ -17,7 +18,27 @@ impl Lab {
         if self.session.read_untracked().progress().is_some() {
             return Err(self.words().get("ui.still-working"));
         }
+        // Doing what the script does next keeps the rest of it.
+        if self.session.read_untracked().comes_next(lines) {
+            self.change(&Session::begin_next_step);
+            self.set_playback(Playback::Finishing);
+            return Ok(());
+        }
+        self.begin_act(lines)
+    }
+
+    /// The same, but the later steps are dropped in any case.
+    pub fn begin_act(self, lines: &str) -> Result<(), String> {
+        self.late_refusal.set_value(None);
         self.act_within(lines, PATIENCE)
+    }
+
+    pub fn is_working(self) -> bool {
+        self.progress.read_untracked().is_some()
+    }
+
+    pub fn late_refusal(self) -> Option<String> {
+        self.late_refusal.get_value()
     }
 
     /// The same, however long it takes.
@@ -32,31 +53,42 @@ impl Lab {
     }
 
     /// Replaces the script and goes to `step`. One that does not run is kept as a draft.
-    pub(in crate::ui) fn open(self, script: &str, step: usize) {
+    pub fn open(self, script: &str, step: Address) {
         self.open_within(script, step, PATIENCE);
     }
 
     /// The same, however long it takes.
-    pub fn open_at_once(self, script: &str, step: usize) {
+    pub fn open_at_once(self, script: &str, step: Address) {
         self.open_within(script, step, f64::INFINITY);
     }
 
-    fn open_within(self, script: &str, step: usize, millis: f64) {
+    fn open_within(self, script: &str, step: Address, millis: f64) {
         self.selection.write().picked = None;
         self.change(&|session| session.begin_open(script, step));
         self.work_on(millis);
     }
 
     /// Opens a script from which Undo does not lead back to the one before.
-    pub(in crate::ui) fn start_afresh(self, script: &str, step: usize) {
-        self.session.set(Session::default());
+    pub(in crate::ui) fn start_afresh(self, script: &str, step: Address) {
         self.selection.set(Selection::default());
         self.form.set(None);
         self.open(script, step);
+        self.session.write().forget_history();
     }
 
     /// Takes the editor's text, with the caret on `line`.
     pub(in crate::ui) fn edit(self, text: &str, line: usize) {
+        let change = Change::between(self.session.read_untracked().text(), text);
+        let (inserted, lines) = (&text[change.inserted.clone()], change.lines_in(text));
+        // A word that is being typed is left alone: it is not saved while it is foreign.
+        if inserted.contains(['=', ':', '\n']) && inserted.trim().chars().count() > 1 && is_paste(lines) {
+            // The editor goes back to the script.
+            self.session.notify();
+            return match self.on_paste.get_value() {
+                Some(on_paste) => on_paste.run(lines.into()),
+                None => self.notify(self.words().get("ui.not-a-script")),
+            };
+        }
         self.change(&|session| session.begin_edit(text, line));
         self.work_on(PATIENCE);
     }
@@ -65,12 +97,16 @@ impl Lab {
         self.progress.set(None);
         let outcome = self.session.write().cancel();
         if let Some(Outcome::Refused(..)) = outcome {
+            self.late_refusal.set_value(Some(self.words().get("ui.cancelled")));
             self.notify(self.words().get("ui.cancelled"));
         }
     }
 
     fn work_on(self, millis: f64) {
-        self.work(millis).unwrap_or_else(|refusal| self.notify(refusal));
+        if let Err(refusal) = self.work(millis) {
+            self.late_refusal.set_value(Some(refusal.clone()));
+            self.notify(refusal);
+        }
     }
 
     fn work(self, millis: f64) -> Result<(), String> {

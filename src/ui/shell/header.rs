@@ -3,11 +3,12 @@
 
 use super::scenes::ScenesMenu;
 use super::{Dialog, storage, use_shell};
+use crate::ui::browser::listen;
 use crate::ui::dialogs::explore::Finder;
 use crate::ui::widgets::Button;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use web_sys::MouseEvent;
+use web_sys::{Event, MouseEvent};
 
 #[wasm_bindgen(raw_module = "#web/page/glue.js")]
 extern "C" {
@@ -41,6 +42,7 @@ pub fn Header() -> impl IntoView {
             shell.speak(Some(next.clone()));
         };
         view! {
+            <Button label=words.get("work.title") on_click=move || shell.open(Dialog::Work) />
             <Button label=words.get("page.explore") on_click=explore />
             <Button label=words.get("page.explain") on_click=move || shell.open(Dialog::Explain) />
             <PageLink path="docs/fidelity.html".into() label=words.get("page.fidelity") />
@@ -83,6 +85,26 @@ pub fn Welcome() -> impl IntoView {
     }
 }
 
+/// It stays for as long as something is not saved.
+#[component]
+pub fn Unsaved() -> impl IntoView {
+    let (shell, is_blocked) = (use_shell(), !storage::write("writable", ""));
+    listen(&window(), "storage", false, move |_: &Event| shell.library.refresh());
+    listen(&window(), "beforeunload", false, move |event: &Event| {
+        if untrack(|| shell.library.has_unsaved()) {
+            event.prevent_default();
+        }
+    });
+    let bar = move || {
+        shell.language.track();
+        let words = shell.lab.words();
+        (shell.library.has_unsaved() || (is_blocked && !storage::write("writable", ""))).then(|| view! {
+            <p id="unsaved">{words.get("work.unsaved")} <Button label=words.get("work.open-list") on_click=move || shell.open(Dialog::Work) /></p>
+        })
+    };
+    view! { <div role="status">{bar}</div> }
+}
+
 /// A link to a page of the site, which `workshop.html` has inside it.
 #[component]
 fn PageLink(path: String, label: String) -> impl IntoView {
@@ -90,7 +112,7 @@ fn PageLink(path: String, label: String) -> impl IntoView {
     let follow = move |event: MouseEvent| {
         if shell.is_standalone {
             event.prevent_default();
-            shell.open_handbook(path.as_str().into());
+            shell.go_to_page(&path);
         }
     };
     view! { <a href=href on:click=follow>{label}</a> }

@@ -1,6 +1,9 @@
 //! What the page as a whole listens for: keys, dropped files and pasted links. A figure leaves all that to its host.
 
 use super::Shell;
+use super::files::OPENING_BYTES;
+use crate::link::is_url;
+use crate::script::is_paste;
 use crate::timeline::Session;
 use crate::ui::Lab;
 use crate::ui::browser::{around_target, files_in, find, listen, mark_page, pasted_text};
@@ -34,15 +37,21 @@ pub fn listen_to_page(shell: Shell) {
         }
     });
     listen(&document(), "paste", true, move |event: &ClipboardEvent| {
-        let clipboard = event.clipboard_data().filter(|_| around_target(event, ".editor, dialog").is_none());
-        let text = clipboard.map(|clipboard| pasted_text(&clipboard).trim());
-        if let Some(link) =
-            text.filter(|text| js_sys::RegExp::new(r"^\w+://[^#]*#v\d", "").test(&String::from(text.slice(0, 2000))))
-        {
-            event.prevent_default();
-            event.stop_propagation();
-            shell.open_link(&String::from(link));
+        let Some(clipboard) = event.clipboard_data().filter(|_| around_target(event, ".editor, dialog").is_none())
+        else {
+            return;
+        };
+        let text = pasted_text(&clipboard);
+        let opening = String::from(text.slice(0, OPENING_BYTES));
+        // One line in the command box may be the rest of a command.
+        let is_fragment = !opening.trim().contains('\n') && around_target(event, "input").is_some();
+        match opening.split_once('#') {
+            Some((page, fragment)) if is_url(page) && fragment.starts_with('v') => shell.open_link(&String::from(text)),
+            _ if !is_fragment && is_paste(&opening) => shell.explain_text(&text),
+            _ => return,
         }
+        event.prevent_default();
+        event.stop_propagation();
     });
 }
 

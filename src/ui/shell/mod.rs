@@ -1,23 +1,27 @@
 //! The playground: one lab, with the menus, dialogs, links and saved work around it.
 
+mod files;
 mod header;
 mod input;
+mod library;
 mod presenter;
-mod saved_work;
 mod scenes;
 pub(super) mod storage;
 mod visits;
 
 use super::dialogs::explain::Paste;
 use super::dialogs::explore::Finder;
-use super::dialogs::{EmbedDialog, ExplainDialog, ExploreDialog, HandbookDialog, ScanDialog, ShareDialog, SiteAddress};
+use super::dialogs::{
+    EmbedDialog, ExplainDialog, ExploreDialog, HandbookDialog, ScanDialog, ShareDialog, SiteAddress, WorkDialog,
+};
 use super::task::Task;
 use super::{Controls, Lab, LabView};
-use header::{Header, Welcome};
+use header::{Header, Unsaved, Welcome};
 use leptos::html::Main;
 use leptos::prelude::*;
+pub(super) use library::Entry;
+use library::{Autosave, Library};
 use presenter::Presenter;
-use saved_work::SavedWork;
 use visits::{VisitBar, Visits};
 use wasm_bindgen::prelude::*;
 
@@ -58,6 +62,7 @@ pub(super) enum Dialog {
     Explore,
     Scan,
     Handbook,
+    Work,
 }
 
 #[derive(Clone, Copy)]
@@ -66,13 +71,17 @@ pub(super) struct Shell {
     pub language: RwSignal<String>,
     pub theme: RwSignal<String>,
     pub dialog: RwSignal<Option<Dialog>>,
-    /// A page's path, or the files of a lesson.
-    pub handbook_subject: StoredValue<JsValue, LocalStorage>,
+    /// How often the handbook has been opened, and with what last: a page's path, or the files of a lesson.
+    pub handbook: RwSignal<(usize, JsValue), LocalStorage>,
     pub address: SiteAddress,
     pub is_standalone: bool,
     is_presenting: RwSignal<bool>,
     paste: Paste,
-    saved: SavedWork,
+    pub library: Library,
+    autosave: Autosave,
+    /// What the last import has to say.
+    pub import_outcome: RwSignal<Option<Result<String, String>>>,
+    reading: Task,
     visits: Visits,
     changing_language: Task,
 }
@@ -88,7 +97,7 @@ impl Shell {
     }
 
     fn open_handbook(self, subject: JsValue) {
-        self.handbook_subject.set_value(subject);
+        self.handbook.update(|(turn, last)| (*turn, *last) = (*turn + 1, subject));
         self.open(Dialog::Handbook);
     }
 
@@ -116,17 +125,21 @@ impl Shell {
 #[component]
 pub fn Playground(start: Start) -> impl IntoView {
     let lab = Lab::provide(&start.catalogue, Controls::Full);
+    let library = Library::new();
     let shell = Shell {
         lab,
         language: RwSignal::new(start.language),
         theme: RwSignal::new(current_theme()),
         dialog: RwSignal::default(),
-        handbook_subject: StoredValue::new_local(JsValue::NULL),
+        handbook: RwSignal::new_local((0, JsValue::NULL)),
         address: SiteAddress::new(start.site_url),
         is_standalone: start.is_standalone,
         is_presenting: RwSignal::default(),
         paste: Paste::new(),
-        saved: SavedWork::new(),
+        library,
+        autosave: Autosave::new(library, lab),
+        import_outcome: RwSignal::default(),
+        reading: Task::new(),
         visits: Visits::new(),
         changing_language: Task::new(),
     };
@@ -135,19 +148,18 @@ pub fn Playground(start: Start) -> impl IntoView {
     provide_context(shell.paste);
     provide_context(finder);
 
-    let has_work = shell.saved.open(lab);
+    let has_work = shell.autosave.resume();
     if !has_work {
-        lab.open(scenes::tour(), start.step.unwrap_or_else(|| crate::script::opening_step(scenes::tour())));
+        lab.open(scenes::tour(), start.step.unwrap_or_else(|| crate::script::opening_step(scenes::tour())).into());
     }
     shell.follow_history();
     let is_newcomer = !has_work && !untrack(|| shell.visits.is_visiting());
+    Effect::new(move || shell.autosave.save(&lab.session.read(), shell.visits.is_visiting()));
     Effect::new(move || {
-        let session = lab.session.read();
-        if !shell.visits.is_visiting() {
-            shell.saved.save(session.text(), session.step(), lab);
-        }
+        note_language(&shell.language.read());
+        document().set_title(&lab.words().get("page.title"));
     });
-    Effect::new(move || note_language(&shell.language.read()));
+    lab.on_paste.set_value(Some(Callback::new(move |text: String| shell.explain_text(&text.into()))));
     shell.keep_history();
     input::listen_to_page(shell);
     input::follow_the_action(lab, main);
@@ -157,6 +169,7 @@ pub fn Playground(start: Start) -> impl IntoView {
         <Header />
         {is_newcomer.then(|| view! { <Welcome /> })}
         <VisitBar />
+        <Unsaved />
         {move || shell.is_presenting.get().then(|| view! { <Presenter main /> })}
         <main node_ref=main><LabView /></main>
         {move || dialog.get().map(|dialog| match dialog {
@@ -165,6 +178,7 @@ pub fn Playground(start: Start) -> impl IntoView {
             Dialog::Explain => view! { <ExplainDialog /> }.into_any(),
             Dialog::Explore => view! { <ExploreDialog /> }.into_any(),
             Dialog::Scan => view! { <ScanDialog /> }.into_any(),
+            Dialog::Work => view! { <WorkDialog /> }.into_any(),
             Dialog::Handbook => view! { <HandbookDialog /> }.into_any(),
         })}
     }

@@ -9,6 +9,14 @@ extern "C" {
     /// Whether it was stored.
     pub fn write(key: &str, value: &str) -> bool;
 
+    pub fn remove(key: &str);
+
+    pub fn keys() -> Vec<String>;
+
+    /// Asks the browser not to evict what is stored.
+    #[wasm_bindgen(js_name = askToPersist)]
+    pub fn ask_to_persist();
+
     /// From the storage that belongs to this tab alone.
     #[wasm_bindgen(js_name = readInTab)]
     pub fn read_in_tab(key: &str) -> Option<String>;

@@ -1,8 +1,9 @@
 //! Keeps the user's own work apart from a link or a file that they open. The visit, with their edits to it, lives in
 //! the history entry, so that Back and reload do what one expects.
 
-use super::{Dialog, Shell, use_shell};
-use crate::link::{Link, is_url};
+use super::{Dialog, Entry, Shell, use_shell};
+use crate::link::Link;
+use crate::timeline::Address;
 use crate::ui::browser::listen;
 use crate::ui::task::Task;
 use crate::ui::widgets::Button;
@@ -10,7 +11,7 @@ use gloo_timers::future::TimeoutFuture;
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use web_sys::{Event, File};
+use web_sys::Event;
 
 /// Browsers refuse a page that rewrites its history entry too often.
 const PAUSE_MILLIS: u32 = 400;
@@ -19,6 +20,7 @@ const PAUSE_MILLIS: u32 = 400;
 struct Visit {
     script: String,
     step: Option<usize>,
+    part: Option<usize>,
     language: Option<String>,
     file: Option<String>,
     /// The catalogue key of what the bar says, for a script that the page has made.
@@ -27,7 +29,7 @@ struct Visit {
 
 impl From<Link> for Visit {
     fn from(Link { script, step, language }: Link) -> Visit {
-        Visit { script, step: Some(step), language: Some(language), ..Visit::default() }
+        Visit { script, step: Some(step.step), part: step.part, language: Some(language), ..Visit::default() }
     }
 }
 
@@ -48,17 +50,11 @@ pub struct Visits {
     /// The user's work during a visit, since storage may be blocked.
     own: StoredValue<Visit>,
     remembering: Task,
-    reading: Task,
 }
 
 impl Visits {
     pub fn new() -> Visits {
-        Visits {
-            current: RwSignal::default(),
-            own: StoredValue::default(),
-            remembering: Task::new(),
-            reading: Task::new(),
-        }
+        Visits { current: RwSignal::default(), own: StoredValue::default(), remembering: Task::new() }
     }
 
     pub fn is_visiting(self) -> bool {
@@ -72,10 +68,6 @@ fn history() -> web_sys::History {
 
 fn bare_address() -> String {
     location().href().unwrap_or_default().split('#').next().unwrap_or_default().into()
-}
-
-fn has_extension(file: &File, extensions: &[&str]) -> bool {
-    file.name().rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
 impl Shell {
@@ -103,6 +95,11 @@ impl Shell {
         let state: Option<HistoryState> =
             history().state().ok().and_then(|state| serde_wasm_bindgen::from_value(state).ok());
         let (visit, fragment) = (state.and_then(|state| state.visit), location().hash().unwrap_or_default());
+        if let Some(path) = fragment.strip_prefix("#/").filter(|_| self.is_standalone) {
+            return self.open_handbook(path.into());
+        } else if self.dialog.get_untracked() == Some(Dialog::Handbook) {
+            self.dialog.set(None);
+        }
         if visit.is_some() || matches!(&*fragment, "" | "#play") {
             return self.show(visit);
         }
@@ -115,7 +112,7 @@ impl Shell {
     pub fn visit_own(self, script: String, step: Option<usize>, about: &str) {
         self.dialog.set(None);
         let language = Some(self.language.get_untracked());
-        self.navigate(Some(Visit { script, step, language, file: None, about: Some(about.into()) }));
+        self.navigate(Some(Visit { script, step, language, about: Some(about.into()), ..Visit::default() }));
     }
 
     pub fn open_link(self, url: &str) {
@@ -125,29 +122,26 @@ impl Shell {
         }
     }
 
-    /// `files` are not empty.
-    pub fn open_files(self, files: Vec<File>) {
-        if has_extension(&files[0], &["md"]) {
-            return self.open_handbook(js_sys::Array::from_iter(files).into());
-        }
-        // Taken for a script, a configuration would put its secrets into the history and, if kept, into storage.
-        if has_extension(&files[0], &["log", "properties", "yml", "yaml"]) {
-            self.paste.add(files);
-            return self.open(Dialog::Explain);
-        }
-        let Ok([file]) = <[File; 1]>::try_from(files) else {
-            return self.refuse(&self.lab.words().get("file.several"));
-        };
-        self.visits.reading.start(async move {
-            match self.lab.read_script(&file).await {
-                Ok(text) if is_url(&text) => self.open_link(&text),
-                Ok(script) => self.navigate(Some(Visit { script, file: Some(file.name()), ..Visit::default() })),
-                Err(problem) => self.refuse(&problem),
-            }
-        });
+    pub(super) fn visit_file(self, script: String, name: String) {
+        self.navigate(Some(Visit { script, file: Some(name), ..Visit::default() }));
     }
 
-    fn refuse(self, problem: &str) {
+    /// Opens one of the site's pages inside `workshop.html`.
+    pub(super) fn go_to_page(self, path: &str) {
+        self.remember();
+        _ = history().push_state_with_url(&JsValue::NULL, "", Some(&format!("#/{path}")));
+        self.open_handbook(path.into());
+    }
+
+    /// The address no longer names a page.
+    pub fn leave_handbook(self) {
+        if location().hash().is_ok_and(|fragment| fragment.starts_with("#/")) {
+            _ = history().push_state_with_url(&JsValue::NULL, "", Some(&bare_address()));
+            self.remember();
+        }
+    }
+
+    pub(super) fn refuse(self, problem: &str) {
         self.lab.notify(self.lab.words().say("visit.untouched", &[&problem]));
     }
 
@@ -169,23 +163,41 @@ impl Shell {
     }
 
     fn begin(self, visit: Option<Visit>) {
-        let Visit { script, step, .. } = visit.clone().unwrap_or_else(|| self.visits.own.get_value());
+        let Visit { script, step, part, .. } = visit.clone().unwrap_or_else(|| self.visits.own.get_value());
+        let is_own = visit.is_none();
         self.visits.current.set(visit);
-        self.lab.start_afresh(&script, step.unwrap_or(usize::MAX));
+        self.lab.start_afresh(&script, step.map_or(Address::END, |step| Address { step, part }));
+        if is_own {
+            self.autosave.tie_to_entry();
+        }
     }
 
-    /// The work that it replaces stays one Undo away.
-    fn keep(self) {
-        let Visit { script, step, .. } = self.as_shown(Visit::default());
-        _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&bare_address()));
-        self.begin(None);
-        self.lab.open(&script, step.unwrap_or(usize::MAX));
-        self.lab.offer_undo(self.lab.words().get("visit.kept"));
+    /// Ends the visit, if this is one, without changing what is shown.
+    fn settle(self) {
+        if self.visits.current.write().take().is_some() {
+            _ = history().replace_state_with_url(&JsValue::NULL, "", Some(&bare_address()));
+        }
+    }
+
+    /// Makes what is shown an entry of My work, and goes on in that.
+    pub fn keep(self) {
+        self.settle();
+        self.autosave.keep();
+    }
+
+    pub fn open_entry(self, entry: &Entry) {
+        self.dialog.set(None);
+        if self.visits.current.read_untracked().is_some() {
+            self.navigate(None);
+        }
+        self.lab.open(&entry.script, entry.address());
+        self.autosave.tie_to_entry();
     }
 
     fn as_shown(self, visit: Visit) -> Visit {
         let (session, language) = (self.lab.session.read_untracked(), Some(self.language.get_untracked()));
-        Visit { script: session.text().into(), step: Some(session.step()), language, ..visit }
+        let Address { step, part } = session.address();
+        Visit { script: session.storable_text(), step: Some(step), part, language, ..visit }
     }
 
     fn remember(self) {
@@ -205,10 +217,14 @@ pub fn VisitBar() -> impl IntoView {
             Visit { file: Some(name), .. } => words.say("visit.file", &[name]),
             Visit { about, .. } => words.get(about.as_deref().unwrap_or("visit.link")),
         };
+        let keep = move || {
+            shell.keep();
+            shell.lab.notify(shell.lab.words().get("visit.kept"));
+        };
         Some(view! {
             <aside id="visit" aria-label=text.clone()>
                 <span>{text.clone()}</span>
-                <Button label=words.get("visit.keep") on_click=move || shell.keep() />
+                <Button label=words.get("visit.keep") on_click=keep />
                 <Button label=words.get("visit.back") on_click=move || shell.navigate(None) />
             </aside>
         })

@@ -32,6 +32,10 @@ enum Reply {
 }
 
 impl Prompt {
+    pub fn dismiss(&mut self) {
+        self.reply = None;
+    }
+
     fn recall(&mut self, back: usize) {
         if self.recalled.0 == 0 {
             self.recalled.1 = self.text.clone();
@@ -70,7 +74,7 @@ impl Prompt {
             "Enter" => self.submit(lab),
             "ArrowUp" => self.recall(self.recalled.0 + 1),
             "ArrowDown" => self.recall(self.recalled.0.saturating_sub(1)),
-            "Escape" => self.reply = None,
+            "Escape" => self.dismiss(),
             // Tab completes only a word that has been begun, so it can always leave the box.
             "Tab" => match complete(&self.text, &lab.moment().world) {
                 Completion { from, candidates, .. } if from < self.text.len() && !candidates.is_empty() => {
@@ -147,7 +151,7 @@ fn ReplyView(reply: Reply) -> impl IntoView {
     view! {
         <div>
             {content}
-            <Button class="quiet" label=lab.words().get("ui.dismiss") on_click=move || lab.prompt.write().reply = None />
+            <Button class="quiet" label=lab.words().get("ui.dismiss") on_click=move || lab.prompt.write().dismiss() />
         </div>
     }
 }

@@ -93,6 +93,11 @@ pub fn Editor() -> impl IntoView {
         let breaks = text.encode_utf16().take(caret as usize).filter(|unit| *unit == u16::from(b'\n')).count();
         lab.edit(&text, breaks + 1);
     };
+    let problem = move |_: Option<&_>| {
+        let (refusal, session) = (lab.refusal()?, lab.session.read());
+        let is_whole = session.storable_text() == session.text();
+        Some(if is_whole { refusal } else { format!("{refusal} {}", lab.words().get("ui.not-saved")) })
+    };
     let plain = move || {
         view! {
             <textarea node_ref=area aria-label=lab.words().get("ui.editor") spellcheck="false" autocapitalize="off" on:input=edit />
@@ -100,7 +105,7 @@ pub fn Editor() -> impl IntoView {
     };
     view! {
         <div node_ref=parent class="editor">{move || mounted.read().is_none().then(plain)}</div>
-        <Problem text=Memo::new(move |_| lab.refusal()).into() status_name=lab.words().get("ui.mistake") />
+        <Problem text=Memo::new(problem).into() status_name=lab.words().get("ui.mistake") />
     }
 }
 

@@ -56,7 +56,11 @@ fn Events() -> impl IntoView {
     let lab = use_lab();
     let events = move || {
         let (session, words) = (lab.session.read(), lab.words());
-        let steps = session.timeline().recent(session.step(), RECENT_STEPS).into_iter().rev().map(|(step, moment)| {
+        let mut recent = session.timeline().recent(session.step(), RECENT_STEPS);
+        if let Some((_, moment)) = recent.last_mut() {
+            *moment = session.step_so_far();
+        }
+        let steps = recent.into_iter().rev().map(|(step, moment)| {
             let told = words.narrate(&moment);
             let events = if told.events.is_empty() { vec![told.sentence] } else { told.events };
             let items = events.into_iter().chain(told.warnings).map(|sentence| view! { <li>{sentence}</li> });

@@ -27,6 +27,9 @@ const EXAMPLES: [(&str, &str); 5] = [
 pub struct Paste {
     text: RwSignal<String>,
     files: RwSignal<Vec<File>, LocalStorage>,
+    /// Spring's. If it is empty, the configuration chooses.
+    pub(super) profile: RwSignal<String>,
+    pub(super) filter: RwSignal<String>,
     /// Whether the last change was a keystroke.
     was_typed: StoredValue<bool>,
 }
@@ -37,7 +40,13 @@ fn file_of(text: &JsString, name: &str) -> File {
 
 impl Paste {
     pub fn new() -> Paste {
-        Paste { text: RwSignal::default(), files: RwSignal::new_local(Vec::new()), was_typed: StoredValue::default() }
+        Paste {
+            text: RwSignal::default(),
+            files: RwSignal::new_local(Vec::new()),
+            profile: RwSignal::default(),
+            filter: RwSignal::default(),
+            was_typed: StoredValue::default(),
+        }
     }
 
     /// The box's text is one of them.
@@ -52,8 +61,22 @@ impl Paste {
     }
 
     pub fn add(self, files: Vec<File>) {
-        self.was_typed.set_value(false);
+        self.begin_anew();
         self.files.write().extend(files);
+    }
+
+    /// What was chosen for one paste does not apply to the next.
+    fn begin_anew(self) {
+        self.was_typed.set_value(false);
+        self.profile.set(String::new());
+        self.filter.set(String::new());
+    }
+
+    pub fn replace_with(self, text: &JsString, words: &Catalogue) {
+        let is_long = text.length() > LONGEST_IN_THE_BOX;
+        self.begin_anew();
+        self.text.set(if is_long { String::new() } else { text.into() });
+        self.files.set(Vec::from_iter(is_long.then(|| file_of(text, &words.say("explain.large-paste", &[&1])))));
     }
 
     /// The page would take the files for a script.
@@ -71,9 +94,7 @@ pub fn Inputs(paste: Paste) -> impl IntoView {
     let (lab, area) = (use_lab(), NodeRef::<Textarea>::new());
     let words = lab.words();
     let replace = move |text: &str| {
-        paste.was_typed.set_value(false);
-        paste.text.set(text.into());
-        paste.files.set(Vec::new());
+        paste.replace_with(&text.into(), &lab.words());
         let Some(area) = area.get() else { return };
         area.set_value(text);
         _ = area.set_selection_range(0, 0).and(area.focus());
@@ -83,7 +104,11 @@ pub fn Inputs(paste: Paste) -> impl IntoView {
         let is_pasted = event.dyn_ref::<InputEvent>().is_none_or(|event| {
             event.input_type() == "insertFromPaste" || event.data().is_some_and(|data| data.chars().count() > 1)
         });
-        paste.was_typed.set_value(!is_pasted);
+        if is_pasted {
+            paste.begin_anew()
+        } else {
+            paste.was_typed.set_value(true)
+        }
         paste.text.set(event_target_value(&event));
     };
     let take_paste = move |event: ClipboardEvent| {

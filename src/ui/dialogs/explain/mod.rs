@@ -65,7 +65,7 @@ fn Results(reader: Reader) -> impl IntoView {
     let (words, query) = (lab.words(), reader.query);
     let listing =
         Memo::new(move |last: Option<&Listing>| reader.listing.get().or(last.cloned()).expect("there are results"));
-    let filter = Memo::new(move |_| query.read().filter.clone());
+    let filter = reader.paste.filter;
     let needs_no_filter =
         move || filter.read().is_empty() && listing.read().rows.is_empty() && listing.read().findings.len() < 8;
     let profile = move || {
@@ -73,7 +73,7 @@ fn Results(reader: Reader) -> impl IntoView {
         (!profiles.is_empty()).then(|| {
             let named = profiles.into_iter().map(|name| (name.clone(), name));
             let options = [(String::new(), words.get("explain.as-configured"))].into_iter().chain(named).collect();
-            view! { <Select label=words.get("explain.profile") options chosen=reader.profile.get() on_change=move |name| reader.profile.set(name) /> }
+            view! { <Select label=words.get("explain.profile") options chosen=reader.paste.profile.get() on_change=move |name| reader.paste.profile.set(name) /> }
         })
     };
     let lists = move || {
@@ -113,7 +113,10 @@ fn Results(reader: Reader) -> impl IntoView {
             </footer>
         })
     };
-    let narrow = move |filter| query.update(|query| (query.filter, query.most) = (filter, PAGE));
+    let narrow = move |text| {
+        filter.set(text);
+        query.write().most = PAGE;
+    };
     view! {
         <div class="results">
             <div class="choices">

@@ -20,9 +20,8 @@ const PAUSE_MILLIS: u32 = 250;
 
 #[derive(Clone, Default)]
 pub struct Query {
-    pub filter: String,
     pub most: usize,
-    /// The scenario must be that of this filter, so it opens when this query has been answered.
+    /// The scenario must be that of the current filter, so it opens with the next answer.
     pub opens_scenario: bool,
 }
 
@@ -36,8 +35,7 @@ pub struct Verdict {
 #[derive(Clone, Copy)]
 pub struct Reader {
     shell: Shell,
-    /// Spring's. If it is empty, the configuration chooses.
-    pub profile: RwSignal<String>,
+    pub paste: Paste,
     pub query: RwSignal<Query>,
     pub replaces_names: RwSignal<bool>,
     pub is_reading: RwSignal<bool>,
@@ -52,12 +50,11 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(shell: Shell, paste: Paste) -> Reader {
-        let (profile, query, replaces_names, is_reading, listing, verdicts, problem, query_changed) =
-            Default::default();
+        let (query, replaces_names, is_reading, listing, verdicts, problem, query_changed) = Default::default();
         let (reading, searching, opening) = (Task::new(), Task::new(), Task::new());
         let reader = Reader {
             shell,
-            profile,
+            paste,
             query,
             replaces_names,
             is_reading,
@@ -69,7 +66,7 @@ impl Reader {
             opening,
         };
         Effect::new(move |last_files: Option<Vec<File>>| {
-            let (files, profile) = (paste.files(&shell.lab.words()), reader.profile.get());
+            let (files, profile) = (paste.files(&shell.lab.words()), paste.profile.get());
             let is_typed = paste.was_typed() && last_files.is_some();
             reader.forget(is_typed && !files.is_empty());
             reader.is_reading.set(!files.is_empty());
@@ -88,6 +85,7 @@ impl Reader {
         });
         Effect::new(move || {
             reader.query.track();
+            paste.filter.track();
             reader.query_changed.read_value().as_ref().map(|sender| sender.unbounded_send(()));
         });
         reader
@@ -111,14 +109,14 @@ impl Reader {
         let mut worker = Worker::start(&self.shell.language.get_untracked(), &self.shell.lab.words()).await?;
         if files.is_empty() {
             worker.release();
-            self.query.set(Query::default());
             return Ok(());
         }
         worker
             .ask_with(Request::Read { profiles: Some(profile).filter(|name| !name.is_empty()) }, files, &|_| {})
             .await?;
         for round in 0.. {
-            let Query { filter, most, opens_scenario } = self.query.get_untracked();
+            let (filter, Query { most, opens_scenario }) =
+                (self.paste.filter.get_untracked(), self.query.get_untracked());
             let Response::Listing(listing) = worker.ask(Request::List { filter, most }).await? else {
                 unreachable!("it answers with a listing")
             };

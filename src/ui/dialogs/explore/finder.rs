@@ -1,6 +1,7 @@
 //! What "Find a failure" is searching, and what it has found. It outlasts the dialog, to which a replay leads back.
 
 use crate::explore::{Answer, Bounds, Mend, Outline, Report};
+use crate::timeline::Address;
 use crate::ui::shell::Shell;
 use crate::ui::task::Task;
 use crate::ui::worker::{Search, ask_once};
@@ -24,6 +25,8 @@ struct Subject {
     step: usize,
     /// In place of the script's own.
     bounds: Option<Bounds>,
+    /// The settings of the mends that are being tried in it.
+    mends: Vec<String>,
 }
 
 /// Each with the catalogue key of what to say.
@@ -43,7 +46,7 @@ pub struct Finder {
     pub(super) states: RwSignal<usize>,
     pub(super) report: RwSignal<Option<Report>>,
     pub(super) problem: RwSignal<Option<String>>,
-    /// The script of the last replay, and the language in which it was found.
+    /// The script and the language from which the dialog opens as it was left: after a replay, or with a mend on trial.
     replayed: StoredValue<Option<(String, String)>>,
     task: Task,
 }
@@ -63,12 +66,14 @@ impl Finder {
             return;
         }
         self.replayed.set_value(None);
-        let scene = Subject { label: words.say("explore.this-scene", &[&step]), script, step, bounds: None };
+        let scene =
+            Subject { label: words.say("explore.this-scene", &[&step]), script, step, bounds: None, mends: Vec::new() };
         let design = |(name, script): (&str, &str)| Subject {
             label: words.get(&format!("design.{name}")),
             script: script.into(),
             step: usize::MAX,
             bounds: None,
+            mends: Vec::new(),
         };
         self.subjects.set([scene].into_iter().chain(designs().map(design)).collect());
         self.choose(0);
@@ -89,7 +94,8 @@ impl Finder {
         let mut subjects = self.subjects.write();
         let label = format!("{} + {}", subjects[self.chosen.get()].label, mend.setting);
         let bounds = self.outline.get().map(|outline| outline.bounds);
-        subjects.push(Subject { label, script: mend.script, step: usize::MAX, bounds });
+        let mends = subjects[self.chosen.get()].mends.iter().cloned().chain([mend.setting]).collect();
+        subjects.push(Subject { label, script: mend.script, step: usize::MAX, bounds, mends });
         subjects.len() - 1
     }
 
@@ -166,6 +172,34 @@ impl Finder {
         if let Status::Busy(_) = self.status.get_untracked() {
             let has_verdicts = self.report.read_untracked().is_some();
             self.tell(Status::Ended(if has_verdicts { "explore.mends-cancelled" } else { "explore.cancelled" }));
+        }
+    }
+
+    /// The chosen subject's script and its mends, if it has any.
+    pub(super) fn tried(self) -> Option<(String, String)> {
+        let subjects = self.subjects.read();
+        let Subject { script, mends, .. } = subjects.get(self.chosen.get())?;
+        (!mends.is_empty()).then(|| (script.clone(), mends.join(", ")))
+    }
+
+    /// The script before stays in My work, and one Undo away.
+    pub(super) fn apply(self, script: &str, setting: &str) {
+        let lab = self.shell.lab;
+        self.chosen.set(0);
+        self.shell.dialog.set(None);
+        lab.open(script, Address::END);
+        self.shell.keep();
+        lab.offer_undo(lab.words().say("explore.applied", &[&setting]));
+    }
+
+    pub(super) fn close(self) {
+        self.cancel();
+        let (lab, shown) = (self.shell.lab, untrack(|| (self.shell.lab.script(), self.shell.language.get())));
+        if let Some((_, setting)) =
+            untrack(|| self.tried()).filter(|_| self.replayed.get_value().as_ref() != Some(&shown))
+        {
+            self.replayed.set_value(Some(shown));
+            lab.notify(lab.words().say("explore.only-tried", &[&setting]));
         }
     }
 

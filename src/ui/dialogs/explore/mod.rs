@@ -6,7 +6,7 @@ mod finder;
 pub use finder::Finder;
 
 use super::Popup;
-use super::report::ReportView;
+use super::report::{MendUse, ReportView};
 use crate::explore::Mend;
 use crate::text::grouped;
 use crate::ui::shell::use_shell;
@@ -19,7 +19,7 @@ use leptos::prelude::*;
 pub fn ExploreDialog() -> impl IntoView {
     let (shell, finder) = (use_shell(), expect_context::<Finder>());
     let words = shell.lab.words();
-    on_cleanup(move || finder.cancel());
+    on_cleanup(move || finder.close());
     let menu = NodeRef::<leptos::html::Select>::new();
     // The button that was pressed goes, so the menu takes the focus.
     let choose = move |index| {
@@ -47,8 +47,16 @@ pub fn ExploreDialog() -> impl IntoView {
             }
         })
     };
+    let apply_tried = move || {
+        let (script, setting) = finder.tried()?;
+        let label = shell.lab.words().say("explore.apply-tried", &[&setting]);
+        Some(view! { <Button class="suggested" label on_click=move || finder.apply(&script, &setting) /> })
+    };
     let on_replay = Callback::new(move |(script, step)| finder.replay(script, step));
-    let on_mend = Callback::new(move |mend: Mend| choose(finder.add_mended(mend)));
+    let on_mend = Callback::new(move |(mend, how): (Mend, MendUse)| match how {
+        MendUse::Try => choose(finder.add_mended(mend)),
+        MendUse::Apply => finder.apply(&mend.script, &mend.setting),
+    });
     view! {
         <Popup name="explore">
             <div class="finder">
@@ -60,6 +68,7 @@ pub fn ExploreDialog() -> impl IntoView {
                             {options}
                         </select>
                     </label>
+                    {apply_tried}
                     <DesignScript />
                     {move || finder.outline.get().map(|outline| view! {
                         <BoundsForm bounds=outline.bounds services=outline.services on_change=move |bounds| finder.search_within(bounds) />

@@ -1,0 +1,27 @@
+//! How one text differs from another.
+
+use std::ops::Range;
+
+/// One stretch of the old text has given way to one of the new. Both are in bytes.
+pub struct Change {
+    pub removed: Range<usize>,
+    pub inserted: Range<usize>,
+}
+
+impl Change {
+    pub fn between(old: &str, new: &str) -> Change {
+        fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
+            pairs.take_while(|(old, new)| old == new).map(|(letter, _)| letter.len_utf8()).sum()
+        }
+        let from = shared(old.chars().zip(new.chars()));
+        let kept = shared(old[from..].chars().rev().zip(new[from..].chars().rev()));
+        Change { removed: from..old.len() - kept, inserted: from..new.len() - kept }
+    }
+
+    /// The whole lines of `new` that the inserted text touches.
+    pub fn lines_in<'a>(&self, new: &'a str) -> &'a str {
+        let from = new[..self.inserted.start].rfind('\n').map_or(0, |end| end + 1);
+        let inserted = new[..self.inserted.end].trim_end_matches('\n').len().max(self.inserted.start);
+        &new[from..new[inserted..].find('\n').map_or(new.len(), |end| inserted + end)]
+    }
+}
