@@ -1,5 +1,7 @@
 //! The most that a scenario may ask for. `docs/limits.md` has the same figures.
 
+pub mod work;
+
 /// Of a script or its file, in bytes.
 pub const SCRIPT_BYTES: usize = 20_000_000;
 /// Of the script in a link. A few kilobytes of link could otherwise fill the memory.
@@ -15,6 +17,16 @@ pub const LIST_ITEMS: usize = 2000;
 pub const RECORDS: usize = 3_000_000;
 /// What services do in one `run`. The fuzzer has no time for long ones, and should meet the refusal too.
 pub const RUN_STEPS: usize = if cfg!(fuzzing) { 3000 } else { 200_000 };
+/// The [work] of one `run`, `wait` or `step`: about a second natively.
+pub const WORK: u64 = if cfg!(fuzzing) { 20_000_000 } else { 1_000_000_000 };
+/// What a search may do for each state, beyond [`WORK`]. An ordinary state takes far less, so `max-states` still decides.
+pub const STATE_WORK: u64 = 200_000;
+/// Of each future that a forecast plays out.
+pub const FORECAST_WORK: u64 = 15_000_000;
+/// A drawing begins no more forecasts once they have taken this much.
+pub const DRAWING_WORK: u64 = 30_000_000;
+/// Between two of the page's looks at its clock.
+pub const PIECE_WORK: u64 = 2_000_000;
 /// On the clock.
 pub const YEARS: i64 = 1000;
 

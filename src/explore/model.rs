@@ -7,6 +7,7 @@ use super::faults::{Fault, Strike};
 use super::judge::{Judge, Properties};
 use super::reduce::{Reach, reaches};
 use super::route::{Entrance, channels};
+use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Service, Step, What};
 use crate::sim::fingerprint::Focus;
 use crate::sim::settings::Settings;
@@ -183,8 +184,8 @@ impl Model {
     pub fn play(&self, state: &mut State, step: Move, note: &mut dyn FnMut(&World, &Command)) {
         let mut give = |state: &mut State, command: Command| {
             note(&state.world, &command);
-            let outcome = state.world.apply(&command);
-            debug_assert!(outcome.is_ok(), "{command:?}: {outcome:?}");
+            let outcome = state.world.apply_in_place(&command);
+            debug_assert!(outcome.is_ok() || work::is_over_budget(), "{command:?}: {outcome:?}");
             self.watch(state, &outcome.unwrap_or_default());
         };
         let name = |world: &World, place| self.service(world, place).name.clone();

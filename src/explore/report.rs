@@ -169,6 +169,7 @@ impl Catalogue {
     pub(super) fn stop(&self, stop: Stop, searched: Option<u8>) -> String {
         let why = self.get(match stop {
             Stop::TooManyStates => "explore.too-many-states",
+            Stop::TooMuchWork => "explore.too-much-work",
             Stop::TooDeep => "explore.too-deep",
             Stop::Unreached => "explore.unreached",
             Stop::Unconfirmed => "explore.unconfirmed",

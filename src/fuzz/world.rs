@@ -38,13 +38,9 @@ pub fn check(bytes: &[u8]) {
     }
     // Drawing costs more than all the steps, so only the last is drawn. Any step is the last of some input.
     let Some((command, moment)) = last else { return };
-    let beats = match command {
-        Command::App(AppCommand::Run { duration }) => {
-            let mut run = moment.before.begin_run(duration).unwrap();
-            while !run.advance().unwrap() {}
-            run.finish()
-        }
-        _ => moment.before.beats(&command).unwrap(),
+    let beats = match moment.before.begin_task(&command).unwrap() {
+        Some(mut underway) => std::iter::repeat_with(|| underway.advance().unwrap()).flatten().next().unwrap(),
+        None => moment.before.beats(&command).unwrap(),
     };
     assert!(beats.last().unwrap().world == *world, "the last beat is not the finished step");
     draw(&moment, 320 + (bytes.len() * 97 % 1280) as i32, words);

@@ -67,6 +67,7 @@ fn filled_offsets_are_no_records() {
 #[test]
 fn a_run_whose_traffic_alone_is_too_much_is_refused_unstarted() {
     let timeline = crate::timeline::Timeline::new("topic t\nsource s to=t\ntraffic s every=50ms").unwrap();
-    let refusal = timeline.world_after(3).begin_run(crate::sim::Millis::DAY).err().unwrap();
+    let run = crate::sim::Command::App(crate::sim::apps::AppCommand::Run { duration: crate::sim::Millis::DAY });
+    let refusal = timeline.world_after(3).begin_task(&run).err().unwrap();
     assert_eq!(refusal.cause, crate::sim::Cause::other("refusal.run-too-long", &RUN_STEPS, &""));
 }

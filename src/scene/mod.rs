@@ -20,11 +20,13 @@ pub use shape::{Drawing, Id, Layer, Shape, Text, fit, rounded, text_width};
 pub use slots::{Slot, Slots};
 pub use tables::Table;
 
-use crate::sim::forecast::{Baseline, Forecast};
+use crate::limits::DRAWING_WORK;
+use crate::limits::work;
+use crate::sim::forecast::{Baseline, Forecast, Unfinished};
 use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -174,6 +176,8 @@ struct Stage<'a> {
     /// The cards may be laid out twice.
     crash_notes: RefCell<BTreeMap<Name, Option<Note>>>,
     baseline: OnceCell<Baseline>,
+    /// For all the forecasts together.
+    budget: Cell<u64>,
 }
 
 /// A group or queue, and the clients that crash.
@@ -183,7 +187,16 @@ impl<'a> Stage<'a> {
     fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
         let events = if let Played::Acted(events) = &moment.played { &events[..] } else { &[] };
         let (forecasts, crash_notes, baseline) = Default::default();
-        Stage { world: &moment.world, events, view, words, forecasts, crash_notes, baseline }
+        Stage {
+            world: &moment.world,
+            events,
+            view,
+            words,
+            forecasts,
+            crash_notes,
+            baseline,
+            budget: Cell::new(DRAWING_WORK),
+        }
     }
 
     fn baseline(&self) -> &Baseline {
@@ -193,7 +206,17 @@ impl<'a> Stage<'a> {
     fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {
         let mut forecasts = self.forecasts.borrow_mut();
         let known = forecasts.entry((of.clone(), victims.clone())).or_default();
-        known.get_or_insert_with(|| Rc::new(self.world.forecast(of, &victims))).clone()
+        let unmade = || Forecast { unfinished: Some(Unfinished::TooMuchWork), ..Forecast::default() };
+        let make = || self.if_affordable(|| self.world.forecast(of, &victims)).unwrap_or_else(unmade);
+        known.get_or_insert_with(|| Rc::new(make())).clone()
+    }
+
+    /// A forecast that is begun has its own budget in full, so that what it says does not depend on the other cards.
+    fn if_affordable<T>(&self, forecast: impl FnOnce() -> T) -> Option<T> {
+        let (left, before) = (self.budget.get(), work::spent());
+        let outcome = (left > 0).then(forecast);
+        self.budget.set(left.saturating_sub(work::spent() - before));
+        outcome
     }
 }
 

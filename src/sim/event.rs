@@ -16,6 +16,7 @@ use super::{
     CommitHow, Departure, Edge, Failure, Generation, Habits, Kind, Millis, Move, Name, Offset, Offsets, Passed, Route,
     TopicPartition, TxnId,
 };
+use crate::limits::work::{self, Cost};
 use std::sync::Arc;
 
 /// The events that several parts of the world share, and then those of each part.
@@ -224,4 +225,19 @@ pub enum Ending {
     Fenced,
     TimedOut,
     Closed,
+}
+
+impl Event {
+    /// Counts the work of making it, or of entering it in the ledger.
+    pub(super) fn spend(&self) {
+        let items = match self {
+            Event::Polled { records, .. } => records.len(),
+            Event::Processed { records, .. } => records.len(),
+            Event::Committed { offsets, .. } | Event::OffsetsSent { offsets, .. } => offsets.len(),
+            Event::Assigned { partitions, .. } | Event::Revoked { partitions, .. } => partitions.len(),
+            _ => 0,
+        };
+        work::spend(Cost::Event, 1);
+        work::spend(Cost::Entry, items);
+    }
 }

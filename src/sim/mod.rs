@@ -27,6 +27,7 @@ pub mod sending;
 pub mod settings;
 pub mod share;
 pub mod shared_vec;
+mod task;
 pub mod timers;
 mod trace;
 pub mod txn;

@@ -4,6 +4,7 @@ use super::log::Topic;
 use super::monitors::Status;
 use super::{Cause, Event, Instant, MemberId, Millis, Name, Place, Refusal, Trace, TxnId, World};
 use crate::limits::YEARS;
+use crate::limits::work::{self, Cost};
 
 /// A background task of the broker that runs at `first` and then every `period`.
 pub(super) struct Schedule {
@@ -99,6 +100,23 @@ impl PartialEq for Alarm {
     }
 }
 
+/// The clock on its way to a moment.
+pub(super) struct Passage {
+    since: Instant,
+    until: Instant,
+    /// The background runs before this are over.
+    runs_from: Instant,
+    /// Those of the present moment that have been made.
+    cleaned_now: Vec<Timer>,
+}
+
+impl Passage {
+    /// In thousandths.
+    pub fn progress(&self, now: Instant) -> usize {
+        ((now - self.since).0 * 1000 / (self.until - self.since).0.max(1)) as usize
+    }
+}
+
 /// Takes each pending alarm with its moment.
 pub(super) type Alarms<'a> = &'a mut dyn FnMut(Instant, Alarm);
 
@@ -111,7 +129,9 @@ impl World {
 
     fn timers_from(&self, runs_from: Instant) -> Vec<(Instant, Timer)> {
         let mut timers = Vec::new();
+        work::spend(Cost::Entry, 1 + self.clients.len());
         let mut add = |due: Option<Instant>, timer| {
+            work::spend(Cost::Look, 1);
             if let Some(due) = due.filter(|due| *due <= end_of_time()) {
                 timers.push((due.max(self.now), timer));
             }
@@ -142,41 +162,49 @@ impl World {
         Some(self.now + duration).filter(|until| *until <= end_of_time()).ok_or_else(too_far)
     }
 
-    pub(super) fn wait(&mut self, duration: Millis, out: &mut Trace) -> Result<(), Refusal> {
-        let until = self.later_by(duration)?;
-        out.emit(Event::Waited { duration });
-        self.pass_time(until, out);
-        Ok(())
+    pub(super) fn next_timer(&self) -> Option<Instant> {
+        self.timers().into_iter().map(|(due, _)| due).min()
     }
 
-    pub(super) fn pass_time(&mut self, until: Instant, out: &mut Trace) {
-        let mut runs_from = self.now + Millis(1);
-        let mut cleaned_now: Vec<Timer> = Vec::new();
-        loop {
-            let timers = self.timers_from(runs_from).into_iter();
-            // A topic is cleaned once per run, though one cleaning may leave work for the next.
-            let waiting = timers.filter(|(due, timer)| *due > self.now || !cleaned_now.contains(timer));
-            let next = waiting.min_by_key(|(due, _)| *due);
-            match next {
-                Some((due, timer)) if due == self.now => {
-                    self.fire(&timer, out);
-                    self.notice(out);
-                    // The background runs of a moment come before its alarms, and not again after them.
-                    if matches!(timer, Timer::Alarm(_)) {
-                        runs_from = self.now + Millis(1);
-                        cleaned_now.clear();
-                    }
-                    cleaned_now.extend(matches!(timer, Timer::Cleaning { .. } | Timer::Chore(_)).then_some(timer));
-                }
-                _ if runs_from == self.now => {
-                    runs_from = self.now + Millis(1);
+    pub(super) fn plan_wait(&self, duration: Millis, out: &mut Trace) -> Result<Passage, Refusal> {
+        let until = self.later_by(duration)?;
+        out.emit(Event::Waited { duration });
+        Ok(self.passage_to(until))
+    }
+
+    pub(super) fn passage_to(&self, until: Instant) -> Passage {
+        Passage { since: self.now, until, runs_from: self.now + Millis(1), cleaned_now: Vec::new() }
+    }
+
+    /// Fires a timer or moves the clock to the next, and says whether the passage is over.
+    pub(super) fn wait_turn(&mut self, passage: &mut Passage, out: &mut Trace) -> bool {
+        let Passage { until, runs_from, cleaned_now, .. } = passage;
+        let timers = self.timers_from(*runs_from).into_iter();
+        // A topic is cleaned once per run, though one cleaning may leave work for the next.
+        let is_cleaned = |timer: &Timer| work::each(Cost::Glance, cleaned_now.iter()).any(|other| other == timer);
+        let waiting = timers.filter(|(due, timer)| *due > self.now || !is_cleaned(timer));
+        match waiting.min_by_key(|(due, _)| *due) {
+            Some((due, timer)) if due == self.now => {
+                self.fire(&timer, out);
+                self.notice(out);
+                // The background runs of a moment come before its alarms, and not again after them.
+                if matches!(timer, Timer::Alarm(_)) {
+                    *runs_from = self.now + Millis(1);
                     cleaned_now.clear();
                 }
-                Some((due, _)) if due <= until => (self.now, runs_from) = (due, due),
-                _ => break,
+                cleaned_now.extend(matches!(timer, Timer::Cleaning { .. } | Timer::Chore(_)).then_some(timer));
+            }
+            _ if *runs_from == self.now => {
+                *runs_from = self.now + Millis(1);
+                cleaned_now.clear();
+            }
+            Some((due, _)) if due <= *until => (self.now, *runs_from) = (due, due),
+            _ => {
+                self.now = *until;
+                return true;
             }
         }
-        self.now = until;
+        false
     }
 
     fn fire(&mut self, timer: &Timer, out: &mut Trace) {
@@ -200,6 +228,7 @@ impl Topic {
     fn next_cleaning(&self, from: Instant) -> Option<Instant> {
         let schedule = if self.compacts() { CLEANER } else { RETENTION_CHECK };
         let first_run = schedule.first_run_from(from);
+        work::spend(Cost::Look, self.logs.len());
         let retention = self.logs.iter().filter(|_| self.deletes()).filter_map(|log| log.retention_due(&self.settings));
         let compaction = self
             .logs

@@ -22,7 +22,9 @@ impl Trace {
     }
 
     pub(super) fn emit(&mut self, event: impl Into<Event>) {
-        self.events.push(event.into());
+        let event = event.into();
+        event.spend();
+        self.events.push(event);
     }
 
     pub(super) fn since(&self, from: usize) -> &[Event] {

@@ -1,42 +1,51 @@
-//! A `run` that is done in pieces, so that a page can show its progress and give it up.
+//! A long command that is done in pieces, so that a page can show its progress and give it up.
 
-use super::apps::{AppCommand, Run};
-use super::world::Beat;
-use super::{Command, Millis, Refusal, Trace, World};
-
-/// The services' steps in one piece.
-const PIECE: usize = 200;
+use super::task::Task;
+use super::world::{Beat, Cutting};
+use super::{Command, Refusal, Trace, World};
+use crate::limits::work::Budget;
+use crate::limits::{PIECE_WORK, WORK};
 
 pub struct Underway {
     world: World,
     trace: Trace,
-    run: Run,
+    task: Task,
+    budget: Budget,
+    /// Once the task is done, the ledger has still to see its events.
+    cutting: Option<Cutting>,
 }
 
 impl World {
-    /// Leaves this world as it is.
-    pub fn begin_run(&self, duration: Millis) -> Result<Underway, Refusal> {
-        self.check_capacity(&Command::App(AppCommand::Run { duration }))?;
-        let mut trace = Trace::with_beats();
-        let run = self.plan_run(duration, &mut trace)?;
-        Ok(Underway { world: self.clone(), trace, run })
+    /// Leaves this world as it is. `None` for a command that is done in one piece.
+    pub fn begin_task(&self, command: &Command) -> Result<Option<Underway>, Refusal> {
+        if !self.may_take_long(command) {
+            return Ok(None);
+        }
+        self.check_capacity(command)?;
+        let (mut trace, budget) = (Trace::with_beats(), Budget::new(WORK));
+        let task = self.plan_task(command, &mut trace)?;
+        Ok(task.map(|task| Underway { world: self.clone(), trace, task, budget, cutting: None }))
     }
 }
 
 impl Underway {
-    /// Does a piece, and says whether that was the last.
-    pub fn advance(&mut self) -> Result<bool, Refusal> {
-        self.world.go_on_within_limit(&mut self.run, PIECE, &mut self.trace)
+    /// Does a piece. The last one gives what [`World::beats`] gives for the same command.
+    pub fn advance(&mut self) -> Result<Option<Vec<Beat>>, Refusal> {
+        let Underway { world, trace, task, budget, cutting } = self;
+        if cutting.is_none() && world.take_turns(task, budget, PIECE_WORK, trace)? {
+            world.conclude(trace);
+            *cutting = Some(Cutting::new(std::mem::take(world), std::mem::take(trace)));
+        }
+        Ok(cutting.as_mut().and_then(|cutting| cutting.advance(PIECE_WORK)))
     }
 
-    /// In thousandths.
+    pub fn work_done(&self) -> u64 {
+        WORK - self.budget.left()
+    }
+
+    /// Thousandths of the way to its end or to a limit, whichever is nearer.
     pub fn progress(&self) -> usize {
-        self.run.progress(self.world.now)
-    }
-
-    /// What [`World::beats`] gives for the same command.
-    pub fn finish(mut self) -> Vec<Beat> {
-        self.world.conclude(&mut self.trace);
-        self.world.cut_into_beats(self.trace)
+        let by_work = (self.work_done() * 1000 / WORK) as usize;
+        if self.cutting.is_some() { 1000 } else { self.task.progress(self.world.now).max(by_work) }
     }
 }

@@ -11,8 +11,10 @@ use super::offsets::OffsetsTopic;
 use super::queues::{Queue, QueueManager};
 use super::sending::PlainProducer;
 use super::share::Shares;
+use super::task::Task;
 use super::txn::Coordinator;
 use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal, Trace};
+use crate::limits::work;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
@@ -54,8 +56,58 @@ pub struct Beat {
     pub events: Vec<Event>,
 }
 
+/// Cuts a finished command into beats, and shows the ledger of each the events that lead to it.
+pub(super) struct Cutting {
+    /// The worlds still to come, each with the number of events before it.
+    pauses: std::vec::IntoIter<(World, usize)>,
+    events: std::vec::IntoIter<Event>,
+    beats: Vec<Beat>,
+    /// How many events the beats hold, and how many they will once the last is whole.
+    taken: usize,
+    due: usize,
+}
+
+impl Cutting {
+    /// `last` is the world at the end of `trace`, whose events its ledger has not seen yet.
+    pub fn new(last: World, trace: Trace) -> Cutting {
+        let mut pauses = trace.pauses.unwrap_or_default();
+        pauses.push((last, trace.events.len()));
+        Cutting { pauses: pauses.into_iter(), events: trace.events.into_iter(), beats: Vec::new(), taken: 0, due: 0 }
+    }
+
+    /// Does about `piece` units of work, and gives the beats if that was the last.
+    pub fn advance(&mut self, piece: u64) -> Option<Vec<Beat>> {
+        let start = work::spent();
+        while work::spent() - start < piece {
+            if let Some(beat) = self.beats.last_mut().filter(|_| self.taken < self.due) {
+                let event = self.events.next()?;
+                beat.world.enter(&event);
+                beat.events.push(event);
+                self.taken += 1;
+            } else if let Some((mut world, due)) = self.pauses.next() {
+                world.failure = None;
+                if let Some(Beat { world: earlier, .. }) = self.beats.last() {
+                    (world.ledger, world.failure) = (earlier.ledger.clone(), earlier.failure);
+                }
+                self.beats.push(Beat { world, events: Vec::with_capacity(due - self.taken) });
+                self.due = due;
+            } else {
+                return Some(std::mem::take(&mut self.beats));
+            }
+        }
+        None
+    }
+}
+
 impl World {
+    /// A refusal leaves the world as it was.
     pub fn apply(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
+        let before = self.may_take_long(command).then(|| self.clone());
+        self.apply_in_place(command).inspect_err(|_| before.into_iter().for_each(|before| *self = before))
+    }
+
+    /// Saves a copy where a refusal cannot come or does not matter. One can leave the command half done.
+    pub fn apply_in_place(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
         let mut trace = Trace::default();
         self.dispatch(command, &mut trace)?;
         self.account(&trace.events);
@@ -75,35 +127,19 @@ impl World {
         let mut world = self.clone();
         let mut trace = Trace::with_beats();
         world.dispatch(command, &mut trace)?;
-        Ok(world.cut_into_beats(trace))
-    }
-
-    /// This world is the one at the end of `trace`, whose events the ledger has not seen yet.
-    pub(super) fn cut_into_beats(self, trace: Trace) -> Vec<Beat> {
-        let (mut pauses, count) = (trace.pauses.unwrap_or_default(), trace.events.len());
-        pauses.push((self, count));
-        let (mut beats, mut events) = (Vec::<Beat>::new(), trace.events.into_iter());
-        for (mut world, seen) in pauses {
-            let shown = count - events.len();
-            let events: Vec<_> = events.by_ref().take(seen - shown).collect();
-            let earlier = beats.last().and_then(|Beat { world: earlier, .. }| {
-                world.ledger = earlier.ledger.clone();
-                earlier.failure
-            });
-            world.account(&events);
-            world.failure = world.failure.or(earlier);
-            beats.push(Beat { world, events });
-        }
-        beats
+        Ok(Cutting::new(world, trace).advance(u64::MAX).unwrap_or_default())
     }
 
     fn account(&mut self, events: &[Event]) {
         self.failure = None;
-        for event in events {
-            self.ledger.watch(event);
-            if let Event::Failed { failure, .. } = event {
-                self.failure = Some(*failure);
-            }
+        events.iter().for_each(|event| self.enter(event));
+    }
+
+    fn enter(&mut self, event: &Event) {
+        event.spend();
+        self.ledger.watch(event);
+        if let Event::Failed { failure, .. } = event {
+            self.failure = Some(*failure);
         }
     }
 
@@ -142,7 +178,7 @@ impl World {
             Command::Crash { client } => self.stop(client, true, out),
             Command::Close { client } => self.stop(client, false, out),
             Command::Restart { client, settings } => self.restart(client, settings, out),
-            Command::Wait { duration } => self.wait(*duration, out),
+            Command::Wait { duration } => self.carry_out(Task::Wait(self.plan_wait(*duration, out)?), out),
             Command::Cluster(command) => self.apply_cluster(command, out),
             Command::Sending(command) => self.apply_sending(command, out),
             Command::Reading(command) => self.apply_reading(command, out),

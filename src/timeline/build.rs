@@ -1,6 +1,7 @@
 //! Makes a timeline piece by piece: first every line is read, and then the steps are played.
 
 use super::{Moment, Played, SNAPSHOT_EVERY, Step, Timeline, moments_of};
+use crate::limits::{PIECE_WORK, work};
 use crate::script::{self, Mistake, Reader, Statement};
 use crate::sim::apps::AppCommand;
 use crate::sim::{Command, Underway, World};
@@ -8,7 +9,7 @@ use std::sync::Arc;
 
 /// The lines that are read in one piece.
 const PIECE: usize = 64;
-/// A `run` with this many events is followed by a snapshot, so that reaching later steps does not replay it.
+/// A long command with this many events, or a piece's work, is followed by a snapshot, so that later steps do not replay it.
 const COSTLY: usize = 1000;
 /// The same for other steps. A snapshot has a pointer per 256 records, so one per `produce` would take quadratic memory.
 const COSTLY_STEP: usize = 4000;
@@ -29,7 +30,7 @@ pub(super) struct Build {
     /// Whether to play the lines above one that cannot be read.
     salvages: bool,
     mistake: Option<Mistake>,
-    /// The moments of the last costly `run`, which need not be made twice.
+    /// The moments of the last costly `run`, `wait` or `step`, which need not be made twice.
     pub costly: Vec<Moment>,
 }
 
@@ -89,23 +90,27 @@ impl Build {
     fn play_some(&mut self) -> Result<(), Mistake> {
         let (Some(world), Some(step)) = (&mut self.world, self.timeline.steps.get(self.played)) else { return Ok(()) };
         let mut snapshot = None;
-        if let Statement::Do(Command::App(AppCommand::Run { duration })) = step.statement {
-            let refused = |refusal| step.refused(refusal, world);
-            let mut run = self.underway.take().map_or_else(|| world.begin_run(duration), Ok).map_err(refused)?;
-            if !run.advance().map_err(refused)? {
-                self.underway = Some(run);
+        let refused = |refusal| step.refused(refusal, world);
+        if let (None, Statement::Do(command)) = (&self.underway, &step.statement) {
+            self.underway = world.begin_task(command).map_err(refused)?;
+        }
+        if let Some(mut underway) = self.underway.take() {
+            let Some(beats) = underway.advance().map_err(refused)? else {
+                self.underway = Some(underway);
                 return Ok(());
-            }
-            let beats = run.finish();
-            let is_costly = beats.iter().map(|beat| beat.events.len()).sum::<usize>() >= COSTLY;
+            };
+            let events: usize = beats.iter().map(|beat| beat.events.len()).sum();
+            let is_costly = events >= COSTLY || underway.work_done() >= PIECE_WORK;
             let after = beats[beats.len() - 1].world.clone();
             let before = std::mem::replace(world, after);
             if is_costly {
                 self.costly = moments_of(Arc::new(before), beats);
                 snapshot = self.costly.last().map(|moment| moment.world.clone());
             }
-        } else if matches!(step.play(world)?, Played::Acted(events) if events.len() >= COSTLY_STEP) {
-            snapshot = Some(Arc::new(world.clone()));
+        } else {
+            let before = work::spent();
+            let is_busy = matches!(step.play(world)?, Played::Acted(events) if events.len() >= COSTLY_STEP);
+            snapshot = (is_busy || work::spent() - before >= PIECE_WORK).then(|| Arc::new(world.clone()));
         }
         self.played += 1;
         self.weights.0 += weight(step);
@@ -119,7 +124,9 @@ impl Build {
         if self.world.is_none() {
             return (self.read * READING / (self.source().len() + 1)).min(READING);
         }
-        let done = self.weights.0 + self.underway.as_ref().map_or(0, |run| run.progress() as i64);
+        let underway = self.underway.as_ref().zip(self.timeline.step(self.played + 1));
+        let done =
+            self.weights.0 + underway.map_or(0, |(underway, step)| weight(step) * underway.progress() as i64 / 1000);
         READING + (done * (1000 - READING as i64) / self.weights.1.max(1)) as usize
     }
 
@@ -145,7 +152,10 @@ impl Build {
     }
 }
 
-/// A guess at what a step costs. A `run` tells its own progress in thousandths.
+/// A guess at what a step costs. Those that can be done in pieces tell their own progress in thousandths.
 fn weight(step: &Step) -> i64 {
-    if matches!(step.statement, Statement::Do(Command::App(AppCommand::Run { .. }))) { 1000 } else { 1 }
+    match step.statement {
+        Statement::Do(Command::App(AppCommand::Run { .. } | AppCommand::Step { .. }) | Command::Wait { .. }) => 1000,
+        _ => 1,
+    }
 }

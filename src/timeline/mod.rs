@@ -99,7 +99,7 @@ impl Timeline {
         for step in &self.steps[*after..number] {
             if let Statement::Do(command) = &step.statement {
                 // These steps have all been accepted once, and the world is deterministic.
-                let _ = world.apply(command);
+                let _ = world.apply_in_place(command);
             }
         }
         world

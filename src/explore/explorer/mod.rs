@@ -168,7 +168,8 @@ impl<'a> Explorer<'a> {
         let stopped = || surveys().filter(|survey| stop(survey).is_some());
         let (answer, sentence) = match surveys().find_map(stop) {
             Some(why) => {
-                let is_too_large = stopped().all(|survey| stop(survey) == Some(Stop::TooManyStates));
+                let is_too_large =
+                    stopped().all(|survey| matches!(stop(survey), Some(Stop::TooManyStates | Stop::TooMuchWork)));
                 let searched = stopped().map(|survey| survey.faults_searched).min().flatten();
                 (Answer::NotFinished, words.stop(why, searched.filter(|_| is_too_large)))
             }

@@ -5,6 +5,8 @@ use crate::explore::judge::Properties;
 use crate::explore::model::{Model, Move, Set, places};
 use crate::explore::search::{Search, Stop};
 use crate::explore::{Fault, Property};
+use crate::limits::WORK;
+use crate::limits::work::Budget;
 use crate::sim::apps::Duty;
 use serde::{Deserialize, Serialize};
 
@@ -49,17 +51,19 @@ impl Explorer<'_> {
         } else if model.judge.under_way > MOST_UNDER_WAY {
             return Survey { stop: Some(Stop::TooDeep), ..survey };
         }
-        let mut reached = 0;
+        // Routes may be surveyed apart, so each has its own share.
+        let (mut reached, mut budget) = (0, Budget::new(WORK / self.parts.len() as u64));
         for faults in 0..=if model.faults.is_empty() { 0 } else { model.max_faults } {
             (model.max_faults, model.asks) = (faults, applies & !survey.broken);
             let mut search = Search::new(model, model.asks);
             search.enough = to_mend.map(|needed| needed & !survey.broken);
+            search.budget = budget;
             let (before, progress) = (self.visited, &mut self.progress);
             search.run(self.bounds.max_states, &mut |states| progress(before + states));
             (survey.states, self.visited) = (search.states(), before + search.states());
             (survey.broken, survey.stop) = (survey.broken | search.broken, search.stop);
             survey.faults_searched = if search.stop.is_none() { Some(faults) } else { survey.faults_searched };
-            reached |= search.reached;
+            (reached, budget) = (reached | search.reached, search.budget);
             survey.has_cut |= search.has_cut;
             survey.deaths.extend(search.deaths.iter().map(|(place, error)| (*place, error.to_string())));
             let shown = Property::each(search.broken).filter(|_| to_mend.is_none());

@@ -9,6 +9,8 @@ mod paths;
 use super::judge::{Properties, Property};
 use super::model::{Model, Move, Set, State};
 use super::moves::Choices;
+use crate::limits::work::{self, Budget};
+use crate::limits::{STATE_WORK, WORK};
 use crate::sim::apps::Step;
 use crate::sim::fingerprint::HORIZON;
 use serde::{Deserialize, Serialize};
@@ -27,6 +29,8 @@ const STATES_PER_REPORT: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
 pub enum Stop {
     TooManyStates,
+    /// Its states cost far more than is usual.
+    TooMuchWork,
     TooDeep,
     /// No record gets through, so nothing has been put to the test.
     Unreached,
@@ -82,6 +86,8 @@ pub struct Search<'a> {
     known: HashMap<u64, u32, BuildHasherDefault<AsItIs>>,
     waiting: Vec<(u32, State, Choices)>,
     put_off: Vec<(u32, State, Choices)>,
+    /// For its moves. Each new state adds to it.
+    pub budget: Budget,
     pub broken: Properties,
     pub stop: Option<Stop>,
     /// Some execution was ended for going round too often, which need not mean that it would never end.
@@ -110,7 +116,7 @@ impl Model {
             taken(next);
             length += 1;
             let choices = self.choices(state);
-            let goes_on = self.is_reduced && !choices.is_at_rest && length < LONGEST_STRIDE;
+            let goes_on = self.is_reduced && !choices.is_at_rest && length < LONGEST_STRIDE && !work::is_over_budget();
             match choices.moves[..] {
                 [only] if goes_on && !self.is_junction(state, only) => next = only,
                 _ => return (length, choices),
@@ -140,6 +146,7 @@ impl<'a> Search<'a> {
             known,
             waiting,
             put_off,
+            budget: Budget::new(WORK),
             broken: 0,
             stop: None,
             has_cut: false,
@@ -177,7 +184,11 @@ impl<'a> Search<'a> {
             while let Some(first) = moves.pop() {
                 let Some(mut next) = (if moves.is_empty() { state.take() } else { state.clone() }) else { break };
                 let is_optional = model.is_optional(&next, first);
-                let (length, choices) = model.stride(&mut next, first, &mut |_| {});
+                let (length, choices) = self.budget.cover(|| model.stride(&mut next, first, &mut |_| {}));
+                // The move may be half made.
+                if self.budget.left() == 0 {
+                    return self.stop = Some(Stop::TooMuchWork);
+                }
                 let to = self.visit(next, choices);
                 self.edges.push(Edge { from, to, first, length, is_optional });
             }
@@ -231,6 +242,7 @@ impl<'a> Search<'a> {
         #[cfg(test)]
         self.at_rest.iter_mut().filter(|_| choices.is_at_rest).for_each(|see| see(&state));
         let unmet = if self.notes_unmet { self.model.judge.broken(&state.world, self.wanted, true) } else { 0 };
+        self.budget.add(STATE_WORK);
         self.nodes.push(Node {
             faults: state.faults,
             is_at_rest: choices.is_at_rest,

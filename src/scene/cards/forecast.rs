@@ -53,7 +53,10 @@ impl Stage<'_> {
 
     pub(super) fn crash_note(&self, service: &Service) -> Note {
         let mut notes = self.crash_notes.borrow_mut();
-        let make = || self.service_forecast_note(service, self.world.forecast_service(service, self.baseline()));
+        let make = || match self.if_affordable(|| self.world.forecast_service(service, self.baseline())) {
+            Some(forecast) => self.service_forecast_note(service, forecast),
+            None => joined(vec![self.unfinished_sentence(&Unfinished::TooMuchWork)]),
+        };
         notes.entry(service.name.clone()).or_default().get_or_insert_with(make).clone()
     }
 

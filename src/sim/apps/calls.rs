@@ -3,6 +3,7 @@
 use super::database::Status;
 use super::{Duty, Fault, Step, Traffic};
 use crate::sim::settings::Settings;
+use crate::sim::task::Task;
 use crate::sim::{
     Actor, Amount, EventSource, Identity, Kind, Millis, Name, Offset, Refusal, TopicPartition, Trace, World, failures,
 };
@@ -139,8 +140,10 @@ impl World {
             C::Request { source, request } => self.take_request(source, request, out),
             C::Traffic { source, traffic } => self.set_traffic(source, Some(traffic), out),
             C::StopTraffic { source } => self.set_traffic(source, None, out),
-            C::Run { duration } => self.run_services(*duration, out),
-            C::Step { service, count, to, thread } => self.step_service(service, *count, *to, *thread, out),
+            C::Run { duration } => self.carry_out(Task::Run(self.plan_run(*duration, out)?), out),
+            C::Step { service, count, to, thread } => {
+                self.carry_out(Task::Step(self.plan_steps(service, *count, *to, *thread)?), out)
+            }
             C::Pause { service } => self.set_paused(service, true, out),
             C::Resume { service } => self.set_paused(service, false, out),
             C::Fault { service, fault } => self.set_fault(service, fault, out),

@@ -2,6 +2,7 @@
 
 use super::Fact;
 use super::fact::EVENT_ID;
+use crate::limits::work::{self, Cost};
 use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Instant, Name, Total};
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,8 @@ pub struct Database {
     pub tables: BTreeMap<Name, Arc<Tables>>,
     /// In order of id. An id is taken at the insert, so a later commit can fill a hole.
     pub outbox: Vec<OutboxRow>,
+    /// The unique index on the outbox's event ids.
+    event_ids: Arc<BTreeSet<Option<Name>>>,
     last_id: u32,
     /// The writes of open transactions.
     pub open: Vec<(Session, Write)>,
@@ -104,7 +107,7 @@ impl Database {
     }
 
     pub fn count(&self, status: Status) -> usize {
-        self.outbox.iter().filter(|row| row.status == status).count()
+        work::each(Cost::Glance, &self.outbox).filter(|row| row.status == status).count()
     }
 
     pub(super) fn has_processed(&self, book: &Name, id: &Name) -> bool {
@@ -123,17 +126,18 @@ impl Database {
 
     /// Whether an open claim holds the row, so that `FOR UPDATE SKIP LOCKED` passes over it.
     pub fn is_locked(&self, row: &OutboxRow) -> bool {
-        self.open.iter().any(|(_, write)| matches!(write, Write::Lease { id, .. } if *id == row.id))
+        work::each(Cost::Glance, &self.open).any(|(_, write)| matches!(write, Write::Lease { id, .. } if *id == row.id))
     }
 
     pub(super) fn conflict(&self, session: Session, write: &Write) -> Option<Conflict> {
         let is_there = match write {
             Write::Row { book, fact } => self.tables(book).is_some_and(|tables| tables.values.contains(&fact.name())),
             Write::Processed { book, id } => self.has_processed(book, id),
-            Write::Outbox(new) => self.outbox.iter().any(|row| row.fact.header(EVENT_ID) == new.fact.header(EVENT_ID)),
+            Write::Outbox(new) => self.event_ids.contains(&new.fact.header(EVENT_ID).cloned()),
             _ => false,
         };
-        let is_held = || self.open.iter().any(|(owner, other)| *owner != session && other.has_key_of(write));
+        let is_held =
+            || work::each(Cost::Glance, &self.open).any(|(owner, other)| *owner != session && other.has_key_of(write));
         if is_there { Some(Conflict::Duplicate) } else { is_held().then_some(Conflict::Locked) }
     }
 
@@ -165,7 +169,10 @@ impl Database {
                 tables.ids.insert(id.clone());
                 tables.processed.push(id);
             }
-            Write::Outbox(row) => self.outbox.insert(self.outbox.partition_point(|other| other.id < row.id), row),
+            Write::Outbox(row) => {
+                Arc::make_mut(&mut self.event_ids).insert(row.fact.header(EVENT_ID).cloned());
+                self.outbox.insert(self.outbox.partition_point(|other| other.id < row.id), row)
+            }
             Write::Lease { id, owner, until } => {
                 self.row_mut(id).into_iter().for_each(|row| row.lease = Some((owner.clone(), until)))
             }

@@ -36,6 +36,7 @@ pub use outlook::Readiness;
 pub use plan::Step;
 pub(super) use run::Run;
 pub use source::Traffic;
+pub(super) use stepping::Stepping;
 pub use thread::{Call, Thread};
 
 use super::client::Life;

@@ -1,6 +1,7 @@
 //! The steps of each kind of service, and which comes next.
 
 use super::{Duty, Runner, Service, Thread};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::Key;
 use crate::sim::{Millis, Trace, World};
 
@@ -236,6 +237,7 @@ impl World {
 
     /// Takes the thread's next step. A step that has to wait stays where it is.
     pub(super) fn take_step(&mut self, runner: Runner, out: &mut Trace) {
+        work::spend(Cost::Entry, 1);
         let thread = self.thread_mut(runner);
         let Some(step) = thread.plan.pop_front() else { return };
         thread.backing_off = false;

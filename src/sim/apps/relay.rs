@@ -3,8 +3,10 @@
 use super::database::{Database, OutboxRow, Status, Write};
 use super::thread::Call;
 use super::{Job, Misdeed, Origin, Runner, Service, Step, What};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::Key;
 use crate::sim::{Instant, Name, Trace, World};
+use std::collections::HashSet;
 
 impl OutboxRow {
     pub(super) fn job(&self) -> Job {
@@ -18,20 +20,19 @@ impl OutboxRow {
 
 impl Service {
     pub(super) fn claimable<'a>(&self, database: &'a Database, now: Instant) -> Vec<&'a OutboxRow> {
-        let mut keys_seen: Vec<&Name> = Vec::new();
+        let (rule, mut keys_seen) = (self.settings.word(Key::ClaimRule), HashSet::new());
         let is_wanted = |row: &&'a OutboxRow| {
             let is_free = row.status == Status::Pending && row.holder(now).is_none() && !database.is_locked(row);
-            match (self.settings.word(Key::ClaimRule), &row.fact.key) {
+            match (rule, &row.fact.key) {
                 ("after-last-id", _) => row.id > self.last_id,
-                ("oldest-per-key", Some(key)) if row.status != Status::Published => {
-                    let is_oldest = !keys_seen.contains(&key);
-                    keys_seen.push(key);
-                    is_oldest && is_free
-                }
+                ("oldest-per-key", Some(key)) if row.status != Status::Published => keys_seen.insert(key) && is_free,
                 _ => is_free,
             }
         };
-        database.outbox.iter().filter(is_wanted).take(self.settings.number(Key::ClaimSize) as usize).collect()
+        work::each(Cost::Look, &database.outbox)
+            .filter(is_wanted)
+            .take(self.settings.number(Key::ClaimSize) as usize)
+            .collect()
     }
 
     /// Its first look at the table after `now`.

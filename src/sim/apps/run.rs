@@ -2,6 +2,8 @@
 
 use super::{AppEvent, Runner};
 use crate::limits::RUN_STEPS;
+use crate::limits::work::{self, Cost};
+use crate::sim::timers::Passage;
 use crate::sim::{Cause, Event, Instant, Millis, Place, Refusal, Trace, World};
 
 /// A run is shown in about this many stretches.
@@ -25,6 +27,8 @@ pub(in crate::sim) struct Run {
     next_beat: Instant,
     /// Opens each beat.
     running: AppEvent,
+    /// While the clock moves to the next turn, which counts as one step.
+    passage: Option<Passage>,
 }
 
 impl Run {
@@ -32,6 +36,10 @@ impl Run {
     pub fn progress(&self, now: Instant) -> usize {
         let by_time = (now - self.since).0 * 1000 / (self.until - self.since).0.max(1);
         (by_time as usize).max(self.steps * 1000 / RUN_STEPS)
+    }
+
+    fn has_room_within(&self, steps: usize) -> bool {
+        self.steps < steps || self.passage.is_some()
     }
 }
 
@@ -52,16 +60,9 @@ impl World {
 
     pub(super) fn ready_threads(&self, service: usize) -> impl Iterator<Item = (Runner, Option<Instant>)> {
         let threads = self.services()[service].threads.iter().enumerate();
-        threads
+        work::each(Cost::Look, threads)
             .filter(|(_, thread)| !thread.is_blocked() && !thread.plan.is_empty())
             .map(move |(thread, state)| (Runner { service, thread }, state.due))
-    }
-
-    pub(super) fn run_services(&mut self, duration: Millis, out: &mut Trace) -> Result<(), Refusal> {
-        let (mut run, mut copy) = (self.plan_run(duration, out)?, self.clone());
-        copy.go_on_within_limit(&mut run, RUN_STEPS, out)?;
-        *self = copy;
-        Ok(())
     }
 
     pub(in crate::sim) fn plan_run(&self, duration: Millis, out: &mut Trace) -> Result<Run, Refusal> {
@@ -87,59 +88,56 @@ impl World {
         out.emit(running.clone());
         // The run has stops of its own, in place of those at each marker.
         out.hush(true);
-        Run { since: self.now, until, steps: 0, last: None, shown, next_beat: self.now, running }
+        Run { since: self.now, until, steps: 0, last: None, shown, next_beat: self.now, running, passage: None }
     }
 
-    /// Says whether it got there with the steps that were left.
+    /// Says whether it got there with the steps and the budget that were left.
     pub(in crate::sim) fn run_until(&mut self, until: Instant, steps_left: &mut usize, out: &mut Trace) -> bool {
-        let mut run = self.open_run(until, out);
-        let is_there = self.go_on(&mut run, *steps_left, out);
+        let (mut run, mut is_there) = (self.open_run(until, out), false);
+        while !is_there && run.has_room_within(*steps_left) && !work::is_over_budget() {
+            is_there = self.run_turn(&mut run, out);
+        }
         *steps_left -= run.steps;
         is_there
     }
 
-    /// A refusal leaves the run half done.
-    pub(in crate::sim) fn go_on_within_limit(
-        &mut self,
-        run: &mut Run,
-        allowance: usize,
-        out: &mut Trace,
-    ) -> Result<bool, Refusal> {
-        let is_there = self.go_on(run, allowance.min(RUN_STEPS - run.steps), out);
-        if is_there || run.steps < RUN_STEPS { Ok(is_there) } else { Err(too_long()) }
+    pub(in crate::sim) fn run_turn_within_limit(&mut self, run: &mut Run, out: &mut Trace) -> Result<bool, Refusal> {
+        if run.has_room_within(RUN_STEPS) { Ok(self.run_turn(run, out)) } else { Err(too_long()) }
     }
 
-    fn go_on(&mut self, run: &mut Run, allowance: usize, out: &mut Trace) -> bool {
-        for _ in 0..allowance {
-            run.steps += 1;
-            match self.next_turn(run.last) {
-                Some((due, Turn::Traffic(service))) if due == self.now => self.generate(service),
-                Some((due, Turn::Step(runner))) if due == self.now => {
-                    self.take_step(runner, out);
-                    run.last = Some(runner);
-                }
-                _ if self.now == run.until => {
-                    out.drop_last_beat_unless(is_news);
-                    return true;
-                }
-                next => {
-                    if self.now >= run.next_beat {
-                        if out.since(run.shown).iter().any(is_news) {
-                            out.hush(false);
-                            out.beat(self);
-                            out.hush(true);
-                            out.emit(run.running.clone());
-                            run.next_beat = self.now + Millis((run.until - run.since).0 / STRETCHES);
-                        }
-                        run.shown = out.len();
+    /// Says whether the run is over.
+    fn run_turn(&mut self, run: &mut Run, out: &mut Trace) -> bool {
+        if let Some(passage) = &mut run.passage {
+            if self.wait_turn(passage, out) {
+                run.passage = None;
+            }
+            return false;
+        }
+        run.steps += 1;
+        match self.next_turn(run.last) {
+            Some((due, Turn::Traffic(service))) if due == self.now => self.generate(service),
+            Some((due, Turn::Step(runner))) if due == self.now => {
+                self.take_step(runner, out);
+                run.last = Some(runner);
+            }
+            _ if self.now == run.until => {
+                out.drop_last_beat_unless(is_news);
+                return true;
+            }
+            next => {
+                if self.now >= run.next_beat {
+                    if out.since(run.shown).iter().any(is_news) {
+                        out.hush(false);
+                        out.beat(self);
+                        out.hush(true);
+                        out.emit(run.running.clone());
+                        run.next_beat = self.now + Millis((run.until - run.since).0 / STRETCHES);
                     }
-                    let timer = self.timers().into_iter().map(|(due, _)| due).min();
-                    self.pass_time(
-                        next.map(|(due, _)| due).into_iter().chain(timer).fold(run.until, Instant::min),
-                        out,
-                    );
-                    run.last = None;
+                    run.shown = out.len();
                 }
+                let moments = next.map(|(due, _)| due).into_iter().chain(self.next_timer());
+                run.passage = Some(self.passage_to(moments.fold(run.until, Instant::min)));
+                run.last = None;
             }
         }
         false

@@ -3,6 +3,7 @@
 use super::database::{Conflict, OutboxRow, Status, Write};
 use super::fact::{AMOUNT, EVENT_ID, EVENT_VERSION, OCCURRED_AT};
 use super::{Fact, Guard, Job, Misdeed, Origin, Request, Runner, Step, What};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::Key;
 use crate::sim::{Instant, Millis, Name, Trace, World};
 use std::sync::Arc;
@@ -50,6 +51,7 @@ impl World {
         let source = &mut self.apps.services[service];
         let Some(traffic) = &mut source.traffic else { return };
         let burst = traffic.count.map_or(traffic.burst, |count| count.min(traffic.burst));
+        work::spend(Cost::Event, burst as usize);
         for _ in 0..burst {
             self.apps.generated += 1;
             let value: Name = format!("t{}", self.apps.generated).into();
@@ -98,6 +100,7 @@ impl World {
     }
 
     fn event_for(&mut self, runner: Runner, request: &Request) -> Job {
+        work::spend(Cost::Record, 1);
         let value = request.values[0].clone();
         self.apps.events += 1;
         let version = request.key.as_ref().map_or(1, |key| {

@@ -2,6 +2,7 @@
 
 use super::thread::Call;
 use super::{AppEvent, Duty, Runner, Step, What};
+use crate::limits::work::{self, Cost};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::queues::QueueEvent;
 use crate::sim::sending::SendingEvent;
@@ -11,7 +12,7 @@ impl World {
     /// Called after every command, timer and step, with the number of events that there were before it.
     pub(in crate::sim) fn notice_apps(&mut self, from: usize, out: &mut Trace) {
         for service in 0..self.services().len() {
-            for thread in 0..self.services()[service].threads.len() {
+            for thread in work::each(Cost::Look, 0..self.services()[service].threads.len()) {
                 let runner = Runner { service, thread };
                 if let Some(result) = self.answer_for(runner, out.since(from)) {
                     self.thread_mut(runner).call = Call::Returned(result);
@@ -53,7 +54,7 @@ impl World {
 
     /// The members of a share group hear each other's polls, and would wake each other for ever if they did not look first.
     fn has_news_in(&self, runner: Runner, events: &[Event]) -> bool {
-        events.iter().any(|event| self.is_news_to(runner, event))
+        work::each(Cost::Glance, events).any(|event| self.is_news_to(runner, event))
             && !(self.app(runner).reads_share_group() && self.would_poll_share_in_vain(&self.thread(runner).reader))
     }
 

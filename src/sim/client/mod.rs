@@ -8,6 +8,7 @@ use super::settings::Settings;
 use super::share::ShareConsumer;
 use super::txn::Producer;
 use super::{Cause, CommitWhat, Kind, Name, Place, Refusal, Trace, World};
+use crate::limits::work::{self, Cost};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Client {
@@ -69,7 +70,7 @@ impl Client {
 
 impl World {
     pub fn client(&self, name: &Name) -> Option<&Client> {
-        self.clients.iter().find(|client| client.name == *name)
+        work::each(Cost::Glance, &self.clients).find(|client| client.name == *name)
     }
 
     pub fn consumer(&self, name: &Name) -> Option<&Consumer> {
@@ -85,7 +86,8 @@ impl World {
     }
 
     pub(super) fn find_client(&self, name: &Name, wanted: &'static [Kind], place: Place) -> Result<usize, Refusal> {
-        let index = self.clients.iter().position(|client| client.name == *name && wanted.contains(&client.kind()));
+        let index = work::each(Cost::Glance, &self.clients)
+            .position(|client| client.name == *name && wanted.contains(&client.kind()));
         index.ok_or_else(|| Refusal::unknown(name, wanted, place))
     }
 

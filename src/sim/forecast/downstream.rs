@@ -1,5 +1,6 @@
 //! Whose books depend on which service.
 
+use crate::limits::work::{self, Cost};
 use crate::sim::apps::{Duty, Service};
 use crate::sim::{Name, World};
 
@@ -9,7 +10,7 @@ impl World {
         let outbox = service.database.iter().filter(|_| !service.reads()).filter_map(|name| self.database(name));
         service.output.as_ref() == Some(channel)
             || service.inputs().iter().any(|input| service.dead_letters_of(input).as_ref() == Some(channel))
-            || outbox.flat_map(|database| &database.outbox).any(|row| row.topic == *channel)
+            || outbox.flat_map(|database| work::each(Cost::Glance, &database.outbox)).any(|row| row.topic == *channel)
     }
 
     /// The books of `first`, and of every service that depends on one of them.
@@ -21,7 +22,7 @@ impl World {
         };
         let (mut reached, mut next) = (Vec::from_iter(first), 0);
         while let Some(&earlier) = reached.get(next) {
-            for later in self.services() {
+            for later in work::each(Cost::Look, self.services()) {
                 if reached.iter().all(|known| known.name != later.name) && depends(later, earlier) {
                     reached.push(later);
                 }

@@ -35,7 +35,7 @@ impl World {
     }
 
     pub(super) fn act(&mut self, command: Command) -> Vec<Event> {
-        self.apply(&command).unwrap_or_default()
+        self.apply_in_place(&command).unwrap_or_default()
     }
 }
 

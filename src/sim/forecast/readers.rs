@@ -2,6 +2,8 @@
 
 use super::recovery::{Recovery, Unfinished};
 use super::take_common;
+use crate::limits::FORECAST_WORK;
+use crate::limits::work::Budget;
 use crate::sim::client::Role;
 use crate::sim::ledger::Item;
 use crate::sim::{Kind, Name, World};
@@ -107,7 +109,7 @@ impl World {
         recovery.crash_and_restart(victims);
         recovery.commit_transactions(committed);
         let is_served = self.services().iter().any(|service| service.book() == of);
-        let outcome = match self.kind_of(of, Kind::LEDGERS) {
+        let outcome = Budget::new(FORECAST_WORK).cover(|| match self.kind_of(of, Kind::LEDGERS) {
             Some(Kind::ShareGroup) if !is_served => recovery.recover_share_group(of),
             Some(Kind::Queue) if !is_served => recovery.drain_backouts(of),
             Some(Kind::Group) if !is_served || !self.readers_by_hand(of).is_empty() => recovery.recover_group(of),
@@ -116,7 +118,7 @@ impl World {
                 recovery.settle_share_hands(of);
                 recovery.settle_with_restarts().and_then(|()| recovery.world.obstacle_to(&[of]).map_or(Ok(()), Err))
             }
-        };
+        });
         (recovery.world, outcome.err())
     }
 

@@ -1,13 +1,14 @@
 //! A copy of the world that is run until nothing is left to wait for.
 
 use super::groups::Members;
+use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Hop};
 use crate::sim::monitors::Monitors;
 use crate::sim::settings::Settings;
 use crate::sim::{Command, CommitWhat, Event, Instant, Millis, Name, World};
 use std::mem::discriminant;
 
-/// A forecast is made for every card at every click, so it gives up after this many steps.
+/// A forecast is made for every card at every click, so it gives up after this many steps, or sooner if they are costly.
 const MOST_STEPS: usize = 10_000;
 /// Services run at least this long between two looks at what they wait for, and at most `LONGEST_STRETCH`.
 const SHORTEST_STRETCH: Millis = Millis::SECOND;
@@ -114,7 +115,8 @@ impl<'a> Recovery<'a> {
     }
 
     pub fn take_step(&mut self) -> Result<(), Unfinished> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(|| self.why_unfinished())?;
+        let left = self.steps_left.checked_sub(1).filter(|_| !work::is_over_budget());
+        self.steps_left = left.ok_or_else(|| self.why_unfinished())?;
         Ok(())
     }
 

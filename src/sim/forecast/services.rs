@@ -3,6 +3,8 @@
 use super::harm::{Entry, Harm, beyond};
 use super::recovery::{Recovery, Unfinished};
 use super::take_common;
+use crate::limits::FORECAST_WORK;
+use crate::limits::work::Budget;
 use crate::sim::apps::{Duty, Service, What};
 use crate::sim::{Identity, Name, World};
 use std::collections::{HashMap, HashSet};
@@ -117,7 +119,7 @@ impl World {
         let mut recovery = Recovery::new(self, true);
         recovery.crash_and_restart(victim.map(|service| service.name.clone()).as_slice());
         recovery.commit_transactions(committed);
-        let outcome = recovery.settle_with_restarts();
+        let outcome = Budget::new(FORECAST_WORK).cover(|| recovery.settle_with_restarts());
         let Recovery { world, restarted, had_outage, .. } = recovery;
         // Where the work cannot go on, there is no telling what is lost and what is late.
         let stuck = world.missed_services().chain(world.services().iter().filter(|service| world.is_cut_off(service)));

@@ -20,6 +20,7 @@ pub use seat::Seat;
 
 use super::offsets::Store;
 use super::{Generation, Instant, Kind, MemberId, Name, Place, Refusal, TopicPartition, World};
+use crate::limits::work::{self, Cost};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Protocol {
@@ -136,7 +137,7 @@ fn without(partitions: &[TopicPartition], others: &[TopicPartition]) -> Vec<Topi
 
 impl World {
     pub fn group(&self, name: &Name) -> Option<&Group> {
-        self.groups.iter().find(|group| group.name == *name)
+        work::each(Cost::Glance, &self.groups).find(|group| group.name == *name)
     }
 
     pub(super) fn find_group(&self, name: &Name, place: Place) -> Result<&Group, Refusal> {

@@ -1,6 +1,7 @@
 //! What became of each business event: whether it happened, was published, and was applied, how often and in what order.
 
 use super::Ledger;
+use crate::limits::work::{self, Cost};
 use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Origin, Service, What};
 use crate::sim::fingerprint::Print;
 use crate::sim::queues::{Message, QueueEvent};
@@ -189,6 +190,7 @@ impl World {
                 entries.filter(|entry| !entry.aborted).filter_map(|entry| entry.record.as_deref()).map(Fact::from),
             );
         }
+        work::spend(Cost::Entry, facts.len());
         facts
     }
 
@@ -210,7 +212,7 @@ impl World {
             .flat_map(|target| self.published(target))
             .map(|fact| (fact.event.clone(), fact.amount()));
         let mut passed = apps.undone();
-        promised.chain(published).filter(|(event, _)| passed.insert(event.clone())).collect()
+        work::each(Cost::Entry, promised.chain(published)).filter(|(event, _)| passed.insert(event.clone())).collect()
     }
 
     pub fn audit(&self, service: &Service) -> Audit {

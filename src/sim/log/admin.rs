@@ -2,6 +2,7 @@
 
 use super::{Idle, Log, Topic};
 use crate::limits::PARTITIONS;
+use crate::limits::work::{self, Cost};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Cause, Deletion, Event, Failure, Instant, Kind, Name, Offset, Partition, Place, Refusal};
@@ -152,7 +153,7 @@ impl Topic {
     pub(in crate::sim) fn clean(&mut self, now: Instant, out: &mut Trace) -> bool {
         let (compacts, deletes) = (self.compacts(), self.deletes());
         let mut compacted = false;
-        for log in self.logs.iter_mut().filter(|log| log.is_online()).map(Arc::make_mut) {
+        for log in work::each(Cost::Entry, &mut self.logs).filter(|log| log.is_online()).map(Arc::make_mut) {
             compacted |= compacts && log.compact(&self.settings, now, out);
             if deletes {
                 log.apply_retention(&self.settings, now, out);

@@ -1,6 +1,7 @@
 //! Compaction (Kafka's `LogCleanerManager.cleanableOffsets` and `Cleaner.cleanInto`).
 
 use super::{Batch, Body, Log, Segment, Standing};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::{Key, RATIO_ONE, Settings};
 use crate::sim::{Event, Instant, Name, Offset, Trace, TxnId, Verdict};
 use std::collections::HashMap;
@@ -82,6 +83,7 @@ impl Log {
         let bytes = |segments: &[Segment]| i128::from(segments.iter().map(|segment| segment.bytes).sum::<i64>());
         let dirty = bytes(&self.segments[first..cleanable]);
         let clean = bytes(&self.segments[..self.segments.partition_point(|segment| segment.base < self.first_dirty())]);
+        work::spend(Cost::Glance, self.segments.len());
         let max_lag = settings.millis(Key::MaxCompactionLagMs);
         let overdue = closed.iter().filter_map(Segment::oldest).any(|oldest| now - oldest > max_lag);
         let over_ratio = dirty * i128::from(RATIO_ONE) > i128::from(settings.number(Key::DirtyRatio)) * (clean + dirty);
@@ -103,6 +105,7 @@ impl Log {
 
     /// What is left of one batch after this round (Kafka's `MemoryRecords.filterTo`).
     fn clean_batch(&self, entries: &[&Batch], round: &mut Round) -> Vec<Batch> {
+        work::spend(Cost::Entry, entries.len());
         let batch = entries[0];
         let expired = batch.delete_horizon.is_some_and(|horizon| round.now >= horizon);
         let txn_met = batch.txn().is_some_and(|txn| round.met.contains(&txn));

@@ -18,6 +18,7 @@ pub use replicas::{Rank, Replica, Replicas};
 
 use super::settings::{Key, Settings};
 use super::{Cause, Kind, Name, Partition, Place, Refusal, TopicPartition, World};
+use crate::limits::work::{self, Cost};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl Topic {
 
 impl World {
     pub fn topic(&self, name: &Name) -> Option<&Topic> {
-        self.topics.iter().find(|topic| topic.name == *name)
+        work::each(Cost::Glance, &self.topics).find(|topic| topic.name == *name)
     }
 
     pub fn log(&self, at: &TopicPartition) -> Option<&Log> {
@@ -68,7 +69,7 @@ impl World {
 
     /// The log to write to, with its topic's settings.
     pub(super) fn open_log(&mut self, at: &TopicPartition) -> Option<(&mut Log, &Settings)> {
-        let topic = self.topics.iter_mut().find(|topic| topic.name == at.topic)?;
+        let topic = work::each(Cost::Glance, &mut self.topics).find(|topic| topic.name == at.topic)?;
         let Partition(index) = at.partition;
         Some((Arc::make_mut(topic.logs.get_mut(index as usize)?), &topic.settings))
     }

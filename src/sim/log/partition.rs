@@ -1,6 +1,7 @@
 //! One partition: its segments, its three offsets and the transactions that touched it.
 
 use super::{Batch, Body, ProducerStates, Rank, Replica, Replicas};
+use crate::limits::work::{self, Cost};
 use crate::sim::cluster::BrokerId;
 use crate::sim::settings::{Key, Settings};
 use crate::sim::shared_vec::SharedVec;
@@ -126,7 +127,7 @@ impl Log {
     }
 
     pub fn bytes(&self) -> i64 {
-        self.segments.iter().map(|segment| segment.bytes).sum()
+        work::each(Cost::Glance, &self.segments).map(|segment| segment.bytes).sum()
     }
 
     /// The batches that a reader at `offset` meets, in order.

@@ -1,6 +1,7 @@
 //! Deleting whole segments by start offset, size and time (Kafka's `UnifiedLog.deleteOldSegments`).
 
 use super::{Log, Segment};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::{Key, Settings};
 use crate::sim::{Deletion, Event, Instant, Millis, Offset, Trace};
 
@@ -60,7 +61,7 @@ impl Log {
     fn count_oldest(&self, qualifies: &mut dyn FnMut(usize, &Segment) -> bool) -> usize {
         let empty_active = usize::from(self.segments.last().is_some_and(|active| active.batches.is_empty()));
         let candidates = self.segments[..self.segments.len() - empty_active].iter().enumerate();
-        candidates
+        work::each(Cost::Glance, candidates)
             .take_while(|(index, segment)| self.segment_end(*index) <= self.high && qualifies(*index, segment))
             .count()
     }

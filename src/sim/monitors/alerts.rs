@@ -1,6 +1,7 @@
 //! Alert rules. As in Prometheus, one is pending while its condition holds, and fires once that has lasted long enough.
 
 use super::{History, MonitorEvent, Status};
+use crate::limits::work::{self, Cost};
 use crate::sim::{Cause, Instant, Millis, Name, Place, Refusal, Trace, World};
 use serde::Serialize;
 
@@ -92,7 +93,7 @@ impl World {
     }
 
     pub(super) fn check_alerts(&mut self, out: &mut Trace) {
-        for index in 0..self.monitors.alerts.len() {
+        for index in work::each(Cost::Look, 0..self.monitors.alerts.len()) {
             let holds = self.meets(&self.monitors.alerts[index].rule);
             self.monitors.alerts[index].check(holds, self.now, out);
         }

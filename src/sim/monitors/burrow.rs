@@ -3,6 +3,7 @@
 use super::rules::{judge, second_after, silent_from};
 use super::window::{Ends, store};
 use super::{Rule, Status, Stored};
+use crate::limits::work::{self, Cost};
 use crate::sim::groups::Group;
 use crate::sim::offsets::{Content, partition_for_group};
 use crate::sim::settings::{Key, RATIO_ONE, Settings};
@@ -103,7 +104,7 @@ impl Burrow {
         let (polls, size) = (self.polls_until(world.now), self.intervals());
         (self.now, self.last_poll) = (world.now, self.poll_after(polls));
         let mut has_news = polls > 0;
-        for log in world.topics.iter().flat_map(|topic| &topic.logs) {
+        for log in work::each(Cost::Entry, world.topics.iter().flat_map(|topic| &topic.logs)) {
             let ends = self.ends.entry(log.at.clone()).or_default();
             if ends.polled.is_empty() {
                 ends.polled.push(log.end());
@@ -116,6 +117,7 @@ impl Burrow {
             let mut watched = std::mem::take(self.groups.entry(group.name.clone()).or_default());
             let is_due = watched.change.is_some_and(|(due, _)| due <= self.now);
             if self.read_commits(&mut watched, group, world) || has_news || is_due {
+                work::spend(Cost::Event, 1 + watched.windows.len());
                 watched.status = self.status_at(&watched, self.now);
                 watched.change = self.next_change(&watched);
             }

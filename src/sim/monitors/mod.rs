@@ -16,6 +16,7 @@ pub use rules::{Rule, Status, Stored};
 use super::groups::Group;
 use super::timers::{Alarm, AlarmKind, Alarms};
 use super::{Name, Trace, World};
+use crate::limits::work::{self, Cost};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,7 +47,8 @@ impl World {
 
     /// One for each partition that has a commit. A commit past the end counts as no lag.
     fn partition_lags<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = i64> + 'a {
-        group.committed_partitions().filter_map(|at| Some((self.log(at)?.end() - group.committed(at)?).max(0)))
+        work::each(Cost::Entry, group.committed_partitions())
+            .filter_map(|at| Some((self.log(at)?.end() - group.committed(at)?).max(0)))
     }
 
     /// `None` for a group that has committed nothing.
@@ -73,7 +75,7 @@ impl World {
         if let Some(burrow) = &mut monitors.burrow {
             burrow.follow(self);
         }
-        for group in &self.groups {
+        for group in work::each(Cost::Look, &self.groups) {
             let name = &group.name;
             monitors.lags.entry(name.clone()).or_default().record(self.now, self.total_lag(group));
             let Some(burrow) = &monitors.burrow else { continue };

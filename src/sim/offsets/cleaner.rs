@@ -1,6 +1,7 @@
 //! Rolling and compacting a partition of `__consumer_offsets`, by the rules of any compacted topic.
 
 use super::{Content, Entry, OffsetsEvent, OffsetsLog, partition_for_group};
+use crate::limits::work::{self, Cost};
 use crate::sim::shared_vec::SharedVec;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms, CLEANER};
 use crate::sim::{Event, Instant, Millis, Name, Offset, Partition, Trace, World};
@@ -28,7 +29,7 @@ impl OffsetsLog {
         let mut kept = SharedVec::default();
         // A marker is needed for as long as the cleaner still meets records of its transaction.
         let mut met = Vec::new();
-        for entry in self.entries.iter() {
+        for entry in work::each(Cost::Entry, self.entries.iter()) {
             let is_latest = latest.get(&entry.key()).is_none_or(|latest: &Offset| entry.place >= *latest);
             let (is_needed, expires) = match entry.content {
                 _ if entry.place >= end => (true, false),

@@ -2,6 +2,7 @@
 
 use super::store::Written;
 use super::{Content, OffsetsEvent};
+use crate::limits::work::{self, Cost};
 use crate::sim::groups::Group;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms, Schedule};
 use crate::sim::{Event, Instant, Millis, Name, Trace, World};
@@ -19,6 +20,7 @@ impl Group {
 
     /// From when a check would drop `written`, if nothing changes before.
     fn expiry(&self, written: &Written) -> Option<Instant> {
+        work::spend(Cost::Look, 1);
         let at = &written.commit.at;
         let is_kept = self.members.iter().any(|member| member.topics.contains(&at.topic))
             || self.pending(at).is_some()
@@ -38,7 +40,7 @@ impl World {
     /// In order of name, which is then the order of the tombstones.
     pub(super) fn expiry_alarms(&self, runs_from: Instant, add: Alarms) {
         let mut groups: Vec<&Group> = Vec::new();
-        for group in &self.groups {
+        for group in work::each(Cost::Entry, &self.groups) {
             groups.insert(groups.partition_point(|other| other.name < group.name), group);
         }
         for group in groups {

@@ -1,6 +1,7 @@
 //! Committed offsets (Kafka's `OffsetMetadataManager`). A commit is never compared with the log.
 
 use super::Content;
+use crate::limits::work::{self, Cost};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::fingerprint::Print;
 use crate::sim::groups::Group;
@@ -132,12 +133,14 @@ impl World {
         for commit in commits {
             in_order.insert(in_order.partition_point(|other| other.at <= commit.at), commit);
         }
+        work::spend(Cost::Entry, 3 * in_order.len());
         for commit in in_order {
             let place =
                 self.offsets_topic.of(name).append(Content::Commit(name.clone(), commit.clone()), txn, self.now);
             let (at, written) = (commit.at.clone(), Written { commit, txn, place, time: self.now });
             store.is_used = true;
             if txn.is_some() {
+                work::spend(Cost::Glance, store.pending.len());
                 store.pending.retain(|pending| pending.txn != txn || pending.commit.at != at);
                 store.pending.push(written);
             } else {

@@ -1,6 +1,7 @@
 //! Expiry, and the timers of queues. An expired message is never delivered, but it stays until something finds it.
 
 use super::{Hold, Product, Queue, QueueEvent, QueueManager, Removal, Slot};
+use crate::limits::work::{self, Cost};
 use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
 use crate::sim::{Instant, Millis, Trace, World};
@@ -30,7 +31,7 @@ impl World {
         ];
         for (kind, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
             for (index, Queue { name, slots, .. }) in self.queues.iter().enumerate() {
-                if let Some(due) = slots.iter().filter_map(|slot| due(index, slot)).min() {
+                if let Some(due) = work::each(Cost::Glance, slots).filter_map(|slot| due(index, slot)).min() {
                     add(due, Alarm { kind, name: name.clone(), id: index as u32, ring });
                 }
             }

@@ -1,6 +1,7 @@
 //! MQGET and `receive()`, and browsing.
 
 use super::{Hold, Message, Product, Queue, QueueEvent, Rank, Removal, Session, Slot};
+use crate::limits::work::{self, Cost};
 use crate::sim::client::Client;
 use crate::sim::settings::Key;
 use crate::sim::{Cause, Failure, Name, Place, Refusal, Trace, World};
@@ -13,8 +14,9 @@ impl Queue {
 
     /// What the consumer has kept comes before what the broker has.
     fn next_for(&self, reader: &Name) -> Option<usize> {
-        let kept =
-            self.slots.iter().enumerate().filter(|(_, slot)| matches!(&slot.hold, Hold::KeptBy(by, _) if by == reader));
+        let kept = work::each(Cost::Glance, &self.slots)
+            .enumerate()
+            .filter(|(_, slot)| matches!(&slot.hold, Hold::KeptBy(by, _) if by == reader));
         let first_kept = kept.min_by_key(|(_, slot)| slot.taken).map(|(index, _)| index);
         first_kept.or_else(|| self.slots.iter().position(|slot| slot.hold == Hold::Available))
     }

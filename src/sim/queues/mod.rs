@@ -23,6 +23,7 @@ pub use topics::Subscription;
 
 use super::settings::Settings;
 use super::{Event, Identity, Instant, Kind, MessageId, Name, Place, Refusal, Trace, World};
+use crate::limits::work::{self, Cost};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -127,6 +128,7 @@ impl Queue {
 
     /// Takes out the slots that are `wanted`, in delivery order.
     fn take(&mut self, wanted: &mut dyn FnMut(&Slot) -> bool) -> Vec<Slot> {
+        work::spend(Cost::Glance, self.slots.len());
         self.slots.extract_if(.., |slot| wanted(slot)).collect()
     }
 }

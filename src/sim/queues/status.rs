@@ -1,6 +1,7 @@
 //! What an operator sees of a queue.
 
 use super::{Connection, Hold, Product, Queue};
+use crate::limits::work::{self, Cost};
 use crate::sim::client::Role;
 use crate::sim::{Instant, Millis, World};
 
@@ -32,7 +33,7 @@ impl World {
             Hold::Delayed(_) => product != Product::Ems,
             Hold::Available | Hold::KeptBy(..) => true,
         };
-        queue.slots.iter().filter(|slot| counts(&slot.hold) && !slot.is_stale).count()
+        work::each(Cost::Glance, &queue.slots).filter(|slot| counts(&slot.hold) && !slot.is_stale).count()
     }
 
     fn count_programs(&self, wanted: &dyn Fn(&Connection) -> bool) -> usize {

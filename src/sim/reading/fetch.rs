@@ -1,6 +1,7 @@
 //! `poll()`: join, auto-commit, find positions, fetch (Kafka's `ClassicKafkaConsumer` and `FetchCollector`).
 
 use super::Fetched;
+use crate::limits::work::{self, Cost};
 use crate::sim::log::{Body, Log, Standing};
 use crate::sim::offsets::Commit;
 use crate::sim::settings::Key;
@@ -64,6 +65,8 @@ impl World {
         let joined = self.ensure_active(client, out)?;
         let process = &self.clients[client];
         let mut claims: Vec<_> = process.consumer().claims.keys().cloned().collect();
+        // Each is looked up several times below.
+        work::spend(Cost::Entry, 8 * claims.len());
         // The timer is looked at before fetching, so an auto-commit covers earlier polls only.
         let is_due = !process.settings.is_librdkafka() && self.now >= process.consumer().next_auto_commit;
         if joined && is_due && !reconciles {

@@ -5,6 +5,7 @@ use super::parcel::{Parcel, Queued, Reply, Stall};
 use super::produce::Errand;
 use super::sequences::Lane;
 use super::sticky::Sticky;
+use crate::limits::work::{self, Cost};
 use crate::sim::fingerprint::Print;
 use crate::sim::{Epoch, Failure, Instant, Name, Offset, TopicPartition};
 use std::collections::BTreeMap;
@@ -64,7 +65,7 @@ impl Outbox {
 
     /// Whether the batch at this place in the buffer is the first of its partition.
     pub(super) fn is_head(&self, index: usize) -> bool {
-        self.buffer.iter().position(|parcel| parcel.at == self.buffer[index].at) == Some(index)
+        work::each(Cost::Glance, &self.buffer).position(|parcel| parcel.at == self.buffer[index].at) == Some(index)
     }
 
     pub(super) fn has_open_batch(&self, at: &TopicPartition) -> bool {

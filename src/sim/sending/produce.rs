@@ -4,6 +4,7 @@ use super::parcel::Queued;
 use super::partitioner::hashed;
 use super::sticky::Draw;
 use super::{SendingEvent, Wait, Who};
+use crate::limits::work::{self, Cost};
 use crate::sim::log::Record;
 use crate::sim::settings::Settings;
 use crate::sim::{Failure, Kind, Name, Partition, Place, Produce, Refusal, Route, TopicPartition, Trace, World};
@@ -99,6 +100,7 @@ impl World {
     }
 
     fn write_letter(&mut self, who: Who, produce: &Produce, value: &Option<Name>) -> Letter {
+        work::spend(Cost::Record, 1);
         let Produce { topic, key, partition, headers, event, .. } = produce;
         let event = event.clone().or_else(|| self.apps.event_ids.identify(value.as_ref(), headers)).map(Arc::new);
         let (id, headers) = (self.plain.records, headers[..].into());

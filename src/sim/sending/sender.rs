@@ -3,6 +3,7 @@
 use super::outbox::Request;
 use super::parcel::{Parcel, Reply, Stall};
 use super::{SendingEvent, Wait, Who};
+use crate::limits::work::{self, Cost};
 use crate::sim::cluster::Acks;
 use crate::sim::log::Topic;
 use crate::sim::settings::Key;
@@ -94,7 +95,7 @@ impl World {
         let (producer, mut brokers) = (self.producer_of(who), Vec::new());
         let outbox = &producer.outbox;
         let hurried = outbox.flushing || outbox.closing || producer.ending.is_some();
-        for (index, parcel) in outbox.buffer.iter().enumerate() {
+        for (index, parcel) in work::each(Cost::Look, &outbox.buffer).enumerate() {
             let is_due = hurried || parcel.is_full() || parcel.since + outbox.limits.linger <= self.now;
             brokers.extend(self.destination(who, index).filter(|broker| is_due && !brokers.contains(broker)));
         }

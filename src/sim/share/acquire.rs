@@ -2,6 +2,7 @@
 
 use super::partition::{place, put};
 use super::{Found, Lock, SharePartition, Slot, State};
+use crate::limits::work::{self, Cost};
 use crate::sim::client::Client;
 use crate::sim::log::{Batch, Log, Standing};
 use crate::sim::settings::{Key, Settings};
@@ -72,7 +73,7 @@ impl SharePartition {
             return self.end;
         }
         let mut unstored = self.first_unstored();
-        for slot in &self.slots {
+        for slot in work::each(Cost::Glance, &self.slots) {
             match unstored {
                 Some(first) if first < slot.offset => return first,
                 _ if slot.is_free() => return slot.offset,

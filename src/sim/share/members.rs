@@ -1,6 +1,7 @@
 //! Who is in a share group, which partitions each fetches from, and the timers that end locks and memberships.
 
 use super::{Settlement, ShareEvent, ShareGroup, State};
+use crate::limits::work::{self, Cost};
 use crate::sim::client::Client;
 use crate::sim::settings::Key;
 use crate::sim::timers::{Alarm, AlarmKind, Alarms};
@@ -31,6 +32,7 @@ impl ShareGroup {
 
 /// Kafka's `SimpleAssignor`: each partition has as few readers as leave no member idle, dealt out in turn.
 fn deal(members: usize, partitions: usize, to: usize) -> Vec<usize> {
+    work::spend(Cost::Glance, members * partitions);
     let readers = members.div_ceil(partitions);
     let quota = |members_before: usize| (readers * partitions * members_before).div_ceil(members);
     let turns = (0..partitions).flat_map(|round| (0..members).filter(move |&at| round < quota(at + 1) - quota(at)));
@@ -71,7 +73,9 @@ impl World {
     pub(in crate::sim) fn share_alarms(&self, add: Alarms) {
         for group in self.share_groups() {
             let mut soonest: BTreeMap<Name, Option<Instant>> = BTreeMap::default();
-            for slot in group.partitions.iter().flat_map(|partition| &partition.slots) {
+            for slot in work::each(Cost::Glance, &group.partitions)
+                .flat_map(|partition| work::each(Cost::Look, &partition.slots))
+            {
                 if let State::Acquired(lock) = &slot.state {
                     let due = soonest.entry(lock.holder.clone()).or_default();
                     *due = Some(due.unwrap_or(lock.until).min(lock.until));

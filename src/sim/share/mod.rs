@@ -18,6 +18,7 @@ use super::client::{Client, Role};
 use super::log::Log;
 use super::settings::{Key, Settings};
 use super::{Event, Failure, Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, Trace, World};
+use crate::limits::work::{self, Cost};
 
 pub const SHORTEST_LOCK_MS: i64 = 15_000;
 
@@ -71,7 +72,7 @@ impl Shares {
 
 impl ShareGroup {
     pub fn partition(&self, at: &TopicPartition) -> Option<&SharePartition> {
-        self.partitions.iter().find(|partition| partition.at == *at)
+        work::each(Cost::Glance, &self.partitions).find(|partition| partition.at == *at)
     }
 
     /// Where `share.auto.offset.reset` begins a partition of which nothing is stored.

@@ -3,6 +3,7 @@
 use super::acquire::Request;
 use super::consumer::{Acks, Delivery};
 use super::{Ack, Found, Lock, Settlement, ShareConsumer, ShareEvent, SharePartition};
+use crate::limits::work::{self, Cost};
 use crate::sim::log::{Batch, Body, Log};
 use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
@@ -48,7 +49,7 @@ impl World {
     }
 
     fn served_logs<'a>(&'a self, consumer: &'a ShareConsumer) -> impl Iterator<Item = &'a Log> {
-        consumer.served.iter().filter(|at| self.is_online(at)).filter_map(|at| self.log(at))
+        work::each(Cost::Event, &consumer.served).filter(|at| self.is_online(at)).filter_map(|at| self.log(at))
     }
 
     fn gather_share(&mut self, client: usize, out: &mut Trace) -> (Vec<Delivery>, Found) {
@@ -113,7 +114,9 @@ impl World {
                 out.emit(ShareEvent::Began { group: group.name.clone(), at: log.at.clone(), start });
             }
             let request = Request::new(&self.clients[client], &lock, &group.settings, buffer.len());
-            let Some(partition) = group.partitions.iter_mut().find(|partition| partition.at == log.at) else {
+            let Some(partition) =
+                work::each(Cost::Glance, &mut group.partitions).find(|partition| partition.at == log.at)
+            else {
                 continue;
             };
             match partition.acquire(log, &request, out) {

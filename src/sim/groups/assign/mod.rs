@@ -4,6 +4,7 @@ mod sticky;
 mod uniform;
 
 use super::{Member, has};
+use crate::limits::work::{self, Cost};
 use crate::sim::TopicPartition;
 use crate::sim::log::Topic;
 use std::ops::Range;
@@ -47,6 +48,7 @@ impl Assignor {
             Assignor::Uniform => deal.uniform(),
         }
         let Deal { partitions, owners, .. } = deal;
+        work::spend(Cost::Entry, partitions.len() + members.len());
         members.iter_mut().for_each(|member| member.target.clear());
         for (at, owner) in partitions.into_iter().zip(owners) {
             owner.inspect(|owner| members[*owner].target.push(at));
@@ -67,7 +69,9 @@ impl Assignor {
 
 /// Of the members that say they own a partition, the one with the newest generation is believed.
 fn claimant(members: &[Member], at: &TopicPartition) -> Option<usize> {
-    (0..members.len()).filter(|index| has(&members[*index].owned, at)).max_by_key(|index| members[*index].owned_since)
+    work::each(Cost::Look, 0..members.len())
+        .filter(|index| has(&members[*index].owned, at))
+        .max_by_key(|index| members[*index].owned_since)
 }
 
 /// An assignment in the making. Members and partitions go by their indices.
