@@ -20,11 +20,11 @@ pub const RUN_STEPS: usize = if cfg!(fuzzing) { 3000 } else { 200_000 };
 /// The [work] of one `run`, `wait` or `step`: about a second natively.
 pub const WORK: u64 = if cfg!(fuzzing) { 20_000_000 } else { 1_000_000_000 };
 /// What a search may do for each state, beyond [`WORK`]. An ordinary state takes far less, so `max-states` still decides.
-pub const STATE_WORK: u64 = 200_000;
+pub const STATE_WORK: u64 = 100_000;
 /// Of each future that a forecast plays out.
-pub const FORECAST_WORK: u64 = 15_000_000;
+pub const FORECAST_WORK: u64 = 10_000_000;
 /// A drawing begins no more forecasts once they have taken this much.
-pub const DRAWING_WORK: u64 = 30_000_000;
+pub const DRAWING_WORK: u64 = 15_000_000;
 /// Between two of the page's looks at its clock.
 pub const PIECE_WORK: u64 = 2_000_000;
 /// On the clock.

@@ -5,7 +5,6 @@ use crate::properties::invariants;
 use crate::scene::{Deed, Scene, View, books};
 use crate::script::{Statement, normalise};
 use crate::sim::Command;
-use crate::sim::apps::AppCommand;
 use crate::text::Catalogue;
 use crate::timeline::{Moment, Step};
 use crate::tools::{Request, TOOLS};

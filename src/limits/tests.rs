@@ -1,4 +1,11 @@
+use super::work::Budget;
 use super::*;
+use crate::explore::{Report, explore};
+use crate::scene::{Scene, View};
+use crate::script::Statement;
+use crate::sim::{Cause, Command, World};
+use crate::text::Catalogue;
+use crate::timeline::{Session, Step, Timeline};
 
 /// The line and the cause.
 fn refusal(script: &str) -> (usize, String) {
@@ -9,7 +16,10 @@ fn refusal(script: &str) -> (usize, String) {
 #[test]
 fn the_manual_has_every_figure() {
     let page = std::fs::read_to_string("docs/limits.md").unwrap().replace(',', "");
-    let figures = [SCRIPT_BYTES, STEPS, PARTITIONS, LIST_ITEMS, RECORDS, RUN_STEPS, YEARS as usize, LINK_BYTES];
+    let figures =
+        [SCRIPT_BYTES, STEPS, PARTITIONS, LIST_ITEMS, RECORDS, RUN_STEPS, WORK as usize, YEARS as usize, LINK_BYTES];
+    let budgets = [WORK, FORECAST_WORK, DRAWING_WORK, STATE_WORK, PIECE_WORK];
+    assert!(budgets.iter().all(|units| page.contains(&format!("| {units} "))));
     let rows = page.lines().skip_while(|line| !line.starts_with("|---")).skip(1).take_while(|line| !line.is_empty());
     let stated = rows.map(|row| row.split('|').nth(2).unwrap().split_whitespace().next().unwrap().parse().unwrap());
     assert_eq!(stated.collect::<Vec<usize>>(), figures);
@@ -66,8 +76,129 @@ fn filled_offsets_are_no_records() {
 
 #[test]
 fn a_run_whose_traffic_alone_is_too_much_is_refused_unstarted() {
-    let timeline = crate::timeline::Timeline::new("topic t\nsource s to=t\ntraffic s every=50ms").unwrap();
-    let run = crate::sim::Command::App(crate::sim::apps::AppCommand::Run { duration: crate::sim::Millis::DAY });
-    let refusal = timeline.world_after(3).begin_task(&run).err().unwrap();
-    assert_eq!(refusal.cause, crate::sim::Cause::other("refusal.run-too-long", &RUN_STEPS, &""));
+    let (world, run) = last_command("topic t\nsource s to=t\ntraffic s every=50ms\nrun 1d");
+    assert_eq!(world.begin_task(&run).err().unwrap().cause, Cause::other("refusal.run-too-long", &RUN_STEPS, &""));
+}
+
+const EARLIEST: &str = "auto.offset.reset=earliest";
+const IDLE: &str = "topic t partitions=2000\nservice c topic=t\n";
+
+/// What `job` gives, and the work that it took.
+fn counted<T>(job: impl FnOnce() -> T) -> (T, u64) {
+    let before = work::spent();
+    (job(), work::spent() - before)
+}
+
+/// The world before the last line, and that line's command.
+fn last_command(script: &str) -> (World, Command) {
+    let (above, last) = script.rsplit_once('\n').unwrap();
+    let Statement::Do(command) = Step::all(last).unwrap().remove(0).statement else { panic!("{last}") };
+    (Timeline::new(above).unwrap().world_after(usize::MAX), command)
+}
+
+/// Lines that would take minutes, each for another reason.
+fn endless_lines() -> [String; 5] {
+    let outbox =
+        "topic t\ndatabase d\nsource s to=t database=d publish=outbox\nrelay r database=d claim=oldest-per-key";
+    let topics: String = (0..1000).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
+    [
+        format!("{IDLE}run 30d"),
+        "topic t partitions=2000\nservice c topic=t commit=auto auto.commit.interval.ms=0\nstep c 10000".into(),
+        "topic t\nsource s to=t\ntraffic s every=1s burst=10000\nrun 4m".into(),
+        format!("{outbox}\ntraffic s every=10ms keys=1\nrun 5m"),
+        topics + "wait 8d",
+    ]
+}
+
+/// A tighter budget around the line saves the test most of the way.
+#[test]
+fn a_line_is_refused_soon_after_its_budget_and_changes_nothing() {
+    for script in endless_lines() {
+        let (mut world, command) = last_command(&script);
+        let before = world.clone();
+        let (outcome, spent) = counted(|| Budget::new(WORK / 50).cover(|| world.apply(&command)));
+        assert_eq!(outcome.unwrap_err().cause, Cause::other("refusal.too-much-work", &"", &""));
+        assert!(world == before && spent < WORK / 40, "{command:?}: {spent}");
+    }
+}
+
+#[test]
+fn a_long_line_is_played_in_small_pieces() {
+    for script in endless_lines() {
+        let (world, command) = last_command(&script);
+        let mut underway = world.begin_task(&command).unwrap().unwrap();
+        for _ in 0..10 {
+            let (beats, spent) = counted(|| underway.advance().unwrap());
+            assert!(beats.is_none() && spent < 3 * PIECE_WORK, "{command:?}: {spent}");
+        }
+    }
+}
+
+#[test]
+fn pieces_give_what_the_whole_gives() {
+    let busy = format!("topic t partitions=9\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=5ms\n");
+    let topics: String = (0..200).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
+    for script in [busy + "run 9s", format!("{IDLE}step c 9"), topics + "wait 8d"] {
+        let (mut world, command) = last_command(&script);
+        let (mut underway, mut pieces) = (world.begin_task(&command).unwrap().unwrap(), 0);
+        let beats = std::iter::repeat_with(|| underway.advance().unwrap()).inspect(|_| pieces += 1).flatten().next();
+        world.apply(&command).unwrap();
+        assert!(pieces > 2 && beats.unwrap().pop().unwrap().world == world, "{command:?}");
+    }
+}
+
+#[test]
+fn the_page_keeps_the_text_of_a_line_past_the_budget() {
+    let (mut session, script) = (Session::default(), format!("{IDLE}run 30d"));
+    let (_, spent) = counted(|| session.open(&script, usize::MAX));
+    let (text, mistake) = session.draft().unwrap();
+    assert_eq!((text.trim_end(), mistake.line, session.timeline().len()), (&script[..], 3, 2));
+    assert_eq!(Catalogue::english().complain(mistake, text).cause, "This line would take more work than one line may.");
+    assert!((WORK..WORK + 5 * PIECE_WORK).contains(&spent), "{spent}");
+}
+
+/// The scene at the end of `script`, and its work.
+fn drawn(script: &str) -> (Scene, u64) {
+    let timeline = Timeline::new(script).unwrap();
+    let (moment, view) = (timeline.moments(timeline.len()).pop().unwrap(), View { width: 1000, ..View::default() });
+    counted(|| Scene::new(&moment, &view, &Catalogue::english()))
+}
+
+#[test]
+fn the_forecasts_of_a_drawing_share_a_budget() {
+    let readers: String = (0..40).map(|n| format!("service c{n} topic=t {EARLIEST}\n")).collect();
+    for script in [format!("{IDLE}run 1s"), format!("topic t partitions=4\nproduce t A B C\n{readers}run 1s")] {
+        let (scene, spent) = drawn(&script);
+        assert!(spent < DRAWING_WORK + 3 * FORECAST_WORK, "{spent}");
+        let mut captions = scene.panels.iter().filter_map(|panel| panel.caption.as_ref());
+        assert!(captions.any(|caption| caption.text.contains("too much work ahead")));
+    }
+}
+
+fn searched(script: &str) -> (Report, u64) {
+    counted(|| explore(script, &[], &Catalogue::english()).unwrap())
+}
+
+#[test]
+fn filled_offsets_cost_no_work() {
+    let costs = |script: String| (counted(|| crate::run(&script)).1, drawn(&script).1, searched(&script).1);
+    for reset in ["", EARLIEST] {
+        let filled = |end: i64| costs(format!("topic t\nfill t/0={end}\nservice c topic=t {reset}"));
+        assert_eq!(filled(1_000_000), filled(9_000_000_000));
+    }
+}
+
+#[test]
+fn a_paste_of_high_offsets_can_be_given_a_service() {
+    let script = "topic orders\nfill orders/0=900000000\nconsumer m topic=orders group.id=billing\n\
+        commit m orders/0=899999990\nclose m\nservice c topic=orders group.id=billing";
+    assert!(drawn(script).1 < FORECAST_WORK);
+    assert!(crate::run(&format!("{script}\nrun 5s\nexpect committed billing orders/0 = 900000000")).passed());
+}
+
+#[test]
+fn a_search_of_costly_states_gives_up_and_says_so() {
+    let (report, spent) = searched(IDLE);
+    let is_cut_off = |finding: &crate::explore::Finding| finding.sentence.contains("too much work");
+    assert!(report.properties.iter().any(is_cut_off) && spent < 3 * WORK, "{spent}");
 }

@@ -8,15 +8,17 @@ use std::cell::Cell;
 #[derive(Clone, Copy)]
 pub enum Cost {
     /// An item that a search through a list passes.
-    Glance = 4,
+    Glance = 2,
     /// An item that is looked into, such as a thread, a row or a partition's lag.
-    Look = 20,
+    Look = 12,
     /// An item that is copied, or entered in a map.
-    Entry = 100,
+    Entry = 60,
     /// An event, with its entry in the ledger.
     Event = 200,
-    /// A record that is made and sent.
-    Record = 1500,
+    /// A record that is made, or read back for an audit.
+    Record = 500,
+    /// A request that a source turns into an event, with all its headers.
+    Request = 7000,
 }
 
 thread_local! {

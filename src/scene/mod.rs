@@ -22,8 +22,11 @@ pub use tables::Table;
 
 use crate::limits::DRAWING_WORK;
 use crate::limits::work;
+use crate::sim::apps::Service;
 use crate::sim::forecast::{Baseline, Forecast, Unfinished};
-use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
+use crate::sim::ledger::Audit;
+use crate::sim::timers::Timer;
+use crate::sim::{Event, Identity, Instant, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
 use std::cell::{Cell, OnceCell, RefCell};
@@ -176,6 +179,10 @@ struct Stage<'a> {
     /// The cards may be laid out twice.
     crash_notes: RefCell<BTreeMap<Name, Option<Note>>>,
     baseline: OnceCell<Baseline>,
+    /// Every card looks through them.
+    timers: Vec<(Instant, Timer)>,
+    /// The flow view and each layout of the cards ask for a service's.
+    audits: RefCell<BTreeMap<Name, Rc<Audit>>>,
     /// For all the forecasts together.
     budget: Cell<u64>,
 }
@@ -186,17 +193,14 @@ type Crash = (Name, Vec<Name>);
 impl<'a> Stage<'a> {
     fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
         let events = if let Played::Acted(events) = &moment.played { &events[..] } else { &[] };
-        let (forecasts, crash_notes, baseline) = Default::default();
-        Stage {
-            world: &moment.world,
-            events,
-            view,
-            words,
-            forecasts,
-            crash_notes,
-            baseline,
-            budget: Cell::new(DRAWING_WORK),
-        }
+        let (forecasts, crash_notes, baseline, audits) = Default::default();
+        let (timers, budget) = (moment.world.timers(), Cell::new(DRAWING_WORK));
+        Stage { world: &moment.world, events, view, words, forecasts, crash_notes, baseline, timers, audits, budget }
+    }
+
+    fn audit(&self, service: &Service) -> Rc<Audit> {
+        let mut audits = self.audits.borrow_mut();
+        audits.entry(service.name.clone()).or_insert_with(|| Rc::new(self.world.audit(service))).clone()
     }
 
     fn baseline(&self) -> &Baseline {

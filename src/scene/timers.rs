@@ -11,7 +11,7 @@ impl Stage<'_> {
     /// A note for each pending timer that `wanted` accepts, soonest first.
     pub(super) fn timer_notes(&self, wanted: &dyn Fn(&Timer) -> bool) -> Vec<Note> {
         let mut timers: Vec<(Instant, Timer)> = Vec::new();
-        for (due, timer) in self.world.timers().into_iter().filter(|(_, timer)| wanted(timer)) {
+        for (due, timer) in self.timers.iter().filter(|(_, timer)| wanted(timer)).cloned() {
             timers.insert(timers.partition_point(|(other, _)| *other <= due), (due, timer));
         }
         timers.iter().map(|(due, timer)| self.timer_note(*due, timer)).collect()

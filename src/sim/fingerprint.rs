@@ -21,6 +21,7 @@ use super::log::{Record, Topic};
 use super::settings::Key;
 use super::timers::{AlarmKind, Timer};
 use super::{Instant, Millis, Name, World};
+use crate::limits::work::{self, Cost};
 use std::hash::{Hash, Hasher};
 
 /// How far the clock may go on before a fingerprint that is not exact stops being good.
@@ -97,13 +98,13 @@ impl Print<'_> {
     }
 
     pub(super) fn each<T>(&mut self, items: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
-        let count = items.into_iter().map(|item| add(self, item)).count();
+        let count = work::each(Cost::Entry, items).map(|item| add(self, item)).count();
         self.add(count);
     }
 
     pub(super) fn unordered<T>(&mut self, items: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
         let (before, mut all) = (self.sum, 0u64);
-        for item in items {
+        for item in work::each(Cost::Entry, items) {
             self.sum = 0;
             add(self, item);
             self.add(0u8);

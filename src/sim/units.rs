@@ -1,6 +1,7 @@
 //! Quantities that must not be mixed up.
 
 use serde::Serialize;
+use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Sub};
 use std::sync::Arc;
@@ -34,10 +35,25 @@ impl fmt::Display for Offset {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Partition(pub u32);
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct TopicPartition {
     pub topic: Name,
     pub partition: Partition,
+}
+
+/// By topic, then by number. The partitions of a topic share its name, which saves a wide poll most of its comparing.
+impl Ord for TopicPartition {
+    fn cmp(&self, other: &Self) -> Ordering {
+        let by_topic =
+            if Arc::ptr_eq(&self.topic, &other.topic) { Ordering::Equal } else { self.topic.cmp(&other.topic) };
+        by_topic.then(self.partition.cmp(&other.partition))
+    }
+}
+
+impl PartialOrd for TopicPartition {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
 impl fmt::Display for TopicPartition {

@@ -14,7 +14,7 @@ use super::share::Shares;
 use super::task::Task;
 use super::txn::Coordinator;
 use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal, Trace};
-use crate::limits::work;
+use crate::limits::work::{self, Cost};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
@@ -193,6 +193,15 @@ impl World {
     /// Drops the history that only the picture needs, and keeps none from now on. The services go on as they would have.
     pub fn keep_only_the_books(&mut self) {
         (self.ledger, self.monitors) = (self.ledger.brief(), Monitors::default());
+    }
+
+    /// A copy whose work is counted, for those who make many.
+    pub fn fork(&self) -> World {
+        let partitions: usize = self.topics.iter().map(|topic| topic.logs.len()).sum();
+        let messages: usize = self.queues.iter().map(|queue| queue.slots.len()).sum();
+        work::spend(Cost::Record, self.clients.len() + self.groups.len() + self.services().len());
+        work::spend(Cost::Entry, partitions + messages);
+        self.clone()
     }
 
     pub fn now(&self) -> Instant {

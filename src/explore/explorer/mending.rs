@@ -6,6 +6,8 @@ use crate::explore::judge::Properties;
 use crate::explore::mend::{Change, changes};
 use crate::explore::model::Model;
 use crate::explore::{Mend, Property, Report};
+use crate::limits::WORK;
+use crate::limits::work::Budget;
 use crate::script::quantity::spell_settings;
 use crate::sim::Name;
 
@@ -23,6 +25,7 @@ struct Trial {
 
 impl Explorer<'_> {
     pub fn mend(&mut self, report: &mut Report) {
+        self.budget = Budget::new(WORK);
         for failure in report.properties.iter_mut().flat_map(|finding| &mut finding.failure) {
             failure.mends = Some(Vec::new());
         }

@@ -8,6 +8,8 @@ use super::replay::Replay;
 use super::scene::Scene;
 use super::search::Stop;
 use super::{Answer, Bounds, Fault, Finding, Outline, Problem, Property, Report, route};
+use crate::limits::WORK;
+use crate::limits::work::Budget;
 use crate::text::Catalogue;
 
 mod mending;
@@ -41,6 +43,8 @@ pub struct Explorer<'a> {
     outcomes: Vec<Outcome>,
     /// In all searches so far.
     visited: usize,
+    /// That of the route in hand, or of all the mends together.
+    budget: Budget,
     progress: &'a mut dyn FnMut(usize),
 }
 
@@ -69,7 +73,17 @@ impl<'a> Explorer<'a> {
         } else if parts.iter().any(|part| part.route.len() > Set::BITS as usize) {
             return Err(Problem::TooManyServices);
         }
-        Ok(Explorer { scene, designs, parts, bounds, words, outcomes: Vec::new(), visited: 0, progress })
+        Ok(Explorer {
+            scene,
+            designs,
+            parts,
+            bounds,
+            words,
+            outcomes: Vec::new(),
+            visited: 0,
+            budget: Budget::new(WORK),
+            progress,
+        })
     }
 
     /// What it is about to search. `script` is the one that it was given.
@@ -94,7 +108,7 @@ impl<'a> Explorer<'a> {
         let (words, mut surveys) = (self.words, surveys.into_iter());
         for part in self.parts.clone() {
             let mut model = self.model(&part);
-            let survey = surveys.next().unwrap_or_else(|| self.survey(&mut model, None));
+            let survey = surveys.next().unwrap_or_else(|| self.survey_in_full(&mut model));
             self.outcomes.push(self.outcome(part, model, survey));
         }
         let states = self.outcomes.iter().map(|outcome| outcome.survey.states).sum();

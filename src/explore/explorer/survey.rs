@@ -38,7 +38,13 @@ pub(super) type Round = (Properties, Vec<(Property, Vec<Move>)>);
 impl Explorer<'_> {
     /// `index` is below the outline's count of routes.
     pub fn survey_route(&mut self, index: usize) -> Survey {
-        self.survey(&mut self.model(&self.parts[index]), None)
+        self.survey_in_full(&mut self.model(&self.parts[index]))
+    }
+
+    /// Routes may be surveyed apart, so each has its own share of the budget.
+    pub(super) fn survey_in_full(&mut self, model: &mut Model) -> Survey {
+        self.budget = Budget::new(WORK / self.parts.len() as u64);
+        self.survey(model, None)
     }
 
     /// Allows one more fault in each round, so that a failure is found with as few as it needs. With `to_mend` it
@@ -51,19 +57,18 @@ impl Explorer<'_> {
         } else if model.judge.under_way > MOST_UNDER_WAY {
             return Survey { stop: Some(Stop::TooDeep), ..survey };
         }
-        // Routes may be surveyed apart, so each has its own share.
-        let (mut reached, mut budget) = (0, Budget::new(WORK / self.parts.len() as u64));
+        let mut reached = 0;
         for faults in 0..=if model.faults.is_empty() { 0 } else { model.max_faults } {
             (model.max_faults, model.asks) = (faults, applies & !survey.broken);
             let mut search = Search::new(model, model.asks);
             search.enough = to_mend.map(|needed| needed & !survey.broken);
-            search.budget = budget;
+            search.budget = self.budget;
             let (before, progress) = (self.visited, &mut self.progress);
             search.run(self.bounds.max_states, &mut |states| progress(before + states));
             (survey.states, self.visited) = (search.states(), before + search.states());
             (survey.broken, survey.stop) = (survey.broken | search.broken, search.stop);
             survey.faults_searched = if search.stop.is_none() { Some(faults) } else { survey.faults_searched };
-            (reached, budget) = (reached | search.reached, search.budget);
+            (reached, self.budget) = (reached | search.reached, search.budget);
             survey.has_cut |= search.has_cut;
             survey.deaths.extend(search.deaths.iter().map(|(place, error)| (*place, error.to_string())));
             let shown = Property::each(search.broken).filter(|_| to_mend.is_none());

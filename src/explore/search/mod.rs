@@ -86,7 +86,7 @@ pub struct Search<'a> {
     known: HashMap<u64, u32, BuildHasherDefault<AsItIs>>,
     waiting: Vec<(u32, State, Choices)>,
     put_off: Vec<(u32, State, Choices)>,
-    /// For its moves. Each new state adds to it.
+    /// Each new state adds to it.
     pub budget: Budget,
     pub broken: Properties,
     pub stop: Option<Stop>,
@@ -182,9 +182,11 @@ impl<'a> Search<'a> {
             // The first move is searched first, and faults come last among them.
             let mut state = Some(state);
             while let Some(first) = moves.pop() {
-                let Some(mut next) = (if moves.is_empty() { state.take() } else { state.clone() }) else { break };
-                let is_optional = model.is_optional(&next, first);
-                let (length, choices) = self.budget.cover(|| model.stride(&mut next, first, &mut |_| {}));
+                let Some(mut next) = state.take() else { break };
+                let (is_optional, (length, choices)) = self.budget.cover(|| {
+                    state = (!moves.is_empty()).then(|| State { world: next.world.fork(), ..next });
+                    (model.is_optional(&next, first), model.stride(&mut next, first, &mut |_| {}))
+                });
                 // The move may be half made.
                 if self.budget.left() == 0 {
                     return self.stop = Some(Stop::TooMuchWork);
@@ -230,14 +232,15 @@ impl<'a> Search<'a> {
         self.deaths.extend(state.death.filter(|death| !self.deaths.contains(death)));
         let apart = if self.merges_faults { 0 } else { u64::from(state.faults) };
         let id = self.nodes.len() as u32;
-        let known = self.known.entry(self.model.fingerprint(&state, self.wanted).wrapping_add(apart)).or_insert(id);
+        let fingerprint = self.budget.cover(|| self.model.fingerprint(&state, self.wanted));
+        let known = self.known.entry(fingerprint.wrapping_add(apart)).or_insert(id);
         if let Some(node) = self.nodes.get_mut(*known as usize) {
             if node.faults <= state.faults {
                 return *known;
             }
             (node.is_superseded, *known) = (true, id);
         }
-        let broken = self.model.judge.broken(&state.world, self.wanted, choices.is_at_rest);
+        let broken = self.budget.cover(|| self.model.judge.broken(&state.world, self.wanted, choices.is_at_rest));
         self.broken |= broken;
         #[cfg(test)]
         self.at_rest.iter_mut().filter(|_| choices.is_at_rest).for_each(|see| see(&state));

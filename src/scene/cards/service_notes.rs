@@ -26,7 +26,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn service_notes(&self, service: &Service) -> Vec<Note> {
-        let (words, work, audit) = (self.words, self.world.ledger().work_of(service.book()), self.world.audit(service));
+        let (words, work, audit) = (self.words, self.world.ledger().work_of(service.book()), self.audit(service));
         let (mut notes, repeats, lost) = (Vec::new(), self.world.repeats(service), self.losses_of(service));
         for (key, harm) in [("note.never-applied", Harm::Lost), ("note.never-published", Harm::Unpublished)] {
             let events = self.baseline().losses(service, harm);

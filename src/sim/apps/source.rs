@@ -100,7 +100,7 @@ impl World {
     }
 
     fn event_for(&mut self, runner: Runner, request: &Request) -> Job {
-        work::spend(Cost::Record, 1);
+        work::spend(Cost::Request, 1);
         let value = request.values[0].clone();
         self.apps.events += 1;
         let version = request.key.as_ref().map_or(1, |key| {

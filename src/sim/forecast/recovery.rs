@@ -17,6 +17,8 @@ const LONGEST_STRETCH: Millis = Millis(60_000);
 const LONG_WAIT: Millis = Millis(300_000);
 /// What has happened this often when the steps run out is taken to go on for ever.
 const OFTEN: usize = 3;
+/// Costly steps may run out sooner than this, which is too soon to tell a few retries from no end.
+const FEWEST_STEPS: usize = 1000;
 
 /// Why a forecast has no end.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +52,7 @@ pub(super) struct Recovery<'a> {
 impl<'a> Recovery<'a> {
     /// No new requests come, and nothing stays paused.
     pub fn new(before: &'a World, runs_services: bool) -> Recovery<'a> {
-        let mut world = before.clone();
+        let mut world = before.fork();
         world.monitors = Monitors::default();
         for service in before.services() {
             let name = service.name.clone();
@@ -167,6 +169,11 @@ impl<'a> Recovery<'a> {
             };
             hops().filter(is_alike).count() >= OFTEN
         });
-        if is_repeating || self.supervised >= OFTEN { Unfinished::Restless } else { Unfinished::TooMuchWork }
+        let has_seen_enough = MOST_STEPS - self.steps_left >= FEWEST_STEPS;
+        if has_seen_enough && (is_repeating || self.supervised >= OFTEN) {
+            Unfinished::Restless
+        } else {
+            Unfinished::TooMuchWork
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::harm::{Entry, Harm, beyond};
 use super::recovery::{Recovery, Unfinished};
 use super::take_common;
 use crate::limits::FORECAST_WORK;
-use crate::limits::work::Budget;
+use crate::limits::work::{Budget, Cost};
 use crate::sim::apps::{Duty, Service, What};
 use crate::sim::{Identity, Name, World};
 use std::collections::{HashMap, HashSet};
@@ -43,8 +43,9 @@ pub struct ServiceForecast {
 }
 
 /// Where the services end up without a crash.
+#[derive(Default)]
 pub struct Baseline {
-    /// With the open transactions left to time out and then, if there are any, committed.
+    /// With the open transactions left to time out and then, if there are any, committed. None if the books are too long.
     futures: Vec<Future>,
     /// What has happened, and the omissions that nothing will mend.
     certain: Vec<Entry>,
@@ -70,6 +71,9 @@ impl Baseline {
 
 impl World {
     pub fn baseline(&self) -> Baseline {
+        if self.audit_work() > FORECAST_WORK {
+            return Baseline::default();
+        }
         let undecided = self.undecided_producers();
         let mut futures = vec![self.future(None, &[])];
         futures.extend((!undecided.is_empty()).then(|| self.future(None, &undecided)));
@@ -86,8 +90,21 @@ impl World {
         Baseline { futures, certain }
     }
 
+    /// Roughly what it takes to audit every service, as each future must. An audit reads all that was ever sent.
+    fn audit_work(&self) -> u64 {
+        let applied = |service: &Service| self.ledger().work_of(service.book()).applied.len();
+        let channels = |service: &Service| -> usize {
+            service.inputs().iter().chain(&service.output).map(|channel| self.sent_count(channel)).sum()
+        };
+        let events: usize = self.services().iter().map(|service| applied(service) + channels(service)).sum();
+        events as u64 * Cost::Record as u64
+    }
+
     /// What will happen if `victim` crashes now and is restarted.
     pub fn forecast_service(&self, victim: &Service, baseline: &Baseline) -> ServiceForecast {
+        if baseline.futures.is_empty() {
+            return ServiceForecast { unfinished: Some(Unfinished::TooMuchWork), ..ServiceForecast::default() };
+        }
         let books = self.books_downstream([victim]);
         let follows_harm = baseline.certain.iter().any(|entry| books.contains(&&entry.book));
         let (mut forecast, mut branches) = (ServiceForecast { follows_harm, ..ServiceForecast::default() }, Vec::new());

@@ -1,6 +1,7 @@
 //! What became of each business event: whether it happened, was published, and was applied, how often and in what order.
 
 use super::Ledger;
+use super::logs::Written;
 use crate::limits::work::{self, Cost};
 use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Origin, Service, What};
 use crate::sim::fingerprint::Print;
@@ -176,6 +177,13 @@ impl Ledger {
 }
 
 impl World {
+    /// How many entries [`World::published`] goes through.
+    pub(in crate::sim) fn sent_count(&self, target: &Name) -> usize {
+        let Ledger { apps, logs, .. } = self.ledger();
+        let written = self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| logs.get(&log.at));
+        apps.puts.get(target).map_or(0, SharedVec::len) + written.map(Written::entry_count).sum::<usize>()
+    }
+
     /// What has been committed to a topic or queue, deleted since or not.
     pub(in crate::sim) fn published(&self, target: &Name) -> Vec<Fact> {
         let ledger = self.ledger();
@@ -190,7 +198,7 @@ impl World {
                 entries.filter(|entry| !entry.aborted).filter_map(|entry| entry.record.as_deref()).map(Fact::from),
             );
         }
-        work::spend(Cost::Entry, facts.len());
+        work::spend(Cost::Record, facts.len());
         facts
     }
 
@@ -212,7 +220,7 @@ impl World {
             .flat_map(|target| self.published(target))
             .map(|fact| (fact.event.clone(), fact.amount()));
         let mut passed = apps.undone();
-        work::each(Cost::Entry, promised.chain(published)).filter(|(event, _)| passed.insert(event.clone())).collect()
+        work::each(Cost::Event, promised.chain(published)).filter(|(event, _)| passed.insert(event.clone())).collect()
     }
 
     pub fn audit(&self, service: &Service) -> Audit {

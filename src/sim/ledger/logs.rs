@@ -55,7 +55,7 @@ pub struct Entry {
 impl Ledger {
     /// The records and markers ever written. A filled stretch is one.
     pub fn entry_count(&self) -> usize {
-        self.logs.all.values().map(|log| log.entries.len()).sum()
+        self.logs.all.values().map(|log| log.entry_count()).sum()
     }
 }
 
@@ -115,6 +115,10 @@ impl Logs {
 }
 
 impl Written {
+    pub fn entry_count(&self) -> usize {
+        self.entries.len()
+    }
+
     fn push(&mut self, end: Offset, record: Option<Arc<Record>>, is_unseen: bool) {
         let (aborted, compacted, acknowledged) = Default::default();
         self.entries.push(Entry { end, is_unseen, record, aborted, compacted, epoch: self.epoch, acknowledged });

@@ -15,6 +15,7 @@ mod share;
 mod tally;
 mod unread;
 
+pub use apps::Audit;
 pub use groups::Judge;
 
 use super::apps::{AppEvent, Hop, Origin, What};

@@ -1,6 +1,7 @@
 //! Messages that have left their queue for good, how, and whether the work was done.
 
 use super::{Item, Ledger, Source, Tally};
+use crate::limits::work::{self, Cost};
 use crate::sim::queues::{Message, Parting, QueueEvent, Removal};
 use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Identity, MessageId, Name, Verdict};
@@ -60,7 +61,7 @@ impl Queues {
 
     /// A message that waits on another queue is not lost.
     fn part(&mut self, queue: &Name, messages: &[Message], how: Parting, is_gone: bool) {
-        for message in messages {
+        for message in work::each(Cost::Event, messages) {
             if !self.listed_as_expired.contains(&message.id) {
                 self.parted.push((queue.clone(), how, item(message)));
                 self.events.push((message.id, message.event.clone()));

@@ -133,7 +133,7 @@ impl World {
         for commit in commits {
             in_order.insert(in_order.partition_point(|other| other.at <= commit.at), commit);
         }
-        work::spend(Cost::Entry, 3 * in_order.len());
+        work::spend(Cost::Event, in_order.len());
         for commit in in_order {
             let place =
                 self.offsets_topic.of(name).append(Content::Commit(name.clone(), commit.clone()), txn, self.now);

@@ -31,7 +31,8 @@ impl World {
         ];
         for (kind, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
             for (index, Queue { name, slots, .. }) in self.queues.iter().enumerate() {
-                if let Some(due) = work::each(Cost::Glance, slots).filter_map(|slot| due(index, slot)).min() {
+                work::spend(Cost::Glance, 2 * slots.len());
+                if let Some(due) = slots.iter().filter_map(|slot| due(index, slot)).min() {
                     add(due, Alarm { kind, name: name.clone(), id: index as u32, ring });
                 }
             }

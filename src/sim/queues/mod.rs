@@ -128,7 +128,7 @@ impl Queue {
 
     /// Takes out the slots that are `wanted`, in delivery order.
     fn take(&mut self, wanted: &mut dyn FnMut(&Slot) -> bool) -> Vec<Slot> {
-        work::spend(Cost::Glance, self.slots.len());
+        work::spend(Cost::Glance, 2 * self.slots.len());
         self.slots.extract_if(.., |slot| wanted(slot)).collect()
     }
 }

@@ -65,8 +65,8 @@ impl World {
         let joined = self.ensure_active(client, out)?;
         let process = &self.clients[client];
         let mut claims: Vec<_> = process.consumer().claims.keys().cloned().collect();
-        // Each is looked up several times below.
-        work::spend(Cost::Entry, 8 * claims.len());
+        // Each is looked up in a tree several times below.
+        work::spend(Cost::Look, 3 * claims.len() * (1 + claims.len().max(1).ilog2() as usize));
         // The timer is looked at before fetching, so an auto-commit covers earlier polls only.
         let is_due = !process.settings.is_librdkafka() && self.now >= process.consumer().next_auto_commit;
         if joined && is_due && !reconciles {

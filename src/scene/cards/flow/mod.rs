@@ -229,7 +229,7 @@ impl Stage<'_> {
         if !repeated.is_empty() && service.reads() {
             return ("node app wrong", self.words.say("flow.twice", &[&repeated.len()]));
         }
-        let phantoms = self.world.audit(service).phantoms.len();
+        let phantoms = self.audit(service).phantoms.len();
         if phantoms > 0 {
             return ("node app wrong", self.words.say("flow.phantoms", &[&phantoms]));
         }
