@@ -3,6 +3,7 @@
 use super::faults::Fault;
 use super::judge::{Evidence, Properties, Property};
 use super::model::{Model, Move, State, places};
+use crate::limits::{WORK, work};
 use crate::script::{Statement, spell_answer};
 use crate::sim::apps::{AppCommand, Readiness, Service, Step, Thread};
 use crate::sim::settings::Settings;
@@ -18,6 +19,7 @@ const BUSIEST_RUN: usize = 1000;
 /// The allowance for finding a shorter script than the one at hand.
 const MOST_SCRIPTS: usize = 2000;
 const MOST_RUNS: usize = 300;
+const MOST_WORK: u64 = WORK / 4;
 
 #[derive(Clone)]
 pub struct Replay {
@@ -38,14 +40,16 @@ impl Model {
     /// A script for each way to a failure. One that does not show what the search found is left out.
     pub fn replays(&self, ways: Vec<(Property, Vec<Move>)>, mark: &str) -> Vec<(Property, Replay)> {
         let (mut settled, mut restless) = (Vec::new(), Vec::new());
+        let start = work::spent();
+        let may_go_on = &|| work::spent() - start < MOST_WORK;
         for (property, way) in ways {
             match self.after(&way).map(|state| self.damage_after(&state, property.bit())) {
                 Some(Some(0)) | None => {}
-                Some(Some(_)) => settled.push((property, self.pruned(way, property))),
+                Some(Some(_)) => settled.push((property, self.pruned(way, property, may_go_on))),
                 Some(None) => restless.push((property, way)),
             }
         }
-        self.shorten(&mut settled);
+        self.shorten(&mut settled, may_go_on);
         let all = settled.into_iter().chain(restless);
         all.filter_map(|(property, way)| Some((property, self.write(&way, property, mark)?))).collect()
     }
@@ -57,9 +61,10 @@ impl Model {
     }
 
     /// The services find the rest of the way by themselves, and a move that does not bear on the damage goes.
-    fn pruned(&self, mut moves: Vec<Move>, property: Property) -> Vec<Move> {
-        let fails =
-            |moves: &[Move]| self.after(moves).and_then(|state| self.damage_after(&state, property.bit())) > Some(0);
+    fn pruned(&self, mut moves: Vec<Move>, property: Property, may_go_on: &dyn Fn() -> bool) -> Vec<Move> {
+        let fails = |moves: &[Move]| {
+            may_go_on() && self.after(moves).and_then(|state| self.damage_after(&state, property.bit())) > Some(0)
+        };
         let last_fault = moves.iter().rposition(|step| step.fault().is_some()).map_or(0, |index| index + 1);
         moves.truncate((last_fault..moves.len()).find(|length| fails(&moves[..*length])).unwrap_or(moves.len()));
         for index in (0..moves.len()).rev() {
@@ -72,7 +77,7 @@ impl Model {
     }
 
     /// Tries every script that is no longer, shortest first, as far as its allowance goes. Of equals a crash is preferred.
-    fn shorten(&self, ways: &mut [(Property, Vec<Move>)]) {
+    fn shorten(&self, ways: &mut [(Property, Vec<Move>)], may_go_on: &dyn Fn() -> bool) {
         let rank = |moves: &[Move]| {
             let faults = || moves.iter().filter_map(|step| step.fault());
             (faults().any(|fault| fault == Fault::Poison), moves.len(), faults().map(|fault| fault as u8).sum::<u8>())
@@ -80,7 +85,8 @@ impl Model {
         let all = ways.iter().fold(0, |set, (property, _)| set | property.bit());
         let (mut waiting, mut known) = (VecDeque::from([(self.start.clone(), Vec::new())]), HashSet::new());
         let mut runs = 0;
-        while let Some((state, moves)) = waiting.pop_front().filter(|_| runs < MOST_RUNS && known.len() < MOST_SCRIPTS)
+        while let Some((state, moves)) =
+            waiting.pop_front().filter(|_| runs < MOST_RUNS && known.len() < MOST_SCRIPTS && may_go_on())
         {
             // With fewer faults nothing fails.
             if state.faults == self.max_faults && ways.iter().any(|(_, way)| rank(&moves) < rank(way)) {

@@ -1,6 +1,6 @@
 use super::work::Budget;
 use super::*;
-use crate::explore::{Report, explore};
+use crate::explore::{Explorer, Report, explore};
 use crate::scene::{Scene, View};
 use crate::script::Statement;
 use crate::sim::{Cause, Command, World};
@@ -137,7 +137,7 @@ fn a_long_line_is_played_in_small_pieces() {
 #[test]
 fn pieces_give_what_the_whole_gives() {
     let busy = format!("topic t partitions=9\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=5ms\n");
-    let topics: String = (0..200).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
+    let topics: String = (0..400).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
     for script in [busy + "run 9s", format!("{IDLE}step c 9"), topics + "wait 8d"] {
         let (mut world, command) = last_command(&script);
         let (mut underway, mut pieces) = (world.begin_task(&command).unwrap().unwrap(), 0);
@@ -167,11 +167,15 @@ fn drawn(script: &str) -> (Scene, u64) {
 #[test]
 fn the_forecasts_of_a_drawing_share_a_budget() {
     let readers: String = (0..40).map(|n| format!("service c{n} topic=t {EARLIEST}\n")).collect();
-    for script in [format!("{IDLE}run 1s"), format!("topic t partitions=4\nproduce t A B C\n{readers}run 1s")] {
+    for script in [
+        format!("topic t partitions=2000\nservice c topic=t work=1m {EARLIEST}\nproduce t A B C\nrun 1s"),
+        format!("topic t partitions=4\nproduce t A B C\n{readers}run 1s"),
+        format!("topic t\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=1ms\nrun 6s"),
+    ] {
         let (scene, spent) = drawn(&script);
-        assert!(spent < DRAWING_WORK + 3 * FORECAST_WORK, "{spent}");
+        assert!(spent < DRAWING_WORK + 3 * FORECAST_WORK, "{script}: {spent}");
         let mut captions = scene.panels.iter().filter_map(|panel| panel.caption.as_ref());
-        assert!(captions.any(|caption| caption.text.contains("too much work ahead")));
+        assert!(captions.any(|caption| caption.text.contains("too much work ahead")), "{script}");
     }
 }
 
@@ -191,14 +195,18 @@ fn filled_offsets_cost_no_work() {
 #[test]
 fn a_paste_of_high_offsets_can_be_given_a_service() {
     let script = "topic orders\nfill orders/0=900000000\nconsumer m topic=orders group.id=billing\n\
-        commit m orders/0=899999990\nclose m\nservice c topic=orders group.id=billing";
+        reset billing orders/0=899999990\nservice c topic=orders group.id=billing";
     assert!(drawn(script).1 < FORECAST_WORK);
     assert!(crate::run(&format!("{script}\nrun 5s\nexpect committed billing orders/0 = 900000000")).passed());
 }
 
+/// Each service is a route of its own, with a share of the budget, which keeps the test short.
 #[test]
-fn a_search_of_costly_states_gives_up_and_says_so() {
-    let (report, spent) = searched(IDLE);
-    let is_cut_off = |finding: &crate::explore::Finding| finding.sentence.contains("too much work");
-    assert!(report.properties.iter().any(is_cut_off) && spent < 3 * WORK, "{spent}");
+fn a_search_of_costly_states_gives_up() {
+    let (words, mut progress) = (Catalogue::english(), |_| {});
+    let script = IDLE.to_string() + &(0..19).map(|n| format!("service c{n} topic=t\n")).collect::<String>();
+    let mut explorer = Explorer::new(&script, &[], &words, &mut progress).unwrap();
+    let (survey, spent) = counted(|| explorer.survey_route(0));
+    assert!(spent < WORK / 10, "{spent}");
+    assert_eq!(serde_json::to_value(survey).unwrap()["stop"], "TooMuchWork");
 }

@@ -6,6 +6,7 @@
 //! follows from that producer's own print.
 
 use super::{Focus, Print};
+use crate::limits::work::{self, Cost};
 use crate::sim::apps::{Duty, EVENT_ID};
 use crate::sim::log::{Batch, Body, Log, Standing};
 use crate::sim::offsets::Commit;
@@ -33,9 +34,9 @@ pub struct Floor<'a> {
 
 impl Print<'_> {
     pub(in crate::sim) fn offset(&mut self, at: &TopicPartition, offset: Offset) {
-        let Some(lane) = self.floors.iter().position(|floor| floor.log.at == *at) else {
-            return self.add((at, offset));
-        };
+        let lane = self.floors.iter().position(|floor| floor.log.at == *at);
+        work::spend(Cost::Glance, 2 * lane.unwrap_or(self.floors.len()));
+        let Some(lane) = lane else { return self.add((at, offset)) };
         let floor = &mut self.floors[lane];
         floor.is_pinned |= offset < floor.offset;
         let height = offset - floor.offset;
