@@ -26,7 +26,7 @@ pub const FORECAST_WORK: u64 = 10_000_000;
 /// A drawing begins no more forecasts once they have taken this much.
 pub const DRAWING_WORK: u64 = 15_000_000;
 /// Between two of the page's looks at its clock.
-pub const PIECE_WORK: u64 = 2_000_000;
+pub const PIECE_WORK: u64 = 200_000;
 /// On the clock.
 pub const YEARS: i64 = 1000;
 

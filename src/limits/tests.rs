@@ -81,6 +81,8 @@ fn a_run_whose_traffic_alone_is_too_much_is_refused_unstarted() {
 }
 
 const EARLIEST: &str = "auto.offset.reset=earliest";
+/// A piece ends only between two turns.
+const A_FEW_MS: u64 = 5_000_000;
 const IDLE: &str = "topic t partitions=2000\nservice c topic=t\n";
 
 /// What `job` gives, and the work that it took.
@@ -129,7 +131,7 @@ fn a_long_line_is_played_in_small_pieces() {
         let mut underway = world.begin_task(&command).unwrap().unwrap();
         for _ in 0..10 {
             let (beats, spent) = counted(|| underway.advance().unwrap());
-            assert!(beats.is_none() && spent < 3 * PIECE_WORK, "{command:?}: {spent}");
+            assert!(beats.is_none() && spent < A_FEW_MS, "{command:?}: {spent}");
         }
     }
 }
@@ -154,7 +156,7 @@ fn the_page_keeps_the_text_of_a_line_past_the_budget() {
     let (text, mistake) = session.draft().unwrap();
     assert_eq!((text.trim_end(), mistake.line, session.timeline().len()), (&script[..], 3, 2));
     assert_eq!(Catalogue::english().complain(mistake, text).cause, "This line would take more work than one line may.");
-    assert!((WORK..WORK + 5 * PIECE_WORK).contains(&spent), "{spent}");
+    assert!((WORK..WORK + 2 * A_FEW_MS).contains(&spent), "{spent}");
 }
 
 /// The scene at the end of `script`, and its work.
@@ -168,7 +170,10 @@ fn drawn(script: &str) -> (Scene, u64) {
 fn the_forecasts_of_a_drawing_share_a_budget() {
     let readers: String = (0..40).map(|n| format!("service c{n} topic=t {EARLIEST}\n")).collect();
     for script in [
-        format!("topic t partitions=2000\nservice c topic=t work=1m {EARLIEST}\nproduce t A B C\nrun 1s"),
+        format!(
+            "topic t partitions=2000\nservice c topic=t max.poll.records=1 {EARLIEST}\nproduce t{}",
+            " A".repeat(99)
+        ),
         format!("topic t partitions=4\nproduce t A B C\n{readers}run 1s"),
         format!("topic t\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=1ms\nrun 6s"),
     ] {

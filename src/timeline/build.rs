@@ -1,7 +1,7 @@
 //! Makes a timeline piece by piece: first every line is read, and then the steps are played.
 
 use super::{Moment, Played, SNAPSHOT_EVERY, Step, Timeline, moments_of};
-use crate::limits::{PIECE_WORK, work};
+use crate::limits::work;
 use crate::script::{self, Mistake, Reader, Statement};
 use crate::sim::apps::AppCommand;
 use crate::sim::{Command, Underway, World};
@@ -9,10 +9,12 @@ use std::sync::Arc;
 
 /// The lines that are read in one piece.
 const PIECE: usize = 64;
-/// A long command with this many events, or a piece's work, is followed by a snapshot, so that later steps do not replay it.
+/// A long command with this many events is followed by a snapshot, so that reaching later steps does not replay it.
 const COSTLY: usize = 1000;
 /// The same for other steps. A snapshot has a pointer per 256 records, so one per `produce` would take quadratic memory.
 const COSTLY_STEP: usize = 4000;
+/// Any step with this much work is followed by one too.
+const COSTLY_WORK: u64 = 2_000_000;
 /// The thousandths of the work that reading counts for.
 const READING: usize = 100;
 
@@ -100,7 +102,7 @@ impl Build {
                 return Ok(());
             };
             let events: usize = beats.iter().map(|beat| beat.events.len()).sum();
-            let is_costly = events >= COSTLY || underway.work_done() >= PIECE_WORK;
+            let is_costly = events >= COSTLY || underway.work_done() >= COSTLY_WORK;
             let after = beats[beats.len() - 1].world.clone();
             let before = std::mem::replace(world, after);
             if is_costly {
@@ -110,7 +112,7 @@ impl Build {
         } else {
             let before = work::spent();
             let is_busy = matches!(step.play(world)?, Played::Acted(events) if events.len() >= COSTLY_STEP);
-            snapshot = (is_busy || work::spent() - before >= PIECE_WORK).then(|| Arc::new(world.clone()));
+            snapshot = (is_busy || work::spent() - before >= COSTLY_WORK).then(|| Arc::new(world.clone()));
         }
         self.played += 1;
         self.weights.0 += weight(step);
