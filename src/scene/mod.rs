@@ -22,11 +22,16 @@ pub use slots::{Slot, Slots};
 pub use tables::Table;
 pub use thumbnail::{Row, Thumbnail};
 
-use crate::sim::forecast::{Baseline, Forecast};
-use crate::sim::{Event, Identity, Kind, MessageId, Name, Offset, TopicPartition, World};
+use crate::limits::DRAWING_WORK;
+use crate::limits::work;
+use crate::sim::apps::Service;
+use crate::sim::forecast::{Baseline, Forecast, Unfinished};
+use crate::sim::ledger::Audit;
+use crate::sim::timers::Timer;
+use crate::sim::{Event, Identity, Instant, Kind, MessageId, Name, Offset, TopicPartition, World};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played};
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -176,6 +181,12 @@ struct Stage<'a> {
     /// The cards may be laid out twice.
     crash_notes: RefCell<BTreeMap<Name, Option<Note>>>,
     baseline: OnceCell<Baseline>,
+    /// Every card looks through them.
+    timers: Vec<(Instant, Timer)>,
+    /// The flow view and each layout of the cards ask for a service's.
+    audits: RefCell<BTreeMap<Name, Rc<Audit>>>,
+    /// For all the forecasts together.
+    budget: Cell<u64>,
 }
 
 /// A group or queue, and the clients that crash.
@@ -184,8 +195,14 @@ type Crash = (Name, Vec<Name>);
 impl<'a> Stage<'a> {
     fn new(moment: &'a Moment, view: &'a View, words: &'a Catalogue) -> Stage<'a> {
         let events = if let Played::Acted(events) = &moment.played { &events[..] } else { &[] };
-        let (forecasts, crash_notes, baseline) = Default::default();
-        Stage { world: &moment.world, events, view, words, forecasts, crash_notes, baseline }
+        let (forecasts, crash_notes, baseline, audits) = Default::default();
+        let (timers, budget) = (moment.world.timers(), Cell::new(DRAWING_WORK));
+        Stage { world: &moment.world, events, view, words, forecasts, crash_notes, baseline, timers, audits, budget }
+    }
+
+    fn audit(&self, service: &Service) -> Rc<Audit> {
+        let mut audits = self.audits.borrow_mut();
+        audits.entry(service.name.clone()).or_insert_with(|| Rc::new(self.world.audit(service))).clone()
     }
 
     fn baseline(&self) -> &Baseline {
@@ -195,7 +212,17 @@ impl<'a> Stage<'a> {
     fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {
         let mut forecasts = self.forecasts.borrow_mut();
         let known = forecasts.entry((of.clone(), victims.clone())).or_default();
-        known.get_or_insert_with(|| Rc::new(self.world.forecast(of, &victims))).clone()
+        let unmade = || Forecast { unfinished: Some(Unfinished::TooMuchWork), ..Forecast::default() };
+        let make = || self.if_affordable(|| self.world.forecast(of, &victims)).unwrap_or_else(unmade);
+        known.get_or_insert_with(|| Rc::new(make())).clone()
+    }
+
+    /// A forecast that is begun has its own budget in full, so that what it says does not depend on the other cards.
+    fn if_affordable<T>(&self, forecast: impl FnOnce() -> T) -> Option<T> {
+        let (left, before) = (self.budget.get(), work::spent());
+        let outcome = (left > 0).then(forecast);
+        self.budget.set(left.saturating_sub(work::spent() - before));
+        outcome
     }
 }
 

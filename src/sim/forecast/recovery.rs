@@ -1,13 +1,14 @@
 //! A copy of the world that is run until nothing is left to wait for.
 
 use super::groups::Members;
+use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Hop};
 use crate::sim::monitors::Monitors;
 use crate::sim::settings::Settings;
 use crate::sim::{Command, CommitWhat, Event, Instant, Millis, Name, World};
 use std::mem::discriminant;
 
-/// A forecast is made for every card at every click, so it gives up after this many steps.
+/// A forecast is made for every card at every click, so it gives up after this many steps, or sooner if they are costly.
 const MOST_STEPS: usize = 10_000;
 /// Services run at least this long between two looks at what they wait for, and at most `LONGEST_STRETCH`.
 const SHORTEST_STRETCH: Millis = Millis::SECOND;
@@ -16,6 +17,8 @@ const LONGEST_STRETCH: Millis = Millis(60_000);
 const LONG_WAIT: Millis = Millis(300_000);
 /// What has happened this often when the steps run out is taken to go on for ever.
 const OFTEN: usize = 3;
+/// Costly steps may run out sooner than this, which is too soon to tell a few retries from no end.
+const FEWEST_STEPS: usize = 1000;
 
 /// Why a forecast has no end.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +52,7 @@ pub(super) struct Recovery<'a> {
 impl<'a> Recovery<'a> {
     /// No new requests come, and nothing stays paused.
     pub fn new(before: &'a World, runs_services: bool) -> Recovery<'a> {
-        let mut world = before.clone();
+        let mut world = before.fork();
         world.monitors = Monitors::default();
         for service in before.services() {
             let name = service.name.clone();
@@ -114,7 +117,8 @@ impl<'a> Recovery<'a> {
     }
 
     pub fn take_step(&mut self) -> Result<(), Unfinished> {
-        self.steps_left = self.steps_left.checked_sub(1).ok_or_else(|| self.why_unfinished())?;
+        let left = self.steps_left.checked_sub(1).filter(|_| !work::is_over_budget());
+        self.steps_left = left.ok_or_else(|| self.why_unfinished())?;
         Ok(())
     }
 
@@ -165,6 +169,11 @@ impl<'a> Recovery<'a> {
             };
             hops().filter(is_alike).count() >= OFTEN
         });
-        if is_repeating || self.supervised >= OFTEN { Unfinished::Restless } else { Unfinished::TooMuchWork }
+        let has_seen_enough = MOST_STEPS - self.steps_left >= FEWEST_STEPS;
+        if has_seen_enough && (is_repeating || self.supervised >= OFTEN) {
+            Unfinished::Restless
+        } else {
+            Unfinished::TooMuchWork
+        }
     }
 }
