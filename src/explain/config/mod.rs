@@ -47,6 +47,8 @@ pub struct Setup {
     pub profiles: Vec<(String, Vec<Client>)>,
     pub active_profiles: Vec<String>,
     pub unmodelled: Vec<Unmodelled>,
+    /// Values made from variables that may hold anything. No scenario takes a name from these.
+    pub borrowed: Vec<String>,
 }
 
 /// A key and its value, as a file spells them.

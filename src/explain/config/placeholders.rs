@@ -18,6 +18,18 @@ pub fn is_of_the_host(name: &str) -> bool {
     ["hostname", "podname", "podip", "poduid", "instanceid"].iter().any(|word| name.contains(word)) || name == "pid"
 }
 
+/// Beside the usual words, any `key`: Kafka's own settings have harmless ones, but a variable seldom does.
+fn may_be_secret(name: &str) -> bool {
+    keys::is_secret(name) || ["key", "salt"].iter().any(|word| squeeze(name).ends_with(word))
+}
+
+/// Whether a variable's own name says that it holds the name of something. Any other may hold a secret.
+pub fn holds_a_name(name: &str) -> bool {
+    let name = squeeze(name);
+    ["name", "group", "topic", "destination", "profile", "stage"].iter().any(|word| name.contains(word))
+        || name.ends_with("env")
+}
+
 struct Resolver<'a, F> {
     look_up: &'a F,
     lookups: usize,
@@ -46,7 +58,7 @@ impl<'v, F: Fn(&str) -> Option<&'v str>> Resolver<'_, F> {
             self.lookups += 1;
             let is_too_much = self.lookups > MOST_LOOKUPS || filled.len() > LONGEST_VALUE;
             // A name that is made of a secret or a host would carry it into the script.
-            let is_known = !(is_too_much || keys::is_secret(name) || is_of_the_host(name) || is_random(name));
+            let is_known = !(is_too_much || may_be_secret(name) || is_of_the_host(name) || is_random(name));
             match (self.look_up)(name).or(default).filter(|_| is_known) {
                 Some(value) => filled.extend([before, &self.fill(value)]),
                 None => self.missing.push(name.chars().take(LONGEST_NAME).collect()),

@@ -110,7 +110,8 @@ pub fn setup(documents: &[Document], chosen: Option<&str>, account: &mut Account
     let wanted = chosen.or(own.as_ref().and_then(|own| own.value.as_deref())).or(sole);
     let active = activate(&base, wanted.unwrap_or_default());
     let read = |active: &[String]| application::read(tree(documents, active), documents);
-    let mut setup = Setup { file: first.file.clone(), ..read(&active) };
+    let borrowed = tree(documents, &active).borrowed_values();
+    let mut setup = Setup { file: first.file.clone(), borrowed, ..read(&active) };
     let mut others: Vec<String> = Vec::new();
     for document in documents {
         for name in names(&document.condition().unwrap_or_default()).chain(document.file_profile().map(String::from)) {

@@ -221,6 +221,16 @@ impl Tree {
         }
     }
 
+    /// The values that take something from a variable which is not known to hold a name.
+    pub fn borrowed_values(&self) -> Vec<String> {
+        let of_names = |name: &str| self.look_up(name).filter(|_| placeholders::holds_a_name(name));
+        let borrowed = |property: &Property| {
+            let value = placeholders::resolve(&property.value, &|name| self.look_up(name)).ok()?;
+            (placeholders::resolve(&property.value, &of_names).as_ref() != Ok(&value)).then_some(value)
+        };
+        self.properties.iter().filter(|property| property.value.contains("${")).filter_map(borrowed).collect()
+    }
+
     /// A variable has `_` for a dot, and `_` or nothing for a dash.
     fn look_up(&self, name: &str) -> Option<&str> {
         let find =

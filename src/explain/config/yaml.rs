@@ -101,6 +101,16 @@ fn quote_stand_in(line: String, anchors: &HashSet<&str>) -> String {
     if is_stand_in || is_secret { format!("{lead}'{}'\n", value.replace('\'', "''")) } else { line }
 }
 
+/// A line that is indented too far runs on into the value above, and may be a secret. Only a list goes on on purpose.
+fn own_part(value: String, line: Option<&&str>) -> String {
+    let is_whole = line.is_none_or(|line| line.contains(&value) || line.trim_end().ends_with(','));
+    match value.split_once(' ') {
+        // A client's own check refuses these, as it does in a properties file.
+        Some((first, _)) if !is_whole && !value.contains('=') => format!("{first}…"),
+        _ => value,
+    }
+}
+
 /// What YAML 1.1, which Spring reads, makes of a value without quotes.
 fn plain_scalar(text: String) -> String {
     let is_grouped = text.starts_with(|first| matches!(first, '1'..='9'))
@@ -135,6 +145,7 @@ fn join(path: &str, key: &str) -> String {
 
 fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>>, (usize, String)> {
     let (mut parser, mut documents, mut entries) = (Parser::new_from_str(text), Vec::new(), Vec::<Entry>::new());
+    let lines: Vec<_> = text.lines().collect();
     let (mut levels, mut bytes, mut is_repeated) = (Vec::<Level>::new(), 0, false);
     // The length of each anchored node's path, and its entries.
     let mut anchors: HashMap<usize, (usize, std::ops::Range<usize>)> = HashMap::new();
@@ -165,7 +176,11 @@ fn flatten(text: &str, number: &dyn Fn(usize) -> usize) -> Result<Vec<Vec<Entry>
                 match event {
                     Event::Scalar(value, style, anchor, _) => {
                         anchors.insert(anchor, (path.len(), first..first + 1));
-                        let value = if style == TScalarStyle::Plain { plain_scalar(value) } else { value };
+                        let value = if style == TScalarStyle::Plain {
+                            plain_scalar(own_part(value, lines.get(mark.line() - 1)))
+                        } else {
+                            value
+                        };
                         entries.push(Entry { key: path, value, line, is_repeated: std::mem::take(&mut is_repeated) });
                     }
                     Event::Alias(anchor) => {

@@ -36,15 +36,27 @@ fn runnable(facts: &Facts) -> impl Iterator<Item = &Client> {
         .take(MOST_DESIGNS)
 }
 
-fn topic_of<'a>(client: &'a Client, facts: &'a Facts) -> &'a str {
-    let described = || facts.groups.get(client.group()?)?.now.rows.keys().next().map(|(topic, _)| topic);
-    client.topics.first().filter(|topic| is_topic(topic)).or_else(described).map_or(SOME_TOPIC, |topic| topic)
+/// A name is safe in a scenario unless a variable of unknown use, or another line, has gone into it.
+fn is_safe(name: &str, facts: &Facts) -> bool {
+    let mut borrowed = facts.setups.iter().flat_map(|setup| &setup.borrowed).flat_map(|value| value.split(','));
+    !name.contains(char::is_whitespace) && !borrowed.any(|value| name.split(',').any(|part| part == value.trim()))
 }
 
-/// The output binding that a function's design sends to.
-fn output_of(client: &Client) -> Option<(&Client, &str)> {
+fn topic_of<'a>(client: &'a Client, facts: &'a Facts) -> &'a str {
+    let described = || facts.groups.get(client.group()?)?.now.rows.keys().next().map(|(topic, _)| topic);
+    client
+        .topics
+        .first()
+        .filter(|topic| is_topic(topic) && is_safe(topic, facts))
+        .or_else(described)
+        .map_or(SOME_TOPIC, |topic| topic)
+}
+
+/// The topic that a function's design sends to.
+fn output_of<'a>(client: &'a Client, facts: &Facts) -> Option<&'a str> {
     let output = client.outputs.first()?;
-    Some((output, output.topics.first().filter(|topic| is_topic(topic)).map_or("my-output", |topic| topic)))
+    let topic = output.topics.first().filter(|topic| is_topic(topic) && is_safe(topic, facts));
+    Some(topic.map_or("my-output", |topic| topic))
 }
 
 fn is_output_of_any(client: &Client, facts: &Facts) -> bool {
@@ -58,7 +70,7 @@ fn settings(client: &Client) -> Settings {
     let acks_later = settings.flag(Key::AsyncAcks) && settings.word(Key::AckMode).starts_with("manual");
     let is_consumer = client.role == Role::Consumer;
     let is_transactional = client.is_transactional() && !(is_consumer && (commits_itself || acks_later));
-    let sender = output_of(client).map_or(client, |(output, _)| output);
+    let sender = client.outputs.first().unwrap_or(client);
     if client != sender {
         settings.merge(&sender.model());
     }
@@ -133,7 +145,8 @@ fn assumptions(client: &Client, settings: &Settings) -> Vec<&'static str> {
 impl Script<'_> {
     /// Its topics must be there. Gives the service's name.
     fn service(&mut self, client: &Client, topic: &str, settings: &Settings) -> String {
-        let group = client.group().unwrap_or(if settings.flag(Key::Anonymous) { "anonymous" } else { SOME_GROUP });
+        let group = client.group().filter(|group| is_safe(group, self.facts));
+        let group = group.unwrap_or(if settings.flag(Key::Anonymous) { "anonymous" } else { SOME_GROUP });
         // A service's further loops take its name with -2, -3 and so on.
         let name = self.fresh(if client.role == Role::Consumer { "listener" } else { "sender" });
         let group = if settings.flag(Key::Anonymous) { self.fresh(group) } else { quote(group) };
@@ -150,7 +163,7 @@ impl Script<'_> {
             Role::Consumer => format!("service {name} topic={} group.id={group}", quote_in_list(topic)),
             Role::Producer => format!("source {name} to={}", quote(topic)),
         };
-        let output = output_of(client).map(|(_, topic)| format!("output={}", quote(topic)));
+        let output = output_of(client, self.facts).map(|topic| format!("output={}", quote(topic)));
         self.line([head].into_iter().chain(output).chain(spell_settings(&settings)).collect::<Vec<_>>().join(" "));
         name
     }
@@ -161,7 +174,7 @@ impl Script<'_> {
         if is_replicated {
             self.line("brokers 3".into());
         }
-        let outputs = clients.iter().filter_map(|(client, ..)| Some(output_of(client)?.1));
+        let outputs = clients.iter().filter_map(|(client, ..)| output_of(client, self.facts));
         let mut known = HashSet::new();
         for topic in clients.iter().map(|(_, topic, _)| *topic).chain(outputs).filter(|topic| known.insert(*topic)) {
             let readers = clients.iter().filter(|(_, its, _)| *its == topic);
@@ -219,7 +232,7 @@ impl Explanation {
 
 impl Facts {
     pub(in crate::explain) fn design_of(&self, client: &Client, words: &Catalogue) -> Design {
-        let (mut script, topic, mut settings) = (Script::new(words), topic_of(client, self), settings(client));
+        let (mut script, topic, mut settings) = (Script::new(words, self), topic_of(client, self), settings(client));
         // One partition keeps one loop busy, and more loops only multiply the orders to try.
         settings.given.retain(|(key, _)| *key != Key::Concurrency);
         let spare = if client.role == Role::Producer { " spare=reader" } else { "" };
@@ -233,7 +246,7 @@ impl Facts {
                 "service reader topic={topic} auto.offset.reset=earliest isolation.level=read_committed"
             ));
         }
-        let output = output_of(client).map_or("", |(_, topic)| topic);
+        let output = output_of(client, self).unwrap_or_default();
         let assumed: Vec<_> = assumptions(client, &settings).iter().map(|key| words.say(key, &[&output])).collect();
         Design { client: client.label(words), assumed: assumed.join(" "), script: script.text }
     }

@@ -12,6 +12,7 @@ pub use designs::Design;
 pub use rename::replace_names;
 
 use super::Explanation;
+use super::Facts;
 use super::describe::Place;
 use super::view::Filter;
 use crate::script::words::quote;
@@ -25,6 +26,7 @@ const MOST_GROUPS: usize = 40;
 
 struct Script<'a> {
     words: &'a Catalogue,
+    facts: &'a Facts,
     text: String,
     /// Of clients and services, which share one set of names.
     taken: HashSet<String>,
@@ -44,8 +46,8 @@ struct Cast<'a> {
 }
 
 impl<'a> Script<'a> {
-    fn new(words: &'a Catalogue) -> Script<'a> {
-        Script { words, text: String::new(), taken: HashSet::new() }
+    fn new(words: &'a Catalogue, facts: &'a Facts) -> Script<'a> {
+        Script { words, facts, text: String::new(), taken: HashSet::new() }
     }
 
     fn line(&mut self, line: String) {
@@ -70,7 +72,7 @@ fn spell((topic, partition): &Place) -> String {
 impl Explanation {
     /// The groups and topics that `filter` matches, or else the set-up of the clients. Empty if there is neither.
     pub fn script(&self, filter: &str, words: &Catalogue) -> String {
-        let (cast, mut script) = (self.cast(&Filter::new(filter)), Script::new(words));
+        let (cast, mut script) = (self.cast(&Filter::new(filter)), Script::new(words, &self.facts));
         if cast.topics.is_empty() {
             script.set_up(&self.facts);
             return script.text;

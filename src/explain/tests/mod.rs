@@ -4,6 +4,7 @@ mod encodings;
 mod findings;
 mod fixes;
 mod generated;
+mod names;
 mod read_back;
 mod variants;
 mod verdicts;

@@ -27,6 +27,13 @@ impl Product {
         ["IBM MQ", "ActiveMQ Classic", "Artemis", "TIBCO EMS"][self as usize]
     }
 
+    /// Whether some product has a queue of this name without being asked.
+    pub fn is_built_in(queue: &str) -> bool {
+        [Product::Classic, Product::Artemis, Product::Ems]
+            .iter()
+            .any(|product| product.built_in_queues().contains(&queue))
+    }
+
     /// The one for dead letters comes first. Artemis's are those of a generated `broker.xml`.
     pub(super) fn built_in_queues(self) -> &'static [&'static str] {
         match self {
