@@ -52,7 +52,9 @@ impl Change {
     pub fn applied_to(&self, design: &Design) -> Option<Design> {
         let mut changed = design.clone();
         let mut services = self.services.iter().filter(|name| design.world.service(name).is_some()).cloned();
-        let alter = |service| Command::App(AppCommand::AlterService { service, settings: self.settings.clone() });
+        let alter = |service| {
+            Command::App(AppCommand::AlterService { service, database: None, settings: self.settings.clone() })
+        };
         let is_taken = services.all(|service| changed.add(alter(service)));
         (is_taken && changed.world.services().iter().all(Service::is_running)).then_some(changed)
     }

@@ -1,4 +1,6 @@
 mod forecast;
+mod forms;
+mod moves;
 mod reading;
 mod services;
 

@@ -1,11 +1,15 @@
 //! What the world is waiting for, with an offer to skip to it.
 
-use super::{Deed, Note, Stage};
+use super::{Action, Deed, Note, Stage};
 use crate::script::quantity::spell_duration;
+use crate::sim::apps::Service;
 use crate::sim::monitors::Status;
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name};
 use crate::text::Tone;
+
+/// Services take steps even when idle, and days of them are more than a `run` may take.
+const LONGEST_RUN: Millis = Millis::HOUR;
 
 impl Stage<'_> {
     /// A note for each pending timer that `wanted` accepts, soonest first.
@@ -25,6 +29,15 @@ impl Stage<'_> {
             .is_some_and(|member| member.silent_since.is_some())
     }
 
+    /// During a `wait` the services would stand still, fall behind and be thrown out of their groups.
+    fn skip(&self, time: Millis) -> Action {
+        let is_busy =
+            |service: &Service| service.is_running() || service.restart_at.is_some() || service.traffic.is_some();
+        let runs = self.world.services().iter().any(is_busy);
+        let line = format!("{} {}", if runs { "run" } else { "wait" }, spell_duration(time));
+        self.only_if(!runs || time <= LONGEST_RUN, "blocked.too-far-to-run", self.action("do.skip", Deed::Run(line)))
+    }
+
     fn timer_note(&self, due: Instant, timer: &Timer) -> Note {
         let compacts = |topic: &Name| self.world.topic(topic).is_some_and(|topic| topic.compacts());
         let (key, name) = match timer {
@@ -39,9 +52,8 @@ impl Stage<'_> {
         };
         let left = due - self.world.now();
         let rough = if left >= Millis::DAY { Millis(left.0 - left.0 % Millis::HOUR.0) } else { left };
-        let skip = self.action("do.skip", Deed::Run(format!("wait {}", spell_duration(left))));
         let text = self.words.say(key, &[name, &self.words.duration(rough)]);
-        Note { action: Some(skip), ..Note::new(text, Tone::Plain).foretold() }
+        Note { action: Some(self.skip(left)), ..Note::new(text, Tone::Plain).foretold() }
     }
 }
 

@@ -114,7 +114,7 @@ test("a queue's message comes back on rollback and is gone on commit", async ({ 
 test("compaction leaves a gap, and a cell tells its story", async ({ page }) => {
   const lab = await topicWithReader(page, { "cleanup.policy": "compact", "segment.bytes": "220" });
   await lab.on(ORDERS, "Produce", "Produce", "Produce…");
-  await lab.choose({ Key: "k2", Headers: "trace=t1" });
+  await lab.choose({ Headers: "trace=t1" });
   await lab.on(ORDERS, "Produce", "Run compaction");
   await lab.expectShapes(ORDERS, "stored or hole", ["gap", "Bk1", "Ck2", "Dk1"]);
 

@@ -47,7 +47,10 @@ test("a refusal says where, why and what instead, and changes nothing", async ({
   await lab.press("+ Topic");
   await lab.dialog.getByRole("textbox", { name: "Partitions" }).fill("many");
   await lab.press("Do it");
-  await expect(lab.dialog.getByRole("alert")).toContainText("“many” is not a whole number.");
+  const partitions = lab.dialog.getByRole("group", { name: "Partitions" });
+  await expect(partitions.getByRole("alert")).toHaveText("“many” is not a whole number. Use digits only.");
+  await expect(partitions.getByRole("textbox")).toBeFocused();
+  await expect(partitions.getByRole("textbox")).toHaveAttribute("aria-invalid", "true");
   await page.keyboard.press("Escape");
   await expect(lab.dialog).toBeHidden();
   await expectScript(page, script);

@@ -22,7 +22,7 @@ pub const LINES: &[&str] = &[
     "step <w|r|s|sh|pipe|u> <2|5>",
     "<crash|close|restart|restart|restart|pause|resume|mend> <w|r|s|sh|pipe|u>",
     "fault <w|r|s|sh|pipe|u> <A|B> <|times=3|does=throw-fatal|does=nack|does=forget-ack>",
-    "alter-service <s|sh|r|u> <on-error=retry|natural-key=true|order-guard=event_version|processed-events=off|max.poll.records=1|lease=1s|threads=1>",
+    "alter-service <s|sh|r|u> <on-error=retry|natural-key=true|order-guard=event_version|processed-events=off|max.poll.records=1|lease=1s|threads=1|database=db>",
     "<traffic w every=1s count=3 keys=2|stop-traffic w|replay t-dlt|republish db|lose-ack r|delay-commit s 3s|fail-commit s>",
     "show <applied s|missing s|unpublished w|phantoms s|total s|expected-total pipe|stopped s|outbox db PENDING|attempts u A|latest s 1|next-step r|headers t/0 0|header t/0 0 event_id>",
 ];

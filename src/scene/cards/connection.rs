@@ -6,7 +6,7 @@ use crate::sim::Kind;
 use crate::sim::client::Client;
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Source;
-use crate::sim::queues::{Connection, Hold, Session};
+use crate::sim::queues::{Connection, Hold, Queue, Session};
 use crate::sim::settings::Key;
 use crate::text::{Tone, shorten, show_value};
 
@@ -62,8 +62,12 @@ impl Stage<'_> {
         };
         let call = |label, verb| self.run(label, verb, name, "").suggested_if(verb == next);
         let (get, mut more) = self.reading_actions(client, connection);
+        let has_message = self.usual_queue(client, connection).is_some_and(|queue| {
+            let is_ready = |hold: &Hold| *hold == Hold::Available || *hold == Hold::KeptBy(name.clone(), None);
+            !queue.holds_up(name) && queue.slots.iter().any(|slot| is_ready(&slot.hold))
+        });
         let mut actions = vec![
-            get.suggested_if(next == "get"),
+            get.suggested_if(next == "get" && has_message),
             self.only_if(connection.in_hand.is_some(), "blocked.empty-hand", call("do.process", "process")),
         ];
         match session {
@@ -91,7 +95,13 @@ impl Stage<'_> {
         actions
     }
 
-    /// The everyday get, from the queue that it read last, and the other ways to read.
+    /// The queue that it read last, or else the first that it can read.
+    fn usual_queue(&self, client: &Client, connection: &Connection) -> Option<&Queue> {
+        let queues = self.world.readable_queues(client, false);
+        queues.iter().find(|queue| Some(&queue.name) == connection.latest_input()).or(queues.first()).copied()
+    }
+
+    /// The everyday get, and the other ways to read.
     fn reading_actions(&self, client: &Client, connection: &Connection) -> (Action, Vec<Action>) {
         let (name, is_mqi) = (&client.name, self.world.session(client) == Session::Mqi);
         // With several queues a form has to ask which.
@@ -109,9 +119,7 @@ impl Stage<'_> {
         };
         let (mut get, mut more) = (read(label, "get", ""), Vec::new());
         let queues = self.world.readable_queues(client, false);
-        if queues.len() > 1 {
-            let usual =
-                &queues.iter().find(|queue| Some(&queue.name) == connection.latest_input()).unwrap_or(&queues[0]).name;
+        if let Some(Queue { name: usual, .. }) = self.usual_queue(client, connection).filter(|_| queues.len() > 1) {
             get = self.run(label, "get", name, &quote(usual));
             get.label = self.words.say("do.get-from", &[&get.label, &shorten(usual, 16)]);
             more.push(self.ask("do.get-form", "get", Some(name)));

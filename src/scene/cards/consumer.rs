@@ -1,3 +1,4 @@
+use super::next_move::suggest_skipping;
 use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::{Action, Drawing, Emphasis, Id, Note, Panel, Stage};
@@ -48,6 +49,7 @@ impl Stage<'_> {
             card.actions = card.actions.into_iter().map(block).collect();
         }
         card.actions.extend(self.fault_actions(client));
+        suggest_skipping(client, &mut card);
         card
     }
 
@@ -119,16 +121,25 @@ impl Stage<'_> {
             && !consumer.is_joining()
             && !settings.flag(Key::EnableAutoCommit)
             && consumer.line.flights.is_empty();
+        // Most frameworks commit what was processed, which stops short of a marker. The position then clears that lag.
+        let stops_at_marker = should_commit
+            && consumer.claims.iter().any(|(at, claim)| {
+                let next = claim.processed.and_then(|offset| self.world.log(at)?.batch(offset));
+                next.is_some_and(|batch| batch.is_control())
+                    && claim.processed > group.and_then(|group| group.committed(at))
+                    && claim.processed < self.world.position(client, at)
+            });
+        let should_poll = !has_work && !should_commit && !should_store && self.poll_would_help(name);
         let can_retry = consumer.failed_commit.is_some();
         let shown_if = |shown: bool, action: Action| if shown { action } else { action.tucked() };
         let in_hand = |action| self.only_if(has_work, "blocked.empty-hand", action);
         let assigned = |action| self.only_if(has_partitions, "blocked.no-partitions", action);
         let mut actions = vec![
-            self.run("do.poll", "poll", name, "").suggested_if(!has_work && !should_commit && !should_store),
+            self.run("do.poll", "poll", name, "").suggested_if(should_poll),
             in_hand(self.run("do.process", "process", name, "")).suggested_if(has_work),
-            self.run("do.commit", "commit", name, "").suggested_if(should_commit),
+            self.run("do.commit", "commit", name, "").suggested_if(should_commit && !stops_at_marker),
             in_hand(self.run("do.process-one", "process", name, "1")).tucked(),
-            self.run("do.commit-processed", "commit", name, "processed").tucked(),
+            self.run("do.commit-processed", "commit", name, "processed").tucked().suggested_if(stops_at_marker),
             assigned(self.ask("do.commit-offsets", "commit", subject)).tucked(),
             self.run("do.commit-async", "commit-async", name, "").tucked(),
             self.ask("do.commit-async-offsets", "commit-async", subject).tucked(),

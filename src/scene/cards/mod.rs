@@ -9,6 +9,7 @@ mod flow;
 mod forecast;
 mod group;
 mod monitors;
+mod next_move;
 mod producer;
 mod queue;
 mod service;

@@ -1,6 +1,6 @@
 //! What a service's card says in words about how its books stand.
 
-use crate::scene::{Deed, Note, Stage};
+use crate::scene::{Note, Stage};
 use crate::sim::apps::Service;
 use crate::sim::forecast::Harm;
 use crate::sim::timers::{AlarmKind, Timer};
@@ -83,7 +83,7 @@ impl Stage<'_> {
         notes.extend(service.traffic.as_ref().map(|traffic| {
             Note::new(words.say("note.traffic", &[&traffic.burst, &words.duration(traffic.every)]), Tone::Plain)
         }));
-        let mut timers = self.timer_notes(&|timer| match timer {
+        let timers = self.timer_notes(&|timer| match timer {
             Timer::Alarm(alarm) if alarm.kind == AlarmKind::Supervisor => alarm.name == service.name,
             Timer::Alarm(alarm) => {
                 self.holds_up_share_group(alarm)
@@ -95,12 +95,6 @@ impl Stage<'_> {
             }
             _ => false,
         });
-        // The other services go on meanwhile.
-        for action in timers.iter_mut().filter_map(|note| note.action.as_mut()) {
-            if let Deed::Run(line) = &mut action.deed {
-                *line = line.replacen("wait", "run", 1);
-            }
-        }
         [notes, timers].concat()
     }
 }

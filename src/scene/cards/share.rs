@@ -1,5 +1,6 @@
 //! The cards of share consumers and of their groups.
 
+use super::next_move::suggest_skipping;
 use super::tray::{Item, MOST_ITEMS, hand_id};
 use crate::scene::log::cell_id;
 use crate::scene::shape::rounded;
@@ -40,6 +41,7 @@ impl Stage<'_> {
             card.notes.push(Note::new(words.say("note.share-assigned", &[&list]), Tone::Plain));
         }
         card.actions = self.share_consumer_actions(client, consumer);
+        suggest_skipping(client, &mut card);
         card
     }
 
@@ -103,7 +105,8 @@ impl Stage<'_> {
             if explicit { action } else { self.only_if(false, "failure.share-implicit", action).tucked() }
         };
         vec![
-            self.run("do.poll", "poll", name, "").suggested_if(!has_work && !must_decide && !should_commit),
+            self.run("do.poll", "poll", name, "")
+                .suggested_if(!has_work && !must_decide && !should_commit && self.poll_would_help(name)),
             in_hand(self.run("do.process", "process", name, "")).suggested_if(has_work),
             decide("do.share-accept", "accept", &first).suggested_if(must_decide && !has_work),
             decide("do.share-release", "release", &first),
@@ -124,7 +127,12 @@ impl Stage<'_> {
         let reset = spell_value(settings.value(Key::ShareAutoOffsetReset), Key::ShareAutoOffsetReset.spec().domain);
         let mut facts = vec![reset];
         facts.extend((settings.word(Key::ShareIsolationLevel) == "read_committed").then(|| "read_committed".into()));
-        let mut card = self.panel(Kind::ShareGroup, name, &facts, share_legend(group, width));
+        let mut card = self.panel(
+            Kind::ShareGroup,
+            name,
+            &facts,
+            share_legend(group, self.world.ledger().share_endings(name), width),
+        );
         let (lock, limit) =
             (words.duration(settings.millis(Key::ShareLockMs)), settings.number(Key::ShareDeliveryLimit));
         card.caption = Some(Note::new(words.say("caption.share-rules", &[&lock, &limit]), Tone::Plain));
@@ -149,13 +157,18 @@ impl Stage<'_> {
     }
 }
 
-/// How many offsets in flight are in each state, which also explains the signs in the lane.
-fn share_legend(group: &ShareGroup, width: i32) -> Drawing {
+/// How many records are in each state, which also explains the signs in the lane. The broker forgets those that
+/// the start offset has passed, so the two final states are counted by the ledger.
+fn share_legend(group: &ShareGroup, (acknowledged, archived): (usize, usize), width: i32) -> Drawing {
     let mut drawing = Drawing { width, height: 64, ..Drawing::default() };
     for (index, (state, sign)) in (0..).zip(LEGEND) {
         let (x, y) = (16 + index % 2 * (width / 2).min(170), 14 + index / 2 * 32);
         let states = group.partitions.iter().flat_map(|partition| partition.in_flight()).map(|slot| &slot.state);
-        let count = states.filter(|other| State::name(other) == state).count();
+        let count = match state {
+            "acknowledged" => acknowledged,
+            "archived" => archived,
+            _ => states.filter(|other| State::name(other) == state).count(),
+        };
         let key = Shape::new(Id::of(state, &[&group.name]), &format!("share {state}"), x, y);
         drawing.shapes.push(key.outline(rounded(30, 24, 6)).text("sign", 5, sign.into()));
         let label = Shape::new(Id::of(state, &[&group.name, &"count"]), "share-count start", x + 23, y + 4);

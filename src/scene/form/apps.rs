@@ -49,7 +49,7 @@ impl Form {
                     words,
                 );
                 for input in self.inputs.iter_mut().filter(|input| input.name == "auto.offset.reset") {
-                    (input.value, input.unless) = ("earliest".into(), Some("share-group"));
+                    (input.value, input.unless) = ("earliest".into(), &["share-group", "queue"]);
                 }
             }
             "source" => {
@@ -64,7 +64,7 @@ impl Form {
                 self.suggest("name", fresh("relay-1 relay-2"));
                 self.take_settings(&[Owner::Relay, Owner::Producer], words);
             }
-            "alter-service" => self.show_service(world.service(subject)?, words),
+            "alter-service" => self.show_service(world.service(subject)?, world, words),
             "request" => {
                 self.suggest("value", next_letters(&requested(world)));
                 for (name, offers) in [
@@ -137,7 +137,7 @@ impl Form {
         self.inputs.splice(..0, own);
     }
 
-    fn show_service(&mut self, service: &Service, words: &Catalogue) {
+    fn show_service(&mut self, service: &Service, world: &World, words: &Catalogue) {
         self.take_settings(service.owners(), words);
         for input in &mut self.inputs {
             let given = service.settings.given.iter().find(|(key, _)| key.spec().name == input.name);
@@ -155,10 +155,10 @@ impl Form {
             self.fit_to_share_group();
         }
         // What it would refuse is left out.
-        let unfit: &[&str] = if service.database.is_none() {
-            &["processed-events", "natural-key", "order-guard", "publish"]
-        } else {
-            &[]
+        let unfit: &[&str] = match service.database {
+            Some(_) => &["database"],
+            None if world.databases().is_empty() => &["processed-events", "natural-key", "order-guard", "publish"],
+            None => &[],
         };
         let foreign: &[&str] = if service.is_spring() { &["commit"] } else { &["fixTxOffsets", "commitRecovered"] };
         self.inputs.retain(|input| !unfit.contains(&&*input.name) && !foreign.contains(&&*input.name));

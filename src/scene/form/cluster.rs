@@ -21,7 +21,12 @@ impl Form {
                     self.show_replica_settings();
                 }
             }
-            "delete-records" => self.offer_places(topic?.logs.iter().map(|log| &**log).collect(), "before"),
+            "delete-records" => {
+                let logs: Vec<_> = topic?.logs.iter().map(|log| &**log).filter(|log| log.start() < log.end()).collect();
+                let after_oldest = logs.first()?.start().next();
+                self.offer_places(logs, "before");
+                self.input("before").value = after_oldest.to_string();
+            }
             "alter-topic" => {
                 self.show_current(&topic?.settings);
                 self.inputs.retain(|input| input.name != "replication.factor");

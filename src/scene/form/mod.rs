@@ -2,22 +2,25 @@
 
 mod apps;
 mod cluster;
+mod line;
 mod monitors;
 mod offsets;
 mod prefill;
 mod queues;
 mod reading;
+mod rivals;
 mod sending;
 mod share;
 
 pub use apps::next_request;
+pub use line::Objection;
 pub use queues::next_message;
 pub use sending::next_record;
 
 use crate::script::complete::{offers, setting_default, setting_offers};
 use crate::script::verbs::{Form as Syntax, Shape, Verb};
-use crate::script::words::{Word, is_quoted, quote};
-use crate::sim::settings::{Key, Owner};
+use crate::script::words::{Word, quote};
+use crate::sim::settings::{Domain, Key, Owner};
 use crate::sim::{Name, World};
 use crate::text::Catalogue;
 
@@ -48,11 +51,21 @@ pub struct Input {
     pub offers: Vec<String>,
     pub prominence: Prominence,
     syntax: Syntax,
+    takes: Takes,
     /// If several offers can be chosen at once, what goes between them.
     separator: Option<char>,
     required: bool,
-    /// It does not apply once the input of this name has a value.
-    unless: Option<&'static str>,
+    /// It does not apply once an input of one of these names has a value.
+    unless: &'static [&'static str],
+}
+
+/// How what is typed is understood.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Takes {
+    /// A number, a choice or the name of something, as a script spells it.
+    Script,
+    Text,
+    TextOrNull,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +99,11 @@ impl Form {
             let mut input = Input::option(field.name, offers(field.shape, world));
             input.label = words.get(&format!("field.{}", field.name));
             (input.syntax, input.required) = (field.form, field.required);
+            input.takes = match field.shape {
+                Shape::Text | Shape::NewName(_) | Shape::Group => Takes::Text,
+                Shape::TextOrNull => Takes::TextOrNull,
+                _ => Takes::Script,
+            };
             input.separator = match (field.form, field.shape) {
                 (Syntax::Words | Syntax::Headers, _) => Some(' '),
                 (_, Shape::Topics) => Some(','),
@@ -113,37 +131,6 @@ impl Form {
             opening: verb.name.into(),
         }
     }
-
-    /// The script text that submitting the form adds.
-    pub fn lines(&self) -> String {
-        let mut line = self.opening.clone();
-        let is_filled = |name| self.inputs.iter().any(|input| input.name == name && !input.value.trim().is_empty());
-        for input in self.inputs.iter().filter(|input| !input.unless.is_some_and(is_filled)) {
-            let value = input.value.trim();
-            let words = Word { raw: value, start: 0 }.words();
-            let words = match input.syntax {
-                _ if value.is_empty() && !(input.required && input.syntax == Syntax::Word) => continue,
-                Syntax::Word => vec![spell(value)],
-                Syntax::Words => words.iter().map(|word| spell(word.raw)).collect(),
-                Syntax::Headers => words.iter().map(|word| spell_header(*word)).collect(),
-                Syntax::Option | Syntax::Offsets => vec![format!("{}={}", input.name, spell(value))],
-            };
-            line = line + " " + &words.join(" ");
-        }
-        line
-    }
-}
-
-/// Quotes what was typed, unless it is already spelt for a script.
-fn spell(typed: &str) -> String {
-    let whole = Word { raw: typed, start: 0 };
-    let is_one_word = whole.words().len() == 1 && whole.split_first('#').or(whole.split_first('=')).is_none();
-    if (is_quoted(typed) && is_one_word) || matches!(typed, "null" | "none") { typed.into() } else { quote(typed) }
-}
-
-fn spell_header(typed: Word) -> String {
-    let (name, value) = typed.split_first('=').map_or((typed.raw, ""), |(name, value)| (name.raw, value.raw));
-    format!("header.{}={}", spell(name), spell(value))
 }
 
 impl Input {
@@ -157,18 +144,23 @@ impl Input {
             offers,
             prominence: Prominence::Shown,
             syntax: Syntax::Option,
+            takes: Takes::Script,
             separator: None,
             required: false,
-            unless: None,
+            unless: &[],
         }
     }
 
     fn setting(key: Key, words: &Catalogue) -> Input {
         let (help, placeholder) = (words.setting_help(key).meaning, setting_default(key));
-        Input { help, placeholder, ..Input::option(key.spec().name, setting_offers(key)) }
+        let takes = if matches!(key.spec().domain, Domain::Text) { Takes::TextOrNull } else { Takes::Script };
+        Input { help, placeholder, takes, ..Input::option(key.spec().name, setting_offers(key)) }
     }
 
     fn chosen(&self) -> Vec<&str> {
+        if self.separator == Some(' ') {
+            return line::pieces(&self.value);
+        }
         let parts = Word { raw: self.value.trim(), start: 0 }.split(self.separator.unwrap_or('\n'));
         parts.iter().map(|part| part.raw).filter(|part| !part.is_empty()).collect()
     }

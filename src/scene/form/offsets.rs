@@ -4,8 +4,6 @@ use crate::script::spell_partition;
 use crate::sim::Offset;
 use crate::sim::log::Topic;
 
-/// A reset takes exactly one of these.
-const TARGETS: [&str; 4] = ["to", "shift-by", "by-duration", "to-datetime"];
 const MOST_DATES: usize = 4;
 
 impl Form {
@@ -37,18 +35,6 @@ impl Form {
             offers.extend((offers.len() < MOST_DATES && !offers.contains(&date)).then_some(date));
         }
         Some(())
-    }
-
-    /// Filling in one of a reset's targets empties the others.
-    pub fn drop_rivals_of(&mut self, index: usize) {
-        let is_target = |input: &Input| TARGETS.contains(&&*input.name);
-        if self.opening == "reset" && is_target(&self.inputs[index]) {
-            for (_, rival) in
-                self.inputs.iter_mut().enumerate().filter(|(other, input)| *other != index && is_target(input))
-            {
-                rival.value.clear();
-            }
-        }
     }
 }
 

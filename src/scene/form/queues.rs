@@ -2,7 +2,6 @@ use super::prefill::*;
 use super::*;
 use crate::sim::Kind;
 use crate::sim::queues::{Parting, Product, Queue, Session};
-use crate::sim::settings::Domain;
 
 impl Form {
     pub(super) fn prefill_queues(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {

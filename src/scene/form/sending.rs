@@ -1,6 +1,9 @@
 use super::prefill::*;
 use super::*;
+use crate::sim::client::Role;
+use crate::sim::ledger::Send;
 use crate::sim::log::{Log, Record, Topic};
+use crate::sim::txn::Phase;
 use crate::sim::{Kind, Offset};
 
 impl Form {
@@ -11,6 +14,11 @@ impl Form {
         }
         if matches!(form, "produce-by" | "send-by") {
             self.settle("by", quote(subject));
+        }
+        // Outside a transaction, a transactional producer can do none of these.
+        let is_ready = |role: &Role| matches!(role, Role::Producer(producer) if producer.phase == Phase::Ready);
+        if matches!(form, "produce-by" | "send-by" | "send-offsets") && is_ready(&world.client(subject)?.role) {
+            self.opening = format!("begin {}\n{}", quote(subject), self.opening);
         }
         match form {
             "producer" => {
@@ -57,11 +65,13 @@ fn recent<'a>(world: &'a World, topic: &'a Topic) -> Vec<&'a Record> {
 }
 
 fn written_values(world: &World, topic: &Topic) -> Vec<Name> {
-    let mut unwritten = Vec::new();
-    if world.ledger().has_any_send_waited() {
-        unwritten = world.ledger().sends(&|send| !send.stored && send.waited && *send.topic() == topic.name);
+    // The log has no trace of a send that still waits, or that a change of leader took out of it.
+    let mut absent = Vec::new();
+    if world.ledger().has_any_send_waited() || world.cluster().is_mentioned() {
+        let is_absent = |send: &Send| if send.stored { send.copy_count() == 0 } else { send.waited };
+        absent = world.ledger().sends(&|send| is_absent(send) && *send.topic() == topic.name);
     }
-    let records = recent(world, topic).into_iter().chain(unwritten.iter().map(|record| &**record));
+    let records = recent(world, topic).into_iter().chain(absent.iter().map(|record| &**record));
     records.filter_map(|record| record.value.clone()).collect()
 }
 
@@ -77,8 +87,11 @@ fn recent_keys(world: &World, topic: &Topic) -> Vec<String> {
     keys
 }
 
+/// The keys take turns. Once a lone key has been overwritten a second joins it, so that compaction has two to tell apart.
 fn next_key(world: &World, topic: &Topic) -> String {
-    recent_keys(world, topic).swap_remove(0)
+    let used: Vec<_> = recent(world, topic).iter().filter_map(|record| record.key.as_ref()).collect();
+    let is_lone = used.len() > 1 && used.iter().all(|key| *key == used[0]);
+    recent_keys(world, topic).swap_remove(is_lone.into())
 }
 
 /// What one click on Produce writes after the topic's name.

@@ -18,7 +18,7 @@ impl Stage<'_> {
     pub(super) fn inspect(&self, kind: Kind, name: &Name) -> Option<Inspection> {
         match self.view.selected.as_ref()? {
             Pick::Cell(at, offset) if kind == Kind::Topic && at.topic == *name => {
-                self.world.log(at).filter(|log| *offset < log.end()).map(|log| self.inspect_cell(log, *offset))
+                self.world.log(at).filter(|log| *offset < log.log_end()).map(|log| self.inspect_cell(log, *offset))
             }
             Pick::Message(queue, id) if kind == Kind::Queue && queue == name => {
                 self.inspect_message(self.world.queue(queue)?, *id)
@@ -39,11 +39,11 @@ impl Pick {
             Pick::Cell(at, offset) => {
                 let logs = &world.topic(&at.topic)?.logs;
                 let mut index = i64::from(at.partition.0) + across;
-                while across != 0 && logs.get(usize::try_from(index).ok()?)?.end() == Offset(0) {
+                while across != 0 && logs.get(usize::try_from(index).ok()?)?.log_end() == Offset(0) {
                     index += across;
                 }
                 let log = logs.get(usize::try_from(index).ok()?)?;
-                Some(Pick::Cell(log.at.clone(), Offset((offset.0 + along).min(log.end().0 - 1).max(0))))
+                Some(Pick::Cell(log.at.clone(), Offset((offset.0 + along).min(log.log_end().0 - 1).max(0))))
             }
             Pick::Topic(_) | Pick::Fact(_) => None,
             Pick::Message(queue, id) => {

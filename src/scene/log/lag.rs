@@ -1,12 +1,23 @@
 //! A group's lag in words.
 
 use crate::scene::shape::{LABEL_SIZE, text_width};
-use crate::sim::lag::Lag;
+use crate::sim::World;
+use crate::sim::groups::Group;
+use crate::sim::log::Log;
 use crate::text::Catalogue;
 
-/// The figure, and what it is made of in lines of at most `width`. `None` is a group without a commit.
-pub(super) fn describe(lag: Option<Lag>, width: i32, words: &Catalogue) -> (String, Vec<String>) {
-    let Some(lag) = lag else { return (words.get("lag.unknown"), vec![words.get("lag.no-commit")]) };
+/// The figure, and what it is made of in lines of at most `width`.
+pub(super) fn describe(
+    world: &World,
+    group: &Group,
+    log: &Log,
+    width: i32,
+    words: &Catalogue,
+) -> (String, Vec<String>) {
+    let Some(lag) = group.committed(&log.at).map(|committed| log.lag(committed)) else {
+        let has_expired = world.ledger().has_commit_expired(&group.name, &log.at);
+        return (words.get("lag.unknown"), vec![words.get(if has_expired { "lag.expired" } else { "lag.no-commit" })]);
+    };
     let parts = [
         ("lag.records", lag.records),
         ("lag.unseen", lag.unseen),

@@ -140,8 +140,8 @@ impl Stage<'_> {
         } else {
             (MARGIN - 20, window.width - MARGIN + 20)
         };
-        let lag = group.committed(&log.at).map(|committed| log.lag(committed));
-        let (total, parts) = lag::describe(lag, if window.narrow { window.width } else { room }, self.words);
+        let (total, parts) =
+            lag::describe(self.world, group, log, if window.narrow { window.width } else { room }, self.words);
         let top = drawing.height + if window.narrow { 12 } else { 16 };
         let name = Shape::new(id("group", 0), "start", if window.narrow { 0 } else { 12 }, top);
         let name = name.text("name", 0, fit(&group.name, 13, if window.narrow { room } else { window.gutter - 22 }));

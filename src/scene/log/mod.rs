@@ -11,12 +11,14 @@ mod tables;
 mod window;
 
 use super::shape::{Labels, text_width};
-use super::{Action, Deed, Drawing, Id, Layer, Panel, Shape, Stage, Windows, form};
+use super::{Action, Deed, Drawing, Id, Layer, Note, Panel, Shape, Stage, Windows, form};
+use crate::script::words::quote;
 use crate::sim::groups::Group;
-use crate::sim::log::{Log, Topic};
+use crate::sim::log::{Idle, Log, Topic};
 use crate::sim::settings::Key;
 use crate::sim::timers::Timer;
-use crate::sim::{Kind, Millis, Offset};
+use crate::sim::{Event, Kind, Millis, Offset};
+use crate::text::Tone;
 use window::{Frame, Window};
 
 pub(super) use cells::{cell_id, cell_width};
@@ -25,6 +27,8 @@ pub(super) use replicas::rank_sign;
 const PARTITIONS_PER_PAGE: usize = 12;
 /// From a partition's top to the middle of its cells.
 const CELLS_Y: i32 = 60;
+/// In bytes: room for three short records.
+const SMALL_SEGMENT: i64 = 220;
 
 /// Every topic is cleaned one day. That is news only where someone has asked for it.
 fn cleaning_is_set(topic: &Topic) -> bool {
@@ -56,9 +60,25 @@ impl Stage<'_> {
             panel.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Cleaning { topic: of } if *of == topic.name));
         }
+        panel.notes.extend(self.segment_note(topic));
         panel.notes.extend(self.replica_notes(topic, shown));
         panel.notes.extend(self.plain_send_notes(&topic.name));
         panel
+    }
+
+    /// The way on from a compaction that found no closed segment. Clicks would never fill one of the default size.
+    fn segment_note(&self, topic: &Topic) -> Option<Note> {
+        let in_vain = Event::NothingToClean { topic: topic.name.clone(), why: Idle::NothingClosed };
+        if self.events.first() != Some(&in_vain) {
+            return None;
+        }
+        let name = quote(&topic.name);
+        let mut lines = format!("produce {name} {}", form::next_record(self.world, topic));
+        if topic.settings.number(Key::SegmentBytes) > SMALL_SEGMENT {
+            lines = format!("alter-topic {name} segment.bytes={SMALL_SEGMENT}\n{lines}");
+        }
+        let action = Some(self.action("do.fill-segment", Deed::Run(lines)).suggested_if(true));
+        Some(Note { action, ..Note::new(self.words.get("note.nothing-closed"), Tone::Plain) })
     }
 
     fn first_partition(&self, topic: &Topic) -> usize {
@@ -161,11 +181,14 @@ impl Stage<'_> {
     fn topic_actions(&self, topic: &Topic, first: usize) -> Vec<Action> {
         let (name, subject) = (&topic.name, Some(&topic.name));
         let is_empty = topic.logs.iter().all(|log| log.log_end() == Offset(0));
+        let has_records = topic.logs.iter().any(|log| log.start() < log.end());
+        let delete =
+            self.only_if(has_records, "blocked.no-records", self.ask("do.delete-records", "delete-records", subject));
         let mut actions = vec![
             self.run("do.produce", "produce", name, &form::next_record(self.world, topic)).suggested_if(is_empty),
             self.ask("do.produce-form", "produce", subject),
             self.run(if topic.compacts() { "do.compact" } else { "do.retention" }, "clean", name, ""),
-            self.ask("do.delete-records", "delete-records", subject).tucked(),
+            self.only_if(topic.deletes(), "failure.delete-compacted", delete).tucked(),
             self.ask("do.settings", "alter-topic", subject).tucked(),
         ];
         actions.push(self.ask("do.add-partitions", "add-partitions", subject).tucked());

@@ -63,7 +63,7 @@ impl Stage<'_> {
                 .world
                 .consumers_of(&group.name)
                 .filter_map(|(client, _)| Some(format!("{} ({})", self.world.position(client, &log.at)?, client.name)));
-            let (total, parts) = lag::describe(committed.map(|committed| log.lag(committed)), i32::MAX, words);
+            let (total, parts) = lag::describe(self.world, group, log, i32::MAX, words);
             let lag = [total].into_iter().chain(parts).collect::<Vec<_>>().join(": ");
             rows.push(vec![
                 group.name.to_string(),

@@ -28,7 +28,9 @@ pub(super) fn command(command: &C) -> Words {
     match command {
         C::Database { name } => line("database", &[name]),
         C::Service(service) => definition(service),
-        C::AlterService { service, settings } => line("alter-service", &[service]).settings(settings),
+        C::AlterService { service, database, settings } => {
+            line("alter-service", &[service]).option("database", text(database)).settings(settings)
+        }
         C::Request { source, request } => line("request", &[source])
             .all(request.values.iter().map(|value| quote(value)))
             .option("key", text(&request.key))

@@ -79,8 +79,9 @@ pub const VERBS: &[Verb] = &[
     verb("source", &[new(Kind::Service), IN_DATABASE, required(option("to", DESTINATION))], |a| define(a, Duty::Source))
         .with(&[Owner::Source, Owner::Producer]),
     verb("relay", &[new(Kind::Service), required(IN_DATABASE)], |a| define(a, Duty::Relay)).with(&[Owner::Relay, Owner::Producer]),
-    verb("alter-service", &[SERVICE], |a| act(C::AlterService { service: a.name(0), settings: a.settings() }))
-        .with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::ShareConsumer, Owner::Producer, Owner::Connection]),
+    verb("alter-service", &[SERVICE, IN_DATABASE], |a| {
+        act(C::AlterService { service: a.name(0), database: a.text(1), settings: a.settings() })
+    }).with(&[Owner::Service, Owner::Source, Owner::Relay, Owner::Consumer, Owner::ShareConsumer, Owner::Producer, Owner::Connection]),
     verb("request", &[
         SOURCE, values(Shape::Text), option("key", Shape::Text), option("amount", Shape::Amount), option("id", Shape::Text),
         option("type", Shape::Text), option("topic", TOPIC.shape), option("occurred-at", Shape::Duration),

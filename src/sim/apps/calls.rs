@@ -13,7 +13,7 @@ use serde::Serialize;
 pub enum AppCommand {
     Database { name: Name },
     Service(Definition),
-    AlterService { service: Name, settings: Settings },
+    AlterService { service: Name, database: Option<Name>, settings: Settings },
     Request { source: Name, request: Request },
     Traffic { source: Name, traffic: Traffic },
     StopTraffic { source: Name },
@@ -135,7 +135,9 @@ impl World {
         match command {
             C::Database { name } => self.create_database(name, out),
             C::Service(definition) => self.define_service(definition, out),
-            C::AlterService { service, settings } => self.alter_service(service, settings, out),
+            C::AlterService { service, database, settings } => {
+                self.alter_service(service, database.as_ref(), settings, out)
+            }
             C::Request { source, request } => self.take_request(source, request, out),
             C::Traffic { source, traffic } => self.set_traffic(source, Some(traffic), out),
             C::StopTraffic { source } => self.set_traffic(source, None, out),

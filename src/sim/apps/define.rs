@@ -203,16 +203,34 @@ impl World {
     }
 
     /// Any change but to a live setting is a new deployment: an orderly stop, and a start.
-    pub(super) fn alter_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
+    pub(super) fn alter_service(
+        &mut self,
+        name: &Name,
+        database: Option<&Name>,
+        changes: &Settings,
+        out: &mut Trace,
+    ) -> Result<(), Refusal> {
         let (index, mut copy) = (self.find_service(name)?, self.clone());
-        let restarts = self.services()[index].is_running() && self.services()[index].needs_restart_for(changes);
+        let service = &self.services()[index];
+        let gained = database.filter(|database| service.database.as_ref() != Some(database));
+        if let Some(database) = gained {
+            self.find_database(database, Place::Option("database"))?;
+            // Its rows and its outbox would stay behind.
+            if let Some(own) = &service.database {
+                return Err(Cause::other("refusal.has-database", own, name).at(Place::Option("database")));
+            }
+        }
+        let restarts = service.is_running() && (gained.is_some() || service.needs_restart_for(changes));
         if restarts {
             copy.stop_service(index, Change::Redeployed, out);
         } else {
             copy.tell_change(index, Change::Altered, out);
         }
+        copy.apps.services[index].database = gained.or(service.database.as_ref()).cloned();
         copy.change_settings(index, changes, out)?;
-        out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
+        if gained.is_none() || !changes.given.is_empty() {
+            out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
+        }
         if restarts {
             copy.start_service(index, out)?;
         }

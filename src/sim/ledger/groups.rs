@@ -6,6 +6,7 @@ use super::unread::Unread;
 use super::{Fate, Item, Source, Tally};
 use crate::sim::cluster::ClusterEvent;
 use crate::sim::log::unseen_value;
+use crate::sim::offsets::OffsetsEvent;
 use crate::sim::reading::Fetched;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,6 +31,7 @@ struct Book {
 struct Page {
     first_position: Option<Offset>,
     committed: Option<Offset>,
+    has_expired: bool,
     /// What compaction had removed before the group came was never due to it.
     compactions_before: Option<u32>,
     processed: Tally,
@@ -109,6 +111,10 @@ impl Groups {
                     page.first_position = page.first_position.or(page.committed.take());
                 }
             }
+            Event::Offsets(OffsetsEvent::Expired { group, partitions, .. }) => {
+                let book = self.books.entry(group.clone()).or_default();
+                partitions.iter().for_each(|at| book.open(at, logs).has_expired = true);
+            }
             Event::Positioned { consumer, at, offset, .. } => {
                 if let Some(group) = self.readers.group_of(consumer) {
                     self.books.entry(group.clone()).or_default().open(at, logs).first_position.get_or_insert(*offset);
@@ -153,6 +159,10 @@ impl Groups {
 
     pub fn times(&self, group: &Name, at: &TopicPartition, offset: Offset) -> u32 {
         self.page(group, at).map_or(0, |page| page.processed.times(offset.0))
+    }
+
+    pub fn has_expired(&self, group: &Name, at: &TopicPartition) -> bool {
+        self.books.get(group).and_then(|book| book.pages.get(at)).is_some_and(|page| page.has_expired)
     }
 
     pub fn processed_to(&self, group: &Name, at: &TopicPartition) -> Offset {

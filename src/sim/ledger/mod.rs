@@ -16,6 +16,7 @@ mod tally;
 mod unread;
 
 pub use groups::Judge;
+pub use sends::Send;
 
 use super::apps::{AppEvent, Hop, Origin, What};
 use super::log::Record;
@@ -201,6 +202,11 @@ impl Ledger {
                 records.find(|record| record.value == *value).map(Record::identity)
             }
         }
+    }
+
+    /// Whether a commit of `group` for `at` has ever expired.
+    pub fn has_commit_expired(&self, group: &Name, at: &TopicPartition) -> bool {
+        self.groups.has_expired(group, at)
     }
 
     pub fn judge(&self, group: &Name, at: &TopicPartition) -> Judge<'_> {

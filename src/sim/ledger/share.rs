@@ -20,6 +20,8 @@ struct Book {
     pages: BTreeMap<TopicPartition, Page>,
     resets_before_end: bool,
     look_back: Option<Millis>,
+    acknowledged: usize,
+    archived: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -77,11 +79,14 @@ impl Shares {
             ShareEvent::Settled {
                 group,
                 at,
-                how: Settlement::Accepted | Settlement::Rejected | Settlement::Exhausted,
+                how: how @ (Settlement::Accepted | Settlement::Rejected | Settlement::Exhausted),
                 offsets,
                 ..
             } => {
-                let page = self.books.entry(group.clone()).or_default().pages.entry(at.clone()).or_default();
+                let book = self.books.entry(group.clone()).or_default();
+                *(if *how == Settlement::Accepted { &mut book.acknowledged } else { &mut book.archived }) +=
+                    offsets.len();
+                let page = book.pages.entry(at.clone()).or_default();
                 offsets.iter().for_each(|offset| _ = page.finished.count(offset.0));
             }
             ShareEvent::Polled { consumer, group, records, ahead, .. } => {
@@ -98,6 +103,11 @@ impl Shares {
 }
 
 impl Ledger {
+    /// How many records a share group has acknowledged, and how many it has archived.
+    pub fn share_endings(&self, group: &Name) -> (usize, usize) {
+        self.shares.books.get(group).map_or((0, 0), |book| (book.acknowledged, book.archived))
+    }
+
     /// Whether a member of `group` has it, or a worker thread of one.
     fn is_in_share_hand(&self, group: &Name, source: &Source) -> bool {
         let is_it = |origin: &Origin| matches!(origin, Origin::Record(fetched) if Source::from(fetched) == *source);

@@ -138,6 +138,7 @@ impl World {
         if out.len() == events_before {
             let why = match (topic.compacts(), compacted) {
                 (false, _) => Idle::WithinRetention,
+                (true, false) if topic.logs.iter().all(|log| log.segments().len() == 1) => Idle::NothingClosed,
                 (true, false) => Idle::NothingDirty,
                 (true, true) => Idle::NothingSuperseded,
             };

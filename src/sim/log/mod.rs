@@ -31,6 +31,7 @@ pub struct Topic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Idle {
     WithinRetention,
+    NothingClosed,
     NothingDirty,
     NothingSuperseded,
     NotAboveStart,

@@ -27,6 +27,7 @@ impl Catalogue {
                 self.remark("event.idle", &[topic]),
                 match why {
                     Idle::WithinRetention => "idle.retention",
+                    Idle::NothingClosed => "idle.active",
                     Idle::NothingDirty => "idle.clean",
                     Idle::NothingSuperseded => "idle.latest",
                     Idle::NotAboveStart => "idle.start",

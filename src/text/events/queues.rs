@@ -1,7 +1,8 @@
 mod topics;
 
 use super::*;
-use crate::sim::queues::{Product, Removal, Session, Settling};
+use crate::sim::client::Role;
+use crate::sim::queues::{Hold, Product, Removal, Session, Settling};
 
 /// One reason for each product, in the order of [`Product`].
 type ByProduct = [&'static str; 4];
@@ -12,13 +13,21 @@ const POISON_DROPPED: ByProduct =
     ["poison.mq-dropped", "poison.classic-dropped", "poison.artemis-dropped", "poison.ems"];
 const EXPIRY: ByProduct = ["expiry.mq", "expiry.classic", "expiry.artemis", "expiry.ems"];
 
+/// The message that a connection played by hand had not processed when it got another, and that it still has to settle.
+fn put_aside<'a>(name: &Name, before: &'a World, after: &World) -> Option<&'a Message> {
+    let Role::Connection(connection) = &before.client(name)?.role else { return None };
+    let (queue, message) = connection.in_hand.as_ref().filter(|_| after.owner_of(name).is_none())?;
+    let slot = after.queue(queue)?.slots.iter().find(|slot| slot.message.id == message.id)?;
+    (slot.hold == Hold::GotBy(name.clone())).then_some(message)
+}
+
 impl Catalogue {
     /// What a product does with a message that keeps coming back.
     pub fn redelivery_of(&self, product: Product) -> String {
         self.get(["product.mq", "product.classic", "product.artemis", "product.ems"][product as usize])
     }
 
-    pub(super) fn on_queues(&self, event: &Event, Moment { world, .. }: &Moment) -> Option<Remark> {
+    pub(super) fn on_queues(&self, event: &Event, Moment { world, before, .. }: &Moment) -> Option<Remark> {
         let session = |name| world.client(name).map(|client| world.session(client));
         Some(match event {
             Event::Started { client, .. } => match session(client)? {
@@ -40,13 +49,20 @@ impl Catalogue {
             Event::Queue(QueueEvent::Got { connection, queue, message, syncpoint }) => {
                 let value = show_value(Some(&message.value));
                 let listens = is_listener(world, connection);
-                self.on_get(
+                let remark = self.on_get(
                     [connection, queue, &value],
                     message.backout_count,
                     *syncpoint,
                     session(connection)?,
                     listens,
-                )
+                );
+                match put_aside(connection, before, world).filter(|earlier| earlier.id != message.id) {
+                    Some(earlier) => {
+                        let why = self.say("get.put-aside", &[&show_value(Some(&earlier.value))]);
+                        Remark { why, ..remark }.tone(Tone::Warning)
+                    }
+                    None => remark,
+                }
             }
             Event::Queue(event) => self.on_queue_event(event, world)?,
             _ => return None,

@@ -1,11 +1,14 @@
 //! Any form of the scene, as a dialog that shows the line it will add.
 
 use super::Modal;
-use crate::scene::form::{Form, Input, Prominence};
+use crate::scene::form::{Form, Input, Objection, Prominence};
 use crate::ui::lab::use_lab;
 use crate::ui::widgets::{Button, Paragraph, Problem, TextInput};
+use leptos::html;
 use leptos::prelude::*;
 use web_sys::SubmitEvent;
+
+const MISTAKE_ID: &str = "field-mistake";
 
 #[component]
 pub fn FormDialog(form: Form) -> impl IntoView {
@@ -14,19 +17,25 @@ pub fn FormDialog(form: Form) -> impl IntoView {
     let close = move || lab.form.set(None);
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
-        match lab.act(&form.read().lines()) {
-            Ok(()) => close(),
-            Err(why) => refusal.set(Some(why)),
-        }
+        let lines = form.read().lines();
+        let Some(Err(text)) = (!lines.is_empty()).then(|| lab.act(&lines)) else { return close() };
+        // With a draft or work under way, it is not the form that was refused.
+        let session = lab.session.read_untracked();
+        let was_tried = session.draft().is_none() && session.progress().is_none();
+        let world = was_tried.then(|| session.timeline().world_after(session.step()));
+        let objection = world.and_then(|world| form.read().objection(world, &lab.words()));
+        refusal.set(objection.or(Some(Objection { input: None, text })));
+    };
+    let mistake_at = move |input: Option<usize>| {
+        Signal::derive(move || refusal.get().filter(|it: &Objection| it.input == input).map(|it| it.text))
     };
     let field = move |index: usize| {
         let change = move |value| {
-            let mut form = form.write();
-            form.inputs[index].value = value;
-            form.drop_rivals_of(index);
+            form.write().fill(index, value);
             refusal.set(None);
         };
-        view! { <Field input=Memo::new(move |_| form.read().inputs[index].clone()) on_change=change /> }
+        let input = Memo::new(move |_| form.read().inputs[index].clone());
+        view! { <Field input mistake=mistake_at(Some(index)) on_change=change /> }
     };
     let places = |wanted| -> Vec<_> {
         let inputs = &form.read_untracked().inputs;
@@ -45,7 +54,7 @@ pub fn FormDialog(form: Form) -> impl IntoView {
                     })}
                 </div>
                 <p class="preview"><span>{words.get("ui.adds-line")}</span><code>{move || form.read().lines()}</code></p>
-                <Problem text=refusal.into() />
+                <Problem text=mistake_at(None) />
                 <div class="actions">
                     <Button label=words.get("ui.cancel") on_click=close />
                     <button class="primary">{words.get("ui.submit")}</button>
@@ -56,8 +65,26 @@ pub fn FormDialog(form: Form) -> impl IntoView {
 }
 
 #[component]
-fn Field(input: Memo<Input>, #[prop(into)] on_change: Callback<(String,)>) -> impl IntoView {
+fn Field(
+    input: Memo<Input>,
+    mistake: Signal<Option<String>>,
+    #[prop(into)] on_change: Callback<(String,)>,
+) -> impl IntoView {
     let Input { label, help, placeholder, offers, .. } = input.get_untracked();
+    let node_ref = NodeRef::<html::Input>::new();
+    Effect::new(move || {
+        let (is_wrong, Some(field)) = (mistake.read().is_some(), node_ref.get()) else { return };
+        for (name, value) in [("aria-invalid", "true"), ("aria-describedby", MISTAKE_ID)] {
+            _ = if is_wrong { field.set_attribute(name, value) } else { field.remove_attribute(name) };
+        }
+        if is_wrong {
+            // A field that is folded away cannot take the focus.
+            if let Ok(Some(details)) = field.closest("details") {
+                _ = details.set_attribute("open", "");
+            }
+            _ = field.focus();
+        }
+    });
     let chip = move |offer: &String| {
         let (label, offer) = (offer.clone(), offer.clone());
         let pressed = input.read().has_chosen(&offer);
@@ -72,9 +99,10 @@ fn Field(input: Memo<Input>, #[prop(into)] on_change: Callback<(String,)>) -> im
         <div class="field" role="group" aria-label=label.clone()>
             <label>
                 <span>{label.clone()}</span>
-                <TextInput placeholder value=Signal::derive(move || input.read().value.clone()) on_input=on_change />
+                <TextInput node_ref placeholder value=Signal::derive(move || input.read().value.clone()) on_input=on_change />
             </label>
             <div class="chips">{move || offers.iter().map(chip).collect_view()}</div>
+            {move || mistake.get().map(|text| view! { <p id=MISTAKE_ID class="refusal" role="alert">{text}</p> })}
             <Paragraph class="about" text=help />
         </div>
     }
