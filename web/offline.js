@@ -3,12 +3,11 @@
 const savesData = () => Reflect.get(navigator, "connection")?.saveData === true;
 
 /**
- * Has the service worker keep the site in one language. Without one, as over plain HTTP, the site merely needs the network.
+ * Has the service worker keep the whole site. Without one, as over plain HTTP, the site merely needs the network.
  * @param {string} root the site's address, from the page
- * @param {string} language
  */
-export function keepForOffline(root, language) {
-  if (!savesData()) navigator.serviceWorker?.register(`${root}service-worker.js?${language}`).catch(() => {});
+export function keepForOffline(root) {
+  if (!savesData()) navigator.serviceWorker?.register(`${root}service-worker.js`).catch(() => {});
 }
 
 /**

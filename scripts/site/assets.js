@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { mkdir, readdir, readFile, writeFile } from "node:fs/promises";
 import { extname, join, parse } from "node:path";
-import { LANGUAGES } from "./catalogues.js";
 
 /** @type {Record<string, string>} */
 const TYPES = { ".svg": "image/svg+xml", ".png": "image/png", ".wasm": "application/wasm", ".txt": "text/plain" };
@@ -40,9 +39,7 @@ export async function describeRelease(site) {
   const files = (await readdir(site, { recursive: true })).filter((file) =>
     /(\.(html|css|js|wasm|svg|png|txt)|search-[\w-]+\.json)$/.test(file),
   );
-  const inOneLanguage = new RegExp(`^(?:assets/(?:worker-|search-)?)?(${LANGUAGES.join("|")})[-/]`);
-  const languages = Object.fromEntries(files.map((file) => [file, file.match(inOneLanguage)?.[1]]));
   const hash = createHash("sha256");
   for (const file of files.sort()) hash.update(file).update(await readFile(join(site, file)));
-  return { id: hash.digest("hex").slice(0, 10), files, languages };
+  return { id: hash.digest("hex").slice(0, 10), files };
 }

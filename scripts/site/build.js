@@ -60,6 +60,7 @@ async function writeElement() {
   const [figure] = await writeModule(site, "web/element/figure.js", { constants: files });
   const loader = await bundleScript("web/element/loader.js", { external: { "./figure.js": `./${figure}` } });
   await writeFile(join(site, "offset-lab.js"), loader);
+  await copyFile("web/element/forward.js", join(site, "assets/figure-URGDDICZ.js"));
   await copyFile("web/element/offset-lab.d.ts", join(site, "offset-lab.d.ts"));
 }
 

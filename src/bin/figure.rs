@@ -72,14 +72,9 @@ impl Lab {
         Ok(self.lab.ask(&format!("show {query}")).map_err(thrown)?.answer)
     }
 
-    /// Plays a lesson's goal on a copy of the moment shown. For each `expect`, gives nothing if it holds, or else the answer.
+    /// Plays a lesson's goal on a copy of the whole script. For each `expect`, gives nothing if it holds, or else why not.
     pub fn judge(&self, test: &str) -> Result<Vec<String>, JsError> {
-        let questions = self.lab.judge(test).map_err(thrown)?.into_iter();
-        let shortfalls = questions.map(|question| match question.expected {
-            Some((_, true)) => String::new(),
-            _ => format!("{} = {}", question.query, question.answer),
-        });
-        Ok(shortfalls.collect())
+        self.lab.judge(test).map_err(thrown)
     }
 
     pub fn go(&self, step: usize) {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::timeline::Timeline;
+use crate::timeline::Session;
 
 const LESSON: &str = "# What is committed?
 
@@ -93,13 +93,44 @@ fn a_lesson_has_beats_a_settled_prediction_and_a_goal() {
 fn any_way_to_the_outcome_meets_a_goal() {
     let goal = english(LESSON).unwrap().goal.unwrap();
     let is_met = |lines: &str| {
-        let timeline = Timeline::new(&(goal.figure.script.clone() + lines)).unwrap();
-        judge(&timeline.world_after(timeline.len()), &goal.test).unwrap()[0].expected.as_ref().unwrap().1
+        let mut session = Session::default();
+        session.open(&(goal.figure.script.clone() + lines), 0);
+        judge(&session, &goal.test, &Catalogue::english()).unwrap() == [""]
     };
     assert_eq!(
         ["", "commit c t/0=2", "commit c t/0=3", "process c\ncommit c processed"].map(is_met),
         [false, false, true, true]
     );
+}
+
+#[test]
+fn every_goal_fails_in_plain_words_passes_once_fixed_and_names_a_typo() {
+    let languages = ["en", "ko"].map(|language| Catalogue::of(language).unwrap());
+    let files = std::fs::read_dir("lessons").unwrap().map(|entry| entry.unwrap().path());
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "md")) {
+        let goal = english(&std::fs::read_to_string(&file).unwrap()).unwrap().goal.unwrap();
+        let mut session = Session::default();
+        session.open(&goal.figure.script, usize::MAX);
+        for words in &languages {
+            let told = judge(&session, &goal.test, words).map_or_else(|cause| cause, |all| all.concat());
+            assert!(!told.is_empty() && !told.contains(['{', '}']), "{file:?}: {told}");
+            for line in goal.test.lines().filter_map(|line| line.strip_prefix("expect ")) {
+                assert!(words.has(&format!("goal.of.{}", line.split(' ').next().unwrap())), "{file:?}: {line}");
+            }
+        }
+        let (words, met) = (&languages[0], Ok(vec![String::new(); goal.checks.len()]));
+        session.act(&goal.solution.figure.lines.join("\n")).unwrap();
+        assert_eq!(judge(&session, &goal.test, words), met, "{file:?}");
+        session.go(1);
+        assert_eq!(judge(&session, &goal.test, words), met, "{file:?}, again and from its first step");
+
+        let typed = format!("{}pol mail\nwait 1s\n", session.text());
+        session.begin_edit(&typed, 1);
+        session.finish();
+        let cause = judge(&session, &goal.test, words).unwrap_err();
+        assert!(cause.contains(&format!("ine {}", typed.lines().count() - 1)), "{file:?}: {cause}");
+        assert_eq!(session.text(), typed);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 /// Keys that the code puts together from a prefix and a name.
-const COMPOSED: &str = "step verb query setting field form unit starter page.theme embed share design";
+const COMPOSED: &str = "step verb query setting field form unit starter page.theme embed share design goal.of.";
 
 fn sources(folder: &Path, text: &mut String) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {

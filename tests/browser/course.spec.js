@@ -26,6 +26,7 @@ for (const [language, colorScheme, width] of [
         });
         await expect(lesson.rightAnswers).not.toHaveCount(0);
         await lesson.check();
+        await expect(lesson.outcome).toHaveText(/./);
         await expect(lesson.outcome).not.toHaveText(MET);
         await lesson.solve();
         await expect.poll(() => lesson.ticks()).not.toContain(false);

@@ -46,16 +46,14 @@ test("a goal takes any solution with the right outcome, and says what a wrong on
   const lesson = await open(page, `${PATH}#step-6`);
   await lesson.figure.getByRole("button", { name: "Commit", exact: true }).click();
   await lesson.check();
-  await expect(lesson.stop).toContainText("Not met: polled mail = none");
-  await press(page, "Go back to before the check");
+  await expect(lesson.outcome).toContainText("What the last poll of mail returned: wanted C D, but found none.");
   await lesson.type("seek mail orders/0 2");
   await lesson.type("commit mail");
   await lesson.check();
   await expect(lesson.outcome).toHaveText("Well done. The goal is met.");
-  await lesson.button("before-check").click();
   await lesson.type("crash mail");
   await lesson.check();
-  await expect(lesson.outcome).toContainText("The check cannot run here");
+  await expect(lesson.outcome).toContainText("the check needs to do “close mail”, and cannot");
 });
 
 test("a lesson steps on stills while the wasm is away, and reads without JavaScript", async ({ page, browser }) => {
@@ -139,7 +137,6 @@ test("an author's file plays in the hosted page, its markup as text and its mist
   await lesson.reachGoal();
   await lesson.type("process mail");
   await expect.poll(() => lesson.ticks()).toEqual([true, false]);
-  await expect(lesson.checks.last()).toContainText("Not met");
   await lesson.type("commit mail");
   await expect(lesson.outcome).toHaveText(MET);
   await page.goBack();

@@ -53,7 +53,6 @@ test("after one visit the site works with its server gone", async ({ page, site 
   await expect(page.getByRole("heading", { name: "Workshops" })).toBeVisible();
   await page.goto(`${site.url}en/lessons/offsets/`);
   await expect(new LessonReader(page).sentence).toBeVisible();
-  expect(site.asked.filter((path) => /\/(opening-|search-)?ko[-/]/.test(path))).toEqual([]);
 });
 
 test("a server that hangs, or redirects index.html, does not stop the kept site", async ({ page, host }) => {

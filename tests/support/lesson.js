@@ -48,9 +48,8 @@ export class LessonReader {
     await expect(this.command).toBeVisible();
   }
 
-  /** A goal without a trial is judged as the reader acts. */
-  async check() {
-    if (await this.button("check").count()) await this.button("check").click();
+  check() {
+    return this.button("check").click();
   }
 
   /** For each check, whether a screen reader finds it ticked. */
@@ -59,14 +58,18 @@ export class LessonReader {
     return spoken.map((text) => text.includes("✓"));
   }
 
-  async type(line) {
-    await this.command.fill(line);
-    await this.command.press("Enter");
+  /** @param {string | string[]} lines */
+  async type(lines) {
+    for (const line of [lines].flat()) {
+      await this.command.fill(line);
+      await this.command.press("Enter");
+    }
   }
 
+  /** Types the solution, since playing it is not the reader's work. */
   async solve() {
-    await this.goal.getByText(words("reader.solution")).click();
-    await this.button("solve").click();
+    const solution = this.goal.getByRole("group").filter({ has: this.root.page().getByText(words("reader.solution")) });
+    await this.type((await solution.locator("pre").first().textContent()).split("\n"));
     await this.check();
     await expect(this.outcome).toHaveText(MET);
   }

@@ -3,13 +3,31 @@
 /** @import { LessonFigure } from "./lesson.js" */
 /** @import { OffsetLabElement as Api } from "./offset-lab.js" */
 
-/** Until it is drawn, a figure shows its script. */
+/** Until it is drawn, a figure shows its script. `::before` is its width where the parent shrinks to fit. */
 const WAITING_STYLE = `:host{display:block}:host([hidden]){display:none}
+:host::before{content:"";display:grid;grid-template-columns:minmax(0,720px)}
 .waiting{all:initial;display:block;box-sizing:border-box;min-height:240px;padding:16px;overflow:auto;color:inherit;
 border:1px solid #8886;border-radius:12px;font:13px/1.6 ui-monospace,monospace;white-space:pre-line}`;
 
 /** A site generator may import this module where there is no DOM. */
 const Base = globalThis.HTMLElement ?? Object;
+
+/** Loaders of earlier releases call this, so it and the classes that it gives must keep their shape. */
+export const loadFigures = () => import("./figure.js");
+
+/** A cached loader names files that a redeploy has removed. The host's present loader knows the new ones. */
+async function loadNewestFigures() {
+  const [address] = import.meta.url.split(/[?#]/);
+  // In somebody's bundle, this address would run their whole program again.
+  if (!address.endsWith("/offset-lab.js")) return undefined;
+  newest ??= import(`${address}?${Date.now()}`).then((loader) => loader.loadFigures());
+  return newest.catch(() => {
+    newest = undefined;
+  });
+}
+
+/** @type {ReturnType<typeof loadFigures> | undefined} */
+let newest;
 
 /** @implements {Api} */
 export class OffsetLabElement extends Base {
@@ -89,14 +107,26 @@ export class OffsetLabElement extends Base {
     return this.#figure;
   }
 
+  /** @param {Awaited<ReturnType<typeof loadFigures>>} figures */
+  async #drawWith({ Figure, loadLessons }) {
+    if (this.hasAttribute("lesson")) {
+      const { LessonFigure } = await loadLessons();
+      this.#lesson ??= new LessonFigure(this, this.#root);
+    } else this.#figure ??= new Figure(this, this.#root);
+    await (this.#lesson ?? this.#figure)?.open();
+  }
+
   async #draw() {
     try {
-      const { Figure, loadLessons } = await import("./figure.js");
-      if (this.hasAttribute("lesson")) {
-        const { LessonFigure } = await loadLessons();
-        this.#lesson ??= new LessonFigure(this, this.#root);
-      } else this.#figure ??= new Figure(this, this.#root);
-      await (this.#lesson ?? this.#figure)?.open();
+      const own = loadFigures();
+      await own
+        .then((figures) => this.#drawWith(figures))
+        .catch(async (error) => {
+          const figures = await loadNewestFigures();
+          if (!figures || figures === (await own.catch(() => {}))) throw error;
+          this.#figure = this.#lesson = undefined;
+          await this.#drawWith(figures);
+        });
     } catch (error) {
       this.#loading = undefined;
       const message = `Offset Lab could not be loaded: ${error instanceof Error ? error.message : error}`;

@@ -1,16 +1,20 @@
-// The "now you try" part: shows what the simulator finds in the reader's world.
-/** @import { Figure, Plan, Say } from "./lesson.js" */
-/** @import { Stage } from "./stage.js" */
+// The "now you try" part: says what the simulator finds at the end of the reader's script. It changes no script.
+/** @import { Lab } from "../figure-wasm.js" */
+/** @import { Plan, Say } from "./lesson.js" */
+import { h, toDom } from "./tree.js";
+import { attemptView } from "./view.js";
 
 export class GoalDesk {
   #goal;
   #say;
   #checks;
   #outcome;
-  #retry;
+  #watch;
+  #attempts;
   #onMet;
-  /** @type {{ own: string, tried: string } | undefined} The reader's script, and the same with the trial after it. */
-  #trial;
+  /** The script that the verdict is about, and the attempts that are listed. */
+  #judged = "";
+  #listed = "";
 
   /**
    * @param {HTMLElement} root the lesson
@@ -19,83 +23,74 @@ export class GoalDesk {
    * @param {() => void} onMet
    */
   constructor(root, goal, say, onMet) {
+    const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
     this.#goal = goal;
     this.#say = say;
     this.#onMet = onMet;
     this.#checks = [...root.querySelectorAll(".checks > li")];
-    this.#outcome = /** @type {HTMLElement} */ (root.querySelector(".outcome"));
-    this.#retry = /** @type {HTMLElement} */ (root.querySelector('[data-action="retry"]'));
+    this.#outcome = find(".outcome");
+    this.#watch = find('[data-action="watch"]');
+    this.#attempts = find(".attempts");
   }
 
   /**
-   * Called after each change of the figure.
-   * @param {Stage} stage
-   * @returns {string} the reader's own script
+   * A verdict lasts until the script changes. A goal without a trial is ticked off as the reader acts.
+   * @param {Lab} lab
    */
-  follow(stage) {
-    const { script, draft } = stage.lab;
-    if (this.#trial?.tried === script) return this.#trial.own;
-    this.#trial = undefined;
-    this.#retry.textContent = this.#say("reader.retry");
-    if (this.#goal.trial.length === 0) this.#judge(stage);
-    else this.#show([], "");
-    return draft ?? script;
+  follow(lab) {
+    const script = JSON.stringify([lab.script, lab.draft]);
+    if (script === this.#judged) return;
+    this.#judged = script;
+    this.#watch.hidden = true;
+    const shortfalls = this.#goal.trial.length === 0 ? this.#judge(lab).shortfalls : [];
+    this.#show(shortfalls, "");
+  }
+
+  /** @param {Lab} lab */
+  check(lab) {
+    this.follow(lab);
+    const { shortfalls, refusal } = this.#judge(lab);
+    this.#show(shortfalls, refusal ?? this.#say("reader.unmet"), shortfalls.filter(Boolean));
+    this.#watch.hidden = this.#goal.trial.length === 0 || lab.draft !== undefined;
+    this.#outcome.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string[]} attempts */
+  list(attempts) {
+    if (JSON.stringify(attempts) === this.#listed) return;
+    this.#listed = JSON.stringify(attempts);
+    this.#attempts.hidden = attempts.length === 0;
+    const views = attempts.map((script, index) => toDom(attemptView(script, index, this.#say)));
+    this.#attempts.lastElementChild?.replaceChildren(...views);
   }
 
   /**
-   * Judges the moment shown, and then plays the trial so that the reader sees why.
-   * @param {Stage} stage
+   * @param {Lab} lab
+   * @returns {{ shortfalls: string[], refusal?: string }} for each check, nothing if it holds or else why not
    */
-  check(stage) {
-    const { lab } = stage;
-    if (this.#trial) lab.load(this.#trial.own);
-    const [own, from] = [lab.script, lab.step];
-    if (!this.#judge(stage)) return;
-    lab.run(this.#goal.trial.join("\n"));
-    this.#trial = { own, tried: lab.script };
-    this.#retry.textContent = this.#say("reader.before-check");
-    stage.show({ script: lab.script, from, lines: [] }, { controls: "full", played: true });
-  }
-
-  /**
-   * Takes the trial back or, if there is none, all that the reader did.
-   * @param {Stage} stage
-   * @param {Figure} start
-   */
-  retry(stage, start) {
-    stage.show({ ...start, script: this.#trial?.own ?? start.script }, { controls: "full", played: false });
-  }
-
-  /**
-   * @param {Stage} stage
-   * @returns {boolean} whether the goal block could be played
-   */
-  #judge({ lab }) {
+  #judge(lab) {
     try {
-      const shortfalls = lab.judge(this.#goal.test);
-      const isMet = shortfalls.every((shortfall) => shortfall === "");
-      const verdict = isMet ? "reader.met" : this.#goal.trial.length > 0 && "reader.unmet";
-      this.#show(shortfalls, verdict ? this.#say(verdict) : "");
-      if (isMet) this.#onMet();
-      return true;
+      return { shortfalls: lab.judge(this.#goal.test) };
     } catch (error) {
-      this.#show([], this.#say("reader.cannot-check", error instanceof Error ? error.message : String(error)));
-      return false;
+      return { shortfalls: [], refusal: /** @type {Error} */ (error).message };
     }
   }
 
   /**
-   * @param {string[]} shortfalls for each check, nothing if it holds or else what was found. None before judging
-   * @param {string} outcome
+   * @param {string[]} shortfalls none if nothing was judged
+   * @param {string} otherwise the verdict, unless the goal is met
+   * @param {string[]} reasons
    */
-  #show(shortfalls, outcome) {
-    for (const [index, item] of this.#checks.entries()) {
-      const shortfall = shortfalls.at(index);
-      item.className = shortfall === undefined ? "" : shortfall ? "unmet" : "met";
-      item.lastElementChild?.replaceChildren(shortfall ? this.#say("reader.found", shortfall) : "");
-    }
-    this.#outcome.classList.toggle("met", outcome === this.#say("reader.met"));
+  #show(shortfalls, otherwise, reasons = []) {
+    for (const [index, item] of this.#checks.entries()) item.classList.toggle("met", shortfalls[index] === "");
+    const isMet = shortfalls.length > 0 && !shortfalls.some(Boolean);
+    const verdict = isMet ? this.#say("reader.met") : otherwise;
+    this.#outcome.classList.toggle("met", isMet);
     // Writing the same words again would have a screen reader repeat them.
-    if (this.#outcome.textContent !== outcome) this.#outcome.textContent = outcome;
+    if (this.#outcome.textContent !== verdict + reasons.join("")) {
+      const list = reasons.length > 0 ? [h("ul", {}, ...reasons.map((reason) => h("li", {}, reason)))] : [];
+      this.#outcome.replaceChildren(verdict, ...list.map(toDom));
+    }
+    if (isMet) this.#onMet();
   }
 }

@@ -21,6 +21,8 @@ export interface Place {
   done: boolean;
   /** The reader's script for the goal. */
   work?: string;
+  /** Other scripts for it: from another tab, from a file, or from before starting again. */
+  attempts?: string[];
 }
 
 export type Say = (key: string, ...values: (string | number)[]) => string;

@@ -2,6 +2,7 @@
 /** @import { Place, Plan, Say } from "./lesson.js" */
 /** @import { Stage } from "./stage.js" */
 import { GoalDesk } from "./goal.js";
+import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 
 /**
  * @typedef {object} Surroundings
@@ -9,7 +10,8 @@ import { GoalDesk } from "./goal.js";
  * @property {string} language of the figure
  * @property {(link: (base: string) => Promise<string>) => Promise<unknown>} openPlayground
  * @property {Place} [place] where to resume
- * @property {(place: Place, stop: number) => void} [onMove]
+ * @property {number} [stop] where to start, by default the furthest reached
+ * @property {(place: Place, stop: number) => void} [onMove] may add to the place's attempts
  */
 
 export class Player {
@@ -19,29 +21,36 @@ export class Player {
   #place;
   #current = 0;
   #desk;
-  /** @type {Promise<Stage | undefined> | undefined} */
+  /** @type {Place | undefined} What starting over has put aside. */
+  #beforeRestart;
+  /** @type {Promise<boolean> | undefined} */
   #loading;
-  /** @type {Stage | undefined} */
+  /** @type {Awaited<ReturnType<typeof Stage.prepare>> | undefined} */
+  #makeStage;
+  /** @type {Stage | undefined} Plays the lesson's scripts, and copies of the reader's. */
   #stage;
+  /** @type {Stage | undefined} Holds the reader's script for the goal, and never any other. */
+  #bench;
+  /** @type {Stage | undefined} One of the two. */
+  #shown;
   #isClosed = false;
 
   /**
    * @param {HTMLElement} root what view.js describes
    * @param {Plan} plan
    * @param {Surroundings} around
-   * @param {number} [stop] where to start, by default the furthest reached
    */
-  constructor(root, plan, around, stop) {
+  constructor(root, plan, around) {
     this.#root = root;
     this.#plan = plan;
     this.#around = around;
-    this.#place = around.place ?? { reached: 0, answers: {}, done: false };
+    this.#place = around.place ?? firstPlace();
     this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, () => this.#finish()) : undefined;
     root.addEventListener("click", ({ target }) => {
       const button = target instanceof Element && target.closest("[data-action]");
       if (button instanceof HTMLElement) this.#act(button);
     });
-    this.#goTo(Math.min(stop ?? this.#place.reached, plan.figures.length - 1), false);
+    this.#goTo(Math.min(around.stop ?? this.#place.reached, plan.figures.length - 1), false);
     root.classList.add("playing");
     /** Resolves once the live figure is there, or has failed to come. */
     this.ready = this.#live();
@@ -49,13 +58,19 @@ export class Player {
 
   /** The live figure's, once it has come. */
   get lab() {
-    return this.#stage?.lab;
+    return this.#shown?.lab;
   }
 
   close() {
     this.#isClosed = true;
     this.#stage?.close();
-    this.#stage = undefined;
+    this.#clearBench();
+    this.#stage = this.#shown = this.#makeStage = undefined;
+  }
+
+  #clearBench() {
+    this.#bench?.close();
+    this.#bench = undefined;
   }
 
   /** Brings the current stop into view. */
@@ -77,25 +92,66 @@ export class Player {
   async #act(button) {
     const { action, option, step } = button.dataset;
     const stop = Number(button.closest("[data-stop]")?.getAttribute("data-stop") ?? this.#current);
-    const start = this.#plan.figures[stop];
     if (action === "restart") return this.#restart();
+    if (action === "undo") return this.#undoRestart();
     if (action === "answer") this.#place.answers[stop] ??= Number(option);
     if (action === "answer" || action === "next") return this.#advance(stop + 1);
     if (action === "show" || stop !== this.#current) this.#goTo(stop, action === "show");
-    const stage = await this.#live();
+    const stage = (await this.#live()) && this.#shown;
     if (!stage) return;
     if (action === "line") stage.go(Number(step));
-    if (action === "check") this.#desk?.check(stage);
-    if (action === "retry") this.#desk?.retry(stage, start);
-    if (action === "solve" && this.#plan.goal) stage.show(this.#plan.goal.solution, { controls: "full", played: true });
     if (action === "playground") {
       await this.#around.openPlayground((base) => stage.link(base)).catch((error) => this.#report(error.message));
+    } else if (this.#isAtGoal) this.#actAtGoal(action, Number(option));
+  }
+
+  /**
+   * @param {string | undefined} action
+   * @param {number} option
+   */
+  #actAtGoal(action, option) {
+    const { goal, figures } = this.#plan;
+    if (!goal || !this.#bench) return;
+    const { lab } = this.#bench;
+    if (action === "solve") return this.#watch(goal.solution);
+    if (action === "watch") return this.#watch({ script: [lab.script, ...goal.trial].join("\n"), from: lab.steps });
+    this.#draw(false);
+    if (action === "check") this.#desk?.check(lab);
+    if (action === "return") this.#find('[data-action="check"]').focus({ preventScroll: true });
+    if (action === "retry" || action === "resume") {
+      const work = this.#place.attempts?.[option];
+      this.#place = withAttempts({ ...this.#place, work }, scriptsOf(this.#place));
+      this.#bench.show({ script: work ?? figures[this.#current].script, from: 0 }, false);
+      this.#find('[data-action="check"]').focus({ preventScroll: true });
+      this.#save();
     }
   }
 
+  /** @param {Parameters<Stage["show"]>[0]} figure plays in place of the reader's script, which stays as it is */
+  #watch(figure) {
+    this.#stage?.show(figure, true);
+    this.#put(this.#stage);
+    this.#find('[data-action="return"]').focus({ preventScroll: true });
+    this.#find(".figure").scrollIntoView({ block: "nearest" });
+  }
+
   #restart() {
-    this.#place = { reached: 0, answers: {}, done: this.#place.done };
-    this.#advance(0);
+    this.#beforeRestart = join(this.#place, this.#beforeRestart ?? this.#place);
+    this.#startFrom(withAttempts({ ...firstPlace(), done: this.#place.done }, scriptsOf(this.#place)));
+  }
+
+  #undoRestart() {
+    const place = join(this.#beforeRestart ?? this.#place, this.#place);
+    this.#beforeRestart = undefined;
+    this.#startFrom(place);
+  }
+
+  /** @param {Place} place */
+  #startFrom(place) {
+    this.#place = place;
+    this.#find('[data-action="undo"]').hidden = !this.#beforeRestart;
+    this.#clearBench();
+    this.#advance(place.reached);
   }
 
   /** @param {number} stop one past the last ends a lesson that has no goal */
@@ -110,7 +166,12 @@ export class Player {
 
   #finish() {
     this.#place.done = true;
+    this.#save();
+  }
+
+  #save() {
     this.#around.onMove?.(this.#place, this.#current);
+    this.#desk?.list(this.#place.attempts ?? []);
   }
 
   /**
@@ -130,7 +191,7 @@ export class Player {
       if (part.querySelector(".prediction")) this.#markAnswer(part, own);
     }
     this.#draw(played);
-    this.#around.onMove?.(this.#place, stop);
+    this.#save();
   }
 
   /**
@@ -153,27 +214,46 @@ export class Player {
     const figure = this.#plan.figures[this.#current];
     const isAsking = Boolean(this.#root.querySelector(".stop.current + .way:not(.behind) > .prediction"));
     for (const part of [this.#root, this.#stage?.element]) part?.classList.toggle("predicting", isAsking);
-    if (this.#stage && this.#isAtGoal) {
-      this.#stage.show({ ...figure, script: this.#place.work ?? figure.script }, { controls: "full", played: false });
+    if (this.#makeStage && this.#isAtGoal) {
+      if (!this.#bench) {
+        this.#bench = this.#makeStage("full", () => this.#followWork());
+        this.#bench.show({ ...figure, script: this.#place.work ?? figure.script }, false);
+      }
+      this.#put(this.#bench);
     } else if (this.#stage) {
-      this.#stage.show(figure, { controls: "player", played });
+      this.#stage.show(figure, played);
+      this.#put(this.#stage);
     } else {
       const still = this.#root.querySelector(".stop.current .still");
       if (still) this.#find(".screen").replaceChildren(still.cloneNode(true));
     }
   }
 
-  #follow() {
+  /** @param {Stage | undefined} stage */
+  #put(stage) {
+    if (stage && stage !== this.#shown) this.#find(".screen").replaceChildren(stage.element);
+    this.#shown = stage;
+    const isCopy = this.#isAtGoal && stage !== this.#bench;
+    this.#find('[data-action="return"]').hidden = !isCopy;
+    this.#report(isCopy ? this.#around.say("reader.watching") : "");
+  }
+
+  #followLines() {
     const stage = this.#stage;
     if (!stage) return;
     for (const line of this.#root.querySelectorAll(".lines button")) {
       const isShown = line.closest(".current") && line.getAttribute("data-step") === String(stage.lab.step);
       line.ariaCurrent = isShown ? "step" : null;
     }
-    if (!this.#isAtGoal) return;
-    const work = this.#desk?.follow(stage);
-    this.#place.work = work === this.#plan.figures[this.#current].script ? undefined : work;
-    this.#around.onMove?.(this.#place, this.#current);
+  }
+
+  #followWork() {
+    const lab = this.#bench?.lab;
+    if (!lab) return;
+    const work = lab.draft ?? lab.script;
+    this.#place.work = work === this.#plan.figures.at(-1)?.script ? undefined : work;
+    this.#save();
+    this.#desk?.follow(lab);
   }
 
   /** After a failure, the next call tries again. */
@@ -181,7 +261,7 @@ export class Player {
     this.#loading ??= this.#openStage().catch(() => {
       this.#loading = undefined;
       this.#report(this.#around.say("reader.unloaded"));
-      return undefined;
+      return false;
     });
     return this.#loading;
   }
@@ -189,13 +269,12 @@ export class Player {
   async #openStage() {
     this.#report(this.#around.say("reader.loading"));
     const { Stage } = await import("./stage.js");
-    const stage = await Stage.open(this.#around.language, () => this.#follow());
-    if (this.#isClosed) return void stage.close();
-    this.#stage = stage;
-    this.#find(".screen").replaceChildren(stage.element);
+    const makeStage = await Stage.prepare(this.#around.language);
+    if (this.#isClosed) return false;
+    this.#makeStage = makeStage;
+    this.#stage = makeStage("player", () => this.#followLines());
     this.#draw(false);
-    this.#report("");
-    return stage;
+    return true;
   }
 
   /** @param {string} text */

@@ -1,6 +1,7 @@
 // How far the reader has come in each lesson. It stays in this browser.
 /** @import { Place } from "./lesson.js" */
 import { read, write } from "../storage.js";
+import { carryOver, firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 
 const KEY = "progress";
 const FORMAT = "offset-lab-progress";
@@ -15,7 +16,8 @@ const isPlace = (place) =>
   typeof place.done === "boolean" &&
   place.answers?.constructor === Object &&
   Object.values(place.answers).every(Number.isInteger) &&
-  ["string", "undefined"].includes(typeof place.work);
+  ["string", "undefined"].includes(typeof place.work) &&
+  (place.attempts ?? []).every((/** @type {unknown} */ script) => typeof script === "string");
 
 /**
  * @param {string} text as `spellProgress` writes it
@@ -34,32 +36,69 @@ export function parseProgress(text) {
 /** @param {Progress} lessons */
 export const spellProgress = (lessons) => JSON.stringify({ format: FORMAT, version: VERSION, lessons });
 
+/**
+ * @param {Progress} first has its way where the two differ
+ * @param {Progress} second
+ * @returns {Progress}
+ */
+function joinAll(first, second) {
+  const all = new Map(Object.entries(first));
+  for (const [slug, place] of Object.entries(second)) all.set(slug, join(all.get(slug) ?? place, place));
+  return Object.fromEntries(all);
+}
+
 /** @type {Progress | undefined} What could not be stored lasts as long as the page. */
 let unstored;
+let hasAskedToPersist = false;
 
 /** @returns {Progress} */
 export function loadProgress() {
   const text = read(KEY);
   const stored = text ? parseProgress(text) : {};
   if (text && !stored) write(`${KEY}.unreadable`, text);
-  return unstored ?? stored ?? {};
+  return joinAll(unstored ?? {}, stored ?? {});
 }
 
 /**
  * @param {Progress} progress
  * @returns {boolean} whether it was stored
  */
-export function saveProgress(progress) {
+function save(progress) {
   unstored = write(KEY, spellProgress(progress)) ? undefined : progress;
+  // Firefox asks the reader, so this waits until there is something to lose.
+  if (!hasAskedToPersist && Object.values(progress).some(({ reached, done }) => reached > 0 || done)) {
+    hasAskedToPersist = true;
+    navigator.storage?.persist?.().catch(() => {});
+  }
   return !unstored;
 }
 
 /**
- * Reads before it writes, since another tab may be in another lesson.
- * @param {string} slug
- * @param {Place} place
+ * Adds to what is stored, and takes nothing from it.
+ * @param {Progress} progress
+ * @returns {boolean} whether it was stored
  */
-export function savePlace(slug, place) {
-  const progress = loadProgress();
-  return saveProgress({ ...progress, [slug]: { ...place, done: place.done || Boolean(progress[slug]?.done) } });
+export const mergeProgress = (progress) => save(joinAll(loadProgress(), progress));
+
+export const clearProgress = () => save({});
+
+/**
+ * One tab's hold on a lesson that others may have open too.
+ * @param {string} slug
+ */
+export function holdPlace(slug) {
+  let before = loadProgress()[slug] ?? firstPlace();
+  return {
+    place: structuredClone(before),
+    /**
+     * @param {Place} place gets the scripts of the other tabs as attempts
+     * @returns {boolean} whether it was stored
+     */
+    savePlace(place) {
+      const progress = loadProgress();
+      const merged = carryOver(progress[slug] ?? before, before, place);
+      before = structuredClone(Object.assign(place, withAttempts(place, scriptsOf(merged))));
+      return save({ ...progress, [slug]: merged });
+    },
+  };
 }

@@ -3,7 +3,7 @@
 /** @import { Progress } from "./progress.js" */
 import { readText } from "../read-text.js";
 import { saveFile } from "../save-file.js";
-import { loadProgress, parseProgress, saveProgress, spellProgress } from "./progress.js";
+import { clearProgress, loadProgress, mergeProgress, parseProgress, spellProgress } from "./progress.js";
 
 /**
  * @param {HTMLElement} root what scripts/site/pages/shelf.js writes
@@ -13,32 +13,29 @@ import { loadProgress, parseProgress, saveProgress, spellProgress } from "./prog
 export function wireShelf(root, say, openOwn) {
   const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
   const [status, complaint, undo] = ["#progress-status", "#own-status", "#undo-reset"].map(find);
-  /** @type {Progress} */
-  let beforeReset = {};
+  /** @type {Progress[]} */
+  const beforeResets = [];
 
   /**
-   * @param {Progress} progress
+   * @param {boolean} isStored
    * @param {string} news
    */
-  function replace(progress, news) {
-    status.textContent = saveProgress(progress) ? news : say("reader.unsaved");
-    undo.hidden = true;
+  function tell(isStored, news) {
+    status.textContent = isStored ? news : say("reader.unsaved");
+    undo.hidden = beforeResets.length === 0;
     markProgress(root, say);
   }
 
   find("#export").onclick = () => saveFile("offset-lab-progress.json", new Blob([spellProgress(loadProgress())]));
   find("#reset").onclick = () => {
-    beforeReset = { ...beforeReset, ...loadProgress() };
-    replace({}, say("reader.was-reset"));
-    undo.hidden = false;
+    beforeResets.unshift(loadProgress());
+    tell(clearProgress(), say("reader.was-reset"));
   };
-  undo.onclick = () => replace(beforeReset, "");
+  undo.onclick = () => tell(beforeResets.splice(0).map(mergeProgress).every(Boolean), "");
   onFiles(find("#import"), async ([file]) => {
     const imported = parseProgress(await readText(file));
     if (!imported) return status.replaceChildren(say("reader.not-progress", file.name));
-    const progress = loadProgress();
-    const gains = Object.entries(imported).filter(([slug, place]) => !isFurther(progress[slug], place));
-    replace({ ...progress, ...Object.fromEntries(gains) }, say("reader.imported"));
+    tell(mergeProgress(imported), say("reader.imported"));
   });
 
   const open = (/** @type {File[]} */ files) =>
@@ -55,12 +52,6 @@ export function wireShelf(root, say, openOwn) {
   });
   markProgress(root, say);
 }
-
-/**
- * @param {Progress[string] | undefined} one
- * @param {Progress[string]} other
- */
-const isFurther = (one, other) => one && (one.done === other.done ? one.reached > other.reached : one.done);
 
 /**
  * @param {HTMLElement} button beside a hidden file input

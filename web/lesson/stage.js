@@ -20,8 +20,7 @@ export class Stage {
   element = document.createElement("div");
   #root = this.element.attachShadow({ mode: "open" });
   #language;
-  #controls = "player";
-  #mount;
+  #controls;
   #zoom = 1;
   #turn = 0;
   #closing = new AbortController();
@@ -30,42 +29,37 @@ export class Stage {
 
   /**
    * @param {string} language
-   * @param {() => void} onChange
+   * @returns {Promise<(controls: string, onChange: () => void) => Stage>} makes stages, once all they need has come
    */
-  static async open(language, onChange) {
+  static async prepare(language) {
     const [catalogue] = await Promise.all([loadCatalogue(language), startWasm()]);
-    return new Stage(language, catalogue, onChange);
+    return (controls, onChange) => new Stage(language, catalogue, controls, onChange);
   }
 
   /**
    * @param {string} language
    * @param {string} catalogue
+   * @param {string} controls
    * @param {() => void} onChange
    */
-  constructor(language, catalogue, onChange) {
+  constructor(language, catalogue, controls, onChange) {
     const frame = Object.assign(document.createElement("div"), { className: "embedded", lang: language });
     this.#language = language;
+    this.#controls = controls;
     this.element.className = "live";
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.append(frame);
     keepKeysInside(frame);
     showPanicsIn(frame, this.#closing.signal);
     for (const type of ["pointerdown", "keydown"]) frame.addEventListener(type, () => clearTimeout(this.#timer));
-    this.#mount = () => new Lab(frame, catalogue, this.#controls, () => queueMicrotask(onChange));
-    this.lab = this.#mount();
+    this.lab = new Lab(frame, catalogue, controls, () => queueMicrotask(onChange));
   }
 
   /**
-   * @param {Figure} figure
-   * @param {{ controls: string, played: boolean }} how
+   * @param {Pick<Figure, "script" | "from">} figure
+   * @param {boolean} played
    */
-  show({ script, from }, { controls, played }) {
-    if (controls !== this.#controls) {
-      // A new lab, so that Undo does not lead back into the steps before the goal.
-      this.#controls = controls;
-      this.lab.free();
-      this.lab = this.#mount();
-    }
+  show({ script, from }, played) {
     this.lab.load(script);
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!played || isCalm || from === 0) return this.go(this.lab.steps);

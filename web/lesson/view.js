@@ -40,6 +40,8 @@ export function lessonView(lesson, setting) {
   const prose = (/** @type {Tree[]} */ trees) => trees.map((tree) => dress(tree, setting));
   const action = (/** @type {string} */ name, /** @type {string} */ label, className = "") =>
     h("button", { type: "button", class: className || undefined, "data-action": name }, label);
+  const later = (/** @type {string} */ name, /** @type {string} */ label) =>
+    h("button", { type: "button", "data-action": name, hidden: true }, label);
 
   /** @type {(stop: number, ...content: (Tree | false | null | undefined)[]) => Tree} */
   const section = (stop, ...content) => {
@@ -78,7 +80,7 @@ export function lessonView(lesson, setting) {
       h(
         "ul",
         { class: "checks", "aria-label": say("reader.goal") },
-        ...checks.map((check) => h("li", {}, ...prose(check), h("code", {}))),
+        ...checks.map((check) => h("li", {}, ...prose(check))),
       ),
       still?.(figure),
     ),
@@ -86,13 +88,15 @@ export function lessonView(lesson, setting) {
       "div",
       { class: "way ahead goal", "data-stop": beats.length, role: "group", "aria-label": say("reader.goal") },
       trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
-      h("p", { class: "outcome", role: "status" }),
       h(
         "p",
         { class: "actions" },
-        trial.length > 0 && action("check", say("reader.check"), "primary"),
+        action("check", say("reader.check"), "primary"),
         action("retry", say("reader.retry")),
       ),
+      h("div", { class: "outcome", role: "status" }),
+      h("p", { class: "actions" }, later("watch", say("reader.watch"))),
+      h("details", { class: "attempts", hidden: true }, h("summary", {}, say("reader.attempts")), h("div", {})),
       hint.length > 0 && folded(say("reader.hint"), ...prose(hint)),
       folded(
         say("reader.solution"),
@@ -123,6 +127,8 @@ export function lessonView(lesson, setting) {
           "p",
           { class: "tools" },
           h("span", { role: "status" }),
+          later("return", say("reader.return")),
+          later("undo", say("reader.undo")),
           action("restart", say("reader.restart"), "quiet"),
           action("playground", say("reader.playground"), "quiet"),
         ),
@@ -142,6 +148,12 @@ const folded = (summary, ...content) => h("details", {}, h("summary", {}, summar
 
 /** @param {string[]} lines */
 const codeOf = (lines) => h("pre", { class: "wrapped" }, h("code", {}, lines.join("\n")));
+
+/** @type {(script: string, index: number, say: Say) => Tree} */
+export function attemptView(script, index, say) {
+  const resume = h("button", { type: "button", "data-action": "resume", "data-option": index }, say("reader.resume"));
+  return h("div", {}, codeOf([script]), h("p", { class: "actions" }, resume));
+}
 
 /**
  * Each line is a button that takes the figure to that step.

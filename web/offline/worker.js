@@ -1,4 +1,4 @@
-// The service worker: keeps one whole release in the languages that the reader has chosen, for when the network is gone.
+// The service worker: keeps one whole release, for when the network is gone.
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 const { scope } = worker.registration;
@@ -11,20 +11,27 @@ const PATIENCE_MS = 3000;
 /** @param {string} file */
 const isHashed = (file) => file.startsWith("assets/");
 
-/** A change of language registers the worker again under another query, and so adds to the same cache. */
+/**
+ * Some hosts and captive portals answer anything with a web page. Kept, that would break the site for a whole release.
+ * @param {string} file
+ * @param {RequestCache} cache
+ */
+async function fetchWhole(file, cache) {
+  const response = await fetch(file, { cache });
+  if (!response.ok) throw new Error(`${file}: HTTP ${response.status}`);
+  const body = await response.blob();
+  const isPage = body.type.includes("html") || /^\s*<(!doctype )?html/i.test(await body.slice(0, 100).text());
+  if (isPage && !file.endsWith(".html")) throw new Error(`${file} gave a web page`);
+  // Some hosts redirect index.html to its folder, and a browser opens no redirected page from a cache.
+  return new Response(body, { headers: response.headers });
+}
+
 async function keepRelease() {
-  const language = location.search.slice(1) || "en";
-  const isNeeded = async (/** @type {string} */ file) =>
-    (RELEASE.languages[file] ?? language) === language && !(await caches.match(file, { cacheName: CACHE }));
-  const needs = await Promise.all(RELEASE.files.map(isNeeded));
-  const files = RELEASE.files.filter((_, index) => needs[index]);
+  const { files } = RELEASE;
   const responses = await Promise.all(
-    files.map(async (file) => {
-      const response = await fetch(file, { cache: isHashed(file) ? "default" : "no-cache" });
-      if (!response.ok) throw new Error(`${file}: HTTP ${response.status}`);
-      // Some hosts redirect index.html to its folder, and a browser opens no redirected page from a cache.
-      return new Response(await response.blob(), { headers: response.headers });
-    }),
+    files.map((file) =>
+      fetchWhole(file, isHashed(file) ? "default" : "no-cache").catch(() => fetchWhole(file, "reload")),
+    ),
   );
   const cache = await caches.open(CACHE);
   await Promise.all(files.map((file, index) => cache.put(file, responses[index])));
@@ -53,6 +60,13 @@ async function freshOrKept(request, file) {
   return (await caches.match(file, { cacheName: CACHE })) ?? fresh;
 }
 
+/**
+ * @param {Request} request
+ * @param {string} file
+ */
+const keptOrFresh = async (request, file) =>
+  (await caches.match(file, { cacheName: CACHE })) ?? (await caches.match(file)) ?? fetch(request);
+
 worker.addEventListener("install", (event) => event.waitUntil(keepRelease()));
 worker.addEventListener("activate", (event) => event.waitUntil(dropOldReleases()));
 worker.addEventListener("fetch", (event) => {
@@ -62,6 +76,6 @@ worker.addEventListener("fetch", (event) => {
   const file = path.replace(/(^|\/)$/, "$1index.html");
   // A page asks past the caches when what it got was damaged.
   if (isHashed(file) && request.cache === "reload") return;
-  if (isHashed(file)) event.respondWith(caches.match(file).then((kept) => kept ?? fetch(request)));
+  if (isHashed(file)) event.respondWith(keptOrFresh(request, file));
   else if (RELEASE.files.includes(file)) event.respondWith(freshOrKept(request, file));
 });

@@ -34,7 +34,7 @@ export const nameOfLanguage = (language) =>
 /** @param {string} language */
 export function noteLanguage(language) {
   document.documentElement.lang = language;
-  if (!STANDALONE) keepForOffline("", language);
+  if (!STANDALONE) keepForOffline("");
 }
 
 /** @param {boolean} isOn */

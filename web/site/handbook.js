@@ -1,10 +1,11 @@
 // What fills the playground's dialog with the site's pages: all of them in workshop.html, and anywhere a dropped lesson.
 /** @import { Player } from "../lesson/player.js" */
-import { loadCatalogue } from "../catalogue.js";
+import { chooseLanguage, loadCatalogue } from "../catalogue.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
 import { openOwn } from "../lesson/own.js";
-import { loadProgress, savePlace } from "../lesson/progress.js";
+import { hashOf, stopIn } from "../lesson/place.js";
+import { holdPlace } from "../lesson/progress.js";
 import { guestFrame } from "../lesson/shadow.js";
 import { wireShelf } from "../lesson/shelf.js";
 import { h, toDom } from "../lesson/tree.js";
@@ -13,6 +14,12 @@ import { sectionsOf } from "./sections.js";
 
 /** Pages link to each other by relative addresses, which need something to be relative to. Nothing is fetched from it. */
 const BASE = "https://site.invalid/";
+
+/** @type {Handbook | undefined} Back and Forward build the dialog anew, and the old one hears no `close`. */
+let latest;
+
+/** @param {string} path */
+const exists = (path) => Object.hasOwn(PAGES, path) || Object.hasOwn(LESSONS, path);
 
 export class Handbook {
   #language;
@@ -32,6 +39,8 @@ export class Handbook {
   constructor(host, language, onLink) {
     this.#language = language;
     this.#onLink = onLink;
+    if (latest) latest.#player?.close();
+    latest = this;
     const root = host.attachShadow({ mode: "open" });
     const frame = root.appendChild(guestFrame(root));
     frame.append(...(STANDALONE ? [this.#nav] : []), this.#page);
@@ -40,15 +49,26 @@ export class Handbook {
     this.#dialog.addEventListener("close", () => this.#player?.close());
   }
 
-  /** @param {string} address of a page, from the site's root */
+  /** @param {string} address of a page, from the site's root. As on the site, a lesson's may leave out the language */
   async go(address) {
-    const { pathname, hash } = new URL(address, BASE);
-    const path = pathname.slice(1);
-    if (path === "") return this.#onLink(BASE + hash);
-    if (path !== this.#path) await this.#show(path);
-    const target = hash && this.#page.querySelector(`#${CSS.escape(decodeURIComponent(hash.slice(1)))}`);
+    const { pathname, hash } = new URL(`./${address.replace(/^\/+/, "")}`, BASE);
+    const asked = pathname.slice(1).replace(/(\/[\w-]+)$/, "$1/");
+    const path = [asked, `${this.#language}/${asked}`].find(exists) ?? `${this.#language}/lessons/`;
+    this.#name(path + hash);
+    const stop = stopIn(hash);
+    if (path !== this.#path || stop !== undefined) await this.#show(path, stop);
+    // An address spells what is not ASCII with percent signs.
+    const target = [...this.#page.querySelectorAll("[id]")].find(({ id }) => hash === `#${encodeURI(id)}`);
     if (target) target.scrollIntoView();
+    else if (stop !== undefined && path in LESSONS) this.#player?.scroll();
     else this.#dialog.scrollTo(0, 0);
+  }
+
+  /** @param {string} address of what is showing, for a reload or a link */
+  #name(address) {
+    if (this.#page.isConnected && location.hash.startsWith("#/") && location.hash !== `#/${address}`) {
+      history.replaceState(history.state, "", `#/${address}`);
+    }
   }
 
   /** @param {File[]} files a lesson, or a translation and its original */
@@ -66,16 +86,18 @@ export class Handbook {
   }
 
   /** @param {string} root */
-  async #setting(root) {
-    const language = this.#language;
+  async #setting(root, language = this.#language) {
     /** @type {import("../lesson/player.js").Surroundings["openPlayground"]} */
     const openPlayground = async (link) => this.#onLink(await link(BASE));
     return { language, root, openPlayground, isGuest: true, say: wordsOf(await loadCatalogue(language)) };
   }
 
-  /** @param {string} path */
-  async #show(path) {
-    const setting = await this.#setting("/");
+  /**
+   * @param {string} path
+   * @param {number} [stop]
+   */
+  async #show(path, stop) {
+    const setting = await this.#setting("/", chooseLanguage([path.split("/")[0], this.#language]));
     const { language, say } = setting;
     this.#player?.close();
     this.#path = path;
@@ -85,9 +107,14 @@ export class Handbook {
     this.#nav.replaceChildren(...links);
     const entry = LESSONS[path];
     if (entry) {
-      const [place, frame] = [loadProgress()[entry.slug], framing(entry, setting)];
-      const onMove = savePlace.bind(null, entry.slug);
-      this.#player = await mountLesson(this.#page, entry.lesson, { ...setting, ...frame, place, onMove });
+      const { place, savePlace } = holdPlace(entry.slug);
+      /** @type {import("../lesson/player.js").Surroundings["onMove"]} */
+      const onMove = (place, stop) => {
+        savePlace(place);
+        if (path === this.#path) this.#name(path + hashOf(stop));
+      };
+      const around = { ...setting, ...framing(entry, setting), place, stop, onMove };
+      this.#player = await mountLesson(this.#page, entry.lesson, around);
       return;
     }
     const page = Object.assign(document.createElement("div"), { innerHTML: PAGES[path] });
@@ -102,6 +129,10 @@ export class Handbook {
     if (!url?.href.startsWith(BASE)) return;
     event.preventDefault();
     const path = url.pathname.slice(1);
-    if (path === "" || path in PAGES || path in LESSONS) this.go(url.href);
+    if (path === "") return this.#onLink(BASE + url.hash);
+    if (!exists(path)) return;
+    const address = path + url.hash;
+    if (location.hash !== `#/${address}`) history.pushState(history.state, "", `#/${address}`);
+    this.go(address);
   }
 }

@@ -1,6 +1,7 @@
 // What every static page of the site runs.
+import { hashOf, stopIn } from "../lesson/place.js";
 import { Player } from "../lesson/player.js";
-import { loadProgress, savePlace } from "../lesson/progress.js";
+import { holdPlace } from "../lesson/progress.js";
 import { wordsOf } from "../lesson/words.js";
 import { fetchWhileIdle, keepForOffline } from "../offline.js";
 import { write } from "../storage.js";
@@ -35,16 +36,22 @@ for (const link of document.querySelectorAll("a[rel=alternate]")) {
  * @param {import("../lesson/lesson.js").Plan} plan
  */
 function playLesson(slug, plan) {
-  const step = Number(location.hash.match(/^#step-(\d+)$/)?.[1]);
   const lesson = /** @type {HTMLElement} */ (main.querySelector(".lesson"));
-  const stop = step > 0 ? step - 1 : undefined;
+  const { place, savePlace } = holdPlace(slug);
   /** @type {NonNullable<import("../lesson/player.js").Surroundings["onMove"]>} */
   const onMove = (place, stop) => {
-    byId("unsaved").hidden = savePlace(slug, place);
-    const hash = stop > 0 ? `#step-${stop + 1}` : "";
+    byId("unsaved").hidden = savePlace(place);
+    const hash = hashOf(stop);
     if (hash !== location.hash) history.replaceState(null, "", location.pathname + location.search + hash);
   };
-  const player = new Player(lesson, plan, { say, language, openPlayground, onMove, place: loadProgress()[slug] }, stop);
+  const player = new Player(lesson, plan, {
+    say,
+    language,
+    openPlayground,
+    onMove,
+    place,
+    stop: stopIn(location.hash),
+  });
   if (location.hash) player.scroll();
   return player.ready;
 }
@@ -75,4 +82,4 @@ if (main.querySelector("#results")) (await import("./search.js")).wireSearch(mai
 // The rest of the site must not compete with a lesson's wasm.
 if (slug && plan) await playLesson(slug, plan);
 await fetchWhileIdle([PLAYGROUND_WASM, ...Object.values(CATALOGUES[language])]);
-if (!main.querySelector(".manual")) keepForOffline(root, language);
+keepForOffline(root);

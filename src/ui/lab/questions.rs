@@ -66,9 +66,9 @@ impl Lab {
         }
     }
 
-    /// Plays a lesson's goal on a copy of the moment shown.
-    pub fn judge(self, test: &str) -> Result<Vec<Question>, String> {
-        crate::lesson::judge(&self.moment().world, test).map_err(|mistake| self.words().complain(&mistake, test).cause)
+    /// Plays a lesson's goal on a copy of the whole script.
+    pub fn judge(self, test: &str) -> Result<Vec<String>, String> {
+        crate::lesson::judge(&self.session.read_untracked(), test, &self.words())
     }
 
     /// The link that opens this step in the page at `base`.
