@@ -1,7 +1,7 @@
-// Every lesson, from its first step to its goal, in every language.
+// Every lesson, from its first step to its goal, in every language. src/lesson/tests.rs has each goal fail.
 import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
-import { LessonReader, MET, SLUGS, watchErrors } from "../support/lesson.js";
+import { LessonReader, SLUGS, watchErrors } from "../support/lesson.js";
 
 for (const [language, colorScheme, width] of [
   ["en", "light", 1440],
@@ -25,9 +25,6 @@ for (const [language, colorScheme, width] of [
           await expect(lesson.sentence).toHaveText(drawn);
         });
         await expect(lesson.rightAnswers).not.toHaveCount(0);
-        await lesson.check();
-        await expect(lesson.outcome).toHaveText(/./);
-        await expect(lesson.outcome).not.toHaveText(MET);
         await lesson.solve();
         await expect.poll(() => lesson.ticks()).not.toContain(false);
         await expect(lesson.closing.locator("pre").first()).toBeVisible();
