@@ -35,7 +35,7 @@ export const nameOfLanguage = (language) =>
 /** @param {string} language */
 export function noteLanguage(language) {
   document.documentElement.lang = language;
-  if (!STANDALONE) keepForOffline("", language);
+  if (!STANDALONE) keepForOffline("");
 }
 
 export const exportProgress = () => spellProgress(loadProgress());
