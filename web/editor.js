@@ -94,6 +94,8 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
   };
   /** @type {import("@codemirror/autocomplete").CompletionSource} */
   const suggest = ({ state, pos, explicit }) => {
+    // CodeMirror asks after a pause, by when the lab may have dropped it.
+    if (!view.dom.isConnected) return null;
     const line = state.doc.lineAt(pos);
     const { from, candidates } = complete(line.text.slice(0, pos - line.from));
     const options = candidates.map((label) => ({ label }));
@@ -164,11 +166,21 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
     const effects = /** @type {StateEffect<unknown>[]} */ ([setMarks.of(marks)]);
     const line = Math.min(Math.max(marks.mistake?.line ?? marks.current, 1), doc.lines);
     // Someone who comes into the editor by keyboard finds the caret on the step that is shown.
-    const caret = view.hasFocus ? change && change.from + change.insert.length : marks.mistake ? undefined : doc.line(line).to;
+    const caret = view.hasFocus
+      ? change && change.from + change.insert.length
+      : marks.mistake
+        ? undefined
+        : doc.line(line).to;
     const selection = caret === undefined ? undefined : { anchor: caret };
     if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(line).from));
     if (change) text = script;
-    view.dispatch({ changes, selection, effects, annotations: fromLab.of(true), scrollIntoView: view.hasFocus && Boolean(change) });
+    view.dispatch({
+      changes,
+      selection,
+      effects,
+      annotations: fromLab.of(true),
+      scrollIntoView: view.hasFocus && Boolean(change),
+    });
   }
   view.contentDOM.addEventListener("focus", showPending);
 

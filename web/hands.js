@@ -44,8 +44,14 @@ export function guardButtons(root) {
 
 /** @param {HTMLElement} button */
 function keepFocusNear(button) {
-  const group = button.parentElement?.closest(".panel, .scrolling, .dock, dialog");
-  if (!(group instanceof HTMLElement) || !button.matches(":focus")) return;
+  if (!button.matches(":focus")) return;
+  // A dialog gives the focus back to where it was, and by then the menu has closed.
+  const menu = button.closest(":popover-open");
+  /** @type {HTMLElement | null | undefined} */
+  const opener = menu?.parentElement?.querySelector(`[popovertarget="${menu.id}"]`);
+  opener?.focus();
+  const group = button.parentElement?.closest(".panel, .scrolling, .dock, dialog") ?? document.querySelector(".lab");
+  if (!(group instanceof HTMLElement)) return;
   requestAnimationFrame(() => {
     if (button.isConnected || document.activeElement !== document.body) return;
     if (!group.hasAttribute("tabindex")) group.tabIndex = -1;

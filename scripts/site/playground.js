@@ -38,7 +38,11 @@ function drawSteps(language) {
       SAY[language]("ui.place", step, lines.length),
     ];
     const sentence = plainText(wide.match(/<title>(.*?)<\/title>/)?.[1] ?? "");
-    return { place, sentence, picture: still({ wide, narrow }, { "data-place": place, "data-opening": true }) };
+    return {
+      place,
+      sentence,
+      picture: still({ wide, narrow }, { "data-place": place, "data-sentence": sentence, "data-opening": true }),
+    };
   });
 }
 

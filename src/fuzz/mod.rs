@@ -17,6 +17,7 @@ struct Target {
     name: &'static str,
     check: fn(&[u8]),
     /// Folders whose files are the first inputs, separated by spaces.
+    #[cfg_attr(not(fuzzing), expect(dead_code))]
     seeds: &'static str,
 }
 

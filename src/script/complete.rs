@@ -38,6 +38,10 @@ pub fn complete(text: &str, world: &World) -> Completion {
     candidates.retain(|candidate| {
         candidate != typing.raw && (begins(candidate) || begins(candidate.trim_start_matches('"')))
     });
+    // Tab takes the first, so `produce` must not stand behind `producer`.
+    if let Some(stem) = candidates.iter().position(|each| *each != candidates[0] && candidates[0].starts_with(each)) {
+        candidates[..=stem].rotate_right(1);
+    }
     Completion { from: typing.start, candidates, usage: verb.map(Verb::usage) }
 }
 

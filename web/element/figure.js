@@ -211,7 +211,11 @@ export class Figure {
   }
 
   #address() {
-    const [, step, part] = this.#host.getAttribute("step")?.trim().match(/^(\d+)(?:-(\d{1,9}))?$/) ?? [];
+    const [, step, part] =
+      this.#host
+        .getAttribute("step")
+        ?.trim()
+        .match(/^(\d+)(?:-(\d{1,9}))?$/) ?? [];
     return step ? { step: checkedStep(Number(step)), part: part ? Number(part) : undefined } : undefined;
   }
 

@@ -1,6 +1,6 @@
 // How far the reader has come in each lesson. It stays in this browser.
 /** @import { Place } from "./lesson.js" */
-import { read, write } from "../storage.js";
+import { askToPersist, read, write } from "../storage.js";
 import { carryOver, firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 
 const KEY = "progress";
@@ -49,7 +49,6 @@ function joinAll(first, second) {
 
 /** @type {Progress | undefined} What could not be stored lasts as long as the page. */
 let unstored;
-let hasAskedToPersist = false;
 
 /** @returns {Progress} */
 export function loadProgress() {
@@ -66,10 +65,7 @@ export function loadProgress() {
 function save(progress) {
   unstored = write(KEY, spellProgress(progress)) ? undefined : progress;
   // Firefox asks the reader, so this waits until there is something to lose.
-  if (!hasAskedToPersist && Object.values(progress).some(({ reached, done }) => reached > 0 || done)) {
-    hasAskedToPersist = true;
-    navigator.storage?.persist?.().catch(() => {});
-  }
+  if (Object.values(progress).some(({ reached, done }) => reached > 0 || done)) askToPersist();
   return !unstored;
 }
 
@@ -102,6 +98,3 @@ export function holdPlace(slug) {
     },
   };
 }
-
-/** @param {Progress} progress */
-export const mergeProgress = (progress) => saveProgress({ ...progress, ...loadProgress() });

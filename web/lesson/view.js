@@ -151,7 +151,11 @@ const codeOf = (lines) => h("pre", { class: "wrapped" }, h("code", {}, lines.joi
 
 /** @type {(script: string, index: number, say: Say) => Tree} */
 export function attemptView(script, index, say) {
-  const resume = h("button", { type: "button", "data-action": "resume", "data-option": index }, say("reader.resume"));
+  const resume = h(
+    "button",
+    { type: "button", "data-action": "resume", "data-option": index, "data-once": true },
+    say("reader.resume"),
+  );
   return h("div", {}, codeOf([script]), h("p", { class: "actions" }, resume));
 }
 

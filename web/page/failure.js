@@ -13,7 +13,9 @@ function latestScript() {
       return JSON.parse(text ?? "");
     } catch {}
   };
-  const entries = keys().filter((key) => /^(script\.|work$)/.test(key)).map((key) => parse(read(key)));
+  const entries = keys()
+    .filter((key) => /^(script\.|work$)/.test(key))
+    .map((key) => parse(read(key)));
   const [last] = entries.sort((one, other) => other?.changed - one?.changed);
   return editor?.value || (history.state?.visit ?? parse(readInTab("shown")) ?? last)?.script;
 }
@@ -33,6 +35,7 @@ export class FailureScreen {
 
   /** It stands above the page, which goes on working. */
   showUnloaded() {
+    document.getElementById("loading")?.remove();
     this.#show();
   }
 

@@ -26,8 +26,8 @@ export class WaitingPage {
   #ending = new AbortController();
   /** @type {Element[]} None unless the opening scene is what will open. */
   #stills = [];
-  /** @type {Set<Element>} In the order in which they were pressed. */
-  #pressed = new Set();
+  /** @type {(() => void)[]} What the live page is to do, in order. */
+  #waiting = [];
   /** @type {HTMLInputElement} */
   #slider;
   /** @type {HTMLInputElement} */
@@ -50,6 +50,8 @@ export class WaitingPage {
     const { signal } = this.#ending;
     document.addEventListener("click", (event) => this.#press(event), { signal });
     document.addEventListener("keydown", (event) => this.#takeKey(event), { signal });
+    // What waits was meant for this scene, and not for a link's.
+    addEventListener("hashchange", () => this.#forget(), { signal });
     this.#slider.addEventListener("input", () => this.#move(0));
   }
 
@@ -59,7 +61,7 @@ export class WaitingPage {
     const [step, still] = [this.#slider.valueAsNumber, this.#stills[this.#slider.valueAsNumber]];
     if (!still) return;
     find(".still").replaceWith(still.cloneNode(true));
-    find(".sentence").textContent = still.querySelector("title")?.textContent ?? "";
+    find(".sentence").textContent = still.getAttribute("data-sentence");
     find(".place").textContent = this.#slider.ariaValueText = still.getAttribute("data-place");
     find(".progress").setAttribute("width", `${(100 * step) / Number(this.#slider.max)}%`);
     for (const [index, line] of [...find(".listing").children].entries())
@@ -68,28 +70,57 @@ export class WaitingPage {
 
   /** @param {MouseEvent} event */
   #press({ target }) {
-    const button = target instanceof Element && target.closest("button:not([popovertarget], #failure *)");
-    if (!button) return;
-    if (button.hasAttribute("data-move") && this.#stills.length > 0)
-      this.#move(Number(button.getAttribute("data-move")));
-    else this.#keep(button);
+    if (!(target instanceof Element)) return;
+    const button = target.closest("button:not([popovertarget], #failure *)");
+    if (target.closest(".listing")) this.#keep(() => find(".editor :is(textarea, [role=textbox])")?.focus());
+    else if (button) this.#pressButton(button);
+  }
+
+  /** @param {Element} button */
+  #pressButton(button) {
+    const by = Number(button.getAttribute("data-move"));
+    // Once something waits, the stills no longer show the moment from which a step would go.
+    if (by && this.#stills.length > 0 && this.#waiting.length === 0) return this.#move(by);
+    button.ariaBusy = "true";
+    this.#keep(() => twinOf(button)?.click());
   }
 
   /** @param {KeyboardEvent} event */
   #takeKey({ target, key, isComposing }) {
-    if (target === this.#command && key === "Enter" && !isComposing) {
-      this.#command.readOnly = true;
-      this.#keep(this.#command);
+    const line = this.#command.value;
+    if (target === this.#command && key === "Enter" && !isComposing && line.trim()) {
+      this.#command.value = "";
+      this.#command.before(Object.assign(document.createElement("code"), { textContent: line, ariaBusy: "true" }));
+      this.#keep(() => this.#enter(line));
     } else if (!(target instanceof HTMLInputElement) && /^Arrow(Left|Right)$/.test(key)) {
-      this.#move(key === "ArrowLeft" ? -1 : 1);
+      this.#pressButton(find(key === "ArrowLeft" ? ".back" : ".forward"));
     }
   }
 
-  /** @param {Element} control */
-  #keep(control) {
-    control.ariaBusy = "true";
-    this.#pressed.add(control);
+  /** @param {() => void} action */
+  #keep(action) {
+    this.#waiting.push(action);
+    this.#slider.disabled = true;
     find("#kept").hidden = false;
+  }
+
+  #forget() {
+    this.#waiting = [];
+    for (const line of document.querySelectorAll(".prompt code")) line.remove();
+    for (const button of document.querySelectorAll("[aria-busy]")) button.ariaBusy = null;
+    find("#kept").hidden = true;
+  }
+
+  /** @param {string} text goes into the live command box */
+  #type(text) {
+    const box = find(".prompt input");
+    Object.assign(box, { value: text }).dispatchEvent(new Event("input"));
+    return box;
+  }
+
+  /** @param {string} line */
+  #enter(line) {
+    this.#type(line).dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
   }
 
   /**
@@ -102,16 +133,21 @@ export class WaitingPage {
     const [focused, { scrollX, scrollY }] = [document.activeElement, window];
     document.body.replaceChildren();
     start(this.#stills.length > 0 ? this.#slider.valueAsNumber : undefined);
-    const command = /** @type {HTMLInputElement} */ (twinOf(this.#command));
-    Object.assign(command, { value: this.#command.value }).dispatchEvent(new Event("input"));
+    this.#type(this.#command.value);
     if (focused?.matches("button, input, a")) twinOf(focused)?.focus({ preventScroll: true });
     // The picture and its buttons are drawn once the lab has been measured.
     await nextTask();
     scrollTo(scrollX, scrollY);
-    for (const control of this.#pressed) {
-      if (control === this.#command) command.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter" }));
-      else twinOf(control)?.click();
+    for (const action of this.#waiting) {
+      const typed = find(".prompt input").value;
+      // Of several dialogs, the last one asked for stays.
+      document.querySelector("dialog")?.dispatchEvent(new Event("cancel"));
       await nextTask();
+      action();
+      await nextTask();
+      // A command that was refused stays in the box, and what follows it would be done to the wrong scene.
+      if (document.querySelector(".reply .refusal")) return;
+      if (typed) this.#type(typed);
     }
   }
 }

@@ -99,7 +99,7 @@ fn Field(
         <div class="field" role="group" aria-label=label.clone()>
             <label>
                 <span>{label.clone()}</span>
-                <TextInput node_ref placeholder value=Signal::derive(move || input.read().value.clone()) on_input=on_change />
+                <TextInput node_ref placeholder value=Signal::derive(move || input.read().value.clone()) on_input=on_change attr:autofocus=true />
             </label>
             <div class="chips">{move || offers.iter().map(chip).collect_view()}</div>
             {move || mistake.get().map(|text| view! { <p id=MISTAKE_ID class="refusal" role="alert">{text}</p> })}

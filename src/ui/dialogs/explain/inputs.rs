@@ -123,6 +123,9 @@ pub fn Inputs(paste: Paste) -> impl IntoView {
         let is_at_end = area.selection_start() == Ok(Some(before.encode_utf16().count() as u32));
         if !files.is_empty() {
             event.prevent_default();
+            // As any paste, it replaces what is selected.
+            _ = area.set_range_text("");
+            paste.text.set(area.value());
             paste.add(files);
         } else if text.includes("\n", 0) && is_at_end && !before.is_empty() && !before.ends_with('\n') {
             // A second table must not run on from the last row of the first.
