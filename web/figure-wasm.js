@@ -31,3 +31,7 @@ export function showPanicsIn(frame, signal, tell) {
 export async function finished(lab) {
   while (lab()?.working) await new Promise((resolve) => setTimeout(resolve, 20));
 }
+
+/** @type {(lab: import("#wasm/figure.js").Lab | undefined) => import("./element/offset-lab.js").OffsetLabState | undefined} */
+export const stateOf = (lab) =>
+  lab && { step: lab.step, part: lab.part, steps: lab.steps, sentence: lab.sentence, playing: lab.playing };

@@ -26,10 +26,11 @@ pub fn link(options: &Options) -> Result<(), Status> {
     let link = Link { script: timeline.source().into(), step, language };
     let url = link.url(&options.base).map_err(|problem| fail(&Catalogue::english().get(problem.key())))?;
     if options.json {
-        print(&format!(
-            "{}\n",
-            serde_json::json!({ "url": url, "step": link.step.step, "part": link.step.part, "lang": link.language })
-        ));
+        let mut json = serde_json::json!({ "url": url, "step": link.step.step, "lang": link.language });
+        if let Some(part) = link.step.part {
+            json["part"] = part.into();
+        }
+        print(&format!("{json}\n"));
     } else {
         print(&(url + "\n"));
     }

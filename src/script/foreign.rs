@@ -12,7 +12,7 @@ fn is_foreign(line: &str) -> bool {
     let is_word = first.raw.chars().all(|letter| letter.is_alphanumeric() || letter == '-')
         && first.raw.starts_with(char::is_alphabetic);
     let numbers = rest.iter().filter(|word| word.raw.parse::<i64>().is_ok()).count();
-    second.starts_with(['=', ':']) || (!is_verb && (!is_word || second.contains('=') || numbers >= 3))
+    second.starts_with(['=', ':', '|']) || (!is_verb && (!is_word || second.contains('=') || numbers >= 3))
 }
 
 /// Whether `text` is something for Explain my lag, rather than a script: no fewer of its lines are foreign than are commands.

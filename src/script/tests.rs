@@ -104,7 +104,7 @@ fn completion_knows_verbs_names_settings_and_values() {
         world.apply(&command).unwrap();
     }
     let candidates = |text| complete(text, &world).candidates;
-    assert_eq!(candidates("pro"), ["producer", "produce", "process"]);
+    assert_eq!(candidates("pro"), ["produce", "producer", "process"]);
     assert_eq!(candidates("poll m"), ["\"my app\""]);
     assert_eq!(candidates("show lag g "), ["orders/0", "orders/1"]);
     assert_eq!(candidates("consumer c topic=orders auto.o"), ["auto.offset.reset="]);

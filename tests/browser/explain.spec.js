@@ -35,7 +35,7 @@ test("a paste gives findings and a scenario, and the user's work stays", async (
   await press(page, "Open the scenario");
   await expectScript(page, `${offsetlab("explain", "tests/pastes/01-describe-lag-one.txt", "--script")}\n`);
   await expect(page.getByText("committed 1093")).toBeVisible();
-  expect(await savedWork(page)).toBe(saved);
+  expect(await savedWork(page)).toEqual(saved);
   await press(page, "Back to my work");
   await expectScript(page, "topic mine\n");
   await press(page, "Explain my lag");
@@ -139,4 +139,16 @@ test("it works in Korean in the workshop file, with no network", async ({ browse
   await press(page, "시나리오 열기");
   await expect(page.getByText("마커 하나뿐").first()).toBeVisible();
   await page.close();
+});
+
+test("a profile lasts as long as its paste", async ({ page }) => {
+  await openPlayground(page);
+  const [yaml, profile] = [sample("09-boot-application.yml"), page.getByRole("combobox", { name: "Spring profile" })];
+  await explain(page, yaml);
+  await profile.selectOption("load");
+  await press(page, "Close");
+  await press(page, "Explain my lag");
+  await expect(profile).toHaveValue("load");
+  await box(page).fill(`${yaml}\n# another\n`);
+  await expect(profile).toHaveValue("");
 });

@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
-import { timeline, verdicts } from "../support/locators.js";
+import { notices, timeline, verdicts } from "../support/locators.js";
 import {
   expectScript,
   openPlayground,
@@ -55,7 +55,7 @@ test("a replay opens at its fatal step, and the user's work is kept", async ({ p
   await press(page, "Find a failure");
   await expect(finding(page, "nothing-lost")).toContainText("mail never applies A");
   await press(page, "Close");
-  expect(await savedWork(page)).toBe(before);
+  expect(await savedWork(page)).toEqual(before);
   await press(page, "Back to my work");
   await expectScript(page, "topic mine\n");
 });
@@ -120,4 +120,23 @@ test("the table has the expected verdicts, and a cell opens its replay", async (
   await expectAccessible(page);
   await page.getByRole("link", { name: "Can lose: yes. Marker in an earlier transaction" }).click();
   await expectAtFatalStep(page);
+});
+
+test("a mend that was only tried is told of, and one click applies it", async ({ page }) => {
+  await openPlayground(page);
+  const script = readFileSync("tests/designs/commit-then-process.lab", "utf8");
+  await writeScript(page, script);
+  await timeline(page).press("End");
+  await press(page, "Find a failure");
+  const offer = finding(page, "nothing-lost")
+    .getByRole("button", { name: /^Try it: / })
+    .first();
+  const setting = (await offer.ariaSnapshot()).match(/Try it: ([^"]+)/)[1];
+  await offer.click();
+  await press(page, "Close");
+  await expect(notices(page)).toContainText(`${setting} was only tried`);
+  await press(page, "Find a failure");
+  await press(page, `Apply ${setting} to the script`);
+  await expect.poll(() => scriptOf(page)).toContain(setting);
+  expect(await savedWork(page)).toEqual([script, await scriptOf(page)].sort());
 });

@@ -27,7 +27,7 @@ test("every golden link opens", async ({ page, site }) => {
     const [file, step, , link] = row.split("\t");
     await page.goto(site.url + new URL(link).hash);
     await expectScript(page, readFileSync(`tests/links/${file}`, "utf8"));
-    await expect(timeline(page)).toHaveValue(step);
+    await expect(timeline(page)).toHaveValue(step.split("-")[0]);
   }
 });
 
@@ -47,7 +47,7 @@ test("Share gives the link that the CLI prints, as text and as a QR code", async
   await expect(page.getByLabel("Link", { exact: true })).toHaveValue(hosted);
 });
 
-test("a link and the edits to it leave saved work alone", async ({ page, site }) => {
+test("the edits to a link are saved beside the user's work", async ({ page, site }) => {
   const saved = await withOwnWork(page, site.url);
   await page.goto("about:blank");
   await page.goto(linkTo(site));
@@ -56,7 +56,7 @@ test("a link and the edits to it leave saved work alone", async ({ page, site })
   await expect.poll(() => page.evaluate(() => history.state?.visit.script)).toContain("theirs");
   await page.reload();
   await expectScript(page, `${crash}topic theirs\n`);
-  expect(await savedWork(page)).toBe(saved);
+  expect(await savedWork(page)).toEqual([...saved, `${crash}topic theirs\n`].sort());
 
   await press(page, "Back to my work");
   await expectScript(page, "topic mine\n");
@@ -67,14 +67,14 @@ test("a link and the edits to it leave saved work alone", async ({ page, site })
   await expectScript(page, `${crash}topic theirs\n`);
 });
 
-test("keeping a link replaces saved work, and can be undone", async ({ page, site }) => {
-  await withOwnWork(page, site.url);
+test("a link that is kept stands beside the user's work", async ({ page, site }) => {
+  const saved = await withOwnWork(page, site.url);
   await page.goto(linkTo(site));
   await press(page, "Keep as my work");
-  await expect.poll(() => savedWork(page)).toContain("crash mail");
   expect(page.url()).toBe(site.url);
-  await press(notices(page), "Undo");
-  await expect.poll(() => savedWork(page)).toContain('"topic mine\\n"');
+  await page.reload();
+  await expectScript(page, crash);
+  expect(await savedWork(page)).toEqual([...saved, crash].sort());
 });
 
 test("a bad link says what is wrong and shows the user's work", async ({ page, site }) => {
@@ -90,7 +90,7 @@ test("a bad link says what is wrong and shows the user's work", async ({ page, s
     await page.goto(url);
     await expect(notices(page)).toContainText(problem);
     await expectScript(page, "topic mine\n");
-    expect(await savedWork(page)).toBe(saved);
+    expect(await savedWork(page)).toEqual(saved);
   }
 });
 
@@ -98,7 +98,7 @@ test("a link to another site opens when it is pasted", async ({ page, site }) =>
   const saved = await withOwnWork(page, site.url);
   await paste(command(page), linkTo({ url: "https://example.org/" }));
   await expectScript(page, crash);
-  expect(await savedWork(page)).toBe(saved);
+  expect(await savedWork(page)).toEqual(saved);
 });
 
 test("a script is opened and downloaded unchanged", async ({ page, site }) => {
@@ -108,7 +108,7 @@ test("a script is opened and downloaded unchanged", async ({ page, site }) => {
   await expect(page.getByText("You opened crash.lab.")).toBeVisible();
   await press(page, "Share");
   expect(await download(page, "Download")).toEqual({ name: "scenario.lab", content: Buffer.from(crash) });
-  expect(await savedWork(page)).toBe(saved);
+  expect(await savedWork(page)).toEqual(saved);
 });
 
 test("a dropped file opens, or says why it cannot", async ({ page, site }) => {
@@ -132,7 +132,7 @@ test("a dropped file opens, or says why it cannot", async ({ page, site }) => {
   await expect(page.getByText("You opened <b>.lab.")).toBeVisible();
   await expectScript(page, "topic 주문\nprodcue 주문 A\n");
   await expect(mistake(page)).toContainText("produce");
-  expect(await savedWork(page)).toBe(saved);
+  expect(await savedWork(page)).toEqual(saved);
 });
 
 test("a link opens where storage is blocked, and the way back still works", async ({ page, site }) => {

@@ -38,6 +38,7 @@ for (const [locale, width] of [
       for (let step = 24; step >= 0; step--) {
         await timeline(page).fill(String(step));
         sentences[step] = await still(page).locator("title").textContent();
+        await expect(page.getByRole("paragraph").filter({ hasText: sentences[step] })).toBeVisible();
       }
       await timeline(page).fill("19");
       const names = async () => [header(page), toolbar(page)].map((part) => part.getByRole("button").allTextContents());
@@ -76,6 +77,26 @@ test("a click and a command wait in sight, and are then done in their order", as
   await expect(page.getByRole("dialog")).toContainText("This adds to the script:");
   await page.keyboard.press("Escape");
   await expect(group(page, "topic early")).toBeVisible();
+});
+
+test("commands wait at the step where they were entered, and only the last dialog opens", async ({ page }) => {
+  const release = await holdWasm(page);
+  await page.goto("./");
+  await command(page).pressSequentially("produce orders X\nproduce orders Y\n");
+  for (const name of ["Back", "Embed", "Share"]) await press(page, name);
+  await release();
+  await expect(page.getByRole("dialog")).toContainText("Opens at step 20 of 21.");
+  await expectScript(page, /produce orders X\nproduce orders Y\n$/);
+});
+
+test("a command that waits is not done to a link that is opened meanwhile", async ({ page, site }) => {
+  const release = await holdWasm(page);
+  await page.goto(site.url);
+  await command(page).pressSequentially("produce orders X\n");
+  await page.goto(offsetlab("link", CRASH, "--base", site.url));
+  await release();
+  await press(page, "Share");
+  await expectScript(page, crash);
 });
 
 test("what is half typed stays in the command box", async ({ page }) => {

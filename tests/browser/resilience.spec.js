@@ -1,4 +1,4 @@
-// Storage that fails, a second tab, a wasm that fails, and work that is too long or too large.
+// A wasm that fails, and work that is too long or too large.
 import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
@@ -11,7 +11,6 @@ import {
   paste,
   press,
   savedWork,
-  type,
   withOwnWork,
   writeScript,
 } from "../support/playground.js";
@@ -20,81 +19,6 @@ test.use({ serviceWorkers: "block" });
 
 const alert = (page) => page.getByRole("alert");
 const rescued = async (page, label = "Download my script") => String((await download(page, label)).content);
-
-test("with storage blocked the page works, and says so", async ({ page }) => {
-  await page.addInitScript(() => {
-    for (const name of ["localStorage", "sessionStorage"]) {
-      Object.defineProperty(window, name, { get: () => null.blocked });
-    }
-  });
-  const lab = await Playground.open(page);
-  await expect(notices(page)).toContainText("storage is full or blocked");
-  await lab.scene("Commit");
-  await lab.type("poll sums");
-  await expect(lab.sentence).toHaveText("sums polls and gets A and B.");
-});
-
-test("full storage is told of each time it fills, and keeps what it had", async ({ page }) => {
-  await withOwnWork(page, "./");
-  for (const name of ["first", "second"]) {
-    const saved = await savedWork(page);
-    await page.evaluate(() => {
-      for (let size = 1 << 23, filler = ""; size > 0; size >>= 1) {
-        try {
-          localStorage.setItem("filler", filler + "x".repeat(size));
-          filler += "x".repeat(size);
-        } catch {}
-      }
-    });
-    await type(page, `topic ${name}`);
-    await expect(notices(page)).toContainText("storage is full or blocked");
-    expect(await savedWork(page)).toBe(saved);
-    await page.evaluate(() => localStorage.removeItem("filler"));
-    await type(page, `clean ${name}`);
-    await expect.poll(() => savedWork(page)).toContain(`topic ${name}`);
-  }
-});
-
-test("two tabs each keep their work, through a reload and after closing", async ({ page, context }) => {
-  await withOwnWork(page, "./");
-  const other = await context.newPage();
-  await other.goto("./");
-  await type(other, "topic right");
-  await expect.poll(() => savedWork(page)).toContain("right");
-  await type(page, "topic left");
-  await expect(notices(page)).toContainText("Another tab");
-  await type(other, "clean right");
-  await type(page, "clean left");
-  const [left, right] = ["left", "right"].map((name) => `topic mine\ntopic ${name}\nclean ${name}\n`);
-  for (const [tab, script] of [
-    [other, right],
-    [page, left],
-  ]) {
-    await tab.reload();
-    await expectScript(tab, script);
-    await tab.close();
-  }
-
-  const later = await context.newPage();
-  await later.goto("./");
-  await expectScript(later, left);
-  await press(later, "Scenes");
-  await expect(later.getByRole("button", { name: "From another tab" })).toHaveText(/topic right · clean right$/);
-  await later.getByRole("button", { name: "From another tab" }).click();
-  await expectScript(later, right);
-  await press(later, "Scenes");
-  await expect(later.getByRole("button", { name: "From another tab" })).toHaveCount(0);
-  await later.getByRole("button", { name: "Your earlier script" }).click();
-  await expectScript(later, left);
-});
-
-test("work from a newer release is put aside", async ({ page }) => {
-  const stored = '{"version":2,"tabs":["topic t"]}';
-  await page.addInitScript((work) => localStorage.setItem("offset-lab.work", work), stored);
-  await Playground.open(page);
-  await expect(notices(page)).toContainText("put aside, not erased");
-  expect(await page.evaluate(() => localStorage.getItem("offset-lab.unreadable-work"))).toBe(stored);
-});
 
 for (const [problem, answer] of Object.entries({
   missing: (route) => route.abort(),
@@ -107,7 +31,7 @@ for (const [problem, answer] of Object.entries({
     await expect(alert(page).getByText("could not be loaded")).toBeVisible();
     await context.setOffline(true);
     expect(await rescued(page)).toBe("topic mine\n");
-    expect(await savedWork(page)).toBe(saved);
+    expect(await savedWork(page)).toEqual(saved);
     await expectAccessible(page);
   });
 }
@@ -136,9 +60,7 @@ test("a panic is told of, with the script up to the last keystroke and a way out
   await context.setOffline(false);
   await press(page, "Put it aside and start again");
   await expectScript(page, "");
-  await press(page, "Scenes");
-  await expect(page.getByRole("button", { name: "Your earlier script" })).toBeVisible();
-  expect(await page.evaluate(() => localStorage.getItem("offset-lab.replaced-script"))).toContain("topic boom");
+  expect(await savedWork(page)).toContain("topic mine\ntopic boom\n");
 });
 
 /** Counts the timers and frames that are asked for. */

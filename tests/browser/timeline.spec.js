@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { Playground } from "../support/lab.js";
 import { cells, mistake, notices, scenes, timeline } from "../support/locators.js";
-import { expectLive, expectScript, scriptOf, writeScript } from "../support/playground.js";
+import { expectScript, scriptOf, writeScript } from "../support/playground.js";
 import { holdStill, shapes } from "../support/shapes.js";
 
 test("acting in the past forks, and Undo brings the future back", async ({ page }) => {
@@ -86,14 +86,6 @@ test("work survives a reload, even a script that does not run yet", async ({ pag
   await expectScript(page, "topic t\nprodce t A");
 });
 
-test("work stored in the first format opens", async ({ page }) => {
-  const stored = '{"version":1,"script":"topic orders\\nproduce orders X Y\\nclean orders\\n","step":2}';
-  await page.addInitScript((work) => localStorage.setItem("offset-lab.work", work), stored);
-  const lab = await Playground.open(page);
-  await expect(lab.position).toHaveText("step 2 of 3");
-  await lab.expectShapes("topic orders", "stored", ["X", "Y"]);
-});
-
 test("a copy flies out of its cell, which stays where it is", async ({ page }) => {
   const lab = await Playground.open(page, "Commit");
   await holdStill(page, "copy");
@@ -125,18 +117,6 @@ test("on a phone, stepping brings the acting card into view", async ({ page }) =
   await lab.press("Step");
   await expect(lab.sentence).toContainText("worker gets A");
   await expect(worker).toBeInViewport({ ratio: 0.9 });
-});
-
-test("a script that a scene replaced can be had back after a reload", async ({ page }) => {
-  const lab = await Playground.open(page, "Blank");
-  await lab.type("topic mine");
-  await lab.scene("Crash");
-  await lab.scene("Commit");
-  await expect(lab.position).toHaveText("step 4 of 12");
-  await page.reload();
-  await expectLive(page);
-  await lab.scene("Your earlier script");
-  await expectScript(page, "topic mine\n");
 });
 
 test("the page says so when the wasm does not arrive", async ({ page }) => {

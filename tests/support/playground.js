@@ -8,7 +8,15 @@ export const CRASH = "tests/links/crash.lab";
 export const crash = readFileSync(CRASH, "utf8");
 
 export const press = (within, name) => button(within, name).click();
-export const savedWork = (page) => page.evaluate(() => localStorage.getItem("offset-lab.work"));
+
+/** The scripts of My work as they are stored, sorted. */
+export const savedWork = (page) =>
+  page.evaluate(() =>
+    Object.keys(localStorage)
+      .filter((key) => key.startsWith("offset-lab.script."))
+      .map((key) => JSON.parse(localStorage[key]).script)
+      .sort(),
+  );
 
 /** Until the wasm has come the page is a static likeness, which lacks only the editor. */
 export const expectLive = (page) => expect(editor(page)).toBeVisible();
@@ -79,7 +87,7 @@ export async function type(page, line) {
 export async function withOwnWork(page, url) {
   await page.goto(url);
   await writeScript(page, "topic mine\n");
-  await expect.poll(() => savedWork(page)).toContain('"topic mine\\n"');
+  await expect.poll(() => savedWork(page)).toContain("topic mine\n");
   return savedWork(page);
 }
 

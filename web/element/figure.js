@@ -1,7 +1,7 @@
 // The inside of <offset-lab>: a lab in a shadow root, driven by the element's attributes.
 import style from "../../style/element.css";
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
-import { finished, Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
+import { finished, Lab, showPanicsIn, startWasm, stateOf } from "../figure-wasm.js";
 import { guardButtons } from "../hands.js";
 import { keepKeysInside } from "./keys.js";
 import { Room } from "./room.js";
@@ -105,8 +105,7 @@ export class Figure {
   }
 
   get state() {
-    const lab = this.#lab;
-    return lab && { step: lab.step, steps: lab.steps, sentence: lab.sentence, playing: lab.playing };
+    return stateOf(this.#lab);
   }
 
   get script() {
@@ -125,9 +124,12 @@ export class Figure {
     if (this.lab.refusal) throw new Error(this.lab.refusal);
   }
 
-  /** @param {number} step */
-  go(step) {
-    this.lab.go(checkedStep(step));
+  /**
+   * @param {number} step
+   * @param {number} [part]
+   */
+  go(step, part) {
+    this.lab.go(checkedStep(step), part);
   }
 
   play() {

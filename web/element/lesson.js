@@ -1,7 +1,9 @@
 // The inside of <offset-lab lesson="...">.
 /** @import { Entry, Say } from "../lesson/lesson.js" */
 /** @import { Player } from "../lesson/player.js" */
+
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
+import { stateOf } from "../figure-wasm.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
 import { guestFrame } from "../lesson/shadow.js";
@@ -62,8 +64,7 @@ export class LessonFigure {
   }
 
   get state() {
-    const lab = this.#player?.lab;
-    return lab && { step: lab.step, steps: lab.steps, sentence: lab.sentence, playing: lab.playing };
+    return stateOf(this.#player?.lab);
   }
 
   get script() {

@@ -145,13 +145,13 @@ export class OffsetLabElement extends Base {
   }
 
   /** @type {Api["load"]} */
-  async load(script, step) {
-    await (await this.#open()).load(script, step);
+  async load(script, step, part) {
+    await (await this.#open()).load(script, step, part);
   }
 
   /** @type {Api["go"]} */
-  async go(step) {
-    (await this.#open()).go(step);
+  async go(step, part) {
+    (await this.#open()).go(step, part);
   }
 
   async next() {

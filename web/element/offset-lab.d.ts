@@ -2,6 +2,8 @@
 export interface OffsetLabState {
   /** 0 is the empty world. */
   step: number;
+  /** Counting from 1, while a step with several parts is not over. */
+  part?: number;
   /** The number of the last step. */
   steps: number;
   /** What the step did, in the figure's language. The wording may change. */
@@ -25,8 +27,8 @@ export class OffsetLabElement extends HTMLElement {
   /** The script with any lines that the reader added. Undefined until the figure has been drawn. */
   readonly script: string | undefined;
   /** Replaces the script and shows `step`, by default the last. */
-  load(script: string, step?: number): Promise<void>;
-  go(step: number): Promise<void>;
+  load(script: string, step?: number, part?: number): Promise<void>;
+  go(step: number, part?: number): Promise<void>;
   next(): Promise<void>;
   back(): Promise<void>;
   /** A figure plays only while it is on the screen. */

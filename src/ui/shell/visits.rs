@@ -3,6 +3,7 @@
 
 use super::{Dialog, Entry, Shell, use_shell};
 use crate::link::Link;
+use crate::script::without_foreign_lines;
 use crate::timeline::Address;
 use crate::ui::browser::listen;
 use crate::ui::task::Task;
@@ -147,7 +148,8 @@ impl Shell {
 
     fn navigate(self, visit: Option<Visit>) {
         self.remember();
-        _ = history().push_state_with_url(&HistoryState::of(visit.clone()), "", Some(&bare_address()));
+        let storable = visit.clone().map(|visit| Visit { script: without_foreign_lines(&visit.script), ..visit });
+        _ = history().push_state_with_url(&HistoryState::of(storable), "", Some(&bare_address()));
         self.show(visit);
     }
 
