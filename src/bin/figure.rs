@@ -58,12 +58,8 @@ impl Lab {
         Lab { lab, _mounted: Box::new((leptos::mount::mount_to(host, view), owner)) }
     }
 
-    /// Replaces the script and goes to `step`, by default the last. A script that does not run is kept as a draft.
-    pub fn load(&self, script: &str, step: Option<usize>) {
-        self.lab.open_at_once(script, step.map_or(Address::END, Address::from));
-    }
-
-    /// The same, but a long script is still `working` when this returns.
+    /// Replaces the script and goes to `step`, by default the last. A script that does not run is kept as a draft, and a
+    /// long one is still `working` when this returns.
     #[wasm_bindgen(js_name = beginLoad)]
     pub fn begin_load(&self, script: &str, step: Option<usize>, part: Option<usize>) {
         self.lab.open(script, step.map_or(Address::END, |step| Address { step, part }));
@@ -83,11 +79,6 @@ impl Lab {
     #[wasm_bindgen(getter, js_name = lateRefusal)]
     pub fn late_refusal(&self) -> Option<String> {
         self.lab.late_refusal()
-    }
-
-    /// Acts at the current step. Gives the refusal, if there is one.
-    pub fn run(&self, lines: &str) -> Option<String> {
-        self.lab.act_at_once(lines).err()
     }
 
     /// Answers a query such as `lag notify orders/0` at the moment shown.

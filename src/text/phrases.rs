@@ -29,7 +29,11 @@ impl Catalogue {
     /// "A, B and C". A long list ends with a count of the rest.
     pub fn list(&self, items: &mut dyn Iterator<Item = String>) -> String {
         let mut shown: Vec<_> = items.take(LONGEST_LIST).collect();
-        let more = items.count();
+        // Counting would spell each of the rest.
+        let more = match items.size_hint() {
+            (least, Some(most)) if least == most => least,
+            _ => items.count(),
+        };
         let last = shown.pop().unwrap_or_default();
         match (shown.is_empty(), more) {
             (true, _) => last,

@@ -1,4 +1,4 @@
-// The release build cuts the wasm's functions apart, so it is held to the native build on every scenario.
+// The optimised wasm is held to the native build on every scenario.
 import { readdirSync, readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { article, offsetlab, pages, test } from "../support/hosts.js";

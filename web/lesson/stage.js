@@ -3,7 +3,7 @@
 import style from "../../style/site/stage.css";
 import { loadCatalogue } from "../catalogue.js";
 import { keepKeysInside } from "../element/keys.js";
-import { Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
+import { finished, Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
 
 /** Quicker than the lab's own playback, since the prose already says where it leads. */
 const STEP_MS = 700;
@@ -23,6 +23,7 @@ export class Stage {
   #controls;
   #zoom = 1;
   #turn = 0;
+  #loads = 0;
   #closing = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -59,8 +60,13 @@ export class Stage {
    * @param {Pick<Figure, "script" | "from">} figure
    * @param {boolean} played
    */
-  show({ script, from }, played) {
-    this.lab.load(script);
+  async show({ script, from }, played) {
+    const loading = ++this.#loads;
+    const wanted = () => (loading === this.#loads && !this.#closing.signal.aborted ? this.lab : undefined);
+    clearTimeout(this.#timer);
+    this.lab.beginLoad(script);
+    if (this.lab.working) await finished(wanted);
+    if (!wanted()) return;
     const isCalm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     if (!played || isCalm || from === 0) return this.go(this.lab.steps);
     this.go(Math.max(from, this.lab.steps - MOST_PLAYED));

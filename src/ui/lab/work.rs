@@ -30,7 +30,9 @@ impl Lab {
     /// The same, but the later steps are dropped in any case.
     pub fn begin_act(self, lines: &str) -> Result<(), String> {
         self.late_refusal.set_value(None);
-        self.act_within(lines, PATIENCE)
+        let (words, begun) = (self.words(), self.session.write().begin_act(lines));
+        begun.map_err(|(source, mistake)| words.say("ui.fix-first", &[&words.spell_complaint(&mistake, &source)]))?;
+        self.work(PATIENCE)
     }
 
     pub fn is_working(self) -> bool {
@@ -41,31 +43,11 @@ impl Lab {
         self.late_refusal.get_value()
     }
 
-    /// The same, however long it takes.
-    pub fn act_at_once(self, lines: &str) -> Result<(), String> {
-        self.act_within(lines, f64::INFINITY)
-    }
-
-    fn act_within(self, lines: &str, millis: f64) -> Result<(), String> {
-        let (words, begun) = (self.words(), self.session.write().begin_act(lines));
-        begun.map_err(|(source, mistake)| words.say("ui.fix-first", &[&words.spell_complaint(&mistake, &source)]))?;
-        self.work(millis)
-    }
-
     /// Replaces the script and goes to `step`. One that does not run is kept as a draft.
     pub fn open(self, script: &str, step: Address) {
-        self.open_within(script, step, PATIENCE);
-    }
-
-    /// The same, however long it takes.
-    pub fn open_at_once(self, script: &str, step: Address) {
-        self.open_within(script, step, f64::INFINITY);
-    }
-
-    fn open_within(self, script: &str, step: Address, millis: f64) {
         self.selection.write().picked = None;
         self.change(&|session| session.begin_open(script, step));
-        self.work_on(millis);
+        self.work_on(PATIENCE);
     }
 
     /// Opens a script from which Undo does not lead back to the one before.
