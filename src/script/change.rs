@@ -1,5 +1,6 @@
 //! How one text differs from another.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// One stretch of the old text has given way to one of the new. Both are in bytes.
@@ -23,5 +24,26 @@ impl Change {
         let from = new[..self.inserted.start].rfind('\n').map_or(0, |end| end + 1);
         let inserted = new[..self.inserted.end].trim_end_matches('\n').len().max(self.inserted.start);
         &new[from..new[inserted..].find('\n').map_or(new.len(), |end| inserted + end)]
+    }
+}
+
+/// Whether over half of the different words of `old` are gone from `new`. Two words may go from any script.
+pub fn loses_most(old: &str, new: &str) -> bool {
+    if Change::between(old, new).removed.is_empty() {
+        return false;
+    }
+    let [old, new] = [old, new].map(|text| text.split_whitespace().collect::<BTreeSet<_>>());
+    old.difference(&new).count() > (old.len() / 2).max(2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_and_scattered_edits_lose_little_and_a_stub_loses_most() {
+        let script = "topic t\nproduce t A B C\nqueue Q\n";
+        assert!(!loses_most(script, "topic u\nproduce u A B C\nqueue R\n") && !loses_most("topic t", "q"));
+        assert!(loses_most(script, "topic t\nprod"));
     }
 }

@@ -15,7 +15,7 @@ mod size;
 pub mod verbs;
 pub mod words;
 
-pub use change::Change;
+pub use change::{Change, loses_most};
 #[cfg(not(target_arch = "wasm32"))]
 pub use encoding::decode;
 pub use encoding::{FileKind, UNDECODED, first_undecoded, normalise};

@@ -91,6 +91,7 @@ test("a lesson's figure has the tables too", async ({ page }) => {
 test("the arrow keys open each topic of the flow view", async ({ page }) => {
   const lab = await Playground.open(page, "Search index");
   const flow = lab.panel("flow Services");
+  await expect(flow).toBeVisible();
   const logs = await flow.getByRole("button", { name: /^Open the log of / }).all();
   const topics = await Promise.all(logs.map(async (log) => (await log.getAttribute("aria-label")).split(" ").at(-1)));
   expect(topics.length).toBeGreaterThan(1);

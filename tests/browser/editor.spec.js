@@ -17,7 +17,7 @@ test("a verb, a key, a quotation and a comment each have a look of their own", a
 
 test("verbs, names and settings are completed, and Enter still ends a line", async ({ page }) => {
   await Playground.open(page, "Blank");
-  await (await loadedEditor(page)).pressSequentially("topic 주문서\ntopic 주문\ncons");
+  await (await loadedEditor(page)).pressSequentially("topic 주문서\ntopic 주문\nconsume");
   for (const [offer, next] of [
     ["consumer", " c topic=주문"],
     ["topic=주문서", " group.id=g auto.off"],

@@ -113,6 +113,32 @@ test("an entry has a name, a date and a picture, and its deletion can be undone"
   await expectSaved(page, `${MINE}produce mine A B\n`);
 });
 
+test("a name that is being typed is kept when the dialog is closed by Escape", async ({ page }) => {
+  await withOwnWork(page, "./");
+  await openWork(page);
+  await entries(page).getByRole("textbox").fill("Demo");
+  await page.keyboard.press("Escape");
+  await openWork(page);
+  await expect(entries(page).getByRole("textbox")).toHaveValue("Demo");
+  await expect(entries(page)).toContainText("open now");
+});
+
+test("a script that is deleted key by key stays", async ({ page }) => {
+  await Playground.open(page);
+  await writeScript(page, EIGHT);
+  for (const _ of EIGHT) await page.keyboard.press("Backspace");
+  await page.keyboard.type("queue Q");
+  await expectSaved(page, EIGHT, "queue Q");
+});
+
+test("a scene's entry follows Undo all the way back", async ({ page }) => {
+  await Playground.open(page, "Commit");
+  await timeline(page).press("End");
+  await type(page, "queue Q");
+  await press(page, "Undo");
+  await expectSaved(page, readFileSync("scenes/commit.lab", "utf8"));
+});
+
 test("an export holds scripts and progress, and importing it adds to newer work", async ({ page, browser }) => {
   await page.goto("./en/lessons/commit-is-next/");
   await new LessonReader(page).advance();

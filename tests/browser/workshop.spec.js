@@ -73,14 +73,14 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   const site = await host(async (path) => {
     const found = await files("dist")(path);
     if (!/(\/|index\.html|service-worker\.js)$/.test(path)) return found;
-    const body = `${found.body}`.replace("<title>", `$&Release ${release} of `).replace(/\bid: ?"/, `$&${release}-`);
+    const body = `${found.body}`.replace("<html", `$& data-release="${release}"`).replace(/\bid: ?"/, `$&${release}-`);
     return { ...found, body };
   });
   const keptReleases = () => page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ")[2][0]));
   for (const kept of [["1"], ["1", "2"], ["2", "3"]]) {
     release = Number(kept.at(-1));
     await page.goto(site.url);
-    await expect(page).toHaveTitle(new RegExp(`^Release ${release}`));
+    await expect(page.locator("html")).toHaveAttribute("data-release", String(release));
     await expect.poll(keptReleases).toEqual(kept);
     await page.waitForFunction(() => navigator.serviceWorker.controller);
     const isIdle = () =>
@@ -89,7 +89,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   }
   site.stop();
   await page.reload();
-  await expect(page).toHaveTitle(/^Release 3/);
+  await expect(page.locator("html")).toHaveAttribute("data-release", "3");
   await expectLive(page);
 });
 

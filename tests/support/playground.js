@@ -59,7 +59,8 @@ export function paste(target, text) {
 export async function drop(target, files) {
   const dataTransfer = await target.page().evaluateHandle((files) => {
     const transfer = new DataTransfer();
-    for (const [name, bytes] of Object.entries(files)) transfer.items.add(new File([new Uint8Array(bytes)], name));
+    for (const [name, bytes] of Object.entries(files))
+      transfer.items.add(new File([bytes.length ? new Uint8Array(bytes) : "#".repeat(bytes)], name));
     return transfer;
   }, files);
   await target.dispatchEvent("drop", { dataTransfer });

@@ -61,8 +61,8 @@ export class WaitingPage {
     const [step, still] = [this.#slider.valueAsNumber, this.#stills[this.#slider.valueAsNumber]];
     if (!still) return;
     find(".still").replaceWith(still.cloneNode(true));
-    find(".sentence").textContent = still.getAttribute("data-sentence");
-    find(".place").textContent = this.#slider.ariaValueText = still.getAttribute("data-place");
+    find(".dock .sentence").textContent = still.getAttribute("data-sentence");
+    find(".dock .place").textContent = this.#slider.ariaValueText = still.getAttribute("data-place");
     find(".progress").setAttribute("width", `${(100 * step) / Number(this.#slider.max)}%`);
     for (const [index, line] of [...find(".listing").children].entries())
       line.ariaCurrent = index + 1 === step ? "step" : null;

@@ -57,16 +57,20 @@ fn EntryView(entry: Entry) -> impl IntoView {
     // Scripts that began as one differ at the end.
     let ending = crate::text::shorten(&lines[lines.len().saturating_sub(2)..].join(" · "), 90);
     let facts = format!("{} · {}", String::from(date), words.count("work.lines", lines.len(), &[&lines.len()]));
+    // A name that is being typed comes as the dialog closes, when this component's own values are gone.
+    let (library, renamed) = (shell.library, entry.id.clone());
+    let is_open = shell.lab.session.read_untracked().storable_text() == entry.script;
+    let facts = if is_open { format!("{facts} · {}", words.get("work.current")) } else { facts };
     let entry = StoredValue::new(entry);
     let id = move || entry.read_value().id.clone();
     view! {
-        <li>
+        <li aria-current=is_open.then_some("true")>
             <ThumbnailView picture />
             <div>
                 <input
                     aria-label=words.get("work.name")
                     prop:value=title.clone()
-                    on:change=move |event| shell.library.rename(&id(), &event_target_value(&event))
+                    on:change=move |event| library.rename(&renamed, &event_target_value(&event))
                 />
                 <code>{ending}</code>
                 <Paragraph class="about" text=facts />
@@ -77,7 +81,7 @@ fn EntryView(entry: Entry) -> impl IntoView {
                     class="quiet"
                     label=words.get("work.delete")
                     name=words.say("work.delete-named", &[&title])
-                    on_click=move || shell.library.delete(&id())
+                    on_click=move || library.delete(&id())
                     attr:data-once=id()
                 />
             </div>

@@ -2,6 +2,7 @@
 
 use super::{Entry, Library};
 use crate::scene::Thumbnail;
+use crate::script::{Change, loses_most};
 use crate::timeline::{Address, Session};
 use crate::ui::Lab;
 use crate::ui::shell::storage::{from_json, read_in_tab, to_json, write_in_tab};
@@ -37,8 +38,8 @@ struct Tie {
     entry: Option<String>,
     /// The script as it was last saved, or found to need no saving.
     script: String,
-    /// Whether it was opened from its entry, which then follows Undo all the way back.
-    is_from_entry: bool,
+    /// The entry before the deletions that have come since anything was last added.
+    whole: Option<Entry>,
 }
 
 #[derive(Clone, Copy)]
@@ -80,10 +81,15 @@ impl Autosave {
     /// From now on, changes go to the entry that has the script just opened.
     pub fn tie_to_entry(self) {
         let session = self.lab.session.read_untracked();
-        if let Some(Entry { id, script, .. }) = self.library.with_script(session.text()) {
+        if let Some(entry) = self.library.with_script(session.text()) {
             let (document, mut ties) = (session.document().number, self.ties.write_value());
             ties.retain(|tie| tie.document != document);
-            ties.push(Tie { document, entry: Some(id), script, is_from_entry: true });
+            ties.push(Tie {
+                document,
+                entry: Some(entry.id.clone()),
+                script: entry.script.clone(),
+                whole: Some(entry),
+            });
         }
     }
 
@@ -98,20 +104,29 @@ impl Autosave {
     pub fn save(self, session: &Session, is_visit: bool) {
         let (document, mut ties) = (session.document(), self.ties.write_value());
         let place = ties.iter().position(|tie| tie.document == document.number).unwrap_or_else(|| {
-            ties.push(Tie { document: document.number, entry: None, script: String::new(), is_from_entry: false });
+            ties.push(Tie { document: document.number, entry: None, script: String::new(), whole: None });
             ties.len() - 1
         });
         let tie = &mut ties[place];
         // An entry from an earlier release stays whole until it is changed.
         let script = if session.text() == tie.script { tie.script.clone() } else { session.storable_text() };
-        let is_wanted = (document.is_changed || tie.is_from_entry) && !script.trim().is_empty();
+        let is_wanted = (document.is_changed || tie.entry.is_some()) && !script.trim().is_empty();
         let found = tie.entry.as_ref().and_then(|id| self.library.get(id));
         let (now, is_listed) = (entry_of(session, script.clone()), found.is_some());
         let step = now.step.clone();
+        let grown = (!Change::between(&tie.script, &script).inserted.is_empty()).then(|| now.clone());
         match found.filter(|entry| entry.script == tie.script) {
             _ if !is_wanted => {}
             Some(old) if old.script != script => {
-                tie.entry = Some(self.library.put(Entry { id: old.id, name: old.name, ..now }))
+                let put = |entry| self.library.put(Entry { id: old.id, name: old.name, ..entry });
+                // A script that is deleted key by key stays, as one that is replaced at once does.
+                tie.entry = match tie.whole.take_if(|whole| loses_most(&whole.script, &script)) {
+                    Some(whole) => {
+                        put(whole);
+                        self.library.add(now)
+                    }
+                    None => Some(put(now)),
+                };
             }
             Some(old) => self.library.note_place(Entry { step: now.step, picture: now.picture, ..old }),
             None if script == tie.script => {}
@@ -124,7 +139,7 @@ impl Autosave {
         }
         let is_own = is_wanted && (is_listed || script != tie.script || tie.entry.is_none());
         if is_wanted {
-            tie.script = script.clone();
+            (tie.script, tie.whole) = (script.clone(), grown.or(tie.whole.take()));
         }
         if !is_visit {
             Shown { script, step, is_own }.store();
