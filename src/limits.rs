@@ -25,6 +25,8 @@ pub const STATE_WORK: u64 = 100_000;
 pub const FORECAST_WORK: u64 = 10_000_000;
 /// A drawing begins no more forecasts once they have taken this much.
 pub const DRAWING_WORK: u64 = 15_000_000;
+/// Of going through a script to plan its picture.
+pub const SURVEY_WORK: u64 = 20_000_000;
 /// Between two of the page's looks at its clock.
 pub const PIECE_WORK: u64 = 200_000;
 /// On the clock.

@@ -6,6 +6,7 @@ import { acceptCompletion, autocompletion, moveCompletionSelection } from "@code
 import { standardKeymap } from "@codemirror/commands";
 import { Annotation, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, EditorView, keymap, lineNumbers, ViewPlugin } from "@codemirror/view";
+import { foldSetUp } from "./editor-fold.js";
 
 /** Pixels kept in view above and below the current line. */
 const ROOM = 110;
@@ -19,7 +20,7 @@ const fromLab = Annotation.define();
 /** @type {import("@codemirror/state").StateEffectType<Marks>} */
 const setMarks = StateEffect.define();
 const marksField = StateField.define({
-  create: () => /** @type {Marks} */ ({ current: 0, mistake: null }),
+  create: () => /** @type {Marks} */ ({ current: 0, mistake: null, made: [], set_up: null }),
   update: (marks, { effects }) => effects.find((effect) => effect.is(setMarks))?.value ?? marks,
 });
 
@@ -28,7 +29,7 @@ const marksField = StateField.define({
  * @param {(line: string) => Token[]} highlight
  */
 function decorate({ state, viewport }, highlight) {
-  const { current, mistake } = state.field(marksField);
+  const { current, mistake, made } = state.field(marksField);
   const ranges = [];
   for (let number = state.doc.lineAt(viewport.from).number; number <= state.doc.lineAt(viewport.to).number; number++) {
     const { from, text } = state.doc.line(number);
@@ -45,6 +46,7 @@ function decorate({ state, viewport }, highlight) {
         ),
       );
     }
+    if (made.includes(number)) ranges.push(Decoration.line({ class: "made" }).range(from));
     if (text.length <= LONGEST_LINE) for (const token of highlight(text)) mark(token, { class: token.kind });
   }
   return Decoration.set(ranges, true);
@@ -118,6 +120,7 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
     selection: { anchor: area.selectionStart, head: area.selectionEnd },
     extensions: [
       marksField,
+      foldSetUp(marksField),
       lineNumbers(),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": area.getAttribute("aria-label") ?? "", tabindex: "0" }),
@@ -172,7 +175,7 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
         ? undefined
         : doc.line(line).to;
     const selection = caret === undefined ? undefined : { anchor: caret };
-    if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(line).from));
+    if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(Math.min(marks.made.at(-1) ?? line, doc.lines)).from));
     if (change) text = script;
     view.dispatch({
       changes,

@@ -50,7 +50,7 @@ function keepFocusNear(button) {
   /** @type {HTMLElement | null | undefined} */
   const opener = menu?.parentElement?.querySelector(`[popovertarget="${menu.id}"]`);
   opener?.focus();
-  const group = button.parentElement?.closest(".panel, .scrolling, .dock, dialog") ?? document.querySelector(".lab");
+  const group = button.parentElement?.closest(".place, .scrolling, .dock, dialog") ?? document.querySelector(".lab");
   if (!(group instanceof HTMLElement)) return;
   requestAnimationFrame(() => {
     if (button.isConnected || document.activeElement !== document.body) return;

@@ -59,7 +59,7 @@ await withSite(async (open) => {
   const { still, steppable, live } = await time("./", {
     still: ".shape",
     steppable: "[data-theme] .shape",
-    live: ".panel .shape",
+    live: ".place .shape",
   });
   row("The playground: picture visible", "0.6 s", still);
   row("The playground: steppable", "0.6 s", steppable);

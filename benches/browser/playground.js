@@ -81,7 +81,7 @@ await withSite(async (open) => {
   const buttons = ["Produce", "Poll", "Process", "Commit"];
   const click = (/** @type {number} */ index) =>
     opening
-      .locator(".panel")
+      .locator(".place")
       .getByRole("button", { name: buttons[index % 4], exact: true })
       .first()
       .evaluate(act, undefined);

@@ -11,17 +11,7 @@ import { still } from "./stills.js";
 
 const SCENE = "scenes/tour.lab";
 const WIDTHS = { wide: 1040, narrow: 390 };
-const TOOLBAR = [
-  "do.add-topic",
-  "do.add-consumer",
-  "do.add-producer",
-  "do.add-queue",
-  "do.add-connection",
-  "do.add-service",
-  "do.add-chart",
-  "do.wait",
-  "ui.more",
-];
+const TOOLBAR = ["ui.add-menu", "do.wait"];
 
 const stepsIn = (/** @type {string} */ script) => script.split("\n").filter((line) => /^[^#]/.test(line));
 const script = readFileSync(SCENE, "utf8");
@@ -97,7 +87,7 @@ function page(language, { place, sentence, picture }) {
     h(
       "div",
       { class: "toolbar", role: "group", "aria-label": say("ui.add") },
-      ...TOOLBAR.map((key) => button(key, { class: key === "ui.more" && "quiet" })),
+      ...TOOLBAR.map((key) => button(key)),
     ),
     h("noscript", {}, h("p", { class: "refusal" }, say("page.unscripted"))),
     picture,
@@ -136,7 +126,7 @@ function page(language, { place, sentence, picture }) {
         h("svg", { class: "track", "aria-hidden": "true" }, bar),
         h("input", slider),
       ),
-      h("div", { class: "extras" }, h("span", { class: "place", "data-opening": true }, place)),
+      h("div", { class: "extras" }, h("span", { class: "position", "data-opening": true }, place)),
     ),
   );
   const tabs = ["ui.script", "ui.events", "ui.ledger", "ui.tools"].map((key, index) =>

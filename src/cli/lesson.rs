@@ -4,6 +4,7 @@ use super::input::Input;
 use super::{Status, fail, print};
 use crate::export::{Picture, WIDTH};
 use crate::lesson::{self, Lesson, Problem};
+use crate::scene::View;
 use crate::script::FileKind;
 use crate::text::Catalogue;
 use crate::timeline::Timeline;
@@ -82,8 +83,15 @@ fn draw(lesson: &Lesson, file: &str, folder: &Path, width: i32) -> Result<(), St
     for (index, figure) in figures.enumerate() {
         let timeline =
             &Timeline::new(&figure.script).map_err(|mistake| words.spell_complaint(&mistake, &figure.script))?;
-        let picture =
-            Picture { timeline, step: timeline.len().into(), animated: false, width, theme: "auto", language, words };
+        let picture = Picture {
+            timeline,
+            step: timeline.len().into(),
+            animated: false,
+            view: View::of_width(width),
+            theme: "auto",
+            language,
+            words,
+        };
         let (path, svg) = (folder.join(format!("{stem}-{}.svg", index + 1)), picture.svg()?);
         let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, svg));
         written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;

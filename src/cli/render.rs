@@ -3,6 +3,7 @@
 use super::scenario::{Scenario, Selection};
 use super::{Status, fail, print};
 use crate::export::{Picture, WIDTH};
+use crate::scene::View;
 use crate::text::Catalogue;
 use std::path::PathBuf;
 
@@ -13,6 +14,9 @@ pub struct Options {
     /// Play the steps in a loop, from the first to --step [default: to the last]
     #[arg(long)]
     animate: bool,
+    /// Draw the steps as a sequence diagram
+    #[arg(long)]
+    sequence: bool,
     /// `auto` follows the viewer's setting
     #[arg(long, default_value = "auto", value_parser = ["auto", "light", "dark"])]
     theme: String,
@@ -34,7 +38,7 @@ pub fn render(options: &Options) -> Result<(), Status> {
         timeline: &timeline,
         step: if options.animate && options.selection.step.is_none() { timeline.len().into() } else { step },
         animated: options.animate,
-        width: options.width,
+        view: View { as_sequence: options.sequence, ..View::of_width(options.width) },
         theme: &options.theme,
         language: &language,
         words: &Catalogue::of(&language).unwrap_or_else(Catalogue::english),

@@ -1,6 +1,6 @@
 //! Frames as one drawing and the CSS that plays it. Each look of a shape is written once, however long it stays.
 
-use super::layout::Frame;
+use super::sheet::Sheet;
 use super::xml::look;
 use crate::scene::{Id, Shape};
 use std::collections::BTreeMap;
@@ -18,13 +18,13 @@ struct Sprite<'a> {
 }
 
 /// The markup and the CSS. Without the CSS, as for a viewer who prefers reduced motion, the last frame shows.
-pub fn play(frames: &[Frame]) -> (String, String) {
+pub fn play(frames: &[Sheet]) -> (String, String) {
     let mut starts = vec![0];
     frames.iter().for_each(|frame| starts.push(starts[starts.len() - 1] + frame.duration));
     let clock = Clock { total: starts[frames.len()] + REST, starts };
     let sprites = sprites(frames);
     let (mut body, mut css) = (String::new(), String::new());
-    for depth in 0..4 {
+    for depth in 0..Sheet::DEPTHS {
         for (number, sprite) in sprites.iter().enumerate().filter(|(_, sprite)| sprite.depth == depth) {
             body += "<g";
             let keyframes = sprite.keyframes(frames, &clock);
@@ -46,19 +46,18 @@ pub fn play(frames: &[Frame]) -> (String, String) {
     (body, css)
 }
 
-fn sprites(frames: &[Frame]) -> Vec<Sprite<'_>> {
+fn sprites(frames: &[Sheet]) -> Vec<Sprite<'_>> {
     let mut sprites: Vec<Sprite> = Vec::new();
     let mut places: BTreeMap<Id, usize> = BTreeMap::default();
     for (index, frame) in frames.iter().enumerate() {
-        for (order, shape) in frame.boxes.iter().chain(&frame.shapes).enumerate() {
+        for (depth, shape) in &frame.shapes {
             let look = look(shape);
             let key = Id::of(&look, &[&shape.id.0]);
             // Two equal lines of one paragraph have the same key, and each needs its own sprite.
             let known = places.get(&key).copied().filter(|place| sprites[*place].shapes[index].is_none());
             let place = known.unwrap_or(sprites.len());
             if known.is_none() {
-                let depth = if order < frame.boxes.len() { 0 } else { 1 + shape.layer as usize };
-                sprites.push(Sprite { look, depth, shapes: vec![None; frames.len()] });
+                sprites.push(Sprite { look, depth: *depth, shapes: vec![None; frames.len()] });
                 places.insert(key, place);
             }
             sprites[place].shapes[index] = Some(shape);
@@ -81,15 +80,9 @@ impl Clock {
     }
 }
 
-impl Frame {
-    fn find(&self, id: Id) -> Option<&Shape> {
-        self.boxes.iter().chain(&self.shapes).find(|shape| shape.id == id)
-    }
-}
-
 impl Sprite<'_> {
     /// Empty for a sprite that never changes.
-    fn keyframes(&self, frames: &[Frame], clock: &Clock) -> String {
+    fn keyframes(&self, frames: &[Sheet], clock: &Clock) -> String {
         let pose =
             |shape: &Shape, shown: bool| format!("{{opacity:{};transform:{}}}", u8::from(shown), shape.transform());
         let (mut keyframes, mut last) = (String::new(), String::new());

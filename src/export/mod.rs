@@ -3,14 +3,14 @@
 mod animation;
 #[cfg(any(target_arch = "wasm32", test))]
 pub mod embed;
-mod layout;
+mod sheet;
 mod style;
 mod xml;
 
-use crate::scene::{Scene, View, requests_for_offsets};
+use crate::scene::{Scene, View};
 use crate::text::Catalogue;
 use crate::timeline::{Address, Timeline};
-use layout::Frame;
+use sheet::Sheet;
 use xml::escape;
 
 /// That of a README's column, in pixels.
@@ -23,7 +23,7 @@ pub struct Picture<'a> {
     pub step: Address,
     /// Whether to play the steps from the first to `step`.
     pub animated: bool,
-    pub width: i32,
+    pub view: View,
     /// `light` or `dark`. Anything else follows the viewer's setting.
     pub theme: &'a str,
     pub language: &'a str,
@@ -36,8 +36,8 @@ impl Picture<'_> {
         if self.animated && self.step.step > MOST_STEPS {
             return Err(self.words.say("export.too-long", &[&MOST_STEPS, &self.step.step]));
         }
-        let mut frames = self.frames();
-        let (width, height) = (self.width, layout::align(&mut frames));
+        let frames = self.sheets();
+        let (width, height) = (self.view.room.width, frames.iter().map(|sheet| sheet.height).max().unwrap_or(0));
         let (body, keyframes) = animation::play(&frames);
         let sentences: Vec<_> = frames.iter().map(|frame| frame.sentence.as_str()).collect();
         let (title, story) = (escape(sentences[sentences.len() - 1]), escape(&sentences.join(" ")));
@@ -51,27 +51,23 @@ impl Picture<'_> {
     }
 
     /// One for each moment shown.
-    fn frames(&self) -> Vec<Frame> {
-        let mut view = View { width: self.width - 2 * layout::MARGIN, ..View::default() };
-        let mut frames = Vec::new();
-        let last = self.step.step;
+    fn sheets(&self) -> Vec<Sheet> {
+        let (mut scene, mut sheets, last) = (Scene::default(), Vec::new(), self.step.step);
         for step in if self.animated { last.min(1) } else { last }..=last {
             let (command, comment) = self.timeline.step(step).map_or(("", ""), |step| (step.code(), step.comment()));
-            view.offsets_open = requests_for_offsets(self.timeline, step) > 0;
             let moments = self.timeline.moments(step);
             let end = if step == last { self.step } else { step.into() }.index_among(moments.len());
             for moment in &moments[if self.animated { 0 } else { end }..=end] {
-                let scene = Scene::new(moment, &view, self.words);
+                let frame = scene.frame(self.timeline, step, moment, &self.view, self.words);
                 let mut narration = self.words.narrate(moment);
                 if !comment.is_empty() && std::ptr::eq(moment, &moments[moments.len() - 1]) {
                     narration.why = comment.into();
                 }
                 let count = self.words.say("ui.place", &[&step, &self.timeline.len()]);
-                frames.push(Frame::new(&scene, &narration, command, &count, view.width));
-                view.windows = scene.windows;
+                sheets.push(Sheet::new(&frame, &narration, command, &count));
             }
         }
-        frames
+        sheets
     }
 }
 

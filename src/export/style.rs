@@ -10,7 +10,8 @@ const SHEETS: &[&str] = &[
     include_str!("../../style/scene/offsets.css"),
     include_str!("../../style/scene/share.css"),
     include_str!("../../style/scene/queues.css"),
-    include_str!("../../style/scene/apps.css"),
+    include_str!("../../style/scene/places.css"),
+    include_str!("../../style/scene/wires.css"),
     include_str!("../../style/scene/monitors.css"),
     include_str!("../../style/export.css"),
 ];

@@ -6,7 +6,16 @@ static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/scenarios");
 
 fn draw(script: &str, animated: bool, width: i32) -> Result<String, String> {
     let (timeline, words) = (&Timeline::new(script).unwrap(), &Catalogue::english());
-    Picture { timeline, step: timeline.len().into(), animated, width, theme: "auto", language: "en", words }.svg()
+    Picture {
+        timeline,
+        step: timeline.len().into(),
+        animated,
+        view: View::of_width(width),
+        theme: "auto",
+        language: "en",
+        words,
+    }
+    .svg()
 }
 
 /// The texts of a well-formed file that holds only drawing.

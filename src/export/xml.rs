@@ -26,8 +26,8 @@ pub fn look(shape: &Shape) -> String {
     if !shape.outline.is_empty() {
         markup += &format!("<path d=\"{}\"/>", shape.outline);
     }
-    for Text { text, class, y } in &shape.texts {
-        markup += &format!("<text class=\"{class}\" y=\"{y}\">{}</text>", escape(text));
+    for Text { text, font, y } in &shape.texts {
+        markup += &format!("<text class=\"{}\" y=\"{y}\">{}</text>", font.class(), escape(text));
     }
     markup + "</g>"
 }

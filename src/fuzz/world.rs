@@ -6,7 +6,7 @@ use crate::scene::{Deed, Scene, View, books};
 use crate::script::{Statement, normalise};
 use crate::sim::Command;
 use crate::text::Catalogue;
-use crate::timeline::{Moment, Step};
+use crate::timeline::{Moment, Step, Timeline};
 use crate::tools::{Request, TOOLS};
 use std::sync::Arc;
 
@@ -46,12 +46,20 @@ pub fn check(bytes: &[u8]) {
 }
 
 fn draw(moment: &Moment, width: i32, words: &Catalogue) {
-    let view = View { width, offsets_open: width % 2 == 0, ..View::default() };
-    let scene = Scene::new(moment, &view, words);
-    invariants::shapes_are_distinct_and_inside(&scene);
-    let clicks = scene.panels.iter().flat_map(|panel| &panel.drawing.shapes).filter_map(|shape| shape.click.as_ref());
-    if let Some((Deed::Select(selected), _)) = clicks.cycle().nth(width as usize % 61).cloned() {
-        invariants::shapes_are_distinct_and_inside(&Scene::new(moment, &View { selected, ..view }, words));
+    let (mut scene, timeline) = (Scene::default(), Timeline::default());
+    let mut view = View { offsets_open: Some(width % 2 == 0), ..View::of_width(width) };
+    view.room.has_buttons = width % 3 == 0;
+    let frame = scene.frame(&timeline, 1, moment, &view, words);
+    invariants::shapes_are_distinct_and_inside(&frame);
+    let clicks: Vec<_> = frame.stacked().filter_map(|(_, shape)| shape.click.clone()).collect();
+    if let Some((Deed::Select(selected), _)) = clicks.into_iter().cycle().nth(width as usize % 61) {
+        invariants::shapes_are_distinct_and_inside(&scene.frame(
+            &timeline,
+            1,
+            moment,
+            &View { selected, ..view },
+            words,
+        ));
     }
     books::books(moment, words);
     let request = Request { tool: width as usize % TOOLS.len(), bounded: true, ..Request::default() };

@@ -1,7 +1,7 @@
 use super::work::Budget;
 use super::*;
 use crate::explore::{Explorer, Report, explore};
-use crate::scene::{Scene, View};
+use crate::scene::{Frame, Scene, View};
 use crate::script::Statement;
 use crate::sim::{Cause, Command, World};
 use crate::text::Catalogue;
@@ -160,10 +160,10 @@ fn the_page_keeps_the_text_of_a_line_past_the_budget() {
 }
 
 /// The scene at the end of `script`, and its work.
-fn drawn(script: &str) -> (Scene, u64) {
+fn drawn(script: &str) -> (Frame, u64) {
     let timeline = Timeline::new(script).unwrap();
-    let (moment, view) = (timeline.moments(timeline.len()).pop().unwrap(), View { width: 1000, ..View::default() });
-    counted(|| Scene::new(&moment, &view, &Catalogue::english()))
+    let (moment, view) = (timeline.moments(timeline.len()).pop().unwrap(), View::of_width(1000));
+    counted(|| Scene::default().frame(&timeline, timeline.len(), &moment, &view, &Catalogue::english()))
 }
 
 #[test]
@@ -178,8 +178,8 @@ fn the_forecasts_of_a_drawing_share_a_budget() {
         format!("topic t\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=1ms\nrun 6s"),
     ] {
         let (scene, spent) = drawn(&script);
-        assert!(spent < DRAWING_WORK + 3 * FORECAST_WORK, "{script}: {spent}");
-        let mut captions = scene.panels.iter().filter_map(|panel| panel.caption.as_ref());
+        assert!(spent < DRAWING_WORK + SURVEY_WORK + 3 * FORECAST_WORK, "{script}: {spent}");
+        let mut captions = scene.places.iter().map(|drawn| &drawn.place).filter_map(|panel| panel.caption.as_ref());
         assert!(captions.any(|caption| caption.text.contains("too much work ahead")), "{script}");
     }
 }

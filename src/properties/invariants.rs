@@ -1,6 +1,6 @@
 //! What holds whatever the script. The property tests and the fuzzer both check these.
 
-use crate::scene::Scene;
+use crate::scene::{Area, Frame};
 use crate::script::{Mistake, Statement, parse};
 use crate::sim::{Offset, World};
 use crate::text::Catalogue;
@@ -29,12 +29,32 @@ pub fn mistake_is_explained(mistake: &Mistake, line: &str, catalogues: &[Catalog
     }
 }
 
-pub fn shapes_are_distinct_and_inside(scene: &Scene) {
-    let mut ids = HashSet::new();
-    for drawing in scene.panels.iter().map(|panel| &panel.drawing) {
-        for shape in &drawing.shapes {
-            assert!(ids.insert(shape.id.0), "{shape:?}");
-            assert!((0..=drawing.width).contains(&shape.x) && (0..=drawing.height).contains(&shape.y), "{shape:?}");
+pub fn shapes_are_distinct_and_inside(frame: &Frame) {
+    let (mut ids, whole) = (HashSet::new(), Area { width: frame.width, height: frame.height, ..Area::default() });
+    for (_, shape) in frame.stacked() {
+        assert!(ids.insert(shape.id.0), "{shape:?}");
+        assert!(whole.holds(Area::around(shape.point(), 0, 0)), "{shape:?}");
+    }
+    for (index, drawn) in frame.places.iter().enumerate() {
+        assert!(frame.places[..index].iter().all(|other| !other.area.overlaps(drawn.area)), "{}", drawn.place.name);
+        for shape in &drawn.shapes {
+            assert!(
+                shape.texts.iter().all(|text| drawn.area.holds(shape.area_of(text))),
+                "{shape:?} leaves {:?}",
+                drawn.area
+            );
         }
     }
+}
+
+/// Two texts that touch, or a text under a row of buttons.
+#[cfg(test)]
+pub fn overprint(frame: &Frame) -> Option<(&str, &str)> {
+    let resting = frame.stacked().filter(|(_, shape)| !shape.is("passing"));
+    let texts = resting.flat_map(|(_, shape)| shape.texts.iter().map(|text| (shape.area_of(text), &*text.text)));
+    let buttons = frame.places.iter().filter_map(|drawn| Some((drawn.buttons.as_ref()?.area, "the buttons")));
+    let all: Vec<_> = texts.filter(|(_, text)| !text.is_empty()).chain(buttons).collect();
+    let mut pairs =
+        all.iter().enumerate().flat_map(|(index, text)| all[..index].iter().map(move |other| (text, other)));
+    pairs.find(|((a, _), (b, _))| a.overlaps(*b)).map(|((_, a), (_, b))| (*a, *b))
 }

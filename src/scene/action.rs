@@ -37,51 +37,59 @@ pub struct Action {
     pub emphasis: Emphasis,
 }
 
+/// What can be done to the world as a whole.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Toolbar {
+    pub additions: Vec<Action>,
+    pub clock: Vec<Action>,
+}
+
 impl Action {
-    pub(super) fn with(self, emphasis: Emphasis) -> Action {
+    pub fn with(self, emphasis: Emphasis) -> Action {
         Action { emphasis, ..self }
     }
 
-    pub(super) fn tucked(self) -> Action {
+    pub fn tucked(self) -> Action {
         self.with(Emphasis::Tucked)
     }
 
-    pub(super) fn suggested_if(self, suggested: bool) -> Action {
+    pub fn suggested_if(self, suggested: bool) -> Action {
         if suggested { self.with(Emphasis::Suggested) } else { self }
     }
 }
 
 impl Stage<'_> {
-    pub(super) fn action(&self, label: &str, deed: Deed) -> Action {
+    pub fn action(&self, label: &str, deed: Deed) -> Action {
         Action { label: self.words.get(label), deed, emphasis: Emphasis::Plain }
     }
 
     /// A button that runs `VERB SUBJECT REST`.
-    pub(super) fn run(&self, label: &str, verb: &str, subject: &Name, rest: &str) -> Action {
+    pub fn run(&self, label: &str, verb: &str, subject: &Name, rest: &str) -> Action {
         self.action(label, Deed::Run(format!("{verb} {} {rest}", quote(subject)).trim_end().into()))
     }
 
     /// A button that opens the form for `verb`.
-    pub(super) fn ask(&self, label: &str, verb: &'static str, subject: Option<&Name>) -> Action {
+    pub fn ask(&self, label: &str, verb: &'static str, subject: Option<&Name>) -> Action {
         self.action(label, Deed::Ask(Request { verb, subject: subject.cloned() }))
     }
 
     /// Blocks `action` with the catalogue's `reason` unless `possible`.
-    pub(super) fn only_if(&self, possible: bool, reason: &str, action: Action) -> Action {
+    pub fn only_if(&self, possible: bool, reason: &str, action: Action) -> Action {
         if possible { action } else { Action { deed: Deed::Blocked(self.words.get(reason)), ..action } }
     }
 
-    pub(super) fn world_actions(&self) -> Vec<Action> {
+    pub fn toolbar(&self) -> Toolbar {
         let has_topic = !self.world.topics().is_empty();
-        let is_empty = !has_topic && self.world.queues().is_empty();
         let kafka = vec![
-            self.ask("do.add-topic", "topic", None).suggested_if(is_empty),
-            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-group", "consumer:group", None)).tucked(),
+            self.ask("do.add-topic", "topic", None),
             self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-consumer", "consumer", None)),
+            self.only_if(has_topic, "blocked.no-topic", self.ask("do.add-group", "consumer:group", None)),
             self.ask("do.add-producer", "producer", None),
+            self.ask("do.brokers", "brokers", None),
         ];
-        let wait = vec![self.ask("do.wait", "wait", None)];
-        [kafka, self.cluster_actions(), self.queue_actions(), self.apps_actions(), self.monitors_actions(), wait]
-            .concat()
+        Toolbar {
+            additions: [kafka, self.queue_additions(), self.apps_additions(), self.monitor_additions()].concat(),
+            clock: [self.run_actions(), vec![self.ask("do.wait", "wait", None)]].concat(),
+        }
     }
 }

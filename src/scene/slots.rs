@@ -20,6 +20,11 @@ pub enum Slot {
 pub struct Slots(pub Vec<Slot>);
 
 impl Slots {
+    /// For a picture that follows no other, where nothing moves.
+    pub fn still(shapes: &mut dyn Iterator<Item = &Shape>) -> Slots {
+        Slots(shapes.map(|shape| Slot::Staying(shape.clone())).collect())
+    }
+
     /// A slot stays free for one turn before it is used again, so that the next shape gets a new element.
     pub fn then(&self, shapes: &mut dyn Iterator<Item = &Shape>) -> Slots {
         let mut places: BTreeMap<Id, usize> = BTreeMap::default();
@@ -29,7 +34,7 @@ impl Slots {
             slots.push(match slot {
                 Slot::Entering(shape) | Slot::Staying(shape) => {
                     places.insert(shape.id, place);
-                    Slot::Leaving { shape: shape.clone(), replaced: false }
+                    Slot::Leaving { shape: Shape { delay: 0, ..shape.clone() }, replaced: false }
                 }
                 Slot::Leaving { .. } => Slot::Free,
                 Slot::Free => {
@@ -39,9 +44,16 @@ impl Slots {
             });
         }
         for shape in shapes {
-            if let Some(place) = places.get(&shape.id) {
-                slots[*place] = Slot::Staying(shape.clone());
-                continue;
+            match places.get(&shape.id).map(|place| &mut slots[*place]) {
+                // Words that a transfer changes must not change before it arrives, so the old ones stay until then.
+                Some(Slot::Leaving { shape: old, .. }) if shape.delay > 0 && old.texts != shape.texts => {
+                    old.delay = shape.delay
+                }
+                Some(slot) => {
+                    *slot = Slot::Staying(shape.clone());
+                    continue;
+                }
+                None => {}
             }
             let source = shape.origin.and_then(|origin| places.get(&origin));
             if let Some(Slot::Leaving { replaced, .. }) = source.map(|place| &mut slots[*place]) {

@@ -1,8 +1,9 @@
-//! What a panel's drawing shows, as tables of text. They are made only when someone asks.
+//! What a place shows, as tables of text. They are made only when someone asks.
 
-use super::{Deed, Drawing, Panel, Stage, View, Windows};
+use super::diagram::{Content, DataRow, DataTable, Holding, Mark, MemberRow, Process, Tray};
+use super::{Drawn, Stage, View, Windows};
 use crate::sim::queues::Queue;
-use crate::sim::{Instant, Kind};
+use crate::sim::{Instant, Kind, Name, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::Moment;
 
@@ -18,75 +19,119 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-impl Panel {
-    /// `windows` are those of its scene.
+fn untitled(rows: Vec<Vec<String>>) -> Table {
+    Table { rows, ..Table::default() }
+}
+
+fn spell(tray: &Tray) -> String {
+    let rest = (tray.total > tray.chips.len()).then(|| format!("+{}", tray.total - tray.chips.len()));
+    tray.chips.iter().map(|chip| chip.text()).chain(rest).collect::<Vec<_>>().join(", ")
+}
+
+impl Drawn {
+    /// `windows` are those of its frame.
     pub fn tables(&self, moment: &Moment, windows: &Windows, words: &Catalogue) -> Vec<Table> {
-        let view = View { windows: windows.clone(), ..View::default() };
-        let (stage, world, name) = (Stage::new(moment, &view, words), &moment.world, &self.name);
-        let own = match self.kind {
-            Kind::Flow => Some(vec![stage.flow_table()]),
-            Kind::Chart => Some(vec![stage.lag_table()]),
-            Kind::Topic => world.topic(name).map(|topic| stage.log_tables(topic)),
-            Kind::Queue => world.queue(name).map(|queue| vec![stage.queue_table(queue)]),
-            Kind::Group => world.group(name).map(|group| vec![stage.member_table(group)]),
-            Kind::Database => world.database(name).map(|database| stage.database_tables(database)),
-            _ => None,
+        let view = View::default();
+        let stage = Stage { windows: windows.clone(), ..Stage::new(moment, &view, words) };
+        let (world, name) = (&moment.world, &self.place.name);
+        let summary = (self.place.kind == Kind::Service && !self.place.summary.is_empty())
+            .then(|| vec![words.get("inspect.state"), self.place.summary.clone()]);
+        let mut tables = match &self.place.content {
+            Content::Nothing => Vec::new(),
+            Content::Log => world.topic(name).map_or_else(Vec::new, |topic| stage.log_tables(topic)),
+            Content::Commits(homes) => homes.iter().map(|(at, _)| stage.commits_table(at)).collect(),
+            Content::Tube => Vec::from_iter(world.queue(name).map(|queue| stage.queue_table(queue))),
+            Content::Process(process) => vec![stage.process_table(process), untitled(Vec::from_iter(summary))],
+            Content::Work(tray) => {
+                vec![untitled(Vec::from_iter((tray.total > 0).then(|| vec![words.get("tray.processed"), spell(tray)])))]
+            }
+            Content::Members(rows) => vec![stage.member_table(rows)],
+            Content::Tables(tables) => tables.iter().map(|table| stage.database_table(table)).collect(),
+            Content::Legend(states) => vec![untitled(
+                states.iter().map(|(state, _, count)| vec![state.to_string(), count.to_string()]).collect(),
+            )],
+            Content::Chart(groups) => vec![stage.lag_table(groups)],
+            Content::Burrow(group) => stage.burrow_tables(group),
         };
-        let mut tables = own.unwrap_or_else(|| vec![stage.read_out(&self.drawing, self.kind)]);
+        tables.push(untitled(Vec::from_iter(
+            (!self.feeds.is_empty()).then(|| vec![words.get("table.feeds"), self.feeds.join(", ")]),
+        )));
         tables.retain(|table| !table.rows.is_empty());
         tables
     }
 }
 
 impl Stage<'_> {
-    pub(super) fn text_table(&self, title: String, columns: &[&str], rows: Vec<Vec<String>>) -> Table {
+    pub fn text_table(&self, title: String, columns: &[&str], rows: Vec<Vec<String>>) -> Table {
         Table { title, columns: columns.iter().map(|key| self.words.get(key)).collect(), rows }
     }
 
-    /// For a drawing that is lines of text already: each line, named by its first words.
-    fn read_out(&self, drawing: &Drawing, kind: Kind) -> Table {
-        /// Baselines this near to each other make one line.
-        const SLACK: i32 = 4;
-        let (mut rows, mut lines) = (Vec::new(), Vec::<(i32, Vec<(i32, &str)>)>::new());
-        for shape in &drawing.shapes {
-            match (&shape.click, shape.class.split(' ').next().unwrap_or_default()) {
-                // In `__consumer_offsets` this scrolls, and on a Burrow card it is a partition with its status.
-                (Some((Deed::Focus(..), _)), _) if kind == Kind::Topic => {}
-                (Some((_, label)), _) => rows.push(vec![label.clone()]),
-                (_, "commit-state" | "share") => {}
-                (_, "share-count") => rows.push(vec![shape.texts[0].text.clone()]),
-                // A loop's steps make one line, wherever they wrap.
-                (_, "stage") => {
-                    if lines.is_empty() {
-                        lines.push((shape.y, vec![(0, "")]));
-                    }
-                    lines.last_mut().into_iter().for_each(|(_, line)| line.push((0, &shape.texts[0].text)));
-                }
-                _ => {
-                    for text in &shape.texts {
-                        let y = shape.y + text.y;
-                        match lines.iter_mut().find(|(other, _)| (other - y).abs() <= SLACK) {
-                            Some((_, line)) => {
-                                line.insert(line.partition_point(|(x, _)| *x <= shape.x), (shape.x, &text.text))
-                            }
-                            None => lines.push((y, vec![(shape.x, &text.text)])),
-                        }
-                    }
-                }
-            }
-        }
-        let row = |(_, line): &(_, Vec<(i32, &str)>)| {
-            let name = if line[0].1.is_empty() { self.words.get("table.steps") } else { line[0].1.into() };
-            let spell = |(_, text): &(i32, &str)| match text.strip_prefix("▸ ") {
-                Some(step) => self.words.say("table.next", &[&step]),
-                None if *text == "–" => self.words.get("inspect.none"),
-                None => text.to_string(),
-            };
-            let rest: Vec<_> = line[1..].iter().map(spell).collect();
-            [name].into_iter().chain((!rest.is_empty()).then(|| rest.join(", "))).collect()
+    fn process_table(&self, process: &Process) -> Table {
+        let line = |line: &super::diagram::CodeLine| match line.mark {
+            Some(Mark::Current) => self.words.say("table.current", &[&line.text.trim()]),
+            Some(Mark::Next) => self.words.say("table.next", &[&line.text.trim()]),
+            Some(Mark::Struck) => self.words.say("table.struck", &[&line.text.trim()]),
+            None => line.text.trim().into(),
         };
-        rows.splice(..0, lines.iter().map(row));
-        Table { rows, ..Table::default() }
+        let code = (!process.code.is_empty())
+            .then(|| vec![self.words.get("table.code"), process.code.iter().map(line).collect::<Vec<_>>().join(" ")]);
+        let positions: Vec<_> =
+            process.positions.iter().map(|(_, at, offset)| self.words.say("phrase.offset-in", &[offset, at])).collect();
+        let positions = (!positions.is_empty() && !process.is_wiped)
+            .then(|| vec![self.words.get("table.position"), positions.join(", ")]);
+        untitled(
+            code.into_iter()
+                .chain(positions)
+                .chain(process.trays.iter().map(|tray| vec![tray.label.clone(), spell(tray)]))
+                .collect(),
+        )
+    }
+
+    fn member_table(&self, members: &[MemberRow]) -> Table {
+        let partition = |(at, holding): &(TopicPartition, Holding)| match holding {
+            Holding::Recalled => self.words.say("table.recalled", &[at]),
+            Holding::Awaited => self.words.say("table.awaited", &[at]),
+            Holding::Read | Holding::Idle => at.to_string(),
+        };
+        let row = |row: &MemberRow| {
+            vec![
+                row.name.clone(),
+                row.status.clone(),
+                row.partitions.iter().map(partition).collect::<Vec<_>>().join(", "),
+            ]
+        };
+        self.text_table(
+            String::new(),
+            &["field.consumer", "inspect.state", "table.partitions"],
+            members.iter().map(row).collect(),
+        )
+    }
+
+    fn database_table(&self, DataTable { title, columns, rows, hidden, .. }: &DataTable) -> Table {
+        let row = |DataRow { cells, uncommitted, .. }: &DataRow| {
+            let mut cells = cells.clone();
+            if *uncommitted {
+                cells[0] = self.words.say("table.uncommitted", &[&cells[0]]);
+            }
+            cells
+        };
+        Table {
+            title: if *hidden > 0 {
+                format!("{title} ({})", self.words.say("database.more", &[hidden]))
+            } else {
+                title.clone()
+            },
+            columns: columns.iter().map(ToString::to_string).collect(),
+            rows: rows.iter().map(row).collect(),
+        }
+    }
+
+    fn commits_table(&self, at: &TopicPartition) -> Table {
+        let rows = self.world.offsets_log(at.partition).into_iter().flat_map(|log| {
+            let latest = log.entries.iter_from(log.entries.len().saturating_sub(MOST_ROWS));
+            latest.map(|entry| vec![self.entry_title(entry), self.entry_state(log, entry)])
+        });
+        self.text_table(self.words.say("scene.partition", &[&at.partition.0]), &[], rows.collect())
     }
 
     fn queue_table(&self, queue: &Queue) -> Table {
@@ -103,12 +148,12 @@ impl Stage<'_> {
         Table { title: self.words.say("table.messages", &[&table.rows.len(), &queue.slots.len()]), ..table }
     }
 
-    fn lag_table(&self) -> Table {
+    fn lag_table(&self, groups: &[Name]) -> Table {
         const CHANGES: usize = 8;
         let words = self.words;
         let spell = |lag: Option<i64>| lag.map_or_else(|| words.get("lag.no-commit"), |lag| lag.to_string());
-        let rows = self.monitored().into_iter().filter_map(|group| {
-            let lags = self.world.monitors().lags.get(&group)?;
+        let rows = groups.iter().filter_map(|group| {
+            let lags = self.world.monitors().lags.get(group)?;
             let latest = lags.samples().iter().skip(lags.samples().len().saturating_sub(CHANGES));
             let changes =
                 latest.map(|sample| format!("{}: {}", words.duration(sample.to - Instant(0)), spell(sample.last)));
@@ -120,5 +165,19 @@ impl Stage<'_> {
             ])
         });
         self.text_table(String::new(), &["field.group", "table.lag", "table.peak", "table.changes"], rows.collect())
+    }
+
+    fn burrow_tables(&self, group: &Name) -> Vec<Table> {
+        let Some(burrow) = &self.world.monitors().burrow else { return Vec::new() };
+        let statuses = burrow
+            .reports(group)
+            .into_iter()
+            .take(MOST_ROWS)
+            .map(|report| vec![report.at.to_string(), report.rule.status().name().into()]);
+        let window = self.shown_report(burrow, group).map(|report| {
+            let rows = self.burrow_window(&report).into_iter().map(|(name, figures)| vec![name, figures.join(", ")]);
+            self.text_table(self.words.say("burrow.window", &[report.at, &report.lag]), &[], rows.collect())
+        });
+        [untitled(statuses.collect())].into_iter().chain(window).collect()
     }
 }

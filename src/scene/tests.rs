@@ -1,37 +1,59 @@
+mod commits;
 mod forecast;
 mod forms;
+mod monitors;
 mod moves;
+mod picture;
 mod reading;
 mod services;
 
 use super::form::Form;
 use super::*;
 use crate::properties::{config, invariants, script, timeline};
+use crate::text::Tone;
 use crate::timeline::{Session, Timeline};
 use proptest::prelude::*;
 
 const READER: &str = "topic t\nconsumer c topic=t group.id=g auto.offset.reset=earliest";
 
-fn scene_in(script: &str, view: &View) -> Scene {
+fn scene_in(script: &str, view: &View) -> Frame {
     let timeline = Timeline::new(script).unwrap();
-    Scene::new(&timeline.moments(timeline.len()).pop().unwrap(), view, &Catalogue::english())
+    let moment = timeline.moments(timeline.len()).pop().unwrap();
+    Scene::default().frame(&timeline, timeline.len(), &moment, view, &Catalogue::english())
 }
 
-fn scene(script: &str) -> Scene {
-    scene_in(script, &View { width: 1000, ..View::default() })
+/// The playground, with room for every detail.
+fn roomy() -> View {
+    View { room: Room { width: 1000, height: Some(5000), has_buttons: true }, ..View::default() }
 }
 
-fn texts(panel: &Panel, class: &str) -> Vec<String> {
-    let shapes = panel.drawing.shapes.iter().filter(|shape| shape.class.starts_with(class));
+fn scene(script: &str) -> Frame {
+    scene_in(script, &roomy())
+}
+
+fn texts(drawn: &Drawn, class: &str) -> Vec<String> {
+    let shapes = drawn.shapes.iter().filter(|shape| shape.class.starts_with(class));
     shapes.flat_map(|shape| &shape.texts).map(|text| text.text.clone()).collect()
 }
 
-fn named(script: &str, kind: Kind, name: &str) -> Panel {
-    scene(script).panels.into_iter().find(|panel| panel.kind == kind && *panel.name == *name).unwrap()
+fn named(script: &str, kind: Kind, name: &str) -> Drawn {
+    scene(script).places.into_iter().find(|drawn| drawn.place.kind == kind && *drawn.place.name == *name).unwrap()
 }
 
-fn notes(panel: &Panel) -> Vec<(&str, Tone)> {
-    panel.notes.iter().map(|note| (&*note.text, note.tone)).collect()
+/// The caption of the client that was made last.
+fn last_caption(script: &str) -> String {
+    let client = scene(script).places.into_iter().rfind(|drawn| Kind::CLIENTS.contains(&drawn.place.kind));
+    client.unwrap().place.caption.unwrap().text
+}
+
+fn notes(drawn: &Drawn) -> Vec<(&str, Tone)> {
+    drawn.place.notes.iter().map(|note| (&*note.text, note.tone)).collect()
+}
+
+fn offers(frame: &Frame) -> impl Iterator<Item = &Action> {
+    let notes = frame.places.iter().flat_map(|drawn| &drawn.place.notes).filter_map(|note| note.action.as_ref());
+    let toolbar = frame.toolbar.additions.iter().chain(&frame.toolbar.clock);
+    frame.places.iter().flat_map(|drawn| &drawn.place.actions).chain(toolbar).chain(notes)
 }
 
 /// The last step's sentence and the line under it.
@@ -54,8 +76,7 @@ fn the_forecast_is_what_a_crash_then_does() {
         ("queue Q\nconnection c\nput Q A B\nget c Q\nprocess c".into(), "A is processed again. Nothing is lost."),
         ("queue Q\nconnection c\nput Q A B\nget c Q syncpoint=false".into(), "A is lost."),
     ] {
-        let card = scene(&script).panels.pop().unwrap();
-        assert_eq!(card.caption.unwrap().text, format!("If it crashes now: {forecast}"), "{script}");
+        assert_eq!(last_caption(&script), format!("If it crashes now: {forecast}"), "{script}");
     }
 }
 
@@ -65,16 +86,13 @@ fn a_crash_is_not_blamed_for_what_comes_again_anyway() {
         &format!("{READER}\nproduce t A\npoll c\nprocess c\ncrash c\nrestart c"),
         "queue Q\nconnection x\nconnection viewer\nput Q A B\nget x Q\nprocess x\nrollback x\nalter-queue Q get=disabled",
     ] {
-        assert_eq!(
-            scene(script).panels.pop().unwrap().caption.unwrap().text,
-            "Crash or no crash: A is processed again."
-        );
+        assert_eq!(last_caption(script), "Crash or no crash: A is processed again.");
     }
 }
 
 #[test]
 fn lag_is_broken_down() {
-    let scene = scene(
+    let scene = scene_in(
         "topic t cleanup.policy=compact,delete segment.bytes=150 min.cleanable.dirty.ratio=0
         reset g t to=0
         produce t A B C key=k
@@ -87,28 +105,29 @@ fn lag_is_broken_down() {
         abort p
         begin p
         produce t G key=k by=p",
+        &View::of_width(1400),
     );
-    let lag = texts(&scene.panels[0], "lag").join(" ");
+    let lag = texts(&scene.places[0], "lag").join(" ");
     assert_eq!(lag, "lag 8 3 records + 1 marker + 1 aborted + 1 open + 1 gap + 1 deleted");
 }
 
 #[test]
 fn only_a_window_of_a_long_log_is_laid_out() {
     let values = |count: usize| format!("{READER}\nproduce t{}\npoll c\nprocess c", " v".repeat(count));
-    let shapes = |scene: Scene| scene.panels.iter().map(|panel| panel.drawing.shapes.len()).sum::<usize>();
+    let shapes = |frame: Frame| frame.stacked().count();
     assert_eq!(shapes(scene(&values(20_000))), shapes(scene(&values(2000))));
     let at = TopicPartition { topic: "t".into(), partition: crate::sim::Partition(0) };
-    let focused = scene_in(&values(2000), &View { width: 1000, focus: Some((at, Offset(1234))), ..View::default() });
-    assert!(texts(&focused.panels[0], "number").contains(&"1234".to_string()));
+    let focused = scene_in(&values(2000), &View { focus: Some((at, Offset(1234))), ..roomy() });
+    assert!(texts(&focused.places[0], "number").contains(&"1234".to_string()));
 }
 
 #[test]
 fn a_cell_stays_put_while_its_copy_comes_out_of_it() {
     let (before, after) = (scene(&format!("{READER}\nproduce t A")), scene(&format!("{READER}\nproduce t A\npoll c")));
-    let find = |panel: &Panel, class| panel.drawing.shapes.iter().find(|shape| shape.class == class).cloned().unwrap();
-    let cell = find(&before.panels[0], "cell stored");
-    assert_eq!(find(&after.panels[0], "cell stored"), cell);
-    assert_eq!(find(&after.panels[1], "cell copy").origin, Some(cell.id));
+    let find = |drawn: &Drawn, class| drawn.shapes.iter().find(|shape| shape.class == class).cloned().unwrap();
+    let cell = find(&before.places[0], "cell stored");
+    assert_eq!(find(&after.places[0], "cell stored"), cell);
+    assert_eq!(find(&after.places[1], "cell copy").origin, Some(cell.id));
 }
 
 #[test]
@@ -136,19 +155,20 @@ proptest! {
     #[test]
     fn shapes_have_their_own_ids_and_stay_inside(script in script(), width in 320..1600, language in 0..crate::text::LANGUAGES.len()) {
         let (timeline, words) = (timeline(&script), Catalogue::parse(crate::text::LANGUAGES[language].1));
-        let mut view = View { width, ..View::default() };
-        for moment in (0..=timeline.len()).step_by(3).flat_map(|step| timeline.moments(step)) {
-            let scene = Scene::new(&moment, &view, &words);
-            invariants::shapes_are_distinct_and_inside(&scene);
-            for shape in scene.panels.iter().flat_map(|panel| &panel.drawing.shapes) {
+        let (mut scene, mut view) = (Scene::default(), View::of_width(width));
+        (view.room.has_buttons, view.as_sequence) = (width % 2 == 0, width % 7 == 0);
+        for (step, moment) in (0..=timeline.len()).step_by(3).flat_map(|step| timeline.moments(step).into_iter().map(move |it| (step, it))) {
+            let frame = scene.frame(&timeline, step, &moment, &view, &words);
+            invariants::shapes_are_distinct_and_inside(&frame);
+            for (_, shape) in frame.stacked() {
                 if let Some((Deed::Select(pick), _)) = &shape.click {
                     view.selected = pick.clone();
                 }
             }
-            for table in scene.panels.iter().flat_map(|panel| panel.tables(&moment, &scene.windows, &words)) {
+            view.opened = frame.places.get(step % 8).map(|drawn| drawn.place.id);
+            for table in frame.places.iter().flat_map(|drawn| drawn.tables(&moment, &frame.windows, &words)) {
                 prop_assert!(table.columns.is_empty() || table.rows.iter().all(|row| row.len() == table.columns.len()), "{table:?}");
             }
-            view.windows = scene.windows;
             books::books(&moment, &words);
         }
     }
@@ -160,9 +180,8 @@ proptest! {
         let timeline = timeline(&script);
         session.open(timeline.source(), place.index(timeline.len() + 1));
         let moment = session.moment().clone();
-        let scene = Scene::new(&moment, &View { width: 1000, ..View::default() }, &words);
-        let notes = scene.panels.iter().flat_map(|panel| &panel.notes).filter_map(|note| note.action.as_ref());
-        for action in scene.panels.iter().flat_map(|panel| &panel.actions).chain(&scene.actions).chain(notes) {
+        let frame = Scene::default().frame(&timeline, session.step(), &moment, &roomy(), &words);
+        for action in offers(&frame) {
             let lines = match &action.deed {
                 Deed::Run(line) => line.clone(),
                 Deed::Ask(request) => {

@@ -13,7 +13,7 @@ const LONGEST_RUN: Millis = Millis::HOUR;
 
 impl Stage<'_> {
     /// A note for each pending timer that `wanted` accepts, soonest first.
-    pub(super) fn timer_notes(&self, wanted: &dyn Fn(&Timer) -> bool) -> Vec<Note> {
+    pub fn timer_notes(&self, wanted: &dyn Fn(&Timer) -> bool) -> Vec<Note> {
         let mut timers: Vec<(Instant, Timer)> = Vec::new();
         for (due, timer) in self.timers.iter().filter(|(_, timer)| wanted(timer)).cloned() {
             timers.insert(timers.partition_point(|(other, _)| *other <= due), (due, timer));
@@ -21,7 +21,7 @@ impl Stage<'_> {
         timers.iter().map(|(due, timer)| self.timer_note(*due, timer)).collect()
     }
 
-    pub(super) fn is_of_crashed_member(&self, timer: &Timer) -> bool {
+    pub fn is_of_crashed_member(&self, timer: &Timer) -> bool {
         let Timer::Session { group, member, .. } = timer else { return false };
         self.world
             .group(group)

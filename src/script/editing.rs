@@ -41,6 +41,25 @@ pub struct Marks {
     /// The line of the step that is shown, from 1. It is 0 before the first step.
     pub current: usize,
     pub mistake: Option<Underline>,
+    /// The lines that made what is selected in the picture.
+    pub made: Vec<usize>,
+    pub set_up: Option<SetUp>,
+}
+
+/// The lines at the top that only set the scene, which are folded away.
+#[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct SetUp {
+    pub lines: usize,
+    pub label: String,
+}
+
+/// How many lines set the scene above the script's first empty one, if they are enough to be worth folding and more follow.
+pub fn set_up_lines(script: &str) -> Option<usize> {
+    const FEWEST: usize = 6;
+    let (above, below) = script.split_once("\n\n")?;
+    // The last of them is the step at which a scene opens, and stays in view.
+    Some(above.lines().count().saturating_sub(1)).filter(|count| *count >= FEWEST && !below.trim().is_empty())
 }
 
 #[derive(Debug, PartialEq, Serialize)]

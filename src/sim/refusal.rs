@@ -19,8 +19,8 @@ pub enum Kind {
     QueueManager,
     Service,
     Database,
-    /// The picture of how services are joined.
-    Flow,
+    /// The work that has been done for a group or a queue.
+    Outside,
     /// The lag chart.
     Chart,
     Monitor,

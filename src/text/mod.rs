@@ -15,13 +15,13 @@ mod tests;
 
 pub use catalogue::Catalogue;
 pub use narration::{Narration, Tone};
-pub use phrases::{grouped, shorten, show_value};
+pub use phrases::{grouped, shorten, show_value, spell_value};
 
 /// A language's catalogue is all the files in its folder.
 macro_rules! catalogue {
     ($language:literal) => {
         catalogue!($language: "core" "cluster" "sending" "reading" "groups" "offsets" "share" "queues" "monitors" "apps"
-            "lessons" "site" "explore" "explain" "configuration")
+            "picture" "lessons" "site" "explore" "explain" "configuration")
     };
     ($language:literal: $($file:literal)*) => {
         ($language, concat!($(include_str!(concat!("../../locales/", $language, "/", $file, ".txt"))),*))

@@ -7,6 +7,8 @@ use crate::sim::{Kind, Millis, Offset, Offsets};
 
 const LONGEST_LIST: usize = 6;
 const LONGEST_VALUE: usize = 24;
+const KEPT_END: usize = 6;
+const LONGEST_DRAWN: usize = 200;
 
 /// `text`, cut to `limit` characters with an ellipsis.
 pub fn shorten(text: &str, limit: usize) -> String {
@@ -16,12 +18,23 @@ pub fn shorten(text: &str, limit: usize) -> String {
     }
 }
 
-/// A record's value inside a sentence.
-pub fn show_value(value: Option<&str>) -> String {
+/// A record's value as it is drawn.
+pub fn spell_value(value: Option<&str>) -> String {
     match value {
         None => "null".into(),
         Some(text @ ("" | "null")) => format!("\"{text}\""),
-        Some(text) => shorten(text, LONGEST_VALUE),
+        Some(text) => shorten(text, LONGEST_DRAWN),
+    }
+}
+
+/// A record's value inside a sentence. A long one keeps its end too, where ids mostly differ.
+pub fn show_value(value: Option<&str>) -> String {
+    match value.filter(|text| text.chars().nth(LONGEST_VALUE).is_some()) {
+        Some(text) => {
+            let tail = text.char_indices().nth_back(KEPT_END - 1).map_or(0, |(start, _)| start);
+            shorten(text, LONGEST_VALUE - KEPT_END) + &text[tail..]
+        }
+        None => spell_value(value),
     }
 }
 
@@ -79,7 +92,7 @@ impl Catalogue {
             Kind::Subscription => "kind.subscription",
             Kind::Service => "kind.service",
             Kind::Database => "kind.database",
-            Kind::Flow => "kind.flow",
+            Kind::Outside => "kind.outside",
             Kind::Chart => "kind.chart",
             Kind::Monitor => "kind.monitor",
             Kind::Broker => "kind.broker",

@@ -82,8 +82,8 @@ impl Build {
     }
 
     fn take_over(&mut self, old: &Timeline) {
-        let pairs = self.timeline.steps.iter().zip(&old.steps);
-        let shared = pairs.take_while(|(new, old)| Arc::ptr_eq(new, old) || new.code() == old.code()).count();
+        let shared = self.timeline.shared_steps(old);
+        self.timeline.costly_steps = old.costly_steps.iter().copied().take_while(|step| *step <= shared).collect();
         self.timeline.snapshots = old.snapshots[..=old.snapshot_for(shared)].to_vec();
         (self.world, self.played) = (Some(old.world_after(shared)), shared);
         self.weights.1 = self.timeline.steps[shared..].iter().map(|step| weight(step)).sum();
@@ -116,6 +116,7 @@ impl Build {
         }
         self.played += 1;
         self.weights.0 += weight(step);
+        self.timeline.costly_steps.extend(snapshot.is_some().then_some(self.played));
         let snapshot = snapshot.or_else(|| self.played.is_multiple_of(SNAPSHOT_EVERY).then(|| Arc::new(world.clone())));
         self.timeline.snapshots.extend(snapshot.map(|world| (self.played, world)));
         Ok(())

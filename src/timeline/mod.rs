@@ -24,11 +24,17 @@ pub struct Timeline {
     steps: Vec<Arc<Step>>,
     /// The world after steps 0, 32, 64 and so on, and after each costly one.
     snapshots: Vec<(usize, Arc<World>)>,
+    costly_steps: Vec<usize>,
 }
 
 impl Default for Timeline {
     fn default() -> Self {
-        Timeline { source: String::new(), steps: Vec::new(), snapshots: vec![(0, Arc::default())] }
+        Timeline {
+            source: String::new(),
+            steps: Vec::new(),
+            snapshots: vec![(0, Arc::default())],
+            costly_steps: Vec::new(),
+        }
     }
 }
 
@@ -80,12 +86,43 @@ impl Timeline {
 
     /// The first step after which the clock has reached `time`, or else the last.
     pub fn step_at_time(&self, time: Instant) -> usize {
-        let (mut first, mut last) = (0, self.len());
+        self.first_step(self.len(), &|world| world.now() >= time).unwrap_or(self.len())
+    }
+
+    /// The step from which on something holds, if it does after step `last`.
+    pub fn first_step(&self, mut last: usize, holds: &dyn Fn(&World) -> bool) -> Option<usize> {
+        let mut first = holds(&self.world_after(last)).then_some(0)?;
         while first < last {
             let middle = first.midpoint(last);
-            if self.world_after(middle).now() < time { first = middle + 1 } else { last = middle }
+            if holds(&self.world_after(middle)) { last = middle } else { first = middle + 1 }
         }
-        first
+        Some(first)
+    }
+
+    /// How many steps both begin with.
+    pub fn shared_steps(&self, other: &Timeline) -> usize {
+        self.steps.iter().zip(&other.steps).take_while(|(a, b)| Arc::ptr_eq(a, b) || a.code() == b.code()).count()
+    }
+
+    /// The steps that a snapshot follows, so that they are reached at no cost.
+    pub fn snapshot_steps(&self) -> impl Iterator<Item = usize> {
+        self.snapshots.iter().map(|(after, _)| *after)
+    }
+
+    pub fn is_costly(&self, step: usize) -> bool {
+        self.costly_steps.binary_search(&step).is_ok()
+    }
+
+    /// Each step from `first` on as a single moment. A costly step is not played again, and comes without its events.
+    pub fn skim(&self, first: usize) -> impl Iterator<Item = (usize, Moment)> {
+        let mut world = Arc::new(self.world_after(first.saturating_sub(1)));
+        (first.max(1)..=self.len()).filter_map(move |number| {
+            if !self.is_costly(number) {
+                return Some((number, self.step(number)?.moment(&mut world).ok()?));
+            }
+            let before = std::mem::replace(&mut world, self.snapshots[self.snapshot_for(number)].1.clone());
+            Some((number, Moment { before, world: world.clone(), played: Played::Acted(Vec::new()) }))
+        })
     }
 
     /// The index of the last snapshot that is not past step `number`.

@@ -48,7 +48,7 @@ impl Step {
         split_comment(&self.text).1
     }
 
-    /// The thing whose panel shows most of what this step does.
+    /// The thing whose place shows most of what this step does.
     pub fn actor(&self) -> Actor<'_> {
         if let Statement::Do(command) = &self.statement { command.actor() } else { None }
     }

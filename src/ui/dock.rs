@@ -112,6 +112,10 @@ fn Transport(has_undo: bool) -> impl IntoView {
         let label = lab.words().say("ui.speed", &[&SPEEDS[speed].0]);
         view! { <Button class="quiet" label on_click=move || lab.speed.set((speed + 1) % SPEEDS.len()) /> }
     };
+    let sequence = move || {
+        let pressed = lab.selection.read().as_sequence;
+        view! { <Button class="quiet" label=lab.words().get("ui.sequence") pressed on_click=move || lab.selection.write().as_sequence = !pressed /> }
+    };
     let history = move || {
         let session = lab.session.read();
         view! {
@@ -125,6 +129,7 @@ fn Transport(has_undo: bool) -> impl IntoView {
             <Scrubber />
             <div class="extras">
                 <Position />
+                {sequence}
                 {speed}
                 {has_undo.then_some(history)}
             </div>
@@ -191,5 +196,5 @@ fn Position() -> impl IntoView {
             {details.into_iter().flatten().map(|detail| view! { <span>{format!(" · {detail}")}</span> }).collect_view()}
         }
     };
-    view! { <span class="place" role="group" aria-label=lab.words().get("ui.position")>{parts}</span> }
+    view! { <span class="position" role="group" aria-label=lab.words().get("ui.position")>{parts}</span> }
 }

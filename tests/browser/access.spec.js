@@ -20,12 +20,12 @@ for (const [width, colorScheme] of [
 
     await lab.type("abort shop", "crash mail", "help");
     await expect(lab.panel("Help")).toBeVisible();
-    await lab.on("consumer mail", "More");
     await cells(page).first().click();
     await lab.press("Ledger");
+    await lab.on("consumer mail", "More");
     await expectSound(page);
 
-    await lab.press("+ Consumer");
+    await lab.begin("+ Consumer");
     await expect(lab.dialog).toBeVisible();
     await expectSound(page);
   });
@@ -41,18 +41,20 @@ test("the keyboard alone reaches buttons, cells, forms and the timeline", async 
     throw new Error("Tab never gets there");
   };
 
+  await tabTo(button(page, "+ Add"));
+  await page.keyboard.press("Enter");
   await tabTo(button(page, "+ Queue"));
   await page.keyboard.press("Enter");
   await expect(lab.dialog.getByRole("textbox", { name: "Name", exact: true })).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(lab.panel("queue ORDERS")).toBeVisible();
-  await expect(button(page, "+ Queue")).toBeFocused();
+  await expect(button(page, "+ Add")).toBeFocused();
 
   await tabTo(page.getByRole("group", { name: "Picture of orders" }));
   await page.keyboard.press("ArrowRight");
-  await expect(lab.panel("topic orders").getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 0");
+  await expect(lab.selection.getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 0");
   await page.keyboard.press("ArrowRight");
-  await expect(lab.panel("topic orders").getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 1");
+  await expect(lab.selection.getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 1");
 
   const poll = button(lab.panel("consumer mail"), "Poll");
   await tabTo(poll);
@@ -88,18 +90,13 @@ test("a lesson's figure has the tables too", async ({ page }) => {
   await expect(page.getByRole("table", { name: "Messages" }).getByRole("rowheader")).toHaveText(["A", "B"]);
 });
 
-test("the arrow keys open each topic of the flow view", async ({ page }) => {
+test("Enter opens a log that is shown in brief, and Escape closes it", async ({ page }) => {
   const lab = await Playground.open(page, "Search index");
-  const flow = lab.panel("flow Services");
-  await expect(flow).toBeVisible();
-  const logs = await flow.getByRole("button", { name: /^Open the log of / }).all();
-  const topics = await Promise.all(logs.map(async (log) => (await log.getAttribute("aria-label")).split(" ").at(-1)));
-  expect(topics.length).toBeGreaterThan(1);
-  for (const topic of topics) {
-    await flow.getByRole("group", { name: /^Picture of / }).press("ArrowRight");
-    await expect(shapes(flow, "selected name")).toHaveText(topic);
-    await expect(lab.panel(`topic ${topic}`)).toBeVisible();
-  }
+  await expect(cells(lab.panel("topic index-deletes"))).toHaveCount(0);
+  await lab.open("topic index-deletes");
+  await expect(cells(lab.panel("topic index-deletes")).first()).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(cells(lab.panel("topic index-deletes"))).toHaveCount(0);
 });
 
 test("a phone's first screen has the log and the consumer's buttons", async ({ page }) => {
@@ -134,7 +131,7 @@ test("an outbox can be built from the toolbar before there is a service", async 
   const lab = await Playground.open(page);
   await lab.add("Database");
   await lab.add("Source", { publish: "outbox" });
-  await expect(shapes(lab.panel("flow Services"), "store node")).toContainText(["database"]);
+  await expect(lab.panel("database db")).toBeVisible();
 });
 
 test("the theme follows the system until it is chosen, and the choice is kept", async ({ page }) => {

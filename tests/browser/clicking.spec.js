@@ -7,6 +7,7 @@ import { shapes } from "../support/shapes.js";
 
 const ORDERS = "topic orders";
 const MAIL = "consumer mail";
+const WORK = "Work done notify";
 
 async function topicWithReader(page, topicChoices) {
   const lab = await Playground.open(page, "Blank");
@@ -41,15 +42,15 @@ test("a crash before the commit repeats, and a crash after an early commit loses
   await expect(lab.sentence).toHaveText("mail gets nothing: notify is still waiting for the crashed mail.");
   await expect(lab.panel(MAIL)).toContainText("The session of the crashed mail runs out in 45 s.");
   await lab.on(MAIL, "Skip ahead", "Poll", "Process");
-  await lab.expectShapes(MAIL, "effect", ["A", "A ×2"]);
-  await expect(lab.panel(MAIL)).toContainText("Duplicated in notify: A");
+  await lab.expectShapes(WORK, "effect", ["A", "A ×2"]);
+  await expect(lab.panel(WORK)).toContainText("Duplicated in notify: A");
 
   await lab.on(ORDERS, "Produce");
   await lab.on(MAIL, "Poll", "Commit");
   await expect(lab.panel(MAIL)).toContainText("If it crashes now: B is lost.");
   await lab.on(MAIL, "Crash", "Skip ahead", "Restart", "Poll");
   await expect(lab.sentence).toHaveText("mail polls and gets nothing.");
-  await expect(lab.panel(MAIL)).toContainText("Lost to notify: B");
+  await expect(lab.panel(WORK)).toContainText("Lost to notify: B");
   await lab.expectShapes(ORDERS, "mark", ["×2", "✕"]);
   await lab.expectShapes(ORDERS, "stored", ["A", "B"]);
 
@@ -68,7 +69,7 @@ test("retention removes a segment that nobody has read", async ({ page }) => {
   await expect(shapes(lab.panel(ORDERS), "segment")).toHaveCount(2);
   await lab.expectShapes(ORDERS, "stored or hole", ["deleted", "deleted", "C", "D", "E"]);
   await lab.expectShapes(ORDERS, "lag", ["lag 5", "3 records + 2 deleted"]);
-  await expect(lab.panel(MAIL)).toContainText("Lost to notify: A and B");
+  await expect(lab.panel(WORK)).toContainText("Lost to notify: A and B");
 });
 
 test("a transaction leaves lag 1, which committing the position clears", async ({ page }) => {
@@ -86,7 +87,7 @@ test("a transaction leaves lag 1, which committing the position clears", async (
   await expect(lab.sentence).toHaveText("A commit marker is written to orders/0 at offset 1.");
   await lab.expectShapes(ORDERS, "stored", ["A", "✓commit"]);
 
-  await lab.on(MAIL, "Poll", "Process", "More", "Commit processed");
+  await lab.on(MAIL, "Poll", "Process", "Commit processed");
   await lab.expectShapes(ORDERS, "lag", ["lag 1", "only a marker"]);
   await lab.on(MAIL, "Commit");
   await lab.expectShapes(ORDERS, "lag", ["lag 0"]);
@@ -121,16 +122,16 @@ test("compaction leaves a gap, and a cell tells its story", async ({ page }) => 
   await lab.on(MAIL, "Poll", "Process");
   await lab.on(ORDERS, "orders/0 offset 2: C");
   const facts = ["C", "k2", "trace=t1", /^0 s/, "none", /^80 of the/, "processed once, not yet committed"];
-  await expect(lab.panel(ORDERS).getByRole("definition")).toHaveText(facts);
+  await expect(lab.selection.getByRole("definition")).toHaveText(facts);
 });
 
 test("settings, seeks and resets need no keyboard", async ({ page }) => {
   const lab = await topicWithReader(page);
-  await lab.on(ORDERS, "Produce", "Produce", "Produce", "More", "Settings…");
+  await lab.on(ORDERS, "Produce", "Produce", "Produce", "Settings…");
   await lab.choose({ "retention.ms": "1h" });
   await expect(lab.panel(ORDERS)).toContainText("keeps 1 h");
 
-  await lab.on(MAIL, "More", "Settings…");
+  await lab.on(MAIL, "Settings…");
   await lab.choose({ "max.poll.records": "1" });
   await lab.on(MAIL, "Poll", "Seek…");
   await lab.choose({ Offset: "2" });

@@ -8,7 +8,7 @@ const MAIL = "consumer mail";
 
 async function twoReplicas(page) {
   const lab = await Playground.open(page, "Blank");
-  await lab.press("Brokers…");
+  await lab.begin("Brokers…");
   await lab.choose({ Brokers: "2" });
   await lab.add("Topic");
   await lab.add("Consumer");
@@ -27,7 +27,7 @@ test("a stalled follower hides a record until it drops out of the ISR", async ({
   await expectAccessible(page);
 
   await expect(lab.panel(ORDERS)).toContainText("drops out of an ISR of orders in 45 s");
-  await lab.panel(ORDERS).getByRole("button", { name: "Skip ahead" }).first().click();
+  await lab.on(ORDERS, "Skip ahead");
   await lab.expectShapes(ORDERS, "high", ["high watermark 2"]);
   await lab.expectShapes(ORDERS, "unreplicated", []);
 });
@@ -51,10 +51,10 @@ test("one broker stays out of sight until it is asked for, and a topic can grow"
   const lab = await Playground.open(page, "Blank");
   await lab.add("Topic");
   await expect(lab.panel("broker #1")).toBeHidden();
-  await lab.on(ORDERS, "More", "Add partitions…");
+  await lab.on(ORDERS, "Add partitions…");
   await lab.choose();
   await expect(lab.sentence).toHaveText("orders now has 2 partitions.");
-  await lab.on(ORDERS, "Brokers…");
+  await lab.begin("Brokers…");
   await lab.choose({ Brokers: "1" });
   await lab.on("broker #1", "Lose disk");
   await expect(lab.panel(ORDERS)).toContainText("orders/0 is offline");

@@ -9,7 +9,7 @@ const GROUP = "group notify";
 
 /** Adds a consumer with one of the settings that the form tucks away. */
 async function addMember(lab, choices) {
-  await lab.press("+ Consumer", lab.toolbar);
+  await lab.begin("+ Consumer");
   await lab.dialog.getByText("More settings").click();
   await lab.choose(choices);
 }
@@ -48,7 +48,7 @@ test("a static member's place is kept until its session runs out", async ({ page
   const lab = await Playground.open(page, "Static member");
   await lab.on("consumer two", "Crash", "Restart", "Poll");
   await expect(lab.why).toContainText("with no rebalance");
-  await lab.on("consumer two", "More", "Close");
+  await lab.on("consumer two", "Close");
   await expect(lab.panel(GROUP)).toContainText("The partitions of two are held, and nobody reads them.");
   await lab.on("consumer two", "Skip ahead");
   await expect(lab.panel(GROUP)).toContainText("The rebalance waits for one.");

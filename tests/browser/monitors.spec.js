@@ -15,10 +15,10 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
   await lab.add("Topic", { Partitions: "2" });
   await lab.add("Consumer");
   await lab.on(MAIL, "Poll", "Commit");
-  await lab.press("+ Lag chart");
+  await lab.begin("+ Lag chart");
   await lab.on(CHART, "Start Burrow…");
   await lab.choose({ intervals: "3" });
-  await lab.on(CHART, "More", "Alert on status…");
+  await lab.on(CHART, "Alert on status…");
   await lab.choose({ "For at least": "30s" });
   await lab.on(ORDERS, "Produce");
 

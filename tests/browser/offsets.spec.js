@@ -23,17 +23,17 @@ async function committedTwice(page) {
 test("commits are records, which compaction thins out and expiry ends", async ({ page }) => {
   const lab = await committedTwice(page);
   await expect(lab.panel(OFFSETS)).toBeHidden();
-  await lab.on(ORDERS, "More", "Open __consumer_offsets");
+  await lab.on(ORDERS, "Open __consumer_offsets");
   await lab.expectShapes(OFFSETS, "cell", ["1orders/0", "2orders/0"]);
   await lab.panel(OFFSETS).getByRole("button", { name: "the group's committed offset" }).click();
-  await expect(lab.panel(OFFSETS)).toContainText("commitTimestamp=1767225600000");
+  await expect(lab.selection).toContainText("commitTimestamp=1767225600000");
   await page.keyboard.press("ArrowLeft");
-  await expect(lab.panel(OFFSETS)).toContainText("notify commits 1 for orders/0");
+  await expect(lab.selection).toContainText("notify commits 1 for orders/0");
   await expectSound(page);
 
   await lab.on(OFFSETS, "Roll segment", "Run cleaner");
   await lab.expectShapes(OFFSETS, "cell", ["2orders/0"]);
-  await lab.on(MAIL, "More", "Close");
+  await lab.on(MAIL, "Close");
   await lab.on(OFFSETS, "Skip ahead");
   await expect(lab.sentence).toContainText("The committed offset of notify for orders/0 expires.");
   await lab.expectShapes(OFFSETS, "tombstone", ["nullorders/0"]);
@@ -43,8 +43,8 @@ test("commits are records, which compaction thins out and expiry ends", async ({
 
 test("a reset can be tried before it is made", async ({ page }) => {
   const lab = await committedTwice(page);
-  await lab.on(MAIL, "More", "Close");
-  await lab.on(ORDERS, "More", "Reset a group…");
+  await lab.on(MAIL, "Close");
+  await lab.on(ORDERS, "Reset a group…");
   await lab.choose({ "Or shift by": "-1", "Dry run": "true" });
   await expect(lab.sentence).toHaveText("A reset would put notify at 1 for orders/0.");
   await lab.expectShapes(ORDERS, "committed", ["committed 2"]);

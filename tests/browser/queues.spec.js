@@ -11,7 +11,7 @@ const WORKER = "connection worker";
 test("Classic holds its consumer up for a second, and then gives the message up", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
   await lab.add("Queue");
-  await lab.on(ORDERS, "More", "Queue manager…");
+  await lab.on(ORDERS, "Queue manager…");
   await lab.choose({ product: "activemq-classic" });
   await lab.add("Connection", { maximumRedeliveries: "1" });
   await lab.on(ORDERS, "Put", "Put");
@@ -36,7 +36,7 @@ test("a crash of the queue manager keeps only the persistent message", async ({ 
   await lab.on(ORDERS, "Put", "Put…");
   await lab.choose({ priority: "9", persistent: "true" });
   await lab.expectShapes(ORDERS, "message", ["BP9", "AP0"]);
-  await lab.on(ORDERS, "More", "Queue manager…");
+  await lab.on(ORDERS, "Queue manager…");
   await lab.choose();
   await expect(lab.panel(manager)).toContainText("If it crashes now: A is lost.");
 
@@ -53,11 +53,11 @@ test("a listener that throws gets its publication again, and a crash ends the su
   const ticker = "subscription TICKER";
   const lab = await Playground.open(page, "Blank");
   await lab.add("Connection", { session: "auto", listener: "true" });
-  await lab.on(WORKER, "More", "Subscribe…");
+  await lab.on(WORKER, "Subscribe…");
   await lab.choose();
   await lab.on(ticker, "Publish", "Publish");
   await lab.on(WORKER, "Deliver", "Process", "Throw", "Deliver", "Process", "Return");
-  await lab.expectShapes(WORKER, "effect", ["A", "A ×2"]);
+  await lab.expectShapes("Work done TICKER", "effect", ["A", "A ×2"]);
   await expect(lab.panel(WORKER)).toContainText("If it crashes now: B is lost.");
   await lab.on(WORKER, "Crash");
   await expect(lab.panel(ticker)).toContainText("Lost to TICKER: B");

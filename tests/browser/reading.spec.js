@@ -3,6 +3,7 @@ import { expect, test } from "@playwright/test";
 import { expectSound } from "../support/access.js";
 import { Playground } from "../support/lab.js";
 import { expectScript } from "../support/playground.js";
+import { expectShapes } from "../support/shapes.js";
 
 const ORDERS = "topic orders";
 const MAIL = "consumer mail";
@@ -17,13 +18,12 @@ async function readerOfThree(page, choices) {
 
 test("a retry of a failed asynchronous commit moves the offset back", async ({ page }) => {
   const lab = await readerOfThree(page, { "max.poll.records": "2" });
-  await lab.on(MAIL, "Poll", "Process", "More", "Fail a commit…");
+  await lab.on(MAIL, "Poll", "Process", "Fail a commit…");
   await lab.choose();
   await lab.on(MAIL, "Commit async", "Poll", "Process", "Delay a commit…");
   await lab.choose();
   await lab.on(MAIL, "Commit async");
-  await lab.expectShapes(MAIL, "in-flight", ["→ 3"]);
-  await lab.expectShapes(ORDERS, "in-flight", ["3 on its way"]);
+  await expectShapes(lab.picture, "hangs", ["… commit 3"]);
   await expectSound(page);
 
   await lab.on(MAIL, "Skip ahead");
@@ -35,12 +35,12 @@ test("a retry of a failed asynchronous commit moves the offset back", async ({ p
 
 test("commitSync blocks until its retry succeeds", async ({ page }) => {
   const lab = await readerOfThree(page);
-  await lab.on(MAIL, "Poll", "Process", "More", "Fail a commit…");
+  await lab.on(MAIL, "Poll", "Process", "Fail a commit…");
   await lab.choose();
   await lab.on(MAIL, "Commit");
   await expect(lab.sentence).toHaveText("mail is blocked in commitSync().");
   await expect(lab.panel(MAIL).getByRole("button", { name: "Poll", exact: true })).toBeDisabled();
-  await lab.panel(MAIL).getByRole("button", { name: "Skip ahead" }).first().click();
+  await lab.on(MAIL, "Skip ahead");
   await expectScript(page, /commit mail\nwait 100ms\n$/);
   await lab.expectShapes(ORDERS, "committed", ["committed 3"]);
 });
@@ -54,5 +54,5 @@ test("librdkafka's timer commits a record that is still in hand", async ({ page 
   await lab.on(MAIL, "Skip ahead");
   await expect(lab.panel(MAIL)).toContainText("If it crashes now: A is lost.");
   await lab.on(MAIL, "Crash");
-  await expect(lab.panel(MAIL)).toContainText("Lost to notify: A");
+  await expect(lab.panel("Work done notify")).toContainText("Lost to notify: A");
 });

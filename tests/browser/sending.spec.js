@@ -20,7 +20,7 @@ test("a crash loses the buffer, and a resend brings it back", async ({ page }) =
   await lab.on(SHOP, "Send", "Send", "Flush", "Send");
   await lab.expectShapes(ORDERS, "stored", ["A", "B"]);
   await lab.expectShapes(SHOP, "copy", ["C"]);
-  await lab.expectShapes(SHOP, "effect", ["A ✓", "B ✓"]);
+  await lab.expectShapes(SHOP, "answer", ["A ✓", "B ✓"]);
   await expect(lab.panel(SHOP)).toContainText("If it crashes now: C is lost.");
   await lab.on(SHOP, "Crash");
   await expect(lab.panel(SHOP)).toContainText("Sent and never stored: C");

@@ -1,16 +1,13 @@
 import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
 import { Playground } from "../support/lab.js";
-import { shapes } from "../support/shapes.js";
 
 test.use({ reducedMotion: "reduce" });
-
-const flow = "flow Services";
 
 /** Presses each button, and watches its run to the end. */
 async function run(lab, ...buttons) {
   for (const button of buttons) {
-    await lab.on(flow, button);
+    await lab.press(button, lab.toolbar);
     await expect(lab.page.getByRole("button", { name: "Step", exact: true })).toBeDisabled();
   }
 }
@@ -46,35 +43,33 @@ test("Settlement: the total stays right with the guard on, and is wrong with it 
 
 test("Settlement: poison goes to the dead-letter topic, and its path shows the replay", async ({ page }) => {
   const lab = await Playground.open(page, "Settlement");
-  await lab.on("service loan", "More", "Fault…");
+  await lab.on("service loan", "Fault…");
   await lab.choose({ Times: "always" });
   await run(lab, "Run 10 s");
   await expect(lab.panel("service loan")).toContainText("Sent to dead letters: B.");
-  await lab.on(flow, "Open the log of settlements-dlt");
+  await lab.open("topic settlements-dlt");
   await lab.expectShapes("topic settlements-dlt", "cell", ["Bk1"]);
   await lab.on("service loan", "Mend");
-  await lab.on(flow, "Replay");
+  await lab.on("topic settlements-dlt", "Replay");
   await run(lab, "Run 10 s");
-  await lab.on("database books-db", "Follow B, a row of loan.rows");
+  await lab.open("readers' tables in books-db");
+  await lab.on("readers' tables in books-db", "Follow B, a row of loan.rows");
   for (const text of ["event_id", "traceparent", "relay-1 sends B", "(attempt 10)", "is replayed", "loan applies B"]) {
-    await expect(lab.panel(flow)).toContainText(text);
+    await expect(lab.selection).toContainText(text);
   }
   await expectAccessible(page);
 });
 
 test("Search index: lag 9 and ERR, hidden by traffic, cleared by fixTxOffsets", async ({ page }) => {
   const lab = await Playground.open(page, "Search index");
-  const [burrow, deleter] = [
-    lab.panel("monitor Burrow: deleter"),
-    shapes(lab.panel(flow), "node").filter({ hasText: "deleter" }),
-  ];
+  const [burrow, deleter] = [lab.panel("monitor Burrow: deleter"), lab.panel("topic index-deletes")];
   // The drawing has a status for each partition as well.
   const status = burrow.getByText(/^(OK|WARN|ERR)$/).and(page.locator(":not(svg *)"));
   await run(lab, "Run 1 min", "Run 1 min");
-  await expect(deleter).toContainText("lag 9");
+  await expect(deleter).toContainText(/9 ?total lag|lag 9/);
   await expect(status).toHaveText("ERR");
 
-  await lab.on("service cdc", "More", "Traffic…");
+  await lab.on("service cdc", "Traffic…");
   await lab.choose({ Every: "100ms" });
   await run(lab, "Run 10 s", "Run 10 s");
   await expect(status).toHaveText("OK");
@@ -85,7 +80,7 @@ test("Search index: lag 9 and ERR, hidden by traffic, cleared by fixTxOffsets", 
   await lab.on("service deleter", "Settings…");
   await lab.choose({ fixTxOffsets: "true" });
   await run(lab, "Run 10 s");
-  await expect(deleter).toContainText("lag 0");
+  await expect(deleter).toContainText(/0 ?total lag|lag 0/);
   await expect(status).toHaveText("OK");
   await expectAccessible(page);
 });

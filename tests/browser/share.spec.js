@@ -13,7 +13,7 @@ test.use({ reducedMotion: "reduce" });
 async function groupOfTwo(page, groupChoices, memberChoices) {
   const lab = await Playground.open(page, "Blank");
   await lab.add("Topic");
-  await lab.on(ORDERS, "Produce", "Produce", "Produce", "More", "Add a share group…");
+  await lab.on(ORDERS, "Produce", "Produce", "Produce", "Add a share group…");
   await lab.choose(groupChoices);
   for (const _ of [ANN, BOB]) {
     await lab.on(JOBS, "Add a member…");
@@ -32,7 +32,7 @@ test("two members settle the records of one partition one by one", async ({ page
   await lab.expectShapes(ANN, "share", ["A ↺", "B ✓"]);
   await lab.on(ANN, "Commit");
   await lab.expectShapes(ORDERS, "share", ["↺1/5", "✓1/5", "⊘1/5"]);
-  await expect(lab.panel(JOBS)).toContainText("Lost to jobs: C");
+  await expect(lab.panel("Work done jobs")).toContainText("Lost to jobs: C");
   await expectAccessible(page);
 
   await lab.on(BOB, "Poll", "Process", "Accept", "Commit");
@@ -55,5 +55,5 @@ test("a lock runs out, and a crash at the delivery limit loses the record", asyn
 
   await lab.on(BOB, "Crash");
   await expect(lab.why).toContainText("A has reached the delivery limit and is archived.");
-  await expect(lab.panel(JOBS)).toContainText("Lost to jobs: A");
+  await expect(lab.panel("Work done jobs")).toContainText("Lost to jobs: A");
 });

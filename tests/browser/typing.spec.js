@@ -135,7 +135,7 @@ test("keys that an IME is composing with neither submit nor complete", async ({ 
 test("a form can put a setting back to its default", async ({ page }) => {
   const lab = await Playground.open(page, "Blank");
   await lab.type("topic t", "consumer c topic=t group.id=g max.poll.records=1");
-  await lab.on("consumer c", "More", "Settings…");
+  await lab.on("consumer c", "Settings…");
   await lab.choose({ "max.poll.records": "null" });
   await expectScript(page, /restart c max.poll.records=null\n$/);
 });

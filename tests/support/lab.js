@@ -11,6 +11,8 @@ export class Playground {
     this.why = find.why(page);
     this.position = find.position(page);
     this.toolbar = find.toolbar(page);
+    this.picture = find.picture(page);
+    this.selection = find.group(page, "Selection");
     this.command = find.command(page);
     this.dialog = page.getByRole("dialog");
   }
@@ -39,9 +41,26 @@ export class Playground {
     return press(within, name);
   }
 
-  /** Clicks buttons of one panel, in order. */
-  async on(panel, ...buttons) {
-    for (const name of buttons) await this.press(name, this.panel(panel));
+  /** A place's button, from its menu if it does not stand on the place. */
+  async reach(place, name) {
+    const [wanted, more] = [name, "More"].map((each) => find.button(this.panel(place), each));
+    await expect(async () => {
+      if (!(await wanted.count())) await more.click({ timeout: 1000 });
+      await expect(wanted.first()).toBeAttached({ timeout: 500 });
+    }).toPass({ timeout: 20_000 });
+    return wanted.first();
+  }
+
+  /** Clicks buttons of one place, in order. */
+  async on(place, ...buttons) {
+    for (const name of buttons) await (await this.reach(place, name)).click();
+  }
+
+  /** Gives a place all its detail. */
+  open(place) {
+    return this.panel(place)
+      .getByRole("group", { name: /^Picture of / })
+      .press("Enter");
   }
 
   /** Fills in the open form by clicking its offers, and submits it. */
@@ -51,9 +70,13 @@ export class Playground {
     await expect(this.dialog).toBeHidden();
   }
 
+  async begin(addition) {
+    await this.press("+ Add", this.toolbar);
+    await this.press(addition, this.toolbar);
+  }
+
   async add(thing, choices) {
-    if (!(await find.button(this.toolbar, `+ ${thing}`).count())) await this.press("More", this.toolbar);
-    await this.press(`+ ${thing}`, this.toolbar);
+    await this.begin(`+ ${thing}`);
     await this.choose(choices);
   }
 

@@ -7,8 +7,6 @@ const SELECTORS = {
   "stored or hole": ":is(.stored, .hole)",
   "working chip": ".chip:not(.awaited, .idle)",
   "series key": ".key.series",
-  "store node": ".node.store",
-  "selected name": ".selected .heading",
   "cell value": ".cell .value",
 };
 
@@ -45,11 +43,11 @@ export function visibleTexts() {
 export function paints() {
   const properties = ["fill", "stroke", "strokeDasharray", "strokeWidth"];
   const ofText = ["fontSize", "fontWeight", "fontFamily", "textAnchor"];
-  const parts = [...document.querySelectorAll(".shape:not(.leaving, .box, .words) > :is(text, path[d]:not([d='']))")];
+  const parts = [...document.querySelectorAll(".shape:not(.leaving, .handle, .passing, .command, .count, .sentence, .why) > :is(text, path[d]:not([d='']))")];
   const paint = (part) => {
     const style = getComputedStyle(part);
     const values = properties.concat(part.tagName === "text" ? ofText : []).map((name) => style[name]);
-    return [`${part.parentNode.classList} > ${part.tagName}.${part.classList}`, values.join(" ")];
+    return [`${part.parentNode.classList.value.replace(" entering", "")} > ${part.tagName}.${part.classList}`, values.join(" ")];
   };
   return Object.fromEntries(parts.map(paint));
 }

@@ -9,9 +9,6 @@ import { finished, Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
 const STEP_MS = 700;
 /** A longer block plays only its last steps. */
 const MOST_PLAYED = 5;
-const [SMALLEST_ZOOM, LARGEST_ZOOM] = [0.8, 1.3];
-/** The narrowest stage on which cards stand side by side, in pixels. */
-const TWO_CARDS = 680;
 
 const sheet = new CSSStyleSheet();
 sheet.replaceSync(style);
@@ -20,9 +17,6 @@ export class Stage {
   element = document.createElement("div");
   #root = this.element.attachShadow({ mode: "open" });
   #language;
-  #controls;
-  #zoom = 1;
-  #turn = 0;
   #loads = 0;
   #closing = new AbortController();
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -46,7 +40,6 @@ export class Stage {
   constructor(language, catalogue, controls, onChange) {
     const frame = Object.assign(document.createElement("div"), { className: "embedded", lang: language });
     this.#language = language;
-    this.#controls = controls;
     this.element.className = "live";
     this.#root.adoptedStyleSheets = [sheet];
     this.#root.append(frame);
@@ -77,51 +70,20 @@ export class Stage {
   go(step) {
     clearTimeout(this.#timer);
     this.lab.go(step);
-    this.#fit(this.#controls === "full" ? 1 : LARGEST_ZOOM);
+    requestAnimationFrame(() => this.#followTheAction());
   }
 
   #playOn() {
     // The last step may have moments left, such as its markers.
     if (this.lab.step === this.lab.steps) return this.lab.go(this.lab.steps);
     this.lab.next();
-    this.#fit(this.#zoom);
+    requestAnimationFrame(() => this.#followTheAction());
     this.#timer = setTimeout(() => this.#playOn(), STEP_MS);
-  }
-
-  /**
-   * Where the figure has a fixed height, a small scene grows to fill it and a large one shrinks a little.
-   * @param {number} most
-   */
-  async #fit(most) {
-    const turn = ++this.#turn;
-    // A zoom changes how many cards share a row, so each guess is measured again.
-    for (let guesses = 0; guesses < 5; guesses++) {
-      // The lab learns its width in one frame, and draws in the next.
-      for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
-      const fitting = turn === this.#turn && this.#fittingZoom();
-      if (!fitting) return;
-      if (fitting < this.#zoom) most = Math.min(most, this.#zoom - 0.1);
-      const zoom = Math.max(SMALLEST_ZOOM, Math.round(Math.min(most, fitting) * 10) / 10);
-      if (zoom === this.#zoom) break;
-      this.#zoom = zoom;
-      this.element.style.setProperty("--zoom", String(zoom));
-    }
-    this.#followTheAction();
-  }
-
-  /** @returns {number | undefined} in tenths, were the panels to keep their present layout */
-  #fittingZoom() {
-    const [stage, panels] = [".stage", ".panels"].map((selector) => this.#root.querySelector(selector));
-    if (!stage || !(panels instanceof HTMLElement)) return undefined;
-    if (!getComputedStyle(this.element).getPropertyValue("--fixed-height")) return 1;
-    const above = panels.getBoundingClientRect().top - stage.getBoundingClientRect().top + stage.scrollTop;
-    const fitting = Math.min((stage.clientHeight - above - 10) / panels.offsetHeight, stage.clientWidth / TWO_CARDS);
-    return Math.max(0.1, Math.floor(fitting * 10) / 10);
   }
 
   /** Scrolls the picture, and never the page around it. */
   #followTheAction() {
-    const [stage, acting] = [".stage", "[data-acting]"].map((selector) => this.#root.querySelector(selector));
+    const [stage, acting] = [".viewport", "[data-acting]"].map((selector) => this.#root.querySelector(selector));
     if (!stage || !acting) return;
     const [outer, inner] = [stage, acting].map((element) => element.getBoundingClientRect());
     stage.scrollTop += Math.min(inner.top - outer.top - 8, Math.max(0, inner.bottom - outer.bottom + 8));

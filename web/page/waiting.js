@@ -62,7 +62,7 @@ export class WaitingPage {
     if (!still) return;
     find(".still").replaceWith(still.cloneNode(true));
     find(".dock .sentence").textContent = still.getAttribute("data-sentence");
-    find(".dock .place").textContent = this.#slider.ariaValueText = still.getAttribute("data-place");
+    find(".dock .position").textContent = this.#slider.ariaValueText = still.getAttribute("data-place");
     find(".progress").setAttribute("width", `${(100 * step) / Number(this.#slider.max)}%`);
     for (const [index, line] of [...find(".listing").children].entries())
       line.ariaCurrent = index + 1 === step ? "step" : null;

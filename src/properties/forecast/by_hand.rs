@@ -1,4 +1,4 @@
-//! The card of a client that is played by hand, against a loop that goes on for longer than every time-out.
+//! The place of a client that is played by hand, against a loop that goes on for longer than every time-out.
 
 use super::claims::{Verb, claims, is_unfinished};
 use super::{VALUES, ask, repeated_and_lost, shown, with_values};
@@ -97,9 +97,9 @@ proptest! {
     #![proptest_config(config(150))]
 
     #[test]
-    fn a_client_s_card_says_what_a_crash_and_a_full_recovery_do((number, script) in script()) {
-        let (now, cards) = shown(&script);
-        let caption = &cards.iter().find(|card| *card.name == *"a").unwrap().caption.as_ref().unwrap().text;
+    fn a_client_s_place_says_what_a_crash_and_a_full_recovery_do((number, script) in script()) {
+        let (now, places) = shown(&script);
+        let caption = &places.iter().find(|place| *place.name == *"a").unwrap().caption.as_ref().unwrap().text;
         prop_assert!(!is_unfinished(caption), "{}", caption);
         for commits in [false, true].into_iter().take(if number == 0 { 2 } else { 1 }) {
             let (after, claims) = (recovered(&now, READERS[number], commits), claims(caption, commits));

@@ -1,4 +1,4 @@
-//! A card's forecast, read as a person would.
+//! A place's forecast, read as a person would.
 
 use super::VALUES;
 
@@ -6,7 +6,7 @@ use super::VALUES;
 pub enum Verb {
     Repeats,
     Loses,
-    /// It is not applied, for a reason that the card gives.
+    /// It is not applied, for a reason that the place gives.
     LeavesOut,
     NeverPublishes,
     HasPhantom,

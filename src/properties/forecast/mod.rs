@@ -1,6 +1,6 @@
-//! The forecast takes short cuts. A slow, plain recovery has to end as its card says.
+//! The forecast takes short cuts. A slow, plain recovery has to end as its place says.
 //!
-//! The recoveries here are made of script commands and queries, and the forecast is read from the card's sentences.
+//! The recoveries here are made of script commands and queries, and the forecast is read from the place's sentences.
 
 mod by_hand;
 mod claims;
@@ -9,12 +9,12 @@ mod drain;
 mod services;
 
 use super::{statement, timeline};
-use crate::scene::{Panel, Scene, View};
+use crate::scene::{Place, Scene, View};
 use crate::script::{Statement, spell_answer};
 use crate::sim::World;
 use crate::text::Catalogue;
 
-/// A card lists no more than six.
+/// A place lists no more than six.
 const VALUES: [&str; 6] = ["A", "B", "C", "D", "E", "F"];
 
 /// The words of a query's answer. A refused query has none.
@@ -38,10 +38,10 @@ fn with_values(turns: &[String]) -> Vec<String> {
     turns.iter().flat_map(|turn| turn.split(';')).filter_map(fill).collect()
 }
 
-/// The world after `script`, and its cards.
-fn shown(script: &[String]) -> (World, Vec<Panel>) {
+/// The world after `script`, and its places.
+fn shown(script: &[String]) -> (World, Vec<Place>) {
     let timeline = timeline(script);
     let moment = timeline.moments(timeline.len()).pop().unwrap();
-    let scene = Scene::new(&moment, &View { width: 600, ..View::default() }, &Catalogue::english());
-    (timeline.world_after(timeline.len()), scene.panels)
+    let scene = Scene::default().frame(&timeline, timeline.len(), &moment, &View::of_width(600), &Catalogue::english());
+    (timeline.world_after(timeline.len()), scene.places.into_iter().map(|drawn| drawn.place).collect())
 }

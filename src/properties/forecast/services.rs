@@ -1,4 +1,4 @@
-//! Every service's card, against the drain.
+//! Every service's place, against the drain.
 
 use super::claims::{Claim, Verb, claims, is_unfinished, values_in};
 use super::designs::{DESIGNS, Design, GROUP, TURNS};
@@ -6,7 +6,7 @@ use super::drain::{Drained, drain, times};
 use super::{VALUES, ask, repeated_and_lost, shown, with_values};
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
-use crate::scene::Panel;
+use crate::scene::Place;
 use crate::sim::ledger::Item;
 use crate::sim::{Kind, World};
 use proptest::prelude::*;
@@ -25,28 +25,28 @@ fn script() -> impl Strategy<Value = (usize, Vec<String>)> {
     (0..DESIGNS.len()).prop_flat_map(|number| (Just(number), script_of(DESIGNS[number])))
 }
 
-/// The values that a card shows in red as lost, or as never to be published.
-fn verdicts(card: &Panel, verb: Verb) -> Vec<String> {
+/// The values that a place shows in red as lost, or as never to be published.
+fn verdicts(place: &Place, verb: Verb) -> Vec<String> {
     let start = match verb {
         Verb::Loses => "Lost, unless",
         Verb::NeverPublishes => "Final, and will never",
         _ => return Vec::new(),
     };
-    card.notes.iter().filter(|note| note.text.starts_with(start)).flat_map(|note| values_in(&note.text)).collect()
+    place.notes.iter().filter(|note| note.text.starts_with(start)).flat_map(|note| values_in(&note.text)).collect()
 }
 
 struct Case<'a> {
     design: &'a Design,
     now: &'a World,
-    cards: &'a [Panel],
+    places: &'a [Place],
     /// Whether the open transaction of `p` commits.
     commits: bool,
     undisturbed: Drained,
 }
 
 impl Case<'_> {
-    fn card(&self, service: &str) -> &Panel {
-        self.cards.iter().find(|card| card.kind == Kind::Service && *card.name == *service).unwrap()
+    fn place(&self, service: &str) -> &Place {
+        self.places.iter().find(|place| place.kind == Kind::Service && *place.name == *service).unwrap()
     }
 
     /// A pipeline has no query for what it has not published, but the next team lacks it.
@@ -66,7 +66,7 @@ impl Case<'_> {
         for (place, team) in self.design.teams.iter().enumerate() {
             for (verb, value) in [Verb::Loses, Verb::NeverPublishes].into_iter().flat_map(|it| VALUES.map(|v| (it, v)))
             {
-                let is_said = verdicts(self.card(team[0]), verb).iter().any(|said| said == value);
+                let is_said = verdicts(self.place(team[0]), verb).iter().any(|said| said == value);
                 prop_assert!(!is_said || self.is_true(end, place, verb, value), "false: {team:?} {verb:?} {value}");
                 let is_due = [self.now, end].iter().all(|world| times(world, team[0], verb, value) > 0)
                     && kept.iter().all(|held| held != value)
@@ -116,7 +116,7 @@ impl Case<'_> {
                 }
                 let is_past = match verb {
                     Verb::Repeats => now > 0,
-                    _ => verdicts(self.card(team[0]), verb).iter().any(|said| said == value),
+                    _ => verdicts(self.place(team[0]), verb).iter().any(|said| said == value),
                 };
                 prop_assert!(!is_past || place < own || !caption.contains("nothing is repeated"), "denial: {about}");
             }
@@ -134,17 +134,17 @@ proptest! {
     #![proptest_config(config(80))]
 
     #[test]
-    fn a_service_s_card_says_what_a_crash_and_long_runs_do((number, script) in script()) {
-        let (design, (now, cards)) = (DESIGNS[number], shown(&script));
+    fn a_service_s_place_says_what_a_crash_and_long_runs_do((number, script) in script()) {
+        let (design, (now, places)) = (DESIGNS[number], shown(&script));
         let mut committed = now.clone();
         let is_open = play(&mut committed, "commit p") && ask(&committed, "error").is_empty();
         let case = |commits| {
-            Case { design, now: &now, cards: &cards, commits, undisturbed: drain(&now, design, &[], commits) }
+            Case { design, now: &now, places: &places, commits, undisturbed: drain(&now, design, &[], commits) }
         };
         let cases: Vec<_> = [Some(false), is_open.then_some(true)].into_iter().flatten().map(case).collect();
         cases.iter().try_for_each(|case| case.check_verdicts(!is_open))?;
         for victim in design.teams.concat() {
-            let Some(caption) = cases[0].card(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
+            let Some(caption) = cases[0].place(victim).caption.as_ref().filter(|note| note.foretells) else { continue };
             if is_unfinished(&caption.text) {
                 prop_assert!(cases.iter().any(|case| case.has_no_end(victim)), "gives up: {victim}: {}", caption.text);
             } else {

@@ -1,10 +1,12 @@
 //! All that is known about the selected cell or message.
 
 mod cell;
+mod commit;
 mod message;
+mod path;
 
 use super::{Pick, Stage};
-use crate::sim::{Kind, Name, Offset, World};
+use crate::sim::{Offset, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inspection {
@@ -14,20 +16,21 @@ pub struct Inspection {
 }
 
 impl Stage<'_> {
-    /// The selection, if it lies in this panel.
-    pub(super) fn inspect(&self, kind: Kind, name: &Name) -> Option<Inspection> {
-        match self.view.selected.as_ref()? {
-            Pick::Cell(at, offset) if kind == Kind::Topic && at.topic == *name => {
+    /// What is known of the selection, and for an event its path.
+    pub fn inspect(&self) -> Vec<Inspection> {
+        let own = match &self.view.selected {
+            Some(Pick::Cell(at, offset)) => self.inspect_commit().or_else(|| {
                 self.world.log(at).filter(|log| *offset < log.log_end()).map(|log| self.inspect_cell(log, *offset))
-            }
-            Pick::Message(queue, id) if kind == Kind::Queue && queue == name => {
-                self.inspect_message(self.world.queue(queue)?, *id)
+            }),
+            Some(Pick::Message(queue, id)) => {
+                self.world.queue(queue).and_then(|queue| self.inspect_message(queue, *id))
             }
             _ => None,
-        }
+        };
+        own.into_iter().chain(self.inspect_path()).collect()
     }
 
-    pub(super) fn row(&self, term: &str, value: String) -> (String, String) {
+    pub fn row(&self, term: &str, value: String) -> (String, String) {
         (self.words.get(term), value)
     }
 }
@@ -45,7 +48,7 @@ impl Pick {
                 let log = logs.get(usize::try_from(index).ok()?)?;
                 Some(Pick::Cell(log.at.clone(), Offset((offset.0 + along).min(log.log_end().0 - 1).max(0))))
             }
-            Pick::Topic(_) | Pick::Fact(_) => None,
+            Pick::Place(..) | Pick::Fact(_) => None,
             Pick::Message(queue, id) => {
                 let slots = &world.queue(queue)?.slots;
                 let index = slots.iter().position(|slot| slot.message.id == *id)? as i64 + along;

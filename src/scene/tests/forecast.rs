@@ -6,9 +6,9 @@ const OUTBOX: &str = "topic t\ndatabase db\nsource w to=t database=db publish=ou
 const SHOP: &str = "topic t\nproducer shop transactional.id=shop";
 
 fn caption(script: &str, name: &str) -> String {
-    let is_client = |panel: &Panel| [Kind::Service, Kind::Consumer, Kind::Producer].contains(&panel.kind);
-    let card = scene(script).panels.into_iter().find(|panel| is_client(panel) && *panel.name == *name);
-    card.unwrap().caption.unwrap().text
+    let is_client = |drawn: &Drawn| [Kind::Service, Kind::Consumer, Kind::Producer].contains(&drawn.place.kind);
+    let drawn = scene(script).places.into_iter().find(|drawn| is_client(drawn) && *drawn.place.name == *name);
+    drawn.unwrap().place.caption.unwrap().text
 }
 
 /// The first steps of a script in `tests/forecasts`. The rest is the crash, and its `expect` lines must hold.
@@ -19,7 +19,7 @@ fn before_the_crash(file: &str, steps: usize) -> String {
 }
 
 #[test]
-fn a_card_foretells_what_its_script_goes_on_to_show() {
+fn a_place_foretells_what_its_script_goes_on_to_show() {
     for (file, steps, name, forecast) in [
         ("redelivery-delay", 5, "mail", "If it crashes now: mail will apply A twice."),
         ("relay-interval", 8, "relay", "If it crashes now: mail will apply A twice."),
@@ -35,9 +35,9 @@ fn a_card_foretells_what_its_script_goes_on_to_show() {
 #[test]
 fn an_event_that_waits_for_a_rebalance_is_not_lost() {
     for steps in 7..=9 {
-        let card = named(&before_the_crash("false-loss", steps), Kind::Service, "mail");
-        assert!(notes(&card).contains(&("Not applied so far: A.", Tone::Plain)), "{steps}");
-        assert!(card.notes.iter().all(|note| note.tone != Tone::Bad), "{steps}");
+        let drawn = named(&before_the_crash("false-loss", steps), Kind::Service, "mail");
+        assert!(notes(&drawn).contains(&("Not applied so far: A.", Tone::Plain)), "{steps}");
+        assert!(drawn.place.notes.iter().all(|note| note.tone != Tone::Bad), "{steps}");
     }
 }
 
@@ -61,8 +61,8 @@ fn a_silence_of_hours_is_not_rest() {
         assert_eq!(caption(&script, victim), "If it crashes now: mail will apply A twice.", "{script}");
     }
     for late in ["on-error=retry back-off=3h max.poll.interval.ms=4h", "supervisor=1d"] {
-        let card = named(&format!("{MAIL} {late}\nfault mail A\nrun 1s"), Kind::Service, "mail");
-        assert_eq!(notes(&card)[0], ("Not applied so far: A.", Tone::Plain), "{late}");
+        let drawn = named(&format!("{MAIL} {late}\nfault mail A\nrun 1s"), Kind::Service, "mail");
+        assert_eq!(notes(&drawn)[0], ("Not applied so far: A.", Tone::Plain), "{late}");
     }
 }
 
@@ -88,7 +88,7 @@ fn what_depends_on_an_open_transaction_says_so() {
 }
 
 #[test]
-fn what_has_stopped_comes_back_and_the_card_says_so() {
+fn what_has_stopped_comes_back_and_the_place_says_so() {
     let relay = format!("{OUTBOX}\nrelay r database=db\nservice mail topic=t auto.offset.reset=earliest");
     for (script, victim, rest) in [
         (format!("{relay}\nclose mail\nrequest w A\nstep w 2\nstep r 3"), "r", "This counts on a restart of mail."),

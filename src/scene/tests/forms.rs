@@ -1,6 +1,8 @@
 use super::*;
 use crate::scene::form::Objection;
 use crate::sim::log::Idle;
+use crate::sim::{Event, World};
+use crate::timeline::Played;
 
 fn world(script: &str) -> World {
     let timeline = Timeline::new(script).unwrap();
@@ -93,8 +95,8 @@ fn every_form_of_every_starter_scene_works_as_it_opens() {
         let timeline = Timeline::new(&script).unwrap();
         for step in [crate::script::opening_step(&script), timeline.len()] {
             let moment = timeline.moments(step).pop().unwrap();
-            let scene = Scene::new(&moment, &View { width: 1000, ..View::default() }, &words);
-            for action in scene.panels.iter().flat_map(|panel| &panel.actions).chain(&scene.actions) {
+            let frame = Scene::default().frame(&timeline, step, &moment, &roomy(), &words);
+            for action in offers(&frame) {
                 let Deed::Ask(request) = &action.deed else { continue };
                 let (lines, mut world) =
                     (Form::new(request, &moment.world, &words).unwrap().lines(), (*moment.world).clone());

@@ -6,11 +6,11 @@ fn starter(name: &str) -> String {
     std::fs::read_to_string(format!("scenes/{name}.lab")).unwrap()
 }
 
-fn buttons(panel: &Panel) -> impl Iterator<Item = &Action> {
-    panel.actions.iter().chain(panel.notes.iter().filter_map(|note| note.action.as_ref()))
+fn buttons(drawn: &Drawn) -> impl Iterator<Item = &Action> {
+    drawn.place.actions.iter().chain(drawn.place.notes.iter().filter_map(|note| note.action.as_ref()))
 }
 
-/// Presses the first button of a panel that is `wanted`, and gives its label.
+/// Presses the first button of a place that is `wanted`, and gives its label.
 fn press_if(script: &mut String, kind: Kind, name: &str, wanted: impl Fn(&Action) -> bool) -> Option<String> {
     let action = buttons(&named(script, kind, name)).find(|action| wanted(action))?.clone();
     let Deed::Run(lines) = action.deed else { panic!("{action:?}") };
@@ -26,7 +26,7 @@ fn press_tinted(script: &mut String, kind: Kind, name: &str) -> Option<String> {
     press_if(script, kind, name, |action| action.emphasis == Emphasis::Suggested)
 }
 
-/// Presses a card's tinted button until it has none.
+/// Presses a place's tinted button until it has none.
 fn follow(script: &mut String, kind: Kind, name: &str) -> Vec<String> {
     let labels: Vec<_> = std::iter::from_fn(|| press_tinted(script, kind, name)).take(40).collect();
     assert!(labels.len() < 40, "{script}");
@@ -48,12 +48,12 @@ fn the_tinted_button_leads_out_of_a_crash() {
 }
 
 #[test]
-fn no_card_of_a_starter_scene_suggests_the_same_for_ever() {
+fn no_place_of_a_starter_scene_suggests_the_same_for_ever() {
     for entry in std::fs::read_dir("scenes").unwrap() {
         let script = std::fs::read_to_string(entry.unwrap().path()).unwrap();
-        let is_reader = |panel: &&Panel| Kind::WORKERS.contains(&panel.kind);
-        for card in scene(&script).panels.iter().filter(is_reader) {
-            follow(&mut script.clone(), card.kind, &card.name);
+        let is_reader = |drawn: &&Drawn| Kind::WORKERS.contains(&drawn.place.kind);
+        for drawn in scene(&script).places.iter().filter(is_reader) {
+            follow(&mut script.clone(), drawn.place.kind, &drawn.place.name);
         }
     }
 }
@@ -90,8 +90,8 @@ fn skipping_ahead_lets_services_run() {
 fn a_record_above_the_high_watermark_can_be_selected() {
     let script = "brokers 2\ntopic t replication.factor=2\nproducer p acks=1\nstall-broker 2\nproduce t A by=p";
     let at = TopicPartition { topic: "t".into(), partition: crate::sim::Partition(0) };
-    let view = View { width: 1000, selected: Some(Pick::Cell(at, Offset(0))), ..View::default() };
-    let rows = scene_in(script, &view).panels.remove(0).inspection.unwrap().rows;
+    let view = View { selected: Some(Pick::Cell(at, Offset(0))), ..roomy() };
+    let rows = scene_in(script, &view).inspections.remove(0).rows;
     assert!(rows[0].1 == "A" && rows.iter().any(|(_, value)| value.contains("high watermark")), "{rows:?}");
 }
 

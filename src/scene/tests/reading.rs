@@ -20,16 +20,16 @@ fn a_repeat_after_a_seek_is_not_blamed_on_a_restart() {
 fn what_a_jump_passes_over_is_not_drawn_as_fetched() {
     let fetched = |rest: &str| {
         let log = named(&format!("{READER} enable.auto.commit=false\npoll c\nproduce t A B\n{rest}"), Kind::Topic, "t");
-        log.drawing.shapes.iter().find(|shape| shape.class == "bar fetched").unwrap().stretch
+        log.shapes.iter().find(|shape| shape.class == "bar fetched").unwrap().stretch
     };
-    assert_eq!([fetched("poll c"), fetched("seek c t/0 2")], [Some(112), Some(0)]);
+    assert_eq!([fetched("poll c"), fetched("seek c t/0 2")], [Some(104), Some(0)]);
 }
 
 #[test]
 fn after_a_rollback_the_next_move_is_another_get() {
     let next = |rest: &str| {
-        let card = named(&format!("queue Q\nconnection c\nput Q A\nget c Q\n{rest}"), Kind::Connection, "c");
-        card.actions.into_iter().find(|action| action.emphasis == Emphasis::Suggested).unwrap().label
+        let drawn = named(&format!("queue Q\nconnection c\nput Q A\nget c Q\n{rest}"), Kind::Connection, "c");
+        drawn.place.actions.into_iter().find(|action| action.emphasis == Emphasis::Suggested).unwrap().label
     };
     assert_eq!([next(""), next("rollback c"), next("commit c")], ["Process", "Get", "Process"]);
 }
@@ -45,18 +45,17 @@ fn segments_show_what_retention_goes_by() {
 }
 
 #[test]
-fn each_kind_of_panel_reads_as_tables() {
+fn each_kind_of_place_reads_as_tables() {
     let (words, mut text) = (Catalogue::english(), String::new());
     for name in ["tour", "settlement", "burrow", "cooperative", "replicas", "share", "offsets-log"] {
         let script = std::fs::read_to_string(format!("scenes/{name}.lab")).unwrap();
         let timeline =
             Timeline::new(if name == "tour" { script.split("\n\n").next().unwrap() } else { &script }).unwrap();
         let moment = timeline.moments(timeline.len()).pop().unwrap();
-        let scene =
-            Scene::new(&moment, &View { width: 1000, offsets_open: name == "offsets-log", ..View::default() }, &words);
-        for panel in &scene.panels {
-            text += &format!("# {name}: {} {}\n", panel.kind_name, panel.name);
-            for Table { title, columns, rows } in panel.tables(&moment, &scene.windows, &words) {
+        let scene = Scene::default().frame(&timeline, timeline.len(), &moment, &roomy(), &words);
+        for drawn in &scene.places {
+            text += &format!("# {name}: {} {}\n", drawn.place.kind_name, drawn.place.name);
+            for Table { title, columns, rows } in drawn.tables(&moment, &scene.windows, &words) {
                 let lines = [vec![title], columns].into_iter().chain(rows).map(|cells| cells.join(" | "));
                 lines.filter(|line| !line.is_empty()).for_each(|line| text += &format!("{}\n", line.trim_end()));
             }

@@ -5,12 +5,8 @@ const PIPELINE: &str = "topic t\ntopic u\nproduce t A\nservice s topic=t auto.of
 const DUAL_WRITE: &str =
     "topic t\ndatabase db\nservice s topic=t auto.offset.reset=earliest\nsource w to=t database=db";
 
-fn card(script: &str) -> Panel {
+fn service(script: &str) -> Drawn {
     named(script, Kind::Service, "s")
-}
-
-fn flow(script: &str) -> Panel {
-    named(script, Kind::Flow, "Services")
 }
 
 #[test]
@@ -29,15 +25,15 @@ fn a_forecast_never_calls_a_repeat_safe() {
         ),
         ("work=1m\nrun 4m", "If it crashes now: nothing is repeated or lost."),
     ] {
-        assert_eq!(card(&format!("{SLOW} {rest}")).caption.unwrap().text, forecast, "{rest}");
+        assert_eq!(service(&format!("{SLOW} {rest}")).place.caption.unwrap().text, forecast, "{rest}");
     }
-    assert!(told(&format!("{SLOW} work=2m\nrun 19m")).1.starts_with("s applies A, B and C again."));
+    assert!(told(&format!("{SLOW} work=2m\nrun 19m")).0.starts_with("s applies A, B and C again."));
 }
 
 #[test]
 fn closing_in_mid_work_under_auto_commit_loses_the_rest_of_the_batch() {
-    let card = card(&format!("{SLOW} commit=auto work=10s\nrun 15s\nclose s"));
-    assert_eq!(notes(&card), [("Lost, unless someone steps in: B and C.", Tone::Bad)]);
+    let drawn = service(&format!("{SLOW} commit=auto work=10s\nrun 15s\nclose s"));
+    assert_eq!(notes(&drawn), [("Lost, unless someone steps in: B and C.", Tone::Bad)]);
 }
 
 #[test]
@@ -46,29 +42,28 @@ fn an_abort_undoes_a_repeat_only_if_the_output_was_all_there_was() {
         format!("{PIPELINE} transactional.id=x {settings}\nstep s to=commit-transaction\ncrash s\nrestart s\nrun 1m")
     };
     assert_eq!(
-        notes(&card(&aborted(""))),
+        notes(&service(&aborted(""))),
         [("Handled again after an abort, which undid the first output: A.", Tone::Plain)]
     );
-    assert_eq!(texts(&flow(&aborted("")), "node app wrong"), [""; 0]);
     assert!(!told(&aborted("")).1.contains("again"));
     let fed_twice = format!("{PIPELINE} transactional.id=x\nproduce t A A header.event_id=x\nrun 1m");
     for script in [aborted("effect=mail"), aborted("output.transactional=false"), fed_twice] {
-        assert_eq!(notes(&card(&script)), [("Applied twice: A.", Tone::Bad)], "{script}");
+        assert_eq!(notes(&service(&script)), [("Applied twice: A.", Tone::Bad)], "{script}");
     }
 }
 
 #[test]
-fn a_buffered_send_is_on_the_card_and_not_on_the_topic() {
+fn a_buffered_send_is_on_the_place_and_not_on_the_topic() {
     let buffered = format!("{PIPELINE} output.wait=false\nstep s to=commit");
     assert_eq!(told(&buffered).0, "s leaves A in its producer's buffer, bound for u.");
-    assert_eq!(texts(&card(&buffered), "cell copy"), ["A"]);
+    assert_eq!(texts(&service(&buffered), "cell copy"), ["A"]);
     let tokens_on_u = |script: &str| {
-        let clicks = flow(script).drawing.shapes.into_iter().filter_map(|shape| shape.click);
+        let clicks = scene(script).shapes.into_iter().filter_map(|shape| shape.click);
         clicks.filter(|(_, label)| label == "Follow A, now at u").count()
     };
     assert_eq!(tokens_on_u(&buffered), 0);
     assert_eq!(tokens_on_u(&format!("{PIPELINE}\nstep s to=commit")), 1);
-    assert_eq!(texts(&card(&format!("{buffered}\nwait 1s")), "cell copy"), [""; 0]);
+    assert_eq!(texts(&service(&format!("{buffered}\nwait 1s")), "cell copy"), [""; 0]);
 }
 
 #[test]
@@ -89,15 +84,16 @@ fn a_republished_event_is_no_longer_gone() {
 
 #[test]
 fn a_loop_whose_partition_is_offline_waits_for_its_broker() {
-    let card = card(&format!("{SLOW}\nrun 1s\nstop-broker 1\nrun 10s\nstart-broker 1\nrun 10s\nproduce t D\nrun 10s"));
-    assert_eq!(texts(&card, "effect"), ["A", "B", "C", "D"]);
+    let drawn =
+        service(&format!("{SLOW}\nrun 1s\nstop-broker 1\nrun 10s\nstart-broker 1\nrun 10s\nproduce t D\nrun 10s"));
+    assert_eq!(drawn.place.summary, "lag 0 · applied A, B, C, D");
 }
 
 #[test]
 fn a_request_for_another_topic_gets_an_arrow() {
     let arrows = |rest: &str| {
-        let flow = flow(&format!("topic t\ntopic other\nsource w to=t\n{rest}"));
-        flow.drawing.shapes.iter().filter(|shape| shape.class == "link").count()
+        let frame = scene(&format!("topic t\ntopic other\nsource w to=t\n{rest}"));
+        frame.shapes.iter().filter(|shape| shape.is("link") && !shape.is("head") && !shape.is("call")).count()
     };
     assert_eq!([arrows(""), arrows("request w B topic=other"), arrows("request w B topic=other\nrun 1s")], [1, 2, 2]);
 }
@@ -106,9 +102,12 @@ fn a_request_for_another_topic_gets_an_arrow() {
 fn an_event_that_can_never_come_is_a_loss_and_a_late_one_is_not() {
     let lost =
         format!("{DUAL_WRITE} publish=commit-then-send\nrequest w A\nstep w to=send\ncrash w\nrestart w\nrun 1m");
-    assert_eq!(notes(&card(&lost)), [("Lost, unless someone steps in: A.", Tone::Bad)]);
-    assert!(card(&lost).notes[0].foretells);
-    assert_eq!(texts(&flow(&lost), "node wrong"), ["s", "✕ 1 lost", "w", "✕ 1 unpublished"]);
+    assert_eq!(notes(&service(&lost)), [("Lost, unless someone steps in: A.", Tone::Bad)]);
+    assert!(service(&lost).place.notes[0].foretells);
+    assert_eq!(
+        notes(&named(&lost, Kind::Service, "w")),
+        [("Final, and will never be published by itself: A.", Tone::Bad)]
+    );
     for late in [
         "publish=commit-then-send\nrequest w A\nstep w to=send",
         "publish=outbox\nrequest w A\nrun 1m",
@@ -116,38 +115,31 @@ fn an_event_that_can_never_come_is_a_loss_and_a_late_one_is_not() {
         "publish=direct\nfault s A times=always\nrequest w A\nrun 1s\nrestart s",
     ] {
         assert!(
-            notes(&card(&format!("{DUAL_WRITE} {late}"))).contains(&("Not applied so far: A.", Tone::Plain)),
+            notes(&service(&format!("{DUAL_WRITE} {late}"))).contains(&("Not applied so far: A.", Tone::Plain)),
             "{late}"
         );
     }
 }
 
 #[test]
-fn an_event_for_work_that_rolled_back_marks_the_flow() {
-    let flow = flow(&format!("{DUAL_WRITE} publish=send-then-commit\nfault w A\nrequest w A\nrun 1s"));
-    assert_eq!(texts(&flow, "node app wrong"), ["s", "1 never happened", "w", "1 never happened"]);
-}
-
-#[test]
-fn the_arrow_keys_reach_every_topic_of_the_flow() {
-    let script = format!("{PIPELINE}\nshow applied s");
-    let world = Timeline::new(&script).unwrap().world_after(4);
-    let mut view = View { width: 1000, ..View::default() };
-    for topic in ["t", "u"] {
-        let deed = scene_in(&script, &view).panels[0].after_arrow(1, 0, view.selected.as_ref(), &world);
-        view.selected = Some(Pick::Topic(topic.into()));
-        assert_eq!(deed, Some(Deed::Select(view.selected.clone())));
+fn an_event_for_work_that_rolled_back_is_told_at_both_ends() {
+    let script = format!("{DUAL_WRITE} publish=send-then-commit\nfault w A\nrequest w A\nrun 1s");
+    for name in ["s", "w"] {
+        assert!(
+            notes(&named(&script, Kind::Service, name)).contains(&("Events for work that rolled back: A.", Tone::Bad)),
+            "{name}"
+        );
     }
 }
 
 #[test]
-fn a_card_lists_equal_values_apart_and_names_what_it_cannot_add() {
+fn a_place_lists_equal_values_apart_and_names_what_it_cannot_add() {
     let script = "topic t\ndatabase db\nservice s topic=t auto.offset.reset=earliest database=db effect=total\n\
                   produce t 5 5 2,500\nfault s 2,500";
     let no_total = ("There is no total. “2,500” is not an amount that can be added up.", Tone::Warning);
-    let card = card(script);
-    assert_eq!(notes(&card)[0], no_total);
-    assert!(notes(&card)[1].0.contains("5, 5 and 2,500"), "{:?}", notes(&card));
+    let drawn = service(script);
+    assert_eq!(notes(&drawn)[0], no_total);
+    assert!(notes(&drawn)[1].0.contains("5, 5 and 2,500"), "{:?}", notes(&drawn));
 }
 
 const SHARING: &str =
@@ -156,10 +148,10 @@ const SHARING: &str =
 #[test]
 fn a_service_in_a_share_group_shows_its_steps_its_locks_and_its_lag() {
     let script = format!("{SHARING}\nservice s topic=t share-group=jobs commit=after-record\nstep s to=ack");
-    assert_eq!(texts(&card(&script), "stage next"), ["▸ ack"]);
-    assert_eq!(card(&script).caption.unwrap().text, "If it crashes now: s will apply A twice.");
-    assert!(notes(&card(&script)).contains(&("The oldest lock of s runs out in 30 s.", Tone::Plain)));
-    assert_eq!(texts(&flow(&format!("{script}\nstep s 2")), "node app"), ["s", "lag 1"]);
+    assert_eq!(texts(&service(&script), "start line next"), ["  consumer.acknowledge(r);"]);
+    assert_eq!(service(&script).place.caption.unwrap().text, "If it crashes now: s will apply A twice.");
+    assert!(notes(&service(&script)).contains(&("The oldest lock of s runs out in 30 s.", Tone::Plain)));
+    assert!(service(&format!("{script}\nstep s 2")).place.summary.starts_with("lag 1"));
 }
 
 #[test]
@@ -168,7 +160,7 @@ fn a_run_tells_of_a_record_that_the_delivery_limit_ends() {
         format!("{SHARING}\nservice s topic=t share-group=jobs on-error=retry\nfault s A times=always\nrun 1s");
     let run = crate::run(&script).steps.pop().unwrap();
     assert!(run.events.contains(&"A has reached the delivery limit and is archived.".into()), "{:?}", run.events);
-    assert!(notes(&card(&script)).contains(&("Lost, unless someone steps in: A.", Tone::Bad)));
+    assert!(notes(&service(&script)).contains(&("Lost, unless someone steps in: A.", Tone::Bad)));
 }
 
 #[test]
@@ -217,10 +209,10 @@ fn a_service_that_a_client_brings_down_says_why() {
         ("service s topic=t auto.offset.reset=none\nrun 1s", "s does not catch NoOffsetForPartitionException"),
     ] {
         let script = format!("topic t\n{lines}");
-        let ((sentence, why), caption) = (told(&script), card(&script).caption.unwrap().text);
+        let ((sentence, why), caption) = (told(&script), service(&script).place.caption.unwrap().text);
         assert!(caption.starts_with(cause), "{caption}");
         assert!(sentence == caption || why.contains(&caption), "{sentence} {why}");
     }
-    let mended = card(&format!("topic t\n{late}\nrestart s session.timeout.ms=10s\nclose s"));
-    assert_eq!(mended.caption.unwrap().tone, Tone::Plain);
+    let mended = service(&format!("topic t\n{late}\nrestart s session.timeout.ms=10s\nclose s"));
+    assert_eq!(mended.place.caption.unwrap().tone, Tone::Plain);
 }

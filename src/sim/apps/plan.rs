@@ -170,6 +170,12 @@ impl Service {
         }
     }
 
+    /// Which steps of [`Service::program`] are taken for each job of a batch.
+    pub fn steps_of_a_job(&self, thread: &Thread) -> std::ops::Range<usize> {
+        let first = if thread.boss.is_some() { 0 } else { self.fetching().iter().len() + self.opening().len() };
+        first..first + self.for_each_job(thread.boss.is_some()).len()
+    }
+
     /// One turn of a thread's loop when nothing goes wrong.
     pub fn program(&self, thread: &Thread) -> Vec<Step> {
         if thread.boss.is_some() {

@@ -81,7 +81,7 @@ impl World {
         self.session_with(&client.settings)
     }
 
-    pub(in crate::sim) fn session_with(&self, settings: &Settings) -> Session {
+    pub fn session_with(&self, settings: &Settings) -> Session {
         match settings.word(Key::Session) {
             _ if self.product() == Product::IbmMq && settings.given.is_empty() => Session::Mqi,
             _ if settings.word(Key::Api) == "mqi" => Session::Mqi,

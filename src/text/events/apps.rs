@@ -1,10 +1,9 @@
-//! A step of a service is told in full, and a run by what came of it.
+//! A step of a service is told in full.
 
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
+use crate::sim::Identity;
 use crate::sim::apps::{AppEvent, Change, Duty, Fatal, Guard, Hop, Misdeed, Service, What};
-use crate::sim::share::{Settlement, ShareEvent};
-use crate::sim::{Identity, Instant};
 
 /// How many of the events in a remark are checked for a second mention.
 const RECALLED: usize = 100;
@@ -24,6 +23,37 @@ fn tone_of(hop: &Hop, after: &World) -> Option<Tone> {
         }
         _ => None,
     }
+}
+
+/// One kind of thing that has happened in one service.
+pub(super) struct Happening<'a> {
+    /// The last time.
+    pub hop: &'a Hop,
+    pub tone: Tone,
+    pub events: Vec<&'a Identity>,
+}
+
+pub(super) fn happenings<'a>(all: &mut dyn Iterator<Item = &'a Hop>, after: &World) -> Vec<Happening<'a>> {
+    let kind = |hop: &Hop| {
+        (std::mem::discriminant(&hop.what), if let What::Stopped(guard) = hop.what { Some(guard) } else { None })
+    };
+    let mut happenings: Vec<Happening> = Vec::new();
+    for hop in all {
+        let (tone, event) = (tone_of(hop, after).unwrap_or_default(), &hop.job.fact.event);
+        match happenings
+            .iter_mut()
+            .find(|it| it.hop.service == hop.service && kind(it.hop) == kind(hop) && it.tone == tone)
+        {
+            Some(Happening { hop: last, events, .. }) => {
+                // A loop goes round the same few events, and each is named once.
+                let is_named = events.iter().take(RECALLED).chain(events.last()).any(|other| *other == event);
+                events.extend((!is_named).then_some(event));
+                *last = hop;
+            }
+            None => happenings.push(Happening { hop, tone, events: vec![event] }),
+        }
+    }
+    happenings
 }
 
 fn is_failed_start(event: &Event) -> bool {
@@ -100,33 +130,17 @@ impl Catalogue {
         self.say(key, &[service, &failure.name, &self.get(failure.why)])
     }
 
-    /// One remark for each service and each kind of thing that happened in it.
+    pub(super) fn values_of(&self, happening: &Happening) -> String {
+        self.list(&mut happening.events.iter().map(|event| show_value(Some(&event.value))))
+    }
+
+    pub(super) fn on_happening(&self, happening: &Happening, after: &World) -> Remark {
+        let remark = self.on_hop(happening.hop, &self.values_of(happening), after);
+        if remark.tone == Tone::Plain { remark.weigh(Minor) } else { remark.weigh(Notable) }
+    }
+
     fn on_hops(&self, all: &mut dyn Iterator<Item = &Hop>, after: &World) -> Vec<Remark> {
-        let kind = |hop: &Hop| {
-            (
-                std::mem::discriminant(&hop.what),
-                tone_of(hop, after),
-                if let What::Stopped(guard) = hop.what { Some(guard) } else { None },
-            )
-        };
-        let mut kinds: Vec<(&Hop, _, Vec<&Identity>)> = Vec::new();
-        for hop in all {
-            let (its, event) = (kind(hop), &hop.job.fact.event);
-            match kinds.iter_mut().find(|(other, kind, _)| other.service == hop.service && *kind == its) {
-                Some((last, _, events)) => {
-                    // A loop goes round the same few events, and each is named once.
-                    let is_named = events.iter().take(RECALLED).chain(events.last()).any(|other| *other == event);
-                    events.extend((!is_named).then_some(event));
-                    *last = hop;
-                }
-                None => kinds.push((hop, its, vec![event])),
-            }
-        }
-        let told = kinds.iter().map(|(hop, _, events)| {
-            self.on_hop(hop, &self.list(&mut events.iter().map(|event| show_value(Some(&event.value)))), after)
-        });
-        told.map(|remark| if remark.tone == Tone::Plain { remark.weigh(Minor) } else { remark.weigh(Notable) })
-            .collect()
+        happenings(all, after).iter().map(|happening| self.on_happening(happening, after)).collect()
     }
 
     /// For a command that begins with an event of a service.
@@ -149,44 +163,6 @@ impl Catalogue {
                 self.each_remark(&events.iter().filter(is_own).cloned().collect::<Vec<_>>(), moment)
             }
         }
-    }
-
-    /// Each stretch tells of the whole run so far.
-    fn on_run(&self, since: Instant, first_hop: usize, events: &[Event], moment: &Moment) -> Vec<Remark> {
-        let after = &moment.world;
-        let count =
-            |wanted: fn(&What) -> bool| after.ledger().hops_from(first_hop).filter(|hop| wanted(&hop.what)).count();
-        let counts = [
-            ("run.sent", count(|what| matches!(what, What::Sent(_) | What::Buffered(_)))),
-            ("run.applied", count(|what| *what == What::Applied)),
-        ];
-        let work = self.list(
-            &mut counts.iter().filter(|(_, count)| *count > 0).map(|(key, count)| self.count(key, *count, &[count])),
-        );
-        let time = self.duration(after.now() - since);
-        let key = match (work.is_empty(), after.now() == since) {
-            (true, _) => "run.quiet",
-            (false, true) => "run.at-once",
-            (false, false) => "run.busy",
-        };
-        let mut remarks = vec![self.because(self.remark(key, &[&time, &work]), "run.why")];
-        remarks
-            .extend(self.on_hops(&mut after.ledger().hops_from(first_hop).filter(|hop| hop.what.is_outcome()), after));
-        let is_notable = |event: &&Event| match event {
-            Event::App(event) => matches!(event, AppEvent::Changed { .. } | AppEvent::Fatal { .. }),
-            Event::Share(ShareEvent::Settled { how, .. }) => matches!(how, Settlement::Expired | Settlement::Exhausted),
-            Event::Share(event) => matches!(event, ShareEvent::Left { .. }),
-            _ => matches!(event, Event::Monitor(_) | Event::MemberLeft { .. } | Event::Failed { .. }),
-        };
-        // The latest news is what holds at the end.
-        for remark in events.iter().rev().filter(is_notable).take(20).filter_map(|event| self.remark_on(event, moment))
-        {
-            if remarks.iter().all(|other| other.text != remark.text) {
-                let weight = remark.weight.min(Notable);
-                remarks.push(remark.weigh(weight));
-            }
-        }
-        remarks
     }
 
     /// The last step leads.

@@ -7,6 +7,7 @@ mod monitors;
 mod offsets;
 mod queues;
 mod reading;
+mod runs;
 mod sending;
 mod share;
 

@@ -4,6 +4,7 @@ use super::Popup;
 use super::address::AddressField;
 use super::qr::Qr;
 use crate::export::{Picture, WIDTH};
+use crate::scene::View;
 use crate::ui::shell::{Shell, use_shell};
 use crate::ui::task::Task;
 use crate::ui::widgets::{Button, Copyable, FileButton, Paragraph, Problem};
@@ -36,7 +37,8 @@ fn draw(shell: Shell, animated: bool) -> Result<String, String> {
     let (timeline, words) = (session.timeline(), &shell.lab.words());
     let (theme, language) = (&shell.theme.get_untracked(), &shell.language.get_untracked());
     let step = if animated { timeline.len().into() } else { session.address() };
-    Picture { timeline, step, animated, width: WIDTH, theme, language, words }.svg()
+    let view = View { room: View::of_width(WIDTH).room, ..untrack(|| shell.lab.view()) };
+    Picture { timeline, step, animated, view, theme, language, words }.svg()
 }
 
 async fn perform(job: Job, shell: Shell) -> Result<(), String> {

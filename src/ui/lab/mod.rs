@@ -11,7 +11,7 @@ use super::dock::Dock;
 use super::side::{Prompt, Side};
 use super::stage::Stage;
 use crate::scene::form::Form;
-use crate::scene::{Deed, Pick, requests_for_offsets};
+use crate::scene::{Deed, Id, Pick, Room, View, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::{Address, Moment, Session};
@@ -37,7 +37,9 @@ pub(super) struct Notice {
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Selection {
     pub picked: Option<Pick>,
-    /// A place in a log to keep in view.
+    opened: Option<Id>,
+    pub as_sequence: bool,
+    /// An offset to keep in view.
     pub focus: Option<(TopicPartition, Offset)>,
     /// Whether a click last opened or closed `__consumer_offsets`, and how many steps had asked for it by then.
     offsets: Option<(bool, usize)>,
@@ -56,8 +58,8 @@ pub struct Lab {
     pub controls: RwSignal<Controls>,
     pub(super) catalogue: RwSignal<Arc<Catalogue>>,
     pub(super) selection: RwSignal<Selection>,
-    /// Of the picture, in pixels. It is 0 until the browser has laid it out.
-    pub(super) width: RwSignal<i32>,
+    /// The width and height that the picture has, in pixels. No width yet is 0, and so is no limit to the height.
+    pub(super) room: RwSignal<(i32, i32)>,
     pub(super) notice: RwSignal<Option<Notice>>,
     /// Of long work, in thousandths.
     pub(super) progress: RwSignal<Option<usize>>,
@@ -85,7 +87,7 @@ impl Lab {
             controls: RwSignal::new(controls),
             catalogue: RwSignal::new(Arc::new(Catalogue::parse(catalogue))),
             selection: RwSignal::default(),
-            width: RwSignal::default(),
+            room: RwSignal::default(),
             notice: RwSignal::default(),
             progress: RwSignal::default(),
             form: RwSignal::default(),
@@ -110,6 +112,23 @@ impl Lab {
         // These are sentences in the language before.
         self.notice.set(None);
         self.prompt.write().dismiss();
+    }
+
+    /// How the moment on screen is looked at.
+    pub(super) fn view(self) -> View {
+        let (selection, (width, height)) = (self.selection.get(), self.room.get());
+        View {
+            room: Room {
+                width,
+                height: (height > 0).then_some(height),
+                has_buttons: self.controls.get() == Controls::Full,
+            },
+            offsets_open: selection.shows_offsets(&self.session.read()),
+            selected: selection.picked,
+            opened: selection.opened,
+            focus: selection.focus,
+            as_sequence: selection.as_sequence,
+        }
     }
 
     /// The moment on screen.
@@ -162,8 +181,14 @@ impl Lab {
             Deed::Select(pick) => {
                 let mut selection = self.selection.write();
                 selection.picked = pick.clone().filter(|pick| selection.picked.as_ref() != Some(pick));
-                if let Some(Pick::Cell(at, offset)) = pick {
-                    selection.focus = Some((at.clone(), *offset));
+                match pick {
+                    Some(Pick::Cell(at, offset)) => selection.focus = Some((at.clone(), *offset)),
+                    Some(Pick::Place(id, ..)) => {
+                        selection.opened = Some(*id).filter(|id| selection.opened != Some(*id));
+                        selection.picked = selection.opened.and(pick.clone());
+                    }
+                    None => selection.opened = None,
+                    Some(Pick::Message(..) | Pick::Fact(_)) => {}
                 }
             }
             Deed::Focus(at, offset) => self.selection.write().focus = Some((at.clone(), *offset)),
@@ -180,12 +205,10 @@ impl Lab {
 
 impl Selection {
     /// Once closed, `__consumer_offsets` stays so until another step asks for it.
-    pub fn shows_offsets(&self, session: &Session) -> bool {
-        let requests = requests_for_offsets(session.timeline(), session.step());
-        match self.offsets {
-            Some((true, _)) => true,
-            Some((false, then)) => requests > 0 && requests != then,
-            None => requests > 0,
+    fn shows_offsets(&self, session: &Session) -> Option<bool> {
+        match self.offsets? {
+            (true, _) => Some(true),
+            (false, then) => (requests_for_offsets(session.timeline(), session.step()) == then).then_some(false),
         }
     }
 }

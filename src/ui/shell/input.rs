@@ -70,7 +70,7 @@ fn change_for(event: &KeyboardEvent) -> Option<fn(&mut Session)> {
     }
 }
 
-/// Brings the panel that a step is about into view.
+/// Brings the place that a step is about into view.
 pub fn follow_the_action(lab: Lab, main: NodeRef<Main>) {
     let reveal = move || {
         let Some(acting) = main.get_untracked().and_then(|main| find(&main, "[data-acting]")) else { return };
@@ -83,10 +83,10 @@ pub fn follow_the_action(lab: Lab, main: NodeRef<Main>) {
     };
     Effect::new(move |shown: Option<usize>| {
         let step = lab.step();
-        // Someone who is clicking in a panel, or typing below the panels, is already looking at the right place.
+        // Someone who is clicking in a place, or typing below the picture, is already looking at the right place.
         let is_narrow =
             window().inner_width().ok().and_then(|width| width.as_f64()).is_some_and(|width| width < ONE_COLUMN);
-        let busy_in = if is_narrow { ".panel, .side" } else { ".panel" };
+        let busy_in = if is_narrow { ".place, .side" } else { ".place" };
         let is_busy = document().active_element().is_some_and(|focus| focus.closest(busy_in).ok().flatten().is_some());
         if shown.is_some_and(|shown| shown.abs_diff(step) == 1) && !is_busy {
             request_animation_frame(reveal);

@@ -170,7 +170,7 @@ pub fn Playground(start: Start) -> impl IntoView {
         {is_newcomer.then(|| view! { <Welcome /> })}
         <VisitBar />
         <Unsaved />
-        {move || shell.is_presenting.get().then(|| view! { <Presenter main /> })}
+        {move || shell.is_presenting.get().then(|| view! { <Presenter /> })}
         <main node_ref=main><LabView /></main>
         {move || dialog.get().map(|dialog| match dialog {
             Dialog::Share => view! { <ShareDialog /> }.into_any(),

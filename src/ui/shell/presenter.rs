@@ -2,19 +2,12 @@
 
 use super::{Dialog, Shell, use_shell};
 use crate::ui::Controls;
-use crate::ui::browser::{around_target, find, listen, mark_page};
-use crate::ui::task::Task;
+use crate::ui::browser::{around_target, listen, mark_page};
 use crate::ui::widgets::Button;
-use futures::channel::oneshot;
-use leptos::html::{Aside, Main};
+use leptos::html::Aside;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
-
-/// The smallest stage, in the lab's own pixels, that still has the wide layout.
-const WIDTH: f64 = 900.0;
-const HEIGHT: f64 = 480.0;
-const SHRINK: f64 = 0.95;
 
 #[wasm_bindgen(raw_module = "#web/page/glue.js")]
 extern "C" {
@@ -44,7 +37,7 @@ impl Shell {
 }
 
 #[component]
-pub fn Presenter(main: NodeRef<Main>) -> impl IntoView {
+pub fn Presenter() -> impl IntoView {
     let (shell, bar, is_blanked) = (use_shell(), NodeRef::<Aside>::new(), RwSignal::new(false));
     let (words, opener) = (shell.lab.words(), StoredValue::new_local(document().active_element()));
     let leave = move || {
@@ -53,7 +46,6 @@ pub fn Presenter(main: NodeRef<Main>) -> impl IntoView {
     };
     bar.on_load(|bar| _ = bar.focus());
     Effect::new(move || mark_page("blanked", is_blanked.get()));
-    keep_fitted(shell, main);
     listen(&document(), "click", false, move |_: &Event| is_blanked.set(false));
     listen(&document(), "fullscreenchange", false, move |_: &Event| {
         if document().fullscreen_element().is_none() {
@@ -105,41 +97,4 @@ fn belongs_to_focus(event: &KeyboardEvent, key: &str) -> bool {
         _ => "",
     };
     around_target(event, &format!("input:not([type=range]), .editor, .lab dialog{owner}")).is_some()
-}
-
-async fn next_frame() {
-    let (sender, receiver) = oneshot::channel();
-    request_animation_frame(move || _ = sender.send(()));
-    _ = receiver.await;
-}
-
-/// From step to step the lab only shrinks, so that it does not pump.
-fn keep_fitted(shell: Shell, main: NodeRef<Main>) {
-    let (zoom, resized, task) = (RwSignal::new(1.0), Trigger::new(), Task::new());
-    listen(&window(), "resize", false, move |_: &Event| resized.notify());
-    Effect::new(move || {
-        resized.track();
-        shell.lab.controls.track();
-        let [width, height] = [window().inner_width(), window().inner_height()]
-            .map(|side| side.ok().and_then(|side| side.as_f64()).unwrap_or(0.0));
-        zoom.set((width / WIDTH).min(height / HEIGHT).max(1.0));
-    });
-    Effect::new(move || {
-        shell.lab.session.track();
-        let (Some(main), now) = (main.get(), zoom.get()) else { return };
-        _ = HtmlElement::style(&main).set_property("--zoom", &format!("calc({} / 100)", (now * 100.0) as i32));
-        task.start(async move {
-            // The lab learns of its new width in one frame, and is redrawn in the next.
-            for _ in 0..3 {
-                next_frame().await;
-            }
-            if let Some(stage) =
-                find(&main, ".stage").filter(|stage| now > 1.0 && stage.scroll_height() > stage.client_height() + 1)
-            {
-                // Only part of the way at a time, since a smaller lab also fits more cards in a row.
-                let fitting = f64::from(stage.client_height()) / f64::from(stage.scroll_height());
-                zoom.set((now * fitting.cbrt().min(SHRINK)).max(1.0));
-            }
-        });
-    });
 }

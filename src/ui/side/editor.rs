@@ -1,7 +1,7 @@
 //! The script, edited in place. A plain text area serves until CodeMirror has come, and if it never does.
 //! The session keeps the text and the history of both.
 
-use crate::script::editing::{self, Marks};
+use crate::script::editing::{self, Marks, SetUp};
 use crate::timeline::Session;
 use crate::ui::Lab;
 use crate::ui::lab::use_lab;
@@ -115,5 +115,9 @@ fn marks(session: &Session, lab: Lab) -> Marks {
         let complaint = lab.words().complain(mistake, text);
         editing::Underline::of(mistake, text, format!("{} {}", complaint.cause, complaint.advice))
     });
-    Marks { current, mistake }
+    let picked = lab.selection.read().picked.clone();
+    let made = picked.map_or_else(Vec::new, |pick| pick.lines(session.timeline(), session.step()));
+    let set_up = editing::set_up_lines(session.text())
+        .map(|lines| SetUp { lines, label: lab.words().say("ui.set-up", &[&lines]) });
+    Marks { current, mistake, made, set_up }
 }

@@ -27,7 +27,7 @@ pub fn Tools(request: RwSignal<Request>) -> impl IntoView {
     });
     let runs = move || {
         let (request, words) = (Request { bounded: true, ..request.get() }, lab.words());
-        let (world, width) = (&lab.session.read().moment().world.clone(), lab.width.get());
+        let (world, width) = (&lab.session.read().moment().world.clone(), lab.room.get().0);
         // What is copied is always the tool's own text.
         let (exact, has_more) = request.run(world);
         let line_width = (1..NARROW).contains(&width).then(|| (width - MARGINS).max(0) as usize * 10 / LETTER_TENTHS);

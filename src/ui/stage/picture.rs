@@ -1,72 +1,82 @@
-//! The scene on screen, derived from the moment and from the picture before it.
+//! The frame on screen, derived from the moment and from the picture before it.
 
-use crate::scene::{Action, Id, Layer, Panel, Scene, Slots, View, Windows};
-use crate::sim::Kind;
-use crate::timeline::{Session, Step};
+use crate::scene::{Drawn, Frame, Id, Layer, Point, Scene, Shape, Slot, Slots};
 use crate::ui::Lab;
 use leptos::prelude::*;
 use std::sync::Arc;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Picture {
-    pub panels: Vec<Arc<ShownPanel>>,
-    pub columns: i32,
-    /// What can be done to the world as a whole.
-    pub actions: Vec<Action>,
-    pub windows: Windows,
+    scene: Arc<Scene>,
+    pub frame: Arc<Frame>,
+    /// The frame's own shapes, and each place's, in the order of [`Layer::ALL`].
+    pub layers: [Arc<Slots>; 3],
+    pub places: Vec<Arc<ShownPlace>>,
     /// After a jump everything would move at once, which shows nothing and is slow.
     pub is_cut: bool,
     step: usize,
 }
 
 #[derive(PartialEq)]
-pub struct ShownPanel {
-    pub panel: Panel,
-    /// Its shapes, in the order of [`Layer::ALL`].
-    pub layers: [Slots; 3],
-    /// Whether the step is its doing.
-    pub is_acting: bool,
+pub struct ShownPlace {
+    pub drawn: Drawn,
+    pub layers: [Arc<Slots>; 3],
 }
 
 impl Picture {
     pub fn of(lab: Lab) -> Memo<Picture> {
-        let next = move |before: Option<&Picture>| match lab.width.get() {
-            0 => Picture::default(),
-            _ => before.unwrap_or(&Picture::default()).then(lab, &lab.session.read()),
+        let next = move |before: Option<&Picture>| match lab.room.get() {
+            (0, _) => Picture::default(),
+            _ => before.unwrap_or(&Picture::default()).then(lab),
         };
-        // Each panel compares its own part.
+        // Each part compares its own share.
         Memo::new_with_compare(next, |_, _| true)
     }
 
-    fn then(&self, lab: Lab, session: &Session) -> Picture {
-        let (step, selection) = (session.step(), lab.selection.get());
-        let is_cut = step.abs_diff(self.step) > 1;
-        let view = View {
-            width: lab.width.get(),
-            offsets_open: selection.shows_offsets(session),
-            selected: selection.picked,
-            focus: selection.focus,
-            windows: if is_cut { Windows::new() } else { self.windows.clone() },
+    fn then(&self, lab: Lab) -> Picture {
+        let (session, mut scene) = (lab.session.read(), Scene::clone(&self.scene));
+        let step = session.step();
+        let frame = scene.frame(session.timeline(), step, session.moment(), &lab.view(), &lab.words());
+        let is_cut = step.abs_diff(self.step) > 1 || frame.width != self.frame.width;
+        // A copy comes out of its origin, which may be gone by now. Going back, nothing travels.
+        let set_out = |shape: &mut Shape| {
+            let start = shape.origin.and_then(|origin| self.frame.point_of(origin).or_else(|| frame.point_of(origin)));
+            let straight =
+                start.map(|start| [start, Point { x: start.x.midpoint(shape.x), y: start.y.midpoint(shape.y) }]);
+            shape.way = shape.way.or(straight);
         };
-        let Scene { panels, columns, windows, actions } = Scene::new(session.moment(), &view, &lab.words());
-        let actor = session.timeline().step(step).and_then(Step::actor);
-        let show = |panel: Panel| {
-            let (before, empty) = (self.panel(panel.id).filter(|_| !is_cut), Slots::default());
-            let layers = Layer::ALL.map(|layer| {
-                let slots = before.map_or(&empty, |before| &before.layers[layer as usize]);
-                slots.then(&mut panel.drawing.shapes.iter().filter(|shape| shape.layer == layer))
-            });
-            let is_acting = actor.is_some_and(|(kinds, name)| kinds.contains(&panel.kind) && *name == panel.name);
-            Arc::new(ShownPanel { panel, layers, is_acting })
+        let follow = |before: Option<&[Arc<Slots>; 3]>, shapes: &[Shape]| {
+            Layer::ALL.map(|layer| {
+                let mut own = shapes.iter().filter(|shape| shape.layer == layer);
+                let before = before.map(|layers| &*layers[layer as usize]);
+                let mut slots =
+                    if is_cut { Slots::still(&mut own) } else { before.unwrap_or(&Slots::default()).then(&mut own) };
+                for slot in &mut slots.0 {
+                    match slot {
+                        Slot::Entering(shape) if session.has_advanced() => set_out(shape),
+                        Slot::Entering(shape) => (shape.way, shape.delay) = (None, 0),
+                        Slot::Staying(shape) | Slot::Leaving { shape, .. } if !session.has_advanced() => {
+                            shape.delay = 0
+                        }
+                        _ => {}
+                    }
+                }
+                Arc::new(slots)
+            })
         };
-        Picture { panels: panels.into_iter().map(show).collect(), columns, actions, windows, is_cut, step }
+        let show = |drawn: &Drawn| {
+            let layers = follow(self.place(drawn.place.id).map(|before| &before.layers), &drawn.shapes);
+            Arc::new(ShownPlace { drawn: drawn.clone(), layers })
+        };
+        let (layers, places) = (follow(Some(&self.layers), &frame.shapes), frame.places.iter().map(show).collect());
+        Picture { scene: Arc::new(scene), frame: Arc::new(frame), layers, places, is_cut, step }
     }
 
-    pub fn panel(&self, id: Id) -> Option<&Arc<ShownPanel>> {
-        self.panels.iter().find(|shown| shown.panel.id == id)
+    pub fn place(&self, id: Id) -> Option<&Arc<ShownPlace>> {
+        self.places.iter().find(|shown| shown.drawn.place.id == id)
     }
 
-    pub fn ids_of(&self, kind: Kind) -> Vec<Id> {
-        self.panels.iter().filter(|shown| shown.panel.kind == kind).map(|shown| shown.panel.id).collect()
+    pub fn place_ids(&self) -> Vec<Id> {
+        self.places.iter().map(|shown| shown.drawn.place.id).collect()
     }
 }

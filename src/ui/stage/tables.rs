@@ -1,11 +1,39 @@
-//! A drawing as a table, for screen readers.
+//! The picture as tables, for screen readers.
 
-use crate::scene::Table;
+use super::buttons;
+use super::picture::Picture;
+use super::place::name_of;
+use crate::scene::{Drawn, Table};
+use crate::ui::lab::use_lab;
+use crate::ui::widgets::NoteLine;
 use leptos::either::Either;
 use leptos::prelude::*;
 
 #[component]
-pub fn TableView(table: Table) -> impl IntoView {
+pub fn TablesView(picture: Memo<Picture>) -> impl IntoView {
+    let lab = use_lab();
+    let places = move || {
+        let frame = &picture.read().frame;
+        let place = |drawn: &Drawn| {
+            let (place, tables) = (&drawn.place, drawn.tables(&lab.moment(), &frame.windows, &lab.words()));
+            let notes = place.badge.iter().chain(&place.caption).chain(&place.notes).cloned();
+            view! {
+                <div role="group" aria-label=name_of(place)>
+                    <h2>{name_of(place)}</h2>
+                    <p>{place.facts.join(" · ")}</p>
+                    {notes.map(|note| view! { <NoteLine class="note" note /> }).collect_view()}
+                    {tables.into_iter().map(|table| view! { <TableView table /> }).collect_view()}
+                    {drawn.buttons.is_some().then(|| view! { <div class="actions">{buttons(&place.actions)}</div> })}
+                </div>
+            }
+        };
+        frame.places.iter().map(place).collect_view()
+    };
+    view! { <div class="as-tables">{places}</div> }
+}
+
+#[component]
+fn TableView(table: Table) -> impl IntoView {
     let Table { title, columns, rows } = table;
     let heading = |scope: &'static str, text: String| view! { <th scope=scope>{text}</th> };
     let head = (!columns.is_empty())
