@@ -138,7 +138,7 @@ impl Stage<'_> {
 
     fn topic_actions(&self, topic: &Topic, first: usize) -> Vec<Action> {
         let (name, subject) = (&topic.name, Some(&topic.name));
-        let is_empty = topic.logs.iter().all(|log| log.log_end() == Offset(0));
+        let is_empty = topic.logs.iter().all(|log| log.log_end() == Offset(0)) && self.world.services().is_empty();
         let has_records = topic.logs.iter().any(|log| log.start() < log.end());
         let delete =
             self.only_if(has_records, "blocked.no-records", self.ask("do.delete-records", "delete-records", subject));

@@ -24,14 +24,15 @@ fn width_of(action: &Action) -> i32 {
 
 impl Buttons {
     pub(super) fn of(place: &Place, Spot { area, detail, extent }: &Spot) -> Buttons {
-        let is_in_heading = extent.has_buttons_in_heading(*detail, area.width);
+        let is_in_heading = extent.has_buttons_in_heading(*detail);
         let inner = area.width - 2 * PADDING;
         let mut room = match (is_in_heading, *detail) {
             (false, _) => inner,
             (true, Detail::Line) if extent.body != Body::Empty => {
                 (inner - extent.name - 50).min(if extent.is_one_line(area.width) { inner / 4 } else { inner })
             }
-            (true, _) => inner - extent.name - 90,
+            // The kind and the badge give way to the first buttons.
+            (true, _) => (inner - extent.name - 110).max((inner - extent.name - 10).min(MORE_BUTTON + 70)),
         } - MORE_BUTTON;
 
         let mut notes: Vec<_> = place.notes.iter().filter(|note| note.action.is_some()).cloned().collect();

@@ -14,9 +14,9 @@ const SPACE: i32 = 8;
 impl Stage<'_> {
     pub(super) fn heading(&self, place: &Place, spot: &Spot, buttons: Option<&Buttons>) -> Vec<Shape> {
         let Spot { area, detail, extent } = spot;
-        let height = extent.heading_height(*detail, area.width);
+        let height = extent.heading_height(*detail);
         let (mut x, y) = (area.x + PADDING, area.y + height / 2 + 5);
-        let beside = buttons.filter(|_| extent.has_buttons_in_heading(*detail, area.width));
+        let beside = buttons.filter(|_| extent.has_buttons_in_heading(*detail));
         let mut right = beside.map_or(area.right() - PADDING, |buttons| buttons.area.x - SPACE);
         let mut shapes = vec![self.handle(place, spot, right)];
 
@@ -76,7 +76,7 @@ impl Stage<'_> {
     /// What is clicked to open a place: its heading, or all of it if nothing else there can be clicked.
     fn handle(&self, place: &Place, Spot { area, detail, extent }: &Spot, right: i32) -> Shape {
         let is_whole = *detail == Detail::Brief && extent.body == Body::Log;
-        let heading = extent.heading_height(*detail, area.width);
+        let heading = extent.heading_height(*detail);
         let (width, height) = if is_whole {
             (right - area.x, heading + extent.body_height(*detail, area.width))
         } else {

@@ -101,8 +101,8 @@ impl Stage<'_> {
         let mut shapes = self.heading(&place, spot, buttons.as_ref());
         if *detail > Detail::Line {
             let (top, height) =
-                (area.y + extent.heading_height(*detail, area.width), extent.body_height(*detail, area.width));
-            let has_button_row = extent.has_buttons && !extent.has_buttons_in_heading(*detail, area.width);
+                (area.y + extent.heading_height(*detail), extent.body_height(*detail, area.width));
+            let has_button_row = extent.has_buttons && !extent.has_buttons_in_heading(*detail);
             let bottom = area.bottom() - BOTTOM - if has_button_row { BUTTON_ROW - 3 } else { 0 };
             let body = Area { x: area.x + PADDING, y: top, width: area.width - 2 * PADDING, height };
             let content = self.content(&place, spot, body.width, height, windows);

@@ -1,8 +1,9 @@
 //! The sentences under a place's content.
 
-use crate::scene::diagram::Place;
+use crate::scene::diagram::{Note, Place};
 use crate::scene::layout::NOTE_LINE;
 use crate::scene::{Area, Font, Id, Shape, Stage};
+use crate::sim::Kind;
 use crate::sim::client::Life;
 use crate::text::Tone;
 
@@ -14,7 +15,8 @@ impl Stage<'_> {
             || place.life == Life::Running && place.caption.as_ref().is_some_and(|it| is_in_focus || !it.foretells);
         let caption = place.caption.iter().filter(|caption| caption.tone == Tone::Plain && is_wanted);
         let (mut shapes, room) = (Vec::<Shape>::new(), (area.height / NOTE_LINE).max(0) as usize);
-        for note in place.remarks().into_iter().chain(caption) {
+        let summary = (place.kind == Kind::Service && place.life == Life::Running).then(|| Note::new(place.summary.clone(), Tone::Plain));
+        for note in place.remarks().into_iter().chain(caption).chain(summary.iter().filter(|_| !is_in_focus)) {
             let font = if note.tone == Tone::Plain { Font::Quiet } else { Font::Label };
             let (left, is_pressing) = (room - shapes.len(), matches!(note.tone, Tone::Bad | Tone::Warning));
             // Only what is pressing is worth reading half of.

@@ -16,10 +16,9 @@ pub type Chain = Vec<Tier>;
 
 #[derive(Debug, Default)]
 pub struct Chains {
-    /// Brokers and the queue manager, and then the monitors.
+    /// Brokers and the queue manager.
     pub above: Chain,
-    pub below: Chain,
-    /// One for each set of places that are linked.
+    /// One for each set of places that are linked. Places with no link, such as monitors, follow the last.
     pub flows: Vec<Chain>,
     /// Those along which events run, as from and to.
     pub edges: Vec<(usize, usize)>,
@@ -56,14 +55,14 @@ impl Chains {
             }
             let members = chains.linked_with(first);
             members.iter().for_each(|member| is_placed[*member] = true);
-            let chain = chains.tiers(&members, &depths, &hosts);
+            let chain = chains.tiers(needs, &members, &depths, &hosts);
             match needs.extent(first).body {
                 _ if members.len() > 1 => chains.flows.push(chain),
                 Body::Empty => chains.above.push(alone(first)),
-                Body::Chart | Body::Burrow => chains.below.push(alone(first)),
                 _ => lone.extend(chain),
             }
         }
+        lone.sort_by_key(|tier| matches!(needs.extent(tier.places[0]).body, Body::Chart | Body::Burrow));
         match chains.flows.last_mut() {
             Some(last) => last.extend(lone),
             None => chains.flows.push(lone),
@@ -107,13 +106,14 @@ impl Chains {
         depths
     }
 
-    fn tiers(&self, members: &[usize], depths: &[usize], hosts: &BTreeMap<usize, usize>) -> Chain {
+    fn tiers(&self, needs: &Needs, members: &[usize], depths: &[usize], hosts: &BTreeMap<usize, usize>) -> Chain {
         let mut by_depth: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         members.iter().for_each(|place| by_depth.entry(depths[*place]).or_default().push(*place));
+        let is_read = |place: &usize| needs.extent(*place).body != Body::Process && self.edges.iter().any(|(from, _)| from == place);
         let mut chain = Vec::new();
         for mut places in by_depth.into_values() {
             // What is read further on stands lowest, next to its readers.
-            places.sort_by_key(|place| (self.edges.iter().any(|(from, _)| from == place), self.first_feeder(*place)));
+            places.sort_by_key(|place| (is_read(place), self.first_feeder(*place)));
             let guests = hosts.iter().filter(|(_, host)| places.contains(host));
             chain.extend(guests.map(|(guest, _)| Tier { is_company: true, ..alone(*guest) }));
             chain.push(Tier { places, is_company: false });

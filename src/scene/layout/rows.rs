@@ -53,7 +53,6 @@ impl Arrangement {
         for part in [arranger.chain(&chains.above, inner)]
             .into_iter()
             .chain(flows)
-            .chain([arranger.chain(&chains.below, inner)])
         {
             whole.add(part, MARGIN, APART);
         }

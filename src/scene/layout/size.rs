@@ -34,7 +34,6 @@ pub const PAN_ROOM: i32 = 28;
 
 /// Under this width, a place of one line needs two.
 const ONE_LINE: i32 = 250;
-const BUTTONS_IN_HEADING: i32 = 470;
 const NARROWEST_TRAYS: i32 = 120;
 const MOST_CODE_LINES: i32 = 6;
 const MOST_MEMBERS: i32 = 6;
@@ -116,6 +115,7 @@ impl Extent {
         let (gutter, margin) = self.log_sides();
         let code = self.row_width + CODE_MARGINS;
         let (least, wanted) = match (self.body, detail) {
+            (Body::Empty, _) if self.has_buttons => (200, 280),
             (Body::Empty, _) => (130, 190),
             (Body::Process, Detail::Line) if self.notes[0] > 0 || self.has_buttons => (130, 340),
             (Body::Process, Detail::Line) => (100, 200),
@@ -143,15 +143,12 @@ impl Extent {
         (least.max(name) + 2 * PADDING, wanted.max(least).max(name + 70) + 2 * PADDING)
     }
 
-    pub fn has_buttons_in_heading(&self, detail: Detail, width: i32) -> bool {
-        self.has_buttons
-            && (detail == Detail::Line
-                || self.body == Body::Tables
-                || (self.body != Body::Process && width >= BUTTONS_IN_HEADING))
+    pub fn has_buttons_in_heading(&self, detail: Detail) -> bool {
+        self.has_buttons && (detail == Detail::Line || self.body != Body::Process)
     }
 
-    pub fn heading_height(&self, detail: Detail, width: i32) -> i32 {
-        if self.has_buttons_in_heading(detail, width) { BUTTON_ROW } else { 28 }
+    pub fn heading_height(&self, detail: Detail) -> i32 {
+        if self.has_buttons_in_heading(detail) { BUTTON_ROW } else { 28 }
     }
 
     pub fn is_one_line(&self, width: i32) -> bool {
@@ -180,6 +177,7 @@ impl Extent {
             Body::Tube => TUBE_HEIGHT + LABEL_ROW * (1 + i32::from(self.has_footing)),
             Body::Process => {
                 let (lines, trays) = (self.code_lines(detail), self.trays * TRAY_ROW);
+                let trays = if is_full || self.is_acted_on { trays } else { 0 };
                 let code = if lines > 0 { lines * CODE_LINE + 10 } else { 0 };
                 if self.has_trays_beside_code(detail, inner) { code.max(trays) } else { code + trays }
             }
@@ -213,11 +211,11 @@ impl Extent {
     }
 
     pub fn height(&self, detail: Detail, width: i32) -> i32 {
-        let heading = self.heading_height(detail, width);
+        let heading = self.heading_height(detail);
         if detail == Detail::Line {
             return heading + if self.is_one_line(width) { 0 } else { NOTE_LINE };
         }
-        let buttons = if self.has_buttons && !self.has_buttons_in_heading(detail, width) { BUTTON_ROW - 3 } else { 0 };
+        let buttons = if self.has_buttons && !self.has_buttons_in_heading(detail) { BUTTON_ROW - 3 } else { 0 };
         let rest = self.body_height(detail, width) + NOTE_LINE * self.note_lines(detail, width - 2 * PADDING) + buttons;
         heading + if rest > 0 { rest + BOTTOM } else { 0 }
     }
