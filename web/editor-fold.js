@@ -43,7 +43,9 @@ export function foldSetUp(marksField) {
     const { set_up: setUp, current, mistake, made } = state.field(marksField);
     if (!setUp || state.field(isOpened) || setUp.lines >= state.doc.lines) return Decoration.none;
     if (mistake || current <= setUp.lines || made.some((line) => line <= setUp.lines)) return Decoration.none;
-    return Decoration.set(Decoration.replace({ widget: new FoldButton(setUp.label) }).range(0, state.doc.line(setUp.lines).to));
+    return Decoration.set(
+      Decoration.replace({ widget: new FoldButton(setUp.label) }).range(0, state.doc.line(setUp.lines).to),
+    );
   });
   return [isOpened, fold];
 }

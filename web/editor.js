@@ -175,7 +175,8 @@ export function takeOver(area, parent, onEdit, onMove, onUndo, highlight, comple
         ? undefined
         : doc.line(line).to;
     const selection = caret === undefined ? undefined : { anchor: caret };
-    if (!view.hasFocus) effects.push(EditorView.scrollIntoView(doc.line(Math.min(marks.made.at(-1) ?? line, doc.lines)).from));
+    if (!view.hasFocus)
+      effects.push(EditorView.scrollIntoView(doc.line(Math.min(marks.made.at(-1) ?? line, doc.lines)).from));
     if (change) text = script;
     view.dispatch({
       changes,

@@ -84,11 +84,7 @@ function page(language, { place, sentence, picture }) {
   const stage = h(
     "div",
     { class: "stage" },
-    h(
-      "div",
-      { class: "toolbar", role: "group", "aria-label": say("ui.add") },
-      ...TOOLBAR.map((key) => button(key)),
-    ),
+    h("div", { class: "toolbar", role: "group", "aria-label": say("ui.add") }, ...TOOLBAR.map((key) => button(key))),
     h("noscript", {}, h("p", { class: "refusal" }, say("page.unscripted"))),
     picture,
     h("p", { id: "loading", class: "blank", hidden: true }, say("page.loading")),

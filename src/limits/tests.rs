@@ -18,7 +18,7 @@ fn the_manual_has_every_figure() {
     let page = std::fs::read_to_string("docs/limits.md").unwrap().replace(',', "");
     let figures =
         [SCRIPT_BYTES, STEPS, PARTITIONS, LIST_ITEMS, RECORDS, RUN_STEPS, WORK as usize, YEARS as usize, LINK_BYTES];
-    let budgets = [WORK, FORECAST_WORK, DRAWING_WORK, STATE_WORK, PIECE_WORK];
+    let budgets = [WORK, FORECAST_WORK, DRAWING_WORK, SURVEY_WORK, STATE_WORK, PIECE_WORK];
     assert!(budgets.iter().all(|units| page.contains(&format!("| {units} "))));
     let rows = page.lines().skip_while(|line| !line.starts_with("|---")).skip(1).take_while(|line| !line.is_empty());
     let stated = rows.map(|row| row.split('|').nth(2).unwrap().split_whitespace().next().unwrap().parse().unwrap());

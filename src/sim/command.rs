@@ -61,7 +61,7 @@ pub enum Command {
     App(AppCommand),
 }
 
-/// The thing whose panel shows most of what a command does.
+/// The thing whose place in the picture shows most of what a command does.
 pub type Actor<'a> = Option<(&'static [Kind], &'a Name)>;
 
 impl Command {

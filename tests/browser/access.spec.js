@@ -50,7 +50,7 @@ test("the keyboard alone reaches buttons, cells, forms and the timeline", async 
   await expect(lab.panel("queue ORDERS")).toBeVisible();
   await expect(button(page, "+ Add")).toBeFocused();
 
-  await tabTo(page.getByRole("group", { name: "Picture of orders" }));
+  await tabTo(page.getByRole("group", { name: /^Picture of orders/ }));
   await page.keyboard.press("ArrowRight");
   await expect(lab.selection.getByRole("heading", { level: 3 })).toHaveText("orders/0, offset 0");
   await page.keyboard.press("ArrowRight");

@@ -43,7 +43,7 @@ test("a crash before the commit repeats, and a crash after an early commit loses
   await expect(lab.panel(MAIL)).toContainText("The session of the crashed mail runs out in 45 s.");
   await lab.on(MAIL, "Skip ahead", "Poll", "Process");
   await lab.expectShapes(WORK, "effect", ["A", "A ×2"]);
-  await expect(lab.panel(WORK)).toContainText("Duplicated in notify: A");
+  await expect(lab.panel(WORK)).toContainText("Done more than once for notify: A");
 
   await lab.on(ORDERS, "Produce");
   await lab.on(MAIL, "Poll", "Commit");

@@ -49,7 +49,7 @@ test("a double click on a lesson's Next answers no prediction", async ({ page })
 
 test("a form opens on its first field, and a menu's dialog returns the focus to the menu", async ({ page }) => {
   const lab = await Playground.open(page);
-  await lab.press("+ Consumer");
+  await lab.begin("+ Consumer");
   await expect(lab.dialog.getByRole("textbox").first()).toBeFocused();
   await page.keyboard.press("Escape");
   await page.setViewportSize({ width: 390, height: 800 });

@@ -2,13 +2,14 @@
 import { expect, test } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
 import { LessonReader, SLUGS, watchErrors } from "../support/lesson.js";
+import { panels } from "../support/locators.js";
 
-for (const [language, colorScheme, width] of [
-  ["en", "light", 1440],
-  ["ko", "dark", 390],
+for (const [language, colorScheme, width, height] of [
+  ["en", "light", 1280, 720],
+  ["ko", "dark", 390, 900],
 ]) {
   test.describe(`in ${language}`, () => {
-    test.use({ colorScheme, viewport: { width, height: 900 }, reducedMotion: "reduce", serviceWorkers: "block" });
+    test.use({ colorScheme, viewport: { width, height }, reducedMotion: "reduce", serviceWorkers: "block" });
 
     for (const slug of SLUGS) {
       test(slug, async ({ page }) => {
@@ -23,6 +24,9 @@ for (const [language, colorScheme, width] of [
             .first()
             .textContent();
           await expect(lesson.sentence).toHaveText(drawn);
+          if (width < 900) return;
+          for (const part of [lesson.sentence, ...(await panels(lesson.figure).all())])
+            await expect(part).toBeInViewport({ ratio: 0.99 });
         });
         await expect(lesson.rightAnswers).not.toHaveCount(0);
         await lesson.solve();

@@ -273,7 +273,7 @@ for (const [width, colorScheme] of [
           await new Promise(requestAnimationFrame);
           const parts = [...lab.shadowRoot.querySelectorAll("[role=group], button, input, p")];
           const spill = parts.filter((part) => part.getBoundingClientRect().right > lab.getBoundingClientRect().right);
-          sizes.add(`${lab.offsetHeight} px tall, ${spill.length} outside`);
+          sizes.add(`${lab.offsetHeight} px tall, ${spill.length} outside ${spill.map((part) => part.ariaLabel ?? part.textContent)}`);
         }
         return [...sizes];
       });
@@ -299,10 +299,11 @@ postTest("with full controls, every part of a figure works under a strict policy
   await expect(figure.getByRole("option", { name: "poll" })).toBeVisible();
   await expect(mistake(figure)).toContainText("pol");
   await page.keyboard.press("ControlOrMeta+z");
-  await figure.getByRole("button", { name: "Show the picture as tables" }).press("Enter");
+  await figure.getByRole("group", { name: /^Picture of orders/ }).press("Enter");
   await cells(figure).first().click();
-  for (const name of ["Events", "Ledger", "Tools", "dump-log", "+ Consumer", "Do it", "Back"])
+  for (const name of ["Events", "Ledger", "Tools", "dump-log", "+ Add", "+ Consumer", "Do it", "Back", "Sequence"])
     await press(figure, name);
+  await figure.getByRole("button", { name: "Show the picture as tables" }).press("Enter");
   for (const line of ["help", "show end orders/0", "nonsense", "crash mail"]) {
     await command(figure).fill(line);
     await command(figure).press("Enter");

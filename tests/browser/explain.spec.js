@@ -137,7 +137,7 @@ test("it works in Korean in the workshop file, with no network", async ({ browse
   await press(page, "같은 표에 덤프 추가");
   await expect(found(page)).toContainText("lag 1은 트랜잭션 마커입니다.");
   await press(page, "시나리오 열기");
-  await expect(page.getByText("마커 하나뿐").first()).toBeVisible();
+  await expect(page.getByText("전체 lag 3 (마커 3)").first()).toBeVisible();
   await page.close();
 });
 

@@ -41,7 +41,7 @@ test("under the consumer protocol a newcomer waits for the owner alone", async (
   await expectSound(page);
   await lab.on(GROUP, "Poll mail", "Poll sums");
   await lab.expectShapes(GROUP, "chip", ["0", "1"]);
-  await expect(lab.panel(GROUP)).toContainText("Nobody is waiting.");
+  await expect(lab.panel(GROUP)).toContainText("No rebalance is under way.");
 });
 
 test("a static member's place is kept until its session runs out", async ({ page }) => {

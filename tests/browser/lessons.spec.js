@@ -27,14 +27,15 @@ async function open(page, path = PATH) {
 
 test("a prediction comes before the reveal, and the figure does not give it away", async ({ page }) => {
   const lesson = await open(page);
-  const forecast = lesson.figure.getByText("If it crashes now");
-  await expect(forecast).toBeHidden();
+  const forecast = lesson.figure.getByText("If it crashes now").filter({ visible: true });
+  await expect(lesson.sentence).toBeVisible();
+  await expect(forecast).toHaveCount(0);
   await expect(page.getByText("the next one to read", { exact: true })).toBeHidden();
   await expectAccessible(page);
   await page.getByRole("button", { name: "It stores 2" }).click();
   await expect(lesson.stop).toContainText("Not quite. The answer: It stores 3");
   await expect(lesson.stop).toBeFocused();
-  await expect(forecast).toBeVisible();
+  await expect(forecast).not.toHaveCount(0);
   await lesson.advance();
   await lesson.stop.getByRole("button", { name: "produce orders D E" }).click();
   await expect(lesson.sentence).toContainText("D and E");

@@ -69,9 +69,9 @@ test("a click and a command wait in sight, and are then done in their order", as
   await page.goto("./");
   await command(page).fill("topic early");
   await command(page).press("Enter");
-  await press(page, "+ Topic");
-  await press(page, "+ Topic");
-  await expect(button(page, "+ Topic")).toHaveAttribute("aria-busy", "true");
+  await press(page, "Wait…");
+  await press(page, "Wait…");
+  await expect(button(page, "Wait…")).toHaveAttribute("aria-busy", "true");
   await expect(page.getByText("This will be done as soon as the lab is ready.")).toBeVisible();
   await release();
   await expect(page.getByRole("dialog")).toContainText("This adds to the script:");

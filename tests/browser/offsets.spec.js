@@ -58,9 +58,9 @@ test("the tools follow the step, fit a phone and can be copied", async ({ page }
   await page.setViewportSize({ width: 390, height: 2000 });
   await lab.press("Tools");
   const output = lab.panel("Tools").getByRole("group", { name: /kafka-[\w-]+\.sh / });
-  await expect(output).toContainText(/notify orders 0 +2\s+LOG-END-OFFSET LAG\s+2 +0 /);
+  await expect(output).toContainText(/notify orders 0 +2 +2\s+LAG CONSUMER-ID\s+0 /);
   await lab.on(ORDERS, "Produce");
-  await expect(output).toContainText(/ LAG\s+3 +1 /);
+  await expect(output).toContainText(/ 2 +3\s+LAG CONSUMER-ID\s+1 /);
   await lab.press("Copy output");
   await expect(notices(page)).toContainText("Copied.");
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(

@@ -52,8 +52,8 @@ test("Settlement: poison goes to the dead-letter topic, and its path shows the r
   await lab.on("service loan", "Mend");
   await lab.on("topic settlements-dlt", "Replay");
   await run(lab, "Run 10 s");
-  await lab.open("readers' tables in books-db");
-  await lab.on("readers' tables in books-db", "Follow B, a row of loan.rows");
+  await lab.open("database books-db");
+  await lab.on("database books-db", "Follow B, a row of loan.rows");
   for (const text of ["event_id", "traceparent", "relay-1 sends B", "(attempt 10)", "is replayed", "loan applies B"]) {
     await expect(lab.selection).toContainText(text);
   }

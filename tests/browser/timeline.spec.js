@@ -108,8 +108,8 @@ test("a copy flies out of its cell, which stays where it is", async ({ page }) =
   expect((await middle(copy))[1]).toBeGreaterThan(home[1] + 100);
 });
 
-test("on a phone, stepping brings the acting card into view", async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 700 });
+test("on a phone, stepping brings the acting place into view", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 520 });
   const lab = await Playground.open(page, "Queue beside log");
   const worker = lab.panel("connection worker");
   await expect(worker).not.toBeInViewport();

@@ -44,7 +44,7 @@ test("a refusal says where, why and what instead, and changes nothing", async ({
   await expect(lab.command).toHaveValue("produce ordrs D");
   await expectScript(page, script);
 
-  await lab.press("+ Topic");
+  await lab.begin("+ Topic");
   await lab.dialog.getByRole("textbox", { name: "Partitions" }).fill("many");
   await lab.press("Do it");
   const partitions = lab.dialog.getByRole("group", { name: "Partitions" });
@@ -114,7 +114,7 @@ test("keys that an IME is composing with neither submit nor complete", async ({ 
   await page.keyboard.press("Enter");
   await expectScript(page, "topic 주문서\nclean 주문서\n");
 
-  await lab.press("+ Topic");
+  await lab.begin("+ Topic");
   await lab.dialog.getByRole("textbox", { name: "Name" }).fill("");
   await beginOrders();
   await pressInIme("Enter");
@@ -146,7 +146,7 @@ test("markup stays text everywhere", async ({ page }) => {
   await lab.type(`topic "${markup}"`, `consumer "${markup}" topic="${markup}" group.id="${markup}"`);
   await lab.type(`produce "${markup}" "${markup}" key="${markup}" header.h="${markup}" # ${markup}`);
   await cells(page).click();
-  await expect(picture(page).getByRole("heading", { level: 2 })).toHaveText([markup, markup]);
+  await expect(picture(page).getByRole("heading", { level: 2 })).toHaveText([markup, markup, markup]);
   await expect(picture(page).getByRole("definition").first()).toHaveText(markup);
   await expect(lab.why).toHaveText(markup);
   await lab.type(`poll <b>`);

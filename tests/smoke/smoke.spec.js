@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { article, files, offsetlab, pages, strictPolicy, test } from "../support/hosts.js";
-import { CRASH, crash } from "../support/playground.js";
+import { CRASH, crash, openPlayground } from "../support/playground.js";
 import { BROWSERS, startBrowser } from "./webdriver.js";
 
 const ENTER = "\ue007";
@@ -33,6 +33,36 @@ for (const engine of Object.keys(BROWSERS)) {
   smokeTest.describe(engine, () => {
     smokeTest.use({ engine });
     smokeTest.skip(engine === "WebKit" && process.platform === "darwin" && !process.env.CI, "macOS has no WebKitGTK");
+
+    smokeTest("the picture has the boxes that it has in Chromium, magnified too", async ({ driver, page, site }) => {
+      const boxes = () => {
+        const stage = document.querySelector(".sheet");
+        const [origin, scale] = [stage?.getBoundingClientRect(), Number(stage && getComputedStyle(stage).scale) || 1];
+        const outlines = [...document.querySelectorAll(".shape:is(.box, .cell, .committed):not(.leaving) > path")];
+        return outlines.map((outline) => {
+          const { x, y, width, height } = outline.getBoundingClientRect();
+          return [x + width / 2 - origin.x, y + height / 2 - origin.y].map((length) => length / scale);
+        });
+      };
+      const giveRoom = (_, [width, height]) =>
+        document.querySelector(".gauge").setAttribute("style", `width: ${width}px; height: ${height}px`);
+      const link = offsetlab("link", "scenes/tour.lab", "--base", site.url);
+      await page.emulateMedia({ reducedMotion: "reduce" });
+      await Promise.all([openPlayground(page, link), driver.goto(link)]);
+      await expect.poll(() => driver.evaluate((byRole) => Boolean(byRole("textbox", "Script text")))).toBe(true);
+      for (const room of [
+        [900, 500],
+        [1400, 800],
+      ]) {
+        await Promise.all([page.evaluate(`(${giveRoom})(0, [${room}])`), driver.evaluate(giveRoom, room)]);
+        await expect(async () => {
+          const [wanted, found] = await Promise.all([page.evaluate(boxes), driver.evaluate(boxes)]);
+          expect(wanted.length).toBeGreaterThan(10);
+          const [ours, theirs] = [wanted, found].map((points) => points.flat().sort((a, b) => a - b));
+          expect(theirs).toEqual(ours.map((length) => expect.closeTo(length, -0.5)));
+        }).toPass({ timeout: 20_000 });
+      }
+    });
 
     smokeTest(
       "the playground, the offline site, the workshop file and the element work",

@@ -43,11 +43,39 @@ export function visibleTexts() {
 export function paints() {
   const properties = ["fill", "stroke", "strokeDasharray", "strokeWidth"];
   const ofText = ["fontSize", "fontWeight", "fontFamily", "textAnchor"];
-  const parts = [...document.querySelectorAll(".shape:not(.leaving, .handle, .passing, .command, .count, .sentence, .why) > :is(text, path[d]:not([d='']))")];
+  const parts = [
+    ...document.querySelectorAll(
+      ".shape:not(.leaving, .handle, .passing, .command, .count, .sentence, .why) > :is(text, path[d]:not([d='']))",
+    ),
+  ];
   const paint = (part) => {
     const style = getComputedStyle(part);
     const values = properties.concat(part.tagName === "text" ? ofText : []).map((name) => style[name]);
-    return [`${part.parentNode.classList.value.replace(" entering", "")} > ${part.tagName}.${part.classList}`, values.join(" ")];
+    return [
+      `${part.parentNode.classList.value.replace(" entering", "")} > ${part.tagName}.${part.classList}`,
+      values.join(" "),
+    ];
   };
   return Object.fromEntries(parts.map(paint));
+}
+
+/** Runs on a picture: each text that is under 12 px as it is shown, or is printed over another. */
+export function flawsOfText(picture) {
+  const texts = [...picture.querySelectorAll(".shape:not(.leaving, .passing) > text")].filter((it) => it.textContent);
+  const sizeOf = (text) => Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().d;
+  const inkOf = (text) => {
+    const [{ left, right }, baseline] = [text.getBoundingClientRect(), text.getScreenCTM().f + text.y.baseVal[0].value];
+    return { text, left, right, top: baseline - 0.7 * sizeOf(text), bottom: baseline };
+  };
+  const inks = texts.map(inkOf);
+  const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom && b.top < a.bottom;
+  return [
+    ...texts.filter((text) => sizeOf(text) < 12).map((text) => `small: ${text.textContent}`),
+    ...inks.flatMap((a, index) =>
+      inks
+        .slice(0, index)
+        .filter((b) => meet(a, b))
+        .map((b) => `${a.text.textContent} over ${b.text.textContent}`),
+    ),
+  ];
 }

@@ -29,7 +29,7 @@ fn script() -> impl Strategy<Value = (usize, Vec<String>)> {
 fn verdicts(place: &Place, verb: Verb) -> Vec<String> {
     let start = match verb {
         Verb::Loses => "Lost, unless",
-        Verb::NeverPublishes => "Final, and will never",
+        Verb::NeverPublishes => "Committed here, and will never",
         _ => return Vec::new(),
     };
     place.notes.iter().filter(|note| note.text.starts_with(start)).flat_map(|note| values_in(&note.text)).collect()

@@ -24,9 +24,17 @@ impl Stage<'_> {
             (true, false) => "fact.manual-store",
             (true, true) => "fact.auto-commit",
         };
-        let mut facts = vec![words.say("fact.consumer-in", &[group]), words.get(commits)];
+        let mut facts = vec![words.say("fact.consumer-in", &[group])];
+        let has_transactions =
+            || self.world.clients().iter().any(|other| other.settings.is_given(Key::TransactionalId));
+        match habits.read_committed {
+            true => facts.push("read_committed".into()),
+            false => facts.extend(has_transactions().then(|| "read_uncommitted".into())),
+        }
+        facts.push(words.get(commits));
         facts.extend(librdkafka.then(|| "librdkafka".into()));
-        facts.extend(habits.read_committed.then(|| "read_committed".into()));
+        let starts_at_end = client.settings.word(Key::AutoOffsetReset) == "latest";
+        facts.extend(starts_at_end.then(|| "auto.offset.reset=latest".into()));
         let mut place = self.place(Kind::Consumer, name, facts, self.memory(client, trays));
         place.badge = self.membership_badge(consumer);
         if client.is_running() {

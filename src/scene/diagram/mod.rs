@@ -39,7 +39,7 @@ pub use transfers::{Cargo, Outcome, Transfer};
 use super::{Action, Emphasis, Id, Stage};
 use crate::sim::client::{Client, Life, Role};
 use crate::sim::ledger::Source;
-use crate::sim::{MessageId, Name, Offset, TopicPartition};
+use crate::sim::{Command, MessageId, Name, Offset, TopicPartition};
 use crate::text::Tone;
 
 pub struct Diagram {
@@ -129,6 +129,13 @@ impl Stage<'_> {
         Process { code, positions: positions_in(if is_wiped { self.before } else { self.world }), is_wiped, trays }
     }
 
+    /// A crash that is over still explains what follows from it.
+    fn restart_badge(&self, name: &Name) -> Option<Note> {
+        let has_crashed =
+            self.commands.iter().any(|command| matches!(command, Command::Crash { client } if client == name));
+        has_crashed.then(|| Note::new(self.words.get("state.restarted"), Tone::Warning))
+    }
+
     /// Adds what every process can do: stop, start again, and start with other settings.
     fn with_life(&self, client: &Client, mut place: Place) -> Place {
         let name = &client.name;
@@ -136,6 +143,7 @@ impl Stage<'_> {
         let can_close = |action| self.only_if(!is_blocked, "blocked.in-commit-sync", action);
         place.life = client.life;
         if client.is_running() {
+            place.badge = place.badge.or_else(|| self.restart_badge(name));
             place.actions.push(self.run("do.crash", "crash", name, "").with(Emphasis::Danger));
             place.actions.push(can_close(self.run("do.close", "close", name, "").tucked()));
         } else {

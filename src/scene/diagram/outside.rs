@@ -9,7 +9,7 @@ use crate::text::Tone;
 use std::collections::BTreeSet;
 
 /// How many lost records are drawn after the work.
-const MOST_LOST: usize = 3;
+const MOST_LOST: usize = 6;
 
 impl Stage<'_> {
     pub(super) fn outside_places(&self) -> Vec<Place> {

@@ -22,7 +22,8 @@ impl Stage<'_> {
             self.place(Kind::Service, &service.name, self.service_facts(service), Content::Process(process));
         place.life = service.life;
         place.summary = self.service_summary(service, &place.summary);
-        place.badge = self.service_badge(service).map(|(key, tone)| Note::new(self.words.get(key), tone));
+        let badge = self.service_badge(service).map(|(key, tone)| Note::new(self.words.get(key), tone));
+        place.badge = badge.or_else(|| self.restart_badge(&service.name));
         place.caption = Some(if service.is_running() {
             self.crash_note(service)
         } else if let Some(fatal) = service.fatal {

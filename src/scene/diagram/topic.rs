@@ -125,7 +125,7 @@ impl Stage<'_> {
         if topic.compacts() {
             facts.push(words.get("fact.compacted"));
         }
-        if topic.deletes() && cleaning_is_set(topic) {
+        if topic.deletes() && (cleaning_is_set(topic) || topic.settings.is_given(Key::SegmentMs)) {
             facts.push(match topic.settings.millis(Key::RetentionMs) {
                 Millis(..0) => words.get("fact.keeps-for-ever"),
                 time => words.say("fact.keeps", &[&words.duration(time)]),

@@ -10,6 +10,8 @@ use crate::sim::client::Life;
 use crate::text::Tone;
 
 const SPACE: i32 = 8;
+/// In less room than this, a consumer's group and settings say more than the word "consumer".
+const NARROW_SUBTITLE: i32 = 280;
 
 impl Stage<'_> {
     pub(super) fn heading(&self, place: &Place, spot: &Spot, buttons: Option<&Buttons>) -> Vec<Shape> {
@@ -55,8 +57,12 @@ impl Stage<'_> {
         let is_one_line = *detail == Detail::Line && extent.is_one_line(area.width);
         // Like places begin their words at the same x.
         let summary = if is_one_line { self.summary(place, (x.max(area.x + 110), y), right) } else { Vec::new() };
-        if !summary.is_empty() {
+        if let Some(last) = summary.last() {
+            let end = last.area_of(&last.texts[0]).right() + 2 * SPACE;
+            let subtitle = self.subtitle(place, right - end).filter(|_| place.kind == Kind::Consumer);
             shapes.extend(summary);
+            shapes
+                .extend(subtitle.map(|text| Shape::words(place.id.part("kind"), "end", (right, y), Font::Quiet, text)));
         } else {
             shapes.extend(
                 self.subtitle(place, right - x)
@@ -107,6 +113,7 @@ impl Stage<'_> {
             (Realm::Outside, _) => (Some(place.name.to_string()), None),
             (Realm::Monitor, _) => (None, None),
             (Realm::Process, _) if place.life != Life::Running => return None,
+            (_, Kind::Consumer) if room < NARROW_SUBTITLE => (None, None),
             (Realm::Process, _) => (Some(place.kind_name.clone()), Some("realm.process")),
             (_, Kind::Topic) => (Some(words.get("realm.topic")), Some("realm.kept")),
             (_, Kind::Queue) => (Some(format!("{} {}", self.world.product().name(), place.kind_name)), None),

@@ -100,8 +100,7 @@ impl Stage<'_> {
         let buttons = extent.has_buttons.then(|| Buttons::of(&place, spot));
         let mut shapes = self.heading(&place, spot, buttons.as_ref());
         if *detail > Detail::Line {
-            let (top, height) =
-                (area.y + extent.heading_height(*detail), extent.body_height(*detail, area.width));
+            let (top, height) = (area.y + extent.heading_height(*detail), extent.body_height(*detail, area.width));
             let has_button_row = extent.has_buttons && !extent.has_buttons_in_heading(*detail);
             let bottom = area.bottom() - BOTTOM - if has_button_row { BUTTON_ROW - 3 } else { 0 };
             let body = Area { x: area.x + PADDING, y: top, width: area.width - 2 * PADDING, height };

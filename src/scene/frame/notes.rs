@@ -15,7 +15,8 @@ impl Stage<'_> {
             || place.life == Life::Running && place.caption.as_ref().is_some_and(|it| is_in_focus || !it.foretells);
         let caption = place.caption.iter().filter(|caption| caption.tone == Tone::Plain && is_wanted);
         let (mut shapes, room) = (Vec::<Shape>::new(), (area.height / NOTE_LINE).max(0) as usize);
-        let summary = (place.kind == Kind::Service && place.life == Life::Running).then(|| Note::new(place.summary.clone(), Tone::Plain));
+        let summary = (place.kind == Kind::Service && place.life == Life::Running)
+            .then(|| Note::new(place.summary.clone(), Tone::Plain));
         for note in place.remarks().into_iter().chain(caption).chain(summary.iter().filter(|_| !is_in_focus)) {
             let font = if note.tone == Tone::Plain { Font::Quiet } else { Font::Label };
             let (left, is_pressing) = (room - shapes.len(), matches!(note.tone, Tone::Bad | Tone::Warning));
@@ -24,7 +25,9 @@ impl Stage<'_> {
             if lines.len() > left {
                 continue;
             }
-            let class = note.class(&format!("start note {}", note.tone.class()));
+            // Wires cross a log's notes, which therefore have a halo.
+            let halo = if place.kind == Kind::Topic { " of-log" } else { "" };
+            let class = note.class(&format!("start note {}{halo}", note.tone.class()));
             for line in lines {
                 let (id, y) = (
                     Id::of("note", &[&place.id.0, &shapes.len(), &line]),

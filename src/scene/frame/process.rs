@@ -45,7 +45,9 @@ impl Stage<'_> {
 
 /// A line that is too long loses what stands around its call before the call itself is cut.
 fn abridge(line: &str, width: i32) -> String {
-    const SHORTER: [(&str, &str); 10] = [
+    const SHORTER: [(&str, &str); 12] = [
+        (" void on(r) {", " {"),
+        (", &cc, &rc", ", …"),
         ("var records = ", ""),
         ("var r = ", ""),
         ("r = ", ""),

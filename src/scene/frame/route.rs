@@ -67,12 +67,13 @@ impl Port {
 
 impl Route {
     /// The shortest with few bends that crosses none of `places`, or else the shortest.
-    pub fn find(starts: &[Port], ends: &[Port], places: &[Area], width: i32) -> Route {
+    pub fn find(starts: &[Port], ends: &[Port], places: &[Area], (width, height): (i32, i32)) -> Route {
         const MOST_GAPS: usize = 4;
         let gaps: std::collections::BTreeSet<_> = places.iter().map(|place| place.y - UPRIGHT).collect();
         let mut candidates = Vec::with_capacity(starts.len() * ends.len() * 4);
         for (start, end) in starts.iter().flat_map(|start| ends.iter().map(move |end| (start, end))) {
-            let inside = |point: Point| Point { x: point.x.clamp(RAIL, width - RAIL), ..point };
+            let inside =
+                |point: Point| Point { x: point.x.clamp(RAIL, width - RAIL), y: point.y.clamp(RAIL, height - RAIL) };
             let (a, b) = (inside(start.out), inside(end.out));
             let by_column = [a.x, b.x, RAIL, width - RAIL].map(|x| (Point { x, ..a }, Point { x, ..b }));
             let between = gaps.iter().filter(|y| (a.y.min(b.y)..a.y.max(b.y)).contains(y)).take(MOST_GAPS);

@@ -201,7 +201,7 @@ impl Board<'_> {
     }
 
     fn find(&self, starts: &[Port], ends: &[Port]) -> Route {
-        Route::find(starts, ends, &self.obstacles, self.frame.width)
+        Route::find(starts, ends, &self.obstacles, (self.frame.width, self.frame.height))
     }
 
     fn draw(&mut self, id: Id, route: &Route, class: &str, has_head: bool, delay: i32) {
@@ -282,8 +282,14 @@ impl Board<'_> {
         let beside = centred
             .clone()
             .flat_map(|area| [-1, 1].map(|side| Area { x: area.x + side * (area.width / 2 - 8), ..area }));
-        let mut free = nudged
-            .chain(beside)
+        let above = centred.clone().map(|area| Area { y: area.y - TAG_HEIGHT / 2 - 7, ..area });
+        let head = Area::around(route.at(length - 4), 10, 10);
+        let on_wire = nudged.chain(beside);
+        let mut free = on_wire
+            .clone()
+            .chain(above)
+            .filter(|area| !area.overlaps(head))
+            .chain(on_wire)
             .filter(|area| whole.holds(*area) && self.tags.iter().all(|tag| !tag.inset(-2, 0).overlaps(*area)));
         let is_between_places = |area: &Area| self.obstacles.iter().all(|place| !place.inset(9, 3).overlaps(*area));
         let covers_nothing = |area: &Area| {

@@ -109,7 +109,9 @@ impl Chains {
     fn tiers(&self, needs: &Needs, members: &[usize], depths: &[usize], hosts: &BTreeMap<usize, usize>) -> Chain {
         let mut by_depth: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         members.iter().for_each(|place| by_depth.entry(depths[*place]).or_default().push(*place));
-        let is_read = |place: &usize| needs.extent(*place).body != Body::Process && self.edges.iter().any(|(from, _)| from == place);
+        let is_read = |place: &usize| {
+            needs.extent(*place).body != Body::Process && self.edges.iter().any(|(from, _)| from == place)
+        };
         let mut chain = Vec::new();
         for mut places in by_depth.into_values() {
             // What is read further on stands lowest, next to its readers.

@@ -136,6 +136,15 @@ impl Needs {
         self.opened == Some(self.places[index].0)
     }
 
+    /// A phone's playground keeps its screen for what is acted on, and lets the work done scroll.
+    fn height_in_view(&self, arrangement: &Arrangement) -> i32 {
+        let acted_on = arrangement.areas.iter().filter(|(index, _)| self.extent(*index).body != Body::Work);
+        match self.room.has_buttons && self.room.width < PHONE_WIDTH {
+            true => acted_on.map(|(_, area)| area.bottom()).max().unwrap_or(0),
+            false => arrangement.height,
+        }
+    }
+
     /// What a place would get with all the room in the world.
     fn best_detail(&self, index: usize, chains: &Chains) -> Detail {
         const CROWD: usize = 4;
@@ -146,7 +155,7 @@ impl Needs {
             _ if self.is_opened(index) => Detail::Full,
             Body::Log if extent.rows > 3 || self.places.len() > MOST_FITTED => Detail::Brief,
             _ if self.places.len() > MOST_FITTED => Detail::Line,
-            Body::Process if processes >= 3 && self.weights[index] <= 2 && !self.room.has_buttons => Detail::Line,
+            Body::Process if processes >= CROWD && self.weights[index] <= 2 && !self.room.has_buttons => Detail::Line,
             _ if is_one_of_many && self.weights[index] <= SLIGHT_LOSS => Detail::Line,
             _ if is_one_of_many => Detail::Brief,
             _ => Detail::Full,
@@ -163,8 +172,9 @@ impl Needs {
         while self.places.len() <= MOST_FITTED {
             let cost = |index: usize| self.weights[index] * if details[index] == Detail::Full { 1 } else { 4 };
             let candidates = places.clone().filter(|index| details[*index] > Detail::Line && !self.is_opened(*index));
-            let Some(cheapest) =
-                candidates.min_by_key(|index| cost(*index)).filter(|index| arrangement.height > limit(cost(*index)))
+            let Some(cheapest) = candidates
+                .min_by_key(|index| cost(*index))
+                .filter(|index| self.height_in_view(&arrangement) > limit(cost(*index)))
             else {
                 break;
             };
@@ -185,7 +195,7 @@ impl Needs {
             let mut trial = details.clone();
             alike.iter().for_each(|index| trial[*index] = before);
             let restored = Arrangement::of(self, chains, &trial, width);
-            if restored.height <= limit(cost).max(arrangement.height) {
+            if self.height_in_view(&restored) <= limit(cost).max(self.height_in_view(&arrangement)) {
                 (details, arrangement) = (trial, restored);
             } else {
                 loss = loss.max(cost);

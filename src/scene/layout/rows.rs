@@ -50,10 +50,7 @@ impl Arrangement {
         let flows = arranger
             .side_by_side(inner)
             .map_or_else(|| chains.flows.iter().map(|flow| arranger.chain(flow, inner)).collect(), |pair| vec![pair]);
-        for part in [arranger.chain(&chains.above, inner)]
-            .into_iter()
-            .chain(flows)
-        {
+        for part in [arranger.chain(&chains.above, inner)].into_iter().chain(flows) {
             whole.add(part, MARGIN, APART);
         }
         Arrangement { height: whole.height + MARGIN, ..whole }

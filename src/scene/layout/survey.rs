@@ -195,5 +195,10 @@ fn acts_in(timeline: &Timeline) -> BTreeMap<Id, i32> {
             *acts.entry(Id::place(*kind, name)).or_insert(-1) += if is_stepped { 2 } else { 1 };
         }
     }
+    // The story ends on its point.
+    let last = (1..=timeline.len()).rev().take(MOST_COUNTED).find_map(|number| timeline.step(number)?.actor());
+    for (kind, name) in last.into_iter().flat_map(|(kinds, name)| kinds.iter().map(move |kind| (kind, name))) {
+        acts.entry(Id::place(*kind, name)).and_modify(|count| *count += i32::from(*count > 0) * 2);
+    }
     acts
 }

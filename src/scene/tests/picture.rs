@@ -147,7 +147,9 @@ fn nine_partitions_are_nine_rows_with_a_total_until_they_are_opened() {
         |view: &View| scene_in(&script, view).places.into_iter().find(|drawn| &*drawn.place.name == "deletes").unwrap();
     let brief = log(&View::of_width(880));
     assert_eq!(texts(&brief, "end row-lag"), ["1"; 9]);
-    assert_eq!(texts(&brief, "total-lag"), ["9", "total lag", "deleter", "9 markers", "0 records to read"]);
+    assert_eq!(texts(&brief, "end total-lag"), ["deleter: total lag 9 (9 markers)"]);
+    let wide = log(&View::of_width(1400));
+    assert_eq!(texts(&wide, "total-lag"), ["9", "total lag", "deleter", "9 markers", "0 records to read"]);
     assert_eq!(texts(&log(&View { opened: Some(brief.place.id), ..View::of_width(880) }), "lag").len(), 18);
 }
 

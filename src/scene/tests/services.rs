@@ -106,7 +106,7 @@ fn an_event_that_can_never_come_is_a_loss_and_a_late_one_is_not() {
     assert!(service(&lost).place.notes[0].foretells);
     assert_eq!(
         notes(&named(&lost, Kind::Service, "w")),
-        [("Final, and will never be published by itself: A.", Tone::Bad)]
+        [("Committed here, and will never be published: A.", Tone::Bad)]
     );
     for late in [
         "publish=commit-then-send\nrequest w A\nstep w to=send",

@@ -36,6 +36,7 @@ pub(super) enum Weight {
     Overriding,
 }
 
+#[derive(Clone)]
 pub(super) struct Remark {
     pub text: String,
     pub why: String,

@@ -39,16 +39,16 @@ impl Catalogue {
             .skip(first_news)
             .position(|remark| remark.tone != Tone::Plain)
             .map(|index| first_news + index);
-        let headline = match most_urgent.map(|(index, _)| index).or(alarm) {
-            Some(index) => {
-                let remark = remarks.remove(index);
-                Some(happenings.get(index).and_then(|happening| self.on_repeat(happening, after)).unwrap_or(remark))
-            }
-            None => self
-                .on_phantom_lag(after)
-                .or_else(|| self.on_work_of_run(&happenings, after))
-                .or_else(|| self.on_unpublished(after)),
-        };
+        let urgent = most_urgent.map(|(index, _)| index).or(alarm).map(|index| {
+            let remark = remarks.remove(index);
+            happenings.get(index).and_then(|happening| self.on_repeat(happening, after)).unwrap_or(remark)
+        });
+        let phantom_lag = self.on_phantom_lag(after);
+        remarks.extend(phantom_lag.clone().map(|remark| remark.weigh(Weight::Minor)));
+        let headline = urgent
+            .or(phantom_lag)
+            .or_else(|| self.on_work_of_run(&happenings, after))
+            .or_else(|| self.on_unpublished(after));
         remarks.retain(|remark| headline.as_ref().is_none_or(|headline| headline.text != remark.text));
         let tally = self.tally(since, first_hop, after);
         match headline {

@@ -4,13 +4,13 @@ use super::lag;
 use super::window::Window;
 use crate::scene::diagram::lane_id;
 use crate::scene::frame::labels::Labels;
-use crate::scene::layout::LABEL_ROW;
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
 use crate::sim::groups::Group;
 use crate::sim::ledger::{Fate, Item, Judge, Source};
-use crate::sim::log::Log;
+use crate::sim::log::{Body, Log};
 use crate::sim::{Name, Offset};
+use crate::text::spell_value;
 
 struct Lane<'a> {
     group: &'a Group,
@@ -167,14 +167,14 @@ impl Stage<'_> {
         let (repeated, at_risk) = (in_view(&forecast.certain.repeated), in_view(&forecast.certain.lost));
         let (may_repeat, may_lose) = (in_view(&forecast.maybe_repeated()), in_view(&forecast.maybe_lost()));
         let (mut uncommitted, mut lost) = (Vec::new(), Vec::new());
-        let pitch = window.pitch;
+        // Four dashes to a cell, so that they run on evenly from one to the next.
+        let dashes = (0..4).map(|dash| format!("M{} 0h{}", (dash - 2) * window.pitch / 4 + 2, window.pitch / 4 - 4));
+        let dashes: String = dashes.collect();
         for offset in window.offsets(log) {
             let fate = judge.fate(offset);
             if matches!(fate, Fate::Processed(_)) && committed.is_none_or(|committed| offset >= committed) {
                 uncommitted.push(offset);
-                lane.shapes.push(
-                    lane.mark("worked", offset).outline(format!("M{} 0h{pitch}", -pitch / 2)).layer(Layer::Middle),
-                );
+                lane.shapes.push(lane.mark("worked", offset).outline(&dashes).layer(Layer::Middle));
             }
             let (class, sign) = match fate {
                 Fate::Processed(times @ 2..) => ("mark twice", format!("×{times}")),
@@ -199,7 +199,25 @@ impl Stage<'_> {
         };
         for (class, key, offsets) in [risk, work].into_iter().filter(|(.., offsets)| !offsets.is_empty()) {
             let x = (window.middle(offsets[0]) + window.middle(offsets[offsets.len() - 1])) / 2;
-            lane.label(class, x, self.words.get(key));
+            lane.label(class, x, self.words.say(key, &[&self.name_records(log, &offsets)]));
+        }
+    }
+
+    /// A label may be pushed away from its records, so it names them: `B`, `B, D` or `B–F`.
+    pub(super) fn name_records(&self, log: &Log, offsets: &[Offset]) -> String {
+        const WIDEST: i32 = 44;
+        let value_at = |offset: Offset| match &log.batch(offset).filter(|_| offset >= log.start())?.body {
+            Body::Data(record) => Some(self.short(&spell_value(record.value.as_deref()), Font::Label, WIDEST)),
+            _ => None,
+        };
+        // A record that has been deleted has only its offset.
+        let values: Option<Vec<_>> = offsets.iter().copied().map(value_at).collect();
+        let names = values.unwrap_or_else(|| offsets.iter().map(|offset| format!("#{offset}")).collect());
+        let is_unbroken = (offsets[offsets.len() - 1] - offsets[0]) as usize + 1 == offsets.len();
+        match &names[..] {
+            [first, _, .., last] if is_unbroken => format!("{first}–{last}"),
+            [first, _, _, _, ..] => format!("{first} +{}", names.len() - 1),
+            _ => names.join(", "),
         }
     }
 }

@@ -84,8 +84,9 @@ impl Stage<'_> {
                 self.share_chip(group, log, slot, window, y, shapes);
             }
         }
-        if let Some((class, key, x)) = self.share_fates(group, log, window, y, shapes) {
-            labels.add(id(class), class, x, self.words.get(key));
+        if let Some((class, key, offsets)) = self.share_fates(group, log, window, y, shapes) {
+            let x = window.middle(offsets[0]).midpoint(window.middle(offsets[offsets.len() - 1]));
+            labels.add(id(class), class, x, self.words.say(key, &[&self.name_records(log, &offsets)]));
         }
         shapes.extend(labels.place(y + CHIP_HEIGHT / 2 + 16, (0, right), None));
     }
@@ -110,7 +111,7 @@ impl Stage<'_> {
         }
     }
 
-    /// Marks what was repeated or lost. Gives the most pressing remark: its class, its key and its place.
+    /// Marks what was repeated or lost. Gives the most pressing remark: its class, its key and its records.
     fn share_fates(
         &self,
         group: &ShareGroup,
@@ -118,13 +119,13 @@ impl Stage<'_> {
         window: &Window,
         y: i32,
         shapes: &mut Vec<Shape>,
-    ) -> Option<(&'static str, &'static str, i32)> {
+    ) -> Option<(&'static str, &'static str, Vec<Offset>)> {
         let forecast = self.forecast(&group.name, self.world.readers_of(&group.name));
         let mut remarks = [
-            ("loss foretold", "lane.loses", None),
-            ("uncommitted foretold", "lane.repeats", None),
-            ("uncommitted foretold", "lane.repeats-anyway", None),
-            ("loss", "lane.lost", None),
+            ("loss foretold", "lane.loses", Vec::new()),
+            ("uncommitted foretold", "lane.repeats", Vec::new()),
+            ("uncommitted foretold", "lane.repeats-anyway", Vec::new()),
+            ("loss", "lane.lost", Vec::new()),
         ];
         for offset in window.offsets(log) {
             let (source, x) = (Source::Record(log.at.clone(), offset), window.middle(offset));
@@ -136,8 +137,8 @@ impl Stage<'_> {
                 among(&forecast.repeated_anyway),
                 fate == Fate::Lost,
             ];
-            for ((.., reach), _) in remarks.iter_mut().zip(applies).filter(|(_, applies)| *applies) {
-                *reach = Some((reach.map_or(x, |(first, _)| first), x));
+            for ((.., offsets), _) in remarks.iter_mut().zip(applies).filter(|(_, applies)| *applies) {
+                offsets.push(offset);
             }
             let (class, sign, width) = match fate {
                 Fate::Processed(times @ 2..) => ("mark twice", format!("×{times}"), 28),
@@ -153,7 +154,7 @@ impl Stage<'_> {
             let mark = Shape::new(Id::of(class, &[&group.name, &log.at, &offset]), class, x, y);
             shapes.push(mark.outline(rounded(width, 18, 9)).text(Font::Label, 4, sign));
         }
-        remarks.into_iter().find_map(|(class, key, reach)| reach.map(|(first, last)| (class, key, (first + last) / 2)))
+        remarks.into_iter().find(|(.., offsets)| !offsets.is_empty())
     }
 
     /// Added to what is shown of the selected cell.
