@@ -29,7 +29,7 @@ serve: setup-node ## Serve dist/ as it is
 	@PORT=$(PORT) node tests/browser/serve.js
 
 # The site's build keeps a single core busy for minutes, so the Rust checks run beside it.
-test: setup-site setup-chromium ## Check format, lint, types and size; run the native, wasm and Chromium tests
+test: setup-site setup-chromium setup-fonts ## Check format, lint, types and size; run the native, wasm and Chromium tests
 	$(MAKE) site & $(MAKE) lint test-native test-wasm; checks=$$?; wait $$! && exit $$checks
 	$(MAKE) --old-file=site types size test-browser
 
@@ -51,7 +51,7 @@ lint-shell: setup-shellcheck ## Run ShellCheck
 lint-workflows: setup-actionlint setup-shellcheck ## Run actionlint
 	actionlint
 
-test-native: setup-rust ## Run the Rust tests natively
+test-native: setup-rust setup-fonts ## Run the Rust tests natively
 	cargo test --locked
 
 walks: setup-rust ## Walk generated designs in real time against the search's verdicts (DESIGNS=0..600)

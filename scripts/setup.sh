@@ -6,7 +6,7 @@ source scripts/env.sh
 source scripts/setup/sources.sh
 source scripts/setup/browsers.sh
 
-GROUP_NAMES="rust wasm node site chromium firefox webkit java librdkafka python_linters actionlint shellcheck"
+GROUP_NAMES="rust wasm node site fonts chromium firefox webkit java librdkafka python_linters actionlint shellcheck"
 MINIMUM_RUST=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 CONDA_RUST=1.96.0
 TRUNK=0.21.14
@@ -126,6 +126,15 @@ setup_librdkafka() {
 setup_python_linters() {
   need "have ruff && have mypy" "Ruff and mypy. Put them on PATH" \
     "from_pypi linters ruff mypy && expose \"\$OFFSET_LAB_TOOLS/python/linters/bin\" 'ruff mypy'"
+}
+
+has_korean_font() {
+  [[ $(uname) == Darwin || -n $(fc-list :lang=ko 2>/dev/null) ]]
+}
+
+# The tests draw Korean into PNG and GIF. A Mac has the fonts.
+setup_fonts() {
+  need has_korean_font "a Korean font, such as Noto Sans CJK" "from_apt fontconfig fonts-inter fonts-noto-cjk"
 }
 
 setup_actionlint() {

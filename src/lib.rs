@@ -38,6 +38,8 @@ pub mod worker;
 // The command line has no use for much that is in these, such as forms and undo. Their dead code is found by the
 // wasm32 build, which has the page and the worker.
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
+mod direction;
+#[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod explain;
 #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code, unused_imports))]
 mod explore;

@@ -5,13 +5,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those of lower floors, and not its neighbours.
-const FLOORS: [&[&str]; 11] = [
+const FLOORS: [&[&str]; 12] = [
     &["ui", "cli", "fuzz"],
     &["worker"],
     &["properties"],
     &["explain"],
     &["report", "export", "explore", "lesson"],
     &["scene", "tools", "link"],
+    &["direction"],
     &["text"],
     &["timeline"],
     &["script"],

@@ -81,8 +81,27 @@ fn a_picture_shows_the_chosen_step() {
     assert!(svg.starts_with(r#"<svg xmlns="http://www.w3.org/2000/svg" width="400""#));
     assert!(svg.contains(">produce orders A B C<") && !svg.contains("prefers-color-scheme"));
     assert_ne!(svg, printed(&["render", CRASH, "--step", "3", "--theme", "light", "--width", "400"]));
-    assert!(refusal(&["render", CRASH, "--output", "step.png"], "").contains("must end in .svg"));
+    assert!(refusal(&["render", CRASH, "--output", "step.jpg"], "").contains("must end in .svg, .png or .gif"));
     assert!(refusal(&["render", CRASH, "--output", "no/such/folder.svg"], "").contains("cannot write"));
+}
+
+#[test]
+fn an_image_has_the_format_of_its_ending_and_comes_with_alt_text() {
+    for (name, signature) in [("a.svg", &b"<svg"[..]), ("a.PNG", b"\x89PNG"), ("a.gif", b"GIF89a")] {
+        let path = format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"));
+        let alt_text = printed(&["render", CRASH, "--step=3", "--width=320", "--output", &path]);
+        assert!(alt_text.contains("The picture shows topic orders"), "{alt_text}");
+        assert!(std::fs::read(path).unwrap().starts_with(signature), "{name}");
+    }
+    assert!(refusal(&["render", CRASH, "--animate", "--output", "a.png"], "").contains("cannot be animated"));
+}
+
+#[test]
+fn a_figure_is_refused_at_a_direction_that_names_nothing() {
+    for command in ["bake", "render"] {
+        let errors = refusal(&[command, "-"], "topic orders\n# figure: hide order\n");
+        assert!(errors.contains(":2:16") && errors.contains("Did you mean orders"), "{errors}");
+    }
 }
 
 #[test]

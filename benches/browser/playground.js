@@ -31,7 +31,7 @@ function busyScript(records, rounds) {
  * @returns {Promise<number>} the milliseconds of script, style and layout, up to the frame that shows the outcome
  */
 async function act(control, step) {
-  const place = () => document.querySelector(".place")?.textContent;
+  const place = () => document.querySelector(".position")?.textContent;
   const before = place();
   let [spent, start] = [0, performance.now()];
   // The lab's own work for the next frame is asked for after this, and so runs after it.

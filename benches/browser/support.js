@@ -16,10 +16,10 @@ const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/cs
 /**
  * Runs `measure`, which may open any number of pages, each with an empty cache.
  * @param {(open: () => Promise<Page>) => Promise<void>} measure
+ * @param {Record<string, Buffer>} [others] further files, by their paths
  */
-export async function withSite(measure) {
-  /** @type {Map<string, Buffer>} */
-  const packed = new Map();
+export async function withSite(measure, others = {}) {
+  const packed = new Map(Object.entries(others).map(([path, content]) => [path, gzipSync(content)]));
   const server = createServer(async (request, response) => {
     const path = normalize(new URL(request.url ?? "", "http://host").pathname).replace(/\/$/, "/index.html");
     const body =

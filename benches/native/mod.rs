@@ -71,14 +71,14 @@ fn growth(what: &str, small: (f64, f64), large: (f64, f64)) {
 }
 
 fn jumps() {
-    let (mut session, words, view) =
-        (Session::default(), Catalogue::english(), View { width: 1000, ..View::default() });
+    let (mut session, mut scene) = (Session::default(), Scene::default());
+    let (words, view) = (Catalogue::english(), View::of_width(1000));
     session.open(&busy(1000), usize::MAX);
     assert!(session.timeline().len() > 10_000);
     let mut jump = |step: usize| {
         session.go(step);
         let moment = session.moment();
-        (Scene::new(moment, &view, &words), words.narrate(moment), books(moment, &words))
+        (scene.frame(session.timeline(), step, moment, &view, &words), words.narrate(moment), books(moment, &words))
     };
     let mut times: Vec<_> = (0..200).map(|index| best(|| timed(|| jump(1 + (index * 7919 + 31) % 10_003)).1)).collect();
     times.sort_by(f64::total_cmp);

@@ -165,6 +165,18 @@ impl Lab {
         untrack(|| self.lab.refusal())
     }
 
+    /// What is wrong with one of the author's directions. The figure is drawn without it.
+    #[wasm_bindgen(getter)]
+    pub fn misdirection(&self) -> Option<String> {
+        untrack(|| self.lab.misdirection())
+    }
+
+    /// The step at which the author has it open.
+    #[wasm_bindgen(getter)]
+    pub fn opening(&self) -> Option<usize> {
+        untrack(|| self.lab.opening())
+    }
+
     #[wasm_bindgen(getter)]
     pub fn step(&self) -> usize {
         untrack(|| self.lab.step())

@@ -2,15 +2,20 @@
 
 use super::input::Input;
 use super::{Status, fail, print};
-use crate::export::{Picture, WIDTH};
+use crate::direction::Directions;
+use crate::export::baked::Baked;
+use crate::export::{Picture, Span, WIDTH};
 use crate::lesson::{self, Lesson, Problem};
 use crate::scene::View;
 use crate::script::FileKind;
 use crate::text::Catalogue;
-use crate::timeline::Timeline;
+use crate::timeline::{Address, Timeline};
 use annotate_snippets::Level;
 use serde::Serialize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+const MOST_PLAYED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -23,6 +28,9 @@ pub struct Options {
     /// Write the figure of each step as SVG into this folder
     #[arg(long, value_name = "FOLDER")]
     pictures: Option<PathBuf>,
+    /// Write those as the HTML of baked figures, without their style and player, as the site's pages take them
+    #[arg(long, hide = true, requires = "pictures")]
+    baked: bool,
     /// Of those pictures, from 320 to 2000
     #[arg(long, value_name = "PIXELS", default_value_t = WIDTH, value_parser = clap::value_parser!(i32).range(320..=2000))]
     width: i32,
@@ -72,10 +80,10 @@ fn check(file: &str, options: &Options) -> Result<(), Status> {
     options
         .pictures
         .as_ref()
-        .map_or(Ok(()), |folder| draw(&lesson, file, folder, options.width).map_err(|problem| fail(&problem)))
+        .map_or(Ok(()), |folder| draw(&lesson, file, folder, options).map_err(|problem| fail(&problem)))
 }
 
-fn draw(lesson: &Lesson, file: &str, folder: &Path, width: i32) -> Result<(), String> {
+fn draw(lesson: &Lesson, file: &str, folder: &Path, options: &Options) -> Result<(), String> {
     let language = lesson.language.as_deref().unwrap_or("en");
     let words = &Catalogue::of(language).unwrap_or_else(Catalogue::english);
     let stem = Path::new(file).file_stem().unwrap_or_default().to_string_lossy();
@@ -83,17 +91,26 @@ fn draw(lesson: &Lesson, file: &str, folder: &Path, width: i32) -> Result<(), St
     for (index, figure) in figures.enumerate() {
         let timeline =
             &Timeline::new(&figure.script).map_err(|mistake| words.spell_complaint(&mistake, &figure.script))?;
+        // As in the live figure, a part that begins a scene opens on its end, and any other plays its last steps.
+        let first =
+            if figure.from == 0 { timeline.len() } else { figure.from.max(timeline.len().saturating_sub(MOST_PLAYED)) };
         let picture = Picture {
             timeline,
             step: timeline.len().into(),
-            animated: false,
-            view: View::of_width(width),
+            span: if options.baked { Span::Story(first) } else { Span::Still },
+            view: View { directions: Arc::new(Directions::of(timeline)), ..View::of_width(options.width) },
             theme: "auto",
             language,
             words,
         };
-        let (path, svg) = (folder.join(format!("{stem}-{}.svg", index + 1)), picture.svg()?);
-        let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, svg));
+        let (ending, text) = if options.baked {
+            let baked = Baked { picture, opening: Some(Address::END), base: None };
+            ("html", baked.figure(&baked.sheets()?)?)
+        } else {
+            ("svg", picture.svg(&picture.sheets()?.collect::<Vec<_>>()))
+        };
+        let path = folder.join(format!("{stem}-{}.{ending}", index + 1));
+        let written = std::fs::create_dir_all(folder).and_then(|()| std::fs::write(&path, text));
         written.map_err(|error| format!("cannot write {}: {error}", path.display()))?;
     }
     Ok(())

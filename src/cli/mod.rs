@@ -1,5 +1,6 @@
 //! The `offsetlab` command. Not part of the library's API.
 
+mod bake;
 mod commands;
 mod diagnostic;
 mod explain;
@@ -14,6 +15,7 @@ mod tools;
 
 use clap::{Parser, Subcommand};
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 /// See what commit really does in Kafka and in a classic queue.
@@ -36,8 +38,10 @@ enum Action {
     Link(link::Options),
     /// Print the commands of a script as JSON, without running them
     Commands(commands::Options),
-    /// Draw a step as SVG, or a whole script as animated SVG
+    /// Draw a step as SVG or PNG, or a whole script as animated SVG or GIF
     Render(render::Options),
+    /// Write a figure as one piece of HTML that steps and plays with no wasm and no request
+    Bake(bake::Options),
     /// Print a step as kafka-consumer-groups, kafka-dump-log and other tools would show it
     Tools(tools::Options),
     /// Check lesson files: play every block, prediction and solution. Exits with 2 for a bad one
@@ -62,6 +66,7 @@ pub fn main() -> ExitCode {
         Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
         Action::Commands(options) => commands::commands(&options).err().unwrap_or(Status::Passed),
         Action::Render(options) => render::render(&options).err().unwrap_or(Status::Passed),
+        Action::Bake(options) => bake::bake(&options).err().unwrap_or(Status::Passed),
         Action::Tools(options) => tools::tools(&options).err().unwrap_or(Status::Passed),
     };
     ExitCode::from(status as u8)
@@ -74,7 +79,20 @@ fn fail(problem: &str) -> Status {
 
 /// Writes to standard output. A reader such as `head` may stop early without changing the exit code.
 fn print(text: &str) {
-    match io::stdout().write_all(text.as_bytes()) {
+    print_bytes(text.as_bytes());
+}
+
+/// Into a file, or without one to standard output.
+fn save(path: Option<&Path>, bytes: &[u8]) -> Result<(), Status> {
+    let Some(path) = path else {
+        print_bytes(bytes);
+        return Ok(());
+    };
+    std::fs::write(path, bytes).map_err(|error| fail(&format!("cannot write {}: {error}", path.display())))
+}
+
+fn print_bytes(bytes: &[u8]) {
+    match io::stdout().write_all(bytes) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             eprintln!("error: cannot write the output: {error}");
             std::process::exit(Status::BadInput as i32);

@@ -1,10 +1,12 @@
-//! The script, step and language that `link`, `render` and `tools` work on.
+//! The script, step and language that `link`, `render`, `bake` and `tools` work on.
 
 use super::input::Input;
 use super::{Status, fail};
+use crate::direction::Directions;
 use crate::text::LANGUAGES;
 use crate::timeline::{Address, Timeline};
 use clap::builder::PossibleValuesParser;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -26,11 +28,32 @@ pub struct Scenario {
 
 impl Selection {
     pub fn open(&self) -> Result<Scenario, Status> {
-        let input = Input::read(&self.file).map_err(|problem| fail(&problem))?;
+        self.scenario(&self.input()?)
+    }
+
+    /// With the author's directions, all of which must be right.
+    pub fn open_figure(&self) -> Result<(Scenario, Arc<Directions>), Status> {
+        let input = self.input()?;
+        let scenario = self.scenario(&input)?;
+        let directions = Directions::of(&scenario.timeline);
+        match directions.mistakes.iter().map(|mistake| input.refuse(mistake.clone())).max() {
+            Some(status) => Err(status),
+            None => Ok((scenario, Arc::new(directions))),
+        }
+    }
+
+    fn input(&self) -> Result<Input, Status> {
+        Input::read(&self.file).map_err(|problem| fail(&problem))
+    }
+
+    fn scenario(&self, input: &Input) -> Result<Scenario, Status> {
         let timeline = Timeline::new(&input.source).map_err(|mistake| input.refuse(mistake))?;
         let last = timeline.len();
-        let (linked_step, linked_language) =
-            input.link.map(|link| (if link.step.step > last { last.into() } else { link.step }, link.language)).unzip();
+        let (linked_step, linked_language) = input
+            .link
+            .clone()
+            .map(|link| (if link.step.step > last { last.into() } else { link.step }, link.language))
+            .unzip();
         let step = self.step.or(linked_step).unwrap_or(last.into());
         if step.step > last {
             return Err(fail(&format!("--step {step} is past the end: the last step of {} is {last}", input.name)));

@@ -22,9 +22,21 @@ fn beside(page: &str, name: &str) -> String {
 
 /// Markdown leaves HTML alone only if the tag has a line to itself and no line inside is blank.
 pub fn element(page: &str, script: &str, attributes: &Attributes) -> String {
+    let lines: Vec<_> = script.lines().filter(|line| !line.trim().is_empty()).map(escape).collect();
+    holder(page, &lines.join("\n"), attributes)
+}
+
+/// The element around some HTML, such as a baked figure.
+pub fn holder(page: &str, html: &str, attributes: &Attributes) -> String {
     let loader = spell(&[("type", "module".into()), ("src", beside(page, "offset-lab.js"))]);
-    let lines: String = script.lines().filter(|line| !line.trim().is_empty()).map(|line| escape(line) + "\n").collect();
-    format!("<script{loader}></script>\n<offset-lab{}>\n{lines}</offset-lab>", spell(attributes))
+    format!("<script{loader}></script>\n<offset-lab{}>\n{html}\n</offset-lab>", spell(attributes))
+}
+
+/// An image that leads to the live lab.
+pub fn markdown(alt_text: &str, file: &str, link: &str) -> String {
+    let plain = |letter: char| if "\\`*_[]<>&!~{}$".contains(letter) { format!("\\{letter}") } else { letter.into() };
+    let link = link.replace('(', "%28").replace(')', "%29");
+    format!("[![{}]({file})]({link})", alt_text.chars().map(plain).collect::<String>())
 }
 
 /// The base for an iframe's link. The link itself carries the language and the step.
@@ -43,6 +55,17 @@ pub fn frame(link: String, title: String, height: u32) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn alt_text_stays_text_in_markdown() {
+        use pulldown_cmark::{Event, Parser};
+        let alt_text = "a](x) <b> *c* `d` &amp; \\ ![e](f)";
+        let markdown = markdown(alt_text, "figure.gif", "https://a.example/(lab)/#v1");
+        let events: Vec<_> = Parser::new(&markdown).collect();
+        let texts = events.iter().filter_map(|event| if let Event::Text(text) = event { Some(&**text) } else { None });
+        assert_eq!(texts.collect::<String>(), alt_text);
+        assert_eq!(events.iter().filter(|event| matches!(event, Event::Start(_))).count(), 3);
+    }
 
     #[test]
     fn code_has_no_blank_line_and_keeps_markup_as_text() {

@@ -1,28 +1,52 @@
-//! A step, or all the steps up to it, as an SVG file with no script in it.
+//! A script as something to publish: an SVG, the frames of a GIF, or a baked figure.
 
 mod animation;
+pub mod baked;
+#[cfg(target_arch = "wasm32")]
+pub mod destination;
 #[cfg(any(target_arch = "wasm32", test))]
 pub mod embed;
+mod film;
+pub mod gif;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod raster;
 mod sheet;
+mod sprite;
 mod style;
 mod xml;
 
+pub use sheet::Sheet;
+
+use crate::direction::Directions;
 use crate::scene::{Scene, View};
 use crate::text::Catalogue;
 use crate::timeline::{Address, Timeline};
-use sheet::Sheet;
 use xml::escape;
 
 /// That of a README's column, in pixels.
 pub const WIDTH: i32 = 880;
 /// More would make a file of megabytes that plays for a quarter of an hour.
 pub const MOST_STEPS: usize = 200;
+/// Of a step with more parts, such as a long run, a figure shows so many.
+const MOST_PARTS: usize = 4;
+/// Alt text tells so many of an animation's last steps.
+const MOST_TOLD: usize = 8;
 
+/// Which moments up to its step a picture has.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Span {
+    Still,
+    /// Every part of every step, unless the author has given directions.
+    Everything,
+    /// From the end of the set-up, and not before this step.
+    Story(usize),
+}
+
+#[derive(Clone)]
 pub struct Picture<'a> {
     pub timeline: &'a Timeline,
     pub step: Address,
-    /// Whether to play the steps from the first to `step`.
-    pub animated: bool,
+    pub span: Span,
     pub view: View,
     /// `light` or `dark`. Anything else follows the viewer's setting.
     pub theme: &'a str,
@@ -30,44 +54,95 @@ pub struct Picture<'a> {
     pub words: &'a Catalogue,
 }
 
-impl Picture<'_> {
-    /// An error is a sentence.
-    pub fn svg(&self) -> Result<String, String> {
-        if self.animated && self.step.step > MOST_STEPS {
-            return Err(self.words.say("export.too-long", &[&MOST_STEPS, &self.step.step]));
-        }
-        let frames = self.sheets();
-        let (width, height) = (self.view.room.width, frames.iter().map(|sheet| sheet.height).max().unwrap_or(0));
-        let (body, keyframes) = animation::play(&frames);
-        let sentences: Vec<_> = frames.iter().map(|frame| frame.sentence.as_str()).collect();
-        let (title, story) = (escape(sentences[sentences.len() - 1]), escape(&sentences.join(" ")));
-        let (language, style) = (escape(self.language), style::style(self.theme));
-        Ok(format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\">\n\
-             <title>{title}</title>\n<desc>{story}</desc>\n<style>\n{style}{keyframes}</style>\n\
-             <rect class=\"backdrop\" width=\"{width}\" height=\"{height}\" rx=\"14\"/>\n{body}</svg>\n"
-        ))
+impl<'a> Picture<'a> {
+    fn directions(&self) -> &Directions {
+        &self.view.directions
     }
 
-    /// One for each moment shown.
-    fn sheets(&self) -> Vec<Sheet> {
-        let (mut scene, mut sheets, last) = (Scene::default(), Vec::new(), self.step.step);
-        for step in if self.animated { last.min(1) } else { last }..=last {
-            let (command, comment) = self.timeline.step(step).map_or(("", ""), |step| (step.code(), step.comment()));
-            let moments = self.timeline.moments(step);
-            let end = if step == last { self.step } else { step.into() }.index_among(moments.len());
-            for moment in &moments[if self.animated { 0 } else { end }..=end] {
-                let frame = scene.frame(self.timeline, step, moment, &self.view, self.words);
-                let mut narration = self.words.narrate(moment);
-                if !comment.is_empty() && std::ptr::eq(moment, &moments[moments.len() - 1]) {
-                    narration.why = comment.into();
-                }
-                let count = self.words.say("ui.place", &[&step, &self.timeline.len()]);
-                sheets.push(Sheet::new(&frame, &narration, command, &count));
+    /// One for each moment shown, drawn as it is asked for. An error is a sentence.
+    pub fn sheets(&self) -> Result<impl Iterator<Item = Sheet> + use<'a>, String> {
+        let last = self.step.step;
+        let (steps, most_parts): (Vec<_>, _) = match self.span {
+            Span::Still => (vec![last], 1),
+            Span::Everything if self.directions().is_empty() => ((last.min(1)..=last).collect(), usize::MAX),
+            Span::Everything => (self.directions().stops(self.timeline, last), MOST_PARTS),
+            Span::Story(first) => {
+                let stops = self.directions().stops(self.timeline, last).into_iter();
+                (stops.filter(|step| *step >= first.min(last)).collect(), MOST_PARTS)
             }
+        };
+        if steps.len() > MOST_STEPS {
+            return Err(self.words.say("export.too-long", &[&MOST_STEPS, &steps.len()]));
         }
-        sheets
+        let (picture, mut scene, opening) = (self.clone(), Scene::default(), steps.first().copied());
+        let (timeline, directions, end) = (self.timeline, self.view.directions.clone(), self.step);
+        let is_story = most_parts == MOST_PARTS;
+        let moments = steps.into_iter().flat_map(move |step| {
+            let all = timeline.moments(step);
+            let (count, shown) = (all.len(), if step == last { end } else { step.into() }.index_among(all.len()) + 1);
+            let is_whole = directions.plays_whole(step) || (is_story && Some(step) == opening);
+            let stride = shown.div_ceil(if is_whole { 1 } else { most_parts });
+            let parts = (1..=shown).zip(all).filter(move |(part, _)| (shown - part) % stride == 0);
+            parts.map(move |(part, moment)| (Address { step, part: (part < count).then_some(part) }, moment))
+        });
+        Ok(moments.map(move |(address, moment)| {
+            let Picture { timeline, view, words, .. } = &picture;
+            let frame = scene.frame(timeline, address.step, &moment, view, words);
+            Sheet::new(&frame, address, view.directions.narrate(timeline, address, &moment, words), words)
+        }))
+    }
+
+    pub fn svg(&self, sheets: &[Sheet]) -> String {
+        let sheets = self.with_words(sheets);
+        let (body, keyframes) = animation::play(&sheets);
+        let title = escape(self.directions().title().unwrap_or(&sheets[sheets.len() - 1].narration.sentence));
+        let head = format!("<title>{title}</title>\n<desc>{}</desc>\n", escape(&self.alt_text(&sheets)));
+        self.document(&sheets, &head, &keyframes, &body)
+    }
+
+    /// Still SVGs that make an animation, each with how many milliseconds it stays.
+    pub fn film(&self, sheets: &[Sheet]) -> Vec<(String, i32)> {
+        let sheets = self.with_words(sheets);
+        film::frames(&sheets)
+            .into_iter()
+            .map(|(body, millis)| (self.document(&sheets, "", "", &body), millis))
+            .collect()
+    }
+
+    /// What happens, and then what the last picture shows.
+    pub fn alt_text(&self, sheets: &[Sheet]) -> String {
+        let title = self.directions().title().map(|title| match title.ends_with(['.', '?', '!']) {
+            true => title.into(),
+            false => format!("{title}."),
+        });
+        let told =
+            sheets[sheets.len().saturating_sub(MOST_TOLD)..].iter().map(|sheet| sheet.narration.sentence.clone());
+        let mut sentences: Vec<_> =
+            title.into_iter().chain(told).chain(sheets.last().map(|it| it.description.clone())).collect();
+        sentences.dedup();
+        sentences.join(" ").trim_end().into()
+    }
+
+    fn with_words(&self, sheets: &[Sheet]) -> Vec<Sheet> {
+        // The words stand at the same height on every sheet.
+        let height = sheets.iter().map(|sheet| sheet.height).max().unwrap_or(0);
+        let count = |index: usize, sheet: &Sheet| match self.span {
+            Span::Story(_) => self.words.say("baked.place", &[&(index + 1), &sheets.len()]),
+            _ => self.words.say("ui.place", &[&sheet.address.step, &self.timeline.len()]),
+        };
+        let write =
+            |(index, sheet): (usize, &Sheet)| Sheet { height, ..sheet.clone() }.with_words(self, count(index, sheet));
+        sheets.iter().enumerate().map(write).collect()
+    }
+
+    fn document(&self, sheets: &[Sheet], head: &str, keyframes: &str, body: &str) -> String {
+        let (width, height) = (self.view.room.width, sheets.iter().map(|sheet| sheet.height).max().unwrap_or(0));
+        let (language, style) = (escape(self.language), style::of_picture(self.theme));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
+             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\">\n{head}<style>\n{style}{keyframes}</style>\n\
+             <rect class=\"backdrop\" width=\"{width}\" height=\"{height}\" rx=\"14\"/>\n{body}</svg>\n"
+        )
     }
 }
 

@@ -15,6 +15,8 @@ const SHEETS: &[&str] = &[
     include_str!("../../style/scene/monitors.css"),
     include_str!("../../style/export.css"),
 ];
+const BAKED: &str = include_str!("../../style/baked.css");
+const BAKED_NARROW: &str = include_str!("../../style/baked-narrow.css");
 
 /// The variables that `scene.css` sets on a shape, each with the part and the property that it is for.
 const KNOBS: [(&str, &str, &str); 5] = [
@@ -26,16 +28,30 @@ const KNOBS: [(&str, &str, &str); 5] = [
 ];
 
 /// For `light`, for `dark`, or else for whichever the viewer prefers.
-pub fn style(theme: &str) -> String {
+pub fn of_picture(theme: &str) -> String {
+    themed(theme, |dark| flatten(SHEETS, "", dark))
+}
+
+/// Without JavaScript it stands among the post's own rules, so each of its selectors begins with the figure's class.
+pub fn of_baked(theme: &str) -> String {
+    let narrow: String = BAKED_NARROW.split("*/").skip(1).flat_map(str::lines).map(str::trim).collect();
+    // `::before` is its width where the parent shrinks to fit.
+    let host = ":host{margin:1em 0}:host::before{content:\"\";display:grid;grid-template-columns:minmax(0,720px)}";
+    let scheme = if matches!(theme, "light" | "dark") { theme } else { "light dark" };
+    let rules = themed(theme, |dark| flatten(&[BAKED], "", dark) + &flatten(SHEETS, ".olb ", dark));
+    format!("{host}\n.olb{{color-scheme:{scheme}}}\n{rules}{narrow}\n")
+}
+
+fn themed(theme: &str, rules: impl Fn(bool) -> String) -> String {
     match theme {
-        "light" | "dark" => flatten(theme == "dark"),
-        _ => format!("{}@media (prefers-color-scheme:dark){{\n{}}}\n", flatten(false), flatten(true)),
+        "light" | "dark" => rules(theme == "dark"),
+        _ => format!("{}@media (prefers-color-scheme:dark){{\n{}}}\n", rules(false), rules(true)),
     }
 }
 
-fn flatten(dark: bool) -> String {
+fn flatten(sheets: &[&str], scope: &str, dark: bool) -> String {
     let mut css = String::new();
-    for (selectors, declarations) in SHEETS.iter().copied().flat_map(rules) {
+    for (selectors, declarations) in sheets.iter().copied().flat_map(rules) {
         for part in ["", " path"] {
             let mut body = String::new();
             for (name, value) in &declarations {
@@ -46,7 +62,7 @@ fn flatten(dark: bool) -> String {
             }
             if !body.is_empty() {
                 let selectors: Vec<_> =
-                    selectors.split(',').map(|selector| format!("{}{part}", selector.trim())).collect();
+                    selectors.split(',').map(|selector| format!("{scope}{}{part}", selector.trim())).collect();
                 css += &format!("{}{{{body}}}\n", selectors.join(","));
             }
         }

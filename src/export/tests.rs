@@ -4,18 +4,15 @@ use proptest::prelude::*;
 
 static SCENARIOS: Dir = include_dir!("$CARGO_MANIFEST_DIR/tests/scenarios");
 
-fn draw(script: &str, animated: bool, width: i32) -> Result<String, String> {
+fn with_picture<T>(script: &str, span: Span, width: i32, make: impl Fn(Picture) -> T) -> T {
     let (timeline, words) = (&Timeline::new(script).unwrap(), &Catalogue::english());
-    Picture {
-        timeline,
-        step: timeline.len().into(),
-        animated,
-        view: View::of_width(width),
-        theme: "auto",
-        language: "en",
-        words,
-    }
-    .svg()
+    let view = View { directions: Directions::of(timeline).into(), ..View::of_width(width) };
+    make(Picture { timeline, step: timeline.len().into(), span, view, theme: "light", language: "en", words })
+}
+
+fn draw(script: &str, animated: bool, width: i32) -> Result<String, String> {
+    let span = if animated { Span::Everything } else { Span::Still };
+    with_picture(script, span, width, |picture| Ok(picture.svg(&picture.sheets()?.collect::<Vec<_>>())))
 }
 
 /// The texts of a well-formed file that holds only drawing.
@@ -42,7 +39,7 @@ fn every_scenario_is_drawn_still_and_moving() {
 
 #[test]
 fn the_style_has_nothing_that_only_a_browser_knows() {
-    let style = style::style("auto");
+    let style = style::of_picture("auto");
     assert!(!["var(", "light-dark(", "--", "<", "&"].iter().any(|syntax| style.contains(syntax)), "{style}");
 }
 
@@ -50,6 +47,46 @@ fn the_style_has_nothing_that_only_a_browser_knows() {
 fn markup_in_a_name_stays_text() {
     let svg = draw("queue Q\nput Q \"<i>\" \"&\" \"]]>\" \"</text><script>\"", true, WIDTH).unwrap();
     assert!(["<i>", "&", "]]>"].iter().all(|value| texts(&svg).contains(&value.to_string())));
+}
+
+#[test]
+fn markup_in_a_direction_stays_text() {
+    let lines = ["title", "caption", "callout Q", "effect"].map(|verb| format!("# figure: {verb} = </svg>&<b>\n"));
+    let svg = draw(&format!("queue Q\nput Q A\n{}", lines.concat()), true, WIDTH).unwrap();
+    assert!(texts(&svg).iter().filter(|text| *text == "</svg>&<b>").count() >= 3);
+}
+
+#[test]
+fn a_baked_figure_has_no_blank_line_for_markdown_to_break_at() {
+    let html = with_picture(include_str!("../../gallery/commit-order.lab"), Span::Story(0), baked::WIDE, |picture| {
+        let baked = baked::Baked { picture, opening: None, base: None };
+        baked.html(&baked.sheets().unwrap()).unwrap()
+    });
+    let events: Vec<_> = pulldown_cmark::Parser::new(&html).collect();
+    assert!(events[1..events.len() - 1].iter().all(|event| matches!(event, pulldown_cmark::Event::Html(_))));
+    assert!(!html.contains("olb-try\" href"));
+}
+
+#[test]
+fn a_gif_ends_on_the_picture_of_its_last_step_with_korean_in_it() {
+    let script = "queue Q\nconnection app\nput Q A\nget app Q\n# figure: caption = 아직 커밋 전입니다";
+    let (bytes, last) = with_picture(script, Span::Story(0), 400, |picture| {
+        let (painter, sheets) = (raster::Painter::new(picture.words).unwrap(), picture.sheets().unwrap());
+        let film = picture.film(&sheets.collect::<Vec<_>>());
+        (painter.gif(&film).unwrap(), painter.png(&film[film.len() - 1].0).unwrap())
+    });
+    let last = resvg::tiny_skia::Pixmap::decode_png(&last).unwrap();
+    let mut options = ::gif::DecodeOptions::new();
+    options.set_color_output(::gif::ColorOutput::RGBA);
+    let frames: Vec<_> = options.read_info(&bytes[..]).unwrap().into_iter().map(Result::unwrap).collect();
+    let mut screen = vec![[0; 4]; last.pixels().len()];
+    for frame in &frames {
+        let rows = screen[usize::from(frame.top) * usize::from(frame.width)..].iter_mut();
+        rows.zip(frame.buffer.as_chunks::<4>().0).filter(|(_, new)| new[3] > 0).for_each(|(old, new)| *old = *new);
+    }
+    let is_off = |(shown, wanted): &(&[u8; 4], &[u8; 4])| (0..4).any(|part| shown[part].abs_diff(wanted[part]) > 40);
+    let off = screen.iter().zip(last.data().as_chunks::<4>().0).filter(is_off).count();
+    assert!(frames.len() > 3 && off < screen.len() / 1000, "{} frames, {off} pixels off", frames.len());
 }
 
 #[test]

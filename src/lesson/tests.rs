@@ -90,6 +90,19 @@ fn a_lesson_has_beats_a_settled_prediction_and_a_goal() {
 }
 
 #[test]
+fn a_lesson_takes_directions_and_a_translation_replaces_their_words() {
+    let direct = |lines: &str| LESSON.replacen("```lab\ncommit c\n", &format!("```lab\ncommit c\n{lines}\n"), 1);
+    let directed = direct("# figure: hide code\n# figure: caption = Saved");
+    let translation =
+        TRANSLATION.replacen("```lab\n```\n\n다음입니다", "```lab\n# figure: caption = 저장\n```\n\n다음입니다", 1);
+    let korean = read(&translation, Some(&directed), &Catalogue::english()).unwrap();
+    assert!(korean.beats[1].figure.script.ends_with("commit c\n# figure: hide code\n# figure: caption = 저장\n"));
+    let wrong = direct("# figure: hide nobody");
+    let problem = english(&wrong).err().unwrap();
+    assert_eq!((wrong.lines().nth(problem.line - 1), problem.column), (Some("# figure: hide nobody"), 16));
+}
+
+#[test]
 fn any_way_to_the_outcome_meets_a_goal() {
     let goal = english(LESSON).unwrap().goal.unwrap();
     let is_met = |lines: &str| {

@@ -2,17 +2,20 @@
 
 use super::markdown::Fence;
 use super::{Figure, Problem};
+use crate::direction::{Directions, is_direction};
 use crate::script::{Mistake, Statement};
 use crate::sim::World;
 use crate::text::Catalogue;
-use crate::timeline::{Played, Question, Step};
+use crate::timeline::{Played, Question, Step, Timeline};
 
 #[derive(Clone, Default)]
 pub struct Track {
     world: World,
     /// Without `expect` lines.
     shown: Vec<String>,
-    /// With them.
+    /// Each with how many of those lines stand above it, and its line in the lesson file.
+    directions: Vec<(usize, usize, String)>,
+    /// With `expect` lines.
     pub script: String,
 }
 
@@ -37,17 +40,42 @@ impl Finding {
 
 impl Track {
     pub fn figure(&self, from: usize) -> Figure {
-        let script = self.shown.iter().flat_map(|line| [line, "\n"]).collect();
+        let script = self.lines().flat_map(|(_, line)| [line, "\n"]).collect();
         Figure { script, from, lines: self.shown[from..].to_vec() }
+    }
+
+    /// Those of the figure's script. A direction comes with its line in the lesson file.
+    fn lines(&self) -> impl Iterator<Item = (Option<usize>, &str)> {
+        (0..=self.shown.len()).flat_map(|count| {
+            let directions = self.directions.iter().filter(move |(above, ..)| *above == count);
+            directions
+                .map(|(_, line, text)| (Some(*line), &**text))
+                .chain(self.shown.get(count).map(|text| (None, &**text)))
+        })
+    }
+
+    fn check_directions(&self, script: &str, fence: &Fence, words: &Catalogue) -> Result<(), Problem> {
+        let timeline = (!self.directions.is_empty()).then(|| Timeline::new(script).ok()).flatten();
+        let Some(mistake) = timeline.and_then(|it| Directions::of(&it).mistakes.into_iter().next()) else {
+            return Ok(());
+        };
+        let complaint = words.complain(&mistake, script);
+        let line = self.lines().nth(mistake.line - 1).and_then(|(line, _)| line).unwrap_or(fence.line);
+        Err(Problem {
+            column: complaint.column,
+            ..Problem::at(line, format!("{} {}", complaint.cause, complaint.advice))
+        })
     }
 
     /// Plays a block, all of whose `expect` lines must hold.
     pub fn follow(&mut self, fence: &Fence, words: &Catalogue) -> Result<Figure, Problem> {
         let from = self.shown.len();
-        match self.play(fence, words)?.iter().find(|finding| !finding.holds()) {
-            Some(wrong) => Err(wrong.problem(words)),
-            None => Ok(self.figure(from)),
+        if let Some(wrong) = self.play(fence, words)?.iter().find(|finding| !finding.holds()) {
+            return Err(wrong.problem(words));
         }
+        let figure = self.figure(from);
+        self.check_directions(&figure.script, fence, words)?;
+        Ok(figure)
     }
 
     /// What a block's `expect` lines would find if it were played now.
@@ -57,7 +85,13 @@ impl Track {
 
     fn play(&mut self, fence: &Fence, words: &Catalogue) -> Result<Vec<Finding>, Problem> {
         let mut findings = Vec::new();
-        for step in steps_of(fence, words)? {
+        let mut steps = steps_of(fence, words)?.into_iter().peekable();
+        for (number, text) in (1..).zip(fence.text.split('\n')) {
+            let Some(step) = steps.next_if(|step| step.line == number) else {
+                self.directions
+                    .extend(is_direction(text).then(|| (self.shown.len(), fence.line + number, text.into())));
+                continue;
+            };
             match step.play(&mut self.world).map_err(|mistake| placed(&mistake, fence, words))? {
                 Played::Asked(question) if question.expected.is_some() => {
                     findings.push(Finding { line: fence.line + step.line, question });

@@ -51,6 +51,12 @@ impl Area {
         self.x < other.right() && other.x < self.right() && self.y < other.bottom() && other.y < self.bottom()
     }
 
+    /// The smallest that holds both.
+    pub fn with(self, other: Area) -> Area {
+        let far = Point { x: self.right().max(other.right()), y: self.bottom().max(other.bottom()) };
+        Area::between(Point { x: self.x.min(other.x), y: self.y.min(other.y) }, far)
+    }
+
     pub fn holds(self, other: Area) -> bool {
         self.x <= other.x && other.right() <= self.right() && self.y <= other.y && other.bottom() <= self.bottom()
     }

@@ -11,6 +11,7 @@ mod frame;
 mod inspect;
 mod keys;
 mod layout;
+mod pair;
 mod provenance;
 mod shape;
 mod slots;
@@ -31,6 +32,7 @@ pub use slots::{Slot, Slots};
 pub use tables::Table;
 pub use thumbnail::{Row, Thumbnail};
 
+use crate::direction::Directions;
 use crate::sim::{Identity, Kind, MessageId, Name, Offset, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::{Moment, Timeline};
@@ -50,8 +52,9 @@ pub struct View {
     pub focus: Option<(TopicPartition, Offset)>,
     /// Whether to show `__consumer_offsets`. Left open, it shows from the first step that asks for it.
     pub offsets_open: Option<bool>,
-    /// Whether to draw the steps as a sequence diagram.
+    /// Whether to draw the steps as a sequence diagram, or as places if the author has chosen the sequence.
     pub as_sequence: bool,
+    pub directions: Arc<Directions>,
 }
 
 impl View {
@@ -81,6 +84,8 @@ pub struct Scene {
     /// Those of the frame before, so that logs scroll no more than they must.
     windows: Windows,
     step: usize,
+    /// That of the second variant.
+    second: Option<Box<Scene>>,
 }
 
 impl Scene {
@@ -93,7 +98,17 @@ impl Scene {
         view: &View,
         words: &Catalogue,
     ) -> Frame {
-        self.survey.follow(timeline, self.step, words);
+        let Some(variant) = &view.directions.second else { return self.alone(timeline, step, moment, view, words) };
+        let (whole, view) = (view.room, View { room: pair::half_of(view.room), ..view.clone() });
+        let first = self.alone(timeline, step, moment, &view, words);
+        let (own_step, moment) = (variant.step_for(step), variant.moment_for(step));
+        let own_view = View { directions: variant.directions.clone(), ..view.clone() };
+        let second = self.second.get_or_insert_default().alone(&variant.timeline, own_step, &moment, &own_view, words);
+        pair::join(first, second, &variant.labels, whole)
+    }
+
+    fn alone(&mut self, timeline: &Timeline, step: usize, moment: &Moment, view: &View, words: &Catalogue) -> Frame {
+        self.survey.follow(timeline, self.step, &view.directions, words);
         if step.abs_diff(self.step) > 1 {
             self.windows.clear();
         }
@@ -105,7 +120,7 @@ impl Scene {
         if !self.layout.serves(&needs) {
             self.layout = Arc::new(Layout::plan(needs));
         }
-        let frame = match view.as_sequence {
+        let frame = match view.as_sequence != view.directions.is_sequence() {
             true => stage.sequence(timeline, diagram, &self.layout),
             false => stage.frame(diagram, &self.layout),
         };

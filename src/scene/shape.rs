@@ -3,6 +3,7 @@
 use super::{Area, Deed, Font, Pick, Point};
 use crate::sim::{Kind, Name};
 use std::fmt::{self, Display, Write};
+use svgtypes::{PathParser, PathSegment};
 
 /// The same thing has the same id in every frame, which is what lets it move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -139,6 +140,36 @@ impl Shape {
             width / 2
         };
         Area { x: self.x - lead, y: self.y + y - font.size() * 3 / 4, width, height }
+    }
+
+    pub fn moved(self, x: i32, y: i32) -> Shape {
+        let way = self.way.map(|way| way.map(|point| Point { x: point.x + x, y: point.y + y }));
+        Shape { x: self.x + x, y: self.y + y, way, ..self }
+    }
+
+    /// Where each piece of its outline ends.
+    pub fn corners(&self) -> Vec<Point> {
+        use PathSegment::{EllipticalArc, HorizontalLineTo, LineTo, MoveTo, Quadratic, VerticalLineTo};
+        let (mut pen, mut corners) = ((0.0, 0.0), Vec::new());
+        for segment in PathParser::from(&*self.outline).flatten() {
+            let along = |is_absolute, from: f64, to: f64| if is_absolute { to } else { from + to };
+            pen = match segment {
+                MoveTo { abs, x, y }
+                | LineTo { abs, x, y }
+                | Quadratic { abs, x, y, .. }
+                | EllipticalArc { abs, x, y, .. } => (along(abs, pen.0, x), along(abs, pen.1, y)),
+                HorizontalLineTo { abs, x } => (along(abs, pen.0, x), pen.1),
+                VerticalLineTo { abs, y } => (pen.0, along(abs, pen.1, y)),
+                _ => continue,
+            };
+            corners.push(Point { x: self.x + pen.0 as i32 * self.stretch.unwrap_or(1), y: self.y + pen.1 as i32 });
+        }
+        corners
+    }
+
+    /// Of its outline, if it has one.
+    pub fn bounds(&self) -> Option<Area> {
+        self.corners().into_iter().map(|point| Area::between(point, point)).reduce(Area::with)
     }
 
     /// The CSS transform that puts it in its place.

@@ -38,10 +38,12 @@ pub struct Stage<'a> {
     pub cache: Cache,
 }
 
+/// A group or a queue, and the clients that crash.
+type Crash = (Name, Vec<Name>);
+
 #[derive(Default)]
 pub struct Cache {
-    /// By the group or queue, and the clients that crash.
-    forecasts: RefCell<BTreeMap<(Name, Vec<Name>), Rc<Forecast>>>,
+    forecasts: RefCell<BTreeMap<Crash, Rc<Forecast>>>,
     /// By all the forecasts together.
     spent: Cell<u64>,
     baseline: OnceCell<Baseline>,

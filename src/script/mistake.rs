@@ -30,7 +30,7 @@ pub enum Fault {
 }
 
 impl Mistake {
-    pub(super) fn syntax(why: &'static str, word: Word, detail: &dyn Display) -> Mistake {
+    pub fn syntax(why: &'static str, word: Word, detail: &dyn Display) -> Mistake {
         let fault = Fault::Syntax { why, word: word.raw.into(), detail: detail.to_string() };
         Mistake { line: 1, span: word.span(), fault: Box::new(fault), suggestion: None }
     }
@@ -41,7 +41,7 @@ impl Mistake {
     }
 
     /// Suggests the nearest of `valid` to the word at fault.
-    pub(super) fn near(self, valid: &mut dyn Iterator<Item = &str>) -> Mistake {
+    pub fn near(self, valid: &mut dyn Iterator<Item = &str>) -> Mistake {
         let Fault::Syntax { word, .. } = &*self.fault else { return self };
         Mistake { suggestion: nearest(word, valid).map(String::from), ..self }
     }

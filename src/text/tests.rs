@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 
 /// Keys that the code puts together from a prefix and a name.
-const COMPOSED: &str = "step verb query setting field form unit starter page.theme embed share design goal.of.";
+const COMPOSED: &str = "step verb query setting field form unit starter page.theme embed direct. share design goal.of.";
 
 fn sources(folder: &Path, text: &mut String) {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
@@ -32,7 +32,7 @@ fn every_key_in_the_code_has_a_sentence() {
     let settings: HashSet<_> = Key::all().map(|key| key.spec().name).chain(ignored).collect();
     let is_key = |word: &&str| {
         let plain = word.bytes().all(|byte| byte.is_ascii_lowercase() || b".-".contains(&byte));
-        let is_file = [".js", ".lab", ".svg", ".png", ".html", ".css", ".json", ".md", ".txt", ".invalid"]
+        let is_file = [".js", ".lab", ".svg", ".png", ".gif", ".html", ".css", ".json", ".md", ".txt", ".invalid"]
             .iter()
             .any(|suffix| word.ends_with(suffix));
         let is_setting = *word == "group.id" || settings.contains(word);

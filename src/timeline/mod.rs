@@ -116,7 +116,7 @@ impl Timeline {
     /// Each step from `first` on as a single moment. A costly step is not played again, and comes without its events.
     pub fn skim(&self, first: usize) -> impl Iterator<Item = (usize, Moment)> {
         let mut world = Arc::new(self.world_after(first.saturating_sub(1)));
-        (first.max(1)..=self.len()).filter_map(move |number| {
+        (first.max(1)..=self.len()).map_while(move |number| {
             if !self.is_costly(number) {
                 return Some((number, self.step(number)?.moment(&mut world).ok()?));
             }

@@ -61,6 +61,10 @@ impl Session {
         &self.now.timeline
     }
 
+    pub fn shared_timeline(&self) -> Arc<Timeline> {
+        self.now.timeline.clone()
+    }
+
     pub fn step(&self) -> usize {
         self.now.step
     }
@@ -160,6 +164,12 @@ impl Session {
     pub fn begin_next_step(&mut self) {
         self.go(self.step() + 1);
         (self.beat, self.advanced) = (0, true);
+    }
+
+    /// Goes on to the end of a later step, as one move.
+    pub fn advance_to(&mut self, number: usize) {
+        self.go(number);
+        self.advanced = true;
     }
 
     pub fn back(&mut self) {

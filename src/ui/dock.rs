@@ -1,6 +1,7 @@
 //! The step's sentence, the notices above it, and the timeline under it.
 
 use super::lab::{Controls, Notice, SPEEDS, use_lab};
+use super::question::Question;
 use super::widgets::{Button, Paragraph, Problem, Toned};
 use crate::script::Statement;
 use crate::sim::{Command, Instant};
@@ -57,16 +58,14 @@ fn Story(controls: Controls) -> impl IntoView {
     // With full controls the editor shows the refusal, beside its line.
     let refusal = Memo::new(move |_| lab.refusal().filter(|_| controls != Controls::Full));
     let paragraphs = move || {
-        let session = lab.session.read();
-        let told = lab.words().narrate(session.moment());
-        let comment = session.timeline().step(session.step()).map_or("", |step| step.comment());
-        let why = if comment.is_empty() || session.is_mid_step() { told.why } else { comment.into() };
+        let told = lab.narration();
         view! {
             <p class="sentence"><Toned tone=told.tone text=told.sentence /></p>
-            <Paragraph class="why" text=why />
+            <Paragraph class="why" text=told.why />
             {told.warnings.into_iter().map(|text| view! { <Paragraph class="why warning" text /> }).collect_view()}
         }
     };
+    let misdirection = move || lab.misdirection().filter(|_| controls != Controls::Full);
     view! {
         <div
             class="story"
@@ -78,6 +77,8 @@ fn Story(controls: Controls) -> impl IntoView {
                 true => view! { <Problem text=refusal.into() status_name=lab.words().get("ui.mistake") /> }.into_any(),
                 false => paragraphs().into_any(),
             }}
+            <Question />
+            {move || misdirection().map(|text| view! { <Paragraph class="refusal" text /> })}
         </div>
     }
 }
@@ -98,13 +99,17 @@ fn SessionButton(
 #[component]
 fn Transport(has_undo: bool) -> impl IntoView {
     let lab = use_lab();
+    let first_step = Memo::new(move |_| lab.directions.read().nearest_stop(0, false));
     let buttons = move || {
         let session = lab.session.read();
-        let label = lab.words().get(if lab.is_playing() { "ui.pause" } else { "ui.play" });
+        let words = lab.words();
+        let label = words.get(if lab.is_playing() { "ui.pause" } else { "ui.play" });
+        let at_start = (session.step() <= first_step.get()).then(|| words.get("ui.at-start"));
+        let at_end = session.is_at_end().then(|| words.get("ui.at-end"));
         view! {
-            <SessionButton class="back" label="ui.back" change=Session::back obstacle=(session.step() == 0).then_some("ui.at-start") />
+            <Button class="back" label=words.get("ui.back") obstacle=at_start on_click=move || lab.back() />
             <Button class="primary" label on_click=move || lab.play_or_pause() />
-            <SessionButton class="forward" label="ui.step" change=Session::next obstacle=session.is_at_end().then_some("ui.at-end") />
+            <Button class="forward" label=words.get("ui.step") obstacle=at_end on_click=move || lab.next() />
         }
     };
     let speed = move || {
@@ -113,8 +118,9 @@ fn Transport(has_undo: bool) -> impl IntoView {
         view! { <Button class="quiet" label on_click=move || lab.speed.set((speed + 1) % SPEEDS.len()) /> }
     };
     let sequence = move || {
-        let pressed = lab.selection.read().as_sequence;
-        view! { <Button class="quiet" label=lab.words().get("ui.sequence") pressed on_click=move || lab.selection.write().as_sequence = !pressed /> }
+        let is_switched = lab.selection.read().as_sequence;
+        let pressed = is_switched != lab.directions.read().is_sequence();
+        view! { <Button class="quiet" label=lab.words().get("ui.sequence") pressed on_click=move || lab.selection.write().as_sequence = !is_switched /> }
     };
     let history = move || {
         let session = lab.session.read();
@@ -163,9 +169,13 @@ fn Scrubber() -> impl IntoView {
             {dots.map(dot).collect_view()}
         }
     };
+    let slide = move |wanted: usize| {
+        let stop = lab.directions.read().nearest_stop(wanted, wanted < lab.step());
+        lab.go(stop);
+    };
     // One closure writes both, since a slider cuts a value down to the `max` that it has at that moment.
     let slider = move || {
-        let ((step, steps), words) = (place.get(), lab.words());
+        let (step, steps, words) = (lab.step(), lab.steps(), lab.words());
         view! {
             <input
                 type="range"
@@ -173,7 +183,7 @@ fn Scrubber() -> impl IntoView {
                 prop:value=step.to_string()
                 aria-label=words.get("ui.timeline")
                 aria-valuetext=words.say("ui.place", &[&step, &steps])
-                on:input=move |event| lab.go(event_target_value(&event).parse().unwrap_or(0))
+                on:input=move |event| slide(event_target_value(&event).parse().unwrap_or(0))
             />
         }
     };

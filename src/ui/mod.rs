@@ -7,6 +7,7 @@ mod browser;
 mod dialogs;
 mod dock;
 mod lab;
+mod question;
 mod shell;
 mod side;
 mod stage;

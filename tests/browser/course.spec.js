@@ -18,11 +18,7 @@ for (const [language, colorScheme, width, height] of [
         const lesson = new LessonReader(page);
         await lesson.reachGoal(async () => {
           // The live figure ends on the step that the build drew.
-          const drawn = await lesson.stop
-            .getByRole("img", { includeHidden: true })
-            .locator("title")
-            .first()
-            .textContent();
+          const drawn = await lesson.stop.locator(".olb-sentence").last().textContent();
           await expect(lesson.sentence).toHaveText(drawn);
           if (width < 900) return;
           for (const part of [lesson.sentence, ...(await panels(lesson.figure).all())])

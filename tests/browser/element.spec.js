@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
+import { HOSTILE_CSS } from "../support/figures.js";
 import { article, files, offsetlab, pages, strictPolicy, test } from "../support/hosts.js";
 import { cells, command, mistake, notices, picture } from "../support/locators.js";
 import { layPanic } from "../support/panic.js";
@@ -10,10 +11,7 @@ import { CRASH, crash, loadedEditor, press } from "../support/playground.js";
 
 const SHORT = "topic orders\nproduce orders A B C";
 const FAR = '<div style="height: 4000px"></div>';
-const HOSTILE = `html { font-size: 40px; --weight: 20px; --dash: 9 9 }
-  * { color: red !important; font: italic 30px/3 serif !important; letter-spacing: 5px !important; --ink: red; --surface: red;
-    text-transform: uppercase !important; direction: rtl; white-space: nowrap; text-align: center; fill: red; cursor: wait }
-  button, svg, input, [class], [role] { display: none !important }`;
+const HOSTILE = `${HOSTILE_CSS} [class] { display: none !important }`;
 
 const loader = (site) => `<script type="module" src="${site.url}offset-lab.js"></script>`;
 const stepOf = (figure) => figure.evaluate((lab) => lab.state?.step);
@@ -273,7 +271,9 @@ for (const [width, colorScheme] of [
           await new Promise(requestAnimationFrame);
           const parts = [...lab.shadowRoot.querySelectorAll("[role=group], button, input, p")];
           const spill = parts.filter((part) => part.getBoundingClientRect().right > lab.getBoundingClientRect().right);
-          sizes.add(`${lab.offsetHeight} px tall, ${spill.length} outside ${spill.map((part) => part.ariaLabel ?? part.textContent)}`);
+          sizes.add(
+            `${lab.offsetHeight} px tall, ${spill.length} outside ${spill.map((part) => part.ariaLabel ?? part.textContent)}`,
+          );
         }
         return [...sizes];
       });

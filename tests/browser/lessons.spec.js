@@ -1,9 +1,11 @@
 // The lesson player: predictions, goals, progress, languages, and lessons away from their own pages.
+
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
 import { expectAccessible } from "../support/access.js";
+import { currentStop } from "../support/figures.js";
 import { article, pages, strictPolicy, test } from "../support/hosts.js";
 import { LessonReader, MET, SLUGS, watchErrors } from "../support/lesson.js";
 import { shareButton } from "../support/locators.js";
@@ -63,7 +65,9 @@ test("a lesson steps on stills while the wasm is away, and reads without JavaScr
   const lesson = new LessonReader(page);
   await expect(lesson.root.getByRole("status").last()).toContainText("could not be downloaded");
   await lesson.advance();
-  await expect(lesson.figure.getByRole("img")).toHaveAccessibleName(/mail commits/);
+  await expect(currentStop(lesson.figure)).toContainText("mail commits");
+  await press(lesson.figure, "Back");
+  await expect(currentStop(lesson.figure)).not.toContainText("mail commits");
 
   const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await plain.goto(page.url());

@@ -93,7 +93,8 @@ export class Figure {
       if (attribute === "src") await this.#showSource();
       if (attribute === "lang") await this.#speak(this.#language());
       if (attribute === "controls") this.lab.setControls(this.#controls());
-      if (attribute === "step") this.lab.go(this.#address()?.step ?? this.lab.steps, this.#address()?.part);
+      if (attribute === "step")
+        this.lab.go(this.#address()?.step ?? this.lab.opening ?? this.lab.steps, this.#address()?.part);
       if (attribute === "autoplay") this.#autoplay();
       if (attribute !== "step") this.#keepRoom();
     });
@@ -120,8 +121,10 @@ export class Figure {
   async load(script, step, part) {
     this.lab.beginLoad(String(script), step === undefined ? undefined : checkedStep(step), part);
     if (this.lab.working) await finished(() => this.#lab);
+    if (step === undefined && this.lab.opening !== undefined) this.lab.go(this.lab.opening);
     this.#keepRoom();
     if (this.lab.refusal) throw new Error(this.lab.refusal);
+    if (this.lab.misdirection) this.#emit("offsetlab-error", { message: this.lab.misdirection });
   }
 
   /**
@@ -169,14 +172,15 @@ export class Figure {
 
   async #showSource() {
     const scenario = await this.#readSource();
-    const start = this.#host.hasAttribute("autoplay") ? { step: 1, part: undefined } : {};
-    await this.#show({ ...scenario, ...(this.#address() ?? start) });
+    const address = this.#held && !this.#host.hasAttribute("src") ? undefined : this.#address();
+    await this.#show({ ...scenario, ...address });
+    if (this.#host.hasAttribute("autoplay") && !address && !this.#held) this.lab.go(this.lab.opening ?? 1);
     this.#autoplay();
   }
 
   /** @returns {Promise<Scenario>} */
   async #readSource() {
-    const source = this.#host.getAttribute("src");
+    const source = this.#host.getAttribute("src") ?? this.#held?.querySelector(".olb-try")?.getAttribute("href");
     if (!source) return { script: scriptInside(this.#host) };
     if (source.includes("#")) {
       const { script, step, part, language } = this.lab.readLink(source);
@@ -207,8 +211,14 @@ export class Figure {
     return chooseLanguage([this.#host.lang, scenario?.language, this.#host.closest("[lang]")?.getAttribute("lang")]);
   }
 
+  /** The baked figure that the element holds, if any. */
+  get #held() {
+    const baked = this.#host.querySelector(":scope > .offset-lab-baked");
+    return baked?.shadowRoot ?? baked;
+  }
+
   #controls() {
-    const controls = this.#host.getAttribute("controls")?.toLowerCase();
+    const controls = this.#host.getAttribute("controls")?.toLowerCase() ?? (this.#held && "full");
     return controls === "figure" || controls === "full" ? controls : "player";
   }
 

@@ -7,7 +7,8 @@
 const WAITING_STYLE = `:host{display:block}:host([hidden]){display:none}
 :host::before{content:"";display:grid;grid-template-columns:minmax(0,720px)}
 .waiting{all:initial;display:block;box-sizing:border-box;min-height:240px;padding:16px;overflow:auto;color:inherit;
-border:1px solid #8886;border-radius:12px;font:13px/1.6 ui-monospace,monospace;white-space:pre-line}`;
+border:1px solid #8886;border-radius:12px;font:13px/1.6 ui-monospace,monospace;white-space:pre-line}
+.holding{display:contents}.holding[aria-busy=true]{cursor:progress}.holding[aria-busy=true] ::slotted(*){opacity:.6}`;
 
 /** A site generator may import this module where there is no DOM. */
 const Base = globalThis.HTMLElement ?? Object;
@@ -44,7 +45,7 @@ export class OffsetLabElement extends Base {
   #lesson;
   #near = new IntersectionObserver(
     (entries) => {
-      if (entries.some((entry) => entry.isIntersecting)) this.#show().catch(() => {});
+      if (entries.some((entry) => entry.isIntersecting) && !this.#isHolding) this.#show().catch(() => {});
     },
     { rootMargin: "400px" },
   );
@@ -54,9 +55,37 @@ export class OffsetLabElement extends Base {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(WAITING_STYLE);
     this.#root.adoptedStyleSheets = [sheet];
-    this.#waiting.className = "waiting";
     this.#waiting.append(this.#problem, document.createElement("slot"));
+    this.#waiting.addEventListener("slotchange", () => this.#dress());
+    this.#waiting.addEventListener("click", (event) => this.#takeOver(event));
     this.#root.append(this.#waiting);
+    this.#dress();
+  }
+
+  /** A baked figure inside the element stands in for the live one, until the reader asks for that. */
+  get #isHolding() {
+    return Boolean(this.querySelector(":scope > .offset-lab-baked"));
+  }
+
+  #dress() {
+    this.#waiting.className = this.#isHolding ? "holding" : "waiting";
+  }
+
+  /** @param {MouseEvent} event */
+  async #takeOver(event) {
+    const isTry = event.composedPath().some((target) => target instanceof Element && target.matches(".olb-try"));
+    // After a failure, the link leads to the site as it does without the element.
+    if (!isTry || event.ctrlKey || event.metaKey || this.#problem.textContent) return;
+    event.preventDefault();
+    this.#waiting.ariaBusy = "true";
+    await this.#open().then(
+      () =>
+        /** @type {HTMLElement | null} */ (this.#root.querySelector(".transport .primary"))?.focus({
+          preventScroll: true,
+        }),
+      () => {},
+    );
+    this.#waiting.ariaBusy = null;
   }
 
   connectedCallback() {

@@ -1,8 +1,10 @@
 // Brings a lesson's markup to life. Stepping and predicting work at once, on stills; the live figure joins when it has come.
 /** @import { Place, Plan, Say } from "./lesson.js" */
 /** @import { Stage } from "./stage.js" */
+import { BakedPlayer } from "../baked/player.js";
 import { guardButtons } from "../hands.js";
 import { GoalDesk } from "./goal.js";
+import { STEP_MS } from "./pace.js";
 import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 
 /**
@@ -34,6 +36,8 @@ export class Player {
   #bench;
   /** @type {Stage | undefined} One of the two. */
   #shown;
+  /** @type {BakedPlayer | undefined} Plays the stills until there is a stage. */
+  #baked;
   #isClosed = false;
 
   /**
@@ -225,10 +229,19 @@ export class Player {
     } else if (this.#stage) {
       this.#stage.show(figure, played);
       this.#put(this.#stage);
-    } else {
-      const still = this.#root.querySelector(".stop.current .still");
-      if (still) this.#find(".screen").replaceChildren(still.cloneNode(true));
-    }
+    } else this.#drawStill(played);
+  }
+
+  /** @param {boolean} played */
+  #drawStill(played) {
+    const still = this.#root.querySelector(".stop.current .still");
+    if (!still) return;
+    this.#baked?.pause();
+    this.#find(".screen").replaceChildren(still.cloneNode(true));
+    this.#baked = new BakedPlayer(this.#find(".screen .olb"));
+    if (!played || this.#baked.last === 0 || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    this.#baked.go(0);
+    this.#baked.play(STEP_MS);
   }
 
   /** @param {Stage | undefined} stage */

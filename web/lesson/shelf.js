@@ -1,6 +1,7 @@
 // The list of lessons: marks the reader's progress on it, and wires the buttons under it.
 /** @import { Say } from "./lesson.js" */
 /** @import { Progress } from "./progress.js" */
+import { BakedPlayer } from "../baked/player.js";
 import { readText } from "../read-text.js";
 import { saveFile } from "../save-file.js";
 import { clearProgress, loadProgress, mergeProgress, parseProgress, spellProgress } from "./progress.js";
@@ -15,6 +16,7 @@ export function wireShelf(root, say, openOwn) {
   const [status, complaint, undo] = ["#progress-status", "#own-status", "#undo-reset"].map(find);
   /** @type {Progress[]} */
   const beforeResets = [];
+  new BakedPlayer(find(".olb"));
 
   /**
    * @param {boolean} isStored

@@ -4,9 +4,8 @@ import style from "../../style/site/stage.css";
 import { loadCatalogue } from "../catalogue.js";
 import { keepKeysInside } from "../element/keys.js";
 import { finished, Lab, showPanicsIn, startWasm } from "../figure-wasm.js";
+import { STEP_MS } from "./pace.js";
 
-/** Quicker than the lab's own playback, since the prose already says where it leads. */
-const STEP_MS = 700;
 /** A longer block plays only its last steps. */
 const MOST_PLAYED = 5;
 

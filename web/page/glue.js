@@ -52,38 +52,31 @@ export function setFullScreen(isOn) {
   else if (document.fullscreenElement) document.exitFullscreen();
 }
 
-/** @type {(name: string, text: string, type: string) => void} */
-export const saveText = (name, text, type) => saveFile(name, new Blob([text], { type }));
+/** @type {(name: string, content: string | Uint8Array<ArrayBuffer>, type: string) => void} */
+export const saveContent = (name, content, type) => saveFile(name, new Blob([content], { type }));
 
 /**
  * At twice the size, for sharp screens.
- * @param {string} name
  * @param {string} svg
  */
-export async function savePng(name, svg) {
+async function paint(svg) {
   const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
   const { naturalWidth: width, naturalHeight: height } = image;
   const scale = Math.min(2, LONGEST_SIDE / Math.max(width, height), Math.sqrt(LARGEST_AREA / (width * height)));
   const canvas = new OffscreenCanvas(width * scale, height * scale);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  saveFile(name, await canvas.convertToBlob());
+  const context = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  context.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return context;
 }
 
-/**
- * @param {HTMLElement} holder
- * @param {string} script
- * @param {[string, string][]} attributes
- */
-export async function previewFigure(holder, script, attributes) {
-  const figure = Object.assign(document.createElement("offset-lab"), { textContent: script });
-  for (const [name, value] of attributes) figure.setAttribute(name, value);
-  holder.replaceChildren(figure);
-  await import("../element/loader.js");
-  const measured = new Promise((resolve) => figure.shadowRoot?.addEventListener("measured", resolve));
-  // On a phone the preview may be too far down to load by itself.
-  await Promise.all([measured, figure.ask("error")]);
-  return Math.ceil((figure.offsetHeight + 1) / 10) * 10;
+/** @type {(name: string, svg: string) => Promise<void>} */
+export const savePng = async (name, svg) => saveFile(name, await (await paint(svg)).canvas.convertToBlob());
+
+/** @param {string} svg */
+export async function pixelsOf(svg) {
+  const context = await paint(svg);
+  return context.getImageData(0, 0, context.canvas.width, context.canvas.height);
 }
 
 /**

@@ -101,7 +101,8 @@ export class Handbook {
     const { language, say } = setting;
     this.#player?.close();
     this.#path = path;
-    const links = sectionsOf(language).map(({ key, path: own }) =>
+    const kept = sectionsOf(language).filter(({ path }) => path === "" || exists(path));
+    const links = kept.map(({ key, path: own }) =>
       toDom(h("a", { href: `/${own}`, "aria-current": own === path && "page" }, say(key))),
     );
     this.#nav.replaceChildren(...links);

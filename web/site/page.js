@@ -9,8 +9,8 @@ import { applySavedTheme, currentTheme, takeNextTheme } from "../theme.js";
 
 const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @type {{ root: string, words: string, slug?: string, plan?: import("../lesson/lesson.js").Plan }} */
-const { root, words, slug, plan } = JSON.parse(byId("page-data").textContent ?? "");
+/** @type {{ root: string, words: string, wrapping?: string[], slug?: string, plan?: import("../lesson/lesson.js").Plan }} */
+const { root, words, wrapping, slug, plan } = JSON.parse(byId("page-data").textContent ?? "");
 const say = wordsOf(words);
 const language = document.documentElement.lang;
 const main = byId("content");
@@ -78,6 +78,7 @@ if (main.querySelector(".shelf")) {
   // Back from a lesson shows this page as it was left.
   addEventListener("pageshow", () => markProgress(main, say));
 }
+if (wrapping) (await import("./gallery.js")).wireGallery(main, root, wrapping);
 if (main.querySelector("#results")) (await import("./search.js")).wireSearch(main, root, say);
 // The rest of the site must not compete with a lesson's wasm.
 if (slug && plan) await playLesson(slug, plan);

@@ -6,6 +6,7 @@ export function sectionsOf(language) {
   return [
     { key: "site.lessons", path: `${language}/lessons/` },
     { key: "site.playground", path: "" },
+    { key: "site.gallery", path: `${language}/gallery/` },
     { key: "site.myths", path: `${language}/myths/` },
     { key: "site.designs", path: `${language}/designs/` },
     { key: "site.comparison", path: `${language}/kafka-or-mq/` },

@@ -1,13 +1,14 @@
 // The lessons of lessons/, in their tracks.
 /** @import { Entry, Figure, Lesson } from "../../../web/lesson/lesson.js" */
 import { readFileSync } from "node:fs";
+import { h } from "../../../web/lesson/tree.js";
 import { planOf } from "../../../web/lesson/view.js";
 import { offsetlab } from "../cli.js";
-import { still } from "../stills.js";
 import { SAY } from "./layout.js";
+import { raw } from "./markup.js";
 
-/** The widths of a still beside the prose, and on a phone. */
-const WIDTHS = { wide: 740, narrow: 370 };
+/** That of a still beside the prose. */
+const WIDTH = 700;
 
 /** @type {{ title: Record<string, string>, about: Record<string, string>, lessons: string[] }[]} */
 const TRACKS = JSON.parse(readFileSync("lessons/tracks.json", "utf8"));
@@ -23,10 +24,8 @@ const CHECKED = JSON.parse(readFileSync("lessons/checked.json", "utf8"));
 function readLessons(language) {
   const slugs = TRACKS.flatMap(({ lessons }) => lessons);
   const files = slugs.map((slug) => `lessons/${language === "en" ? "" : `${language}/`}${slug}.md`);
-  const folder = (/** @type {number} */ width) => `target/stills/${language}-${width}`;
-  const [lines] = Object.values(WIDTHS).map((width) =>
-    offsetlab(["lesson", "--json", `--pictures=${folder(width)}`, `--width=${width}`, ...files]),
-  );
+  const folder = `target/stills/${language}`;
+  const lines = offsetlab(["lesson", "--json", "--baked", `--pictures=${folder}`, `--width=${WIDTH}`, ...files]);
   /** @type {Record<string, Lesson>} */
   const lessons = Object.fromEntries(
     lines
@@ -36,8 +35,8 @@ function readLessons(language) {
   );
   const stills = Object.entries(lessons).flatMap(([slug, lesson]) =>
     planOf(lesson).figures.map((figure, index) => {
-      const svg = (/** @type {number} */ width) => readFileSync(`${folder(width)}/${slug}-${index + 1}.svg`, "utf8");
-      return /** @type {const} */ ([figure, still({ wide: svg(WIDTHS.wide), narrow: svg(WIDTHS.narrow) })]);
+      const baked = raw(readFileSync(`${folder}/${slug}-${index + 1}.html`, "utf8"));
+      return /** @type {const} */ ([figure, h("div", { class: "still" }, baked)]);
     }),
   );
   return { lessons, stills: new Map(stills) };

@@ -8,6 +8,7 @@ import { dataUrl, writeAsset } from "../assets.js";
 import { LANGUAGES } from "../catalogues.js";
 import { readCourse } from "./course.js";
 import { designsPage } from "./designs.js";
+import { galleryPage } from "./gallery.js";
 import { layOut, signpost } from "./layout.js";
 import { lessonPages, lessonPath, mythsPage, proseOf } from "./lessons.js";
 import { toHtml } from "./markup.js";
@@ -41,7 +42,7 @@ export function preparePages() {
       await mkdir(dirname(file), { recursive: true });
       await writeFile(file, text);
     };
-    const pages = articles((file, root) => root + file);
+    const pages = [...articles((file, root) => root + file), ...courses.map(galleryPage)];
     const texts = Object.entries(entries).map(([path, entry]) => {
       return { path, title: entry.lesson.title, html: proseOf(entry).map(toHtml).join("") };
     });

@@ -23,7 +23,9 @@ export function plainText(html) {
  * @returns {Passage[]} one for each heading that can be linked to
  */
 export function passagesOf({ path, title, html }) {
-  const [opening, ...rest] = html.replace(/<(nav|h1)\b.*?<\/\1>/gs, "").split(/<h[23] id="(.*?)">(.*?)<\/h[23]>/);
+  const [opening, ...rest] = html
+    .replace(/<(nav|h1|svg|button)\b.*?<\/\1>/gs, "")
+    .split(/<h[23] id="(.*?)">(.*?)<\/h[23]>/);
   const passages = [{ url: path, page: title, heading: "", text: plainText(opening) }];
   for (let index = 0; index < rest.length; index += 3) {
     const [id, heading, text] = rest.slice(index, index + 3);

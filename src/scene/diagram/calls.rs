@@ -43,12 +43,14 @@ impl Stage<'_> {
         let is_calling = self.command.is_some_and(|command| caller(command) == Some(&client.name));
         let is_blocked = self.world.consumer(&client.name).is_some_and(|consumer| consumer.blocked.is_some());
         let mark = (client.life != Life::Crashed && (is_calling || is_blocked)).then_some(Mark::Current);
-        let made = calls
-            .iter()
-            .enumerate()
-            .map(|(age, (text, _))| CodeLine { text: text.clone(), mark: mark.filter(|_| age == 0) });
-        let struck = (client.life == Life::Crashed)
-            .then(|| CodeLine { text: api.call(step_after(&calls, client, api)).into(), mark: Some(Mark::Struck) });
+        let made = calls.iter().enumerate().map(|(age, (text, step))| CodeLine {
+            text: text.clone(),
+            step: *step,
+            mark: mark.filter(|_| age == 0),
+        });
+        let unmade = (client.life == Life::Crashed).then(|| step_after(&calls, client, api));
+        let struck =
+            unmade.map(|step| CodeLine { text: api.call(step).into(), step: Some(step), mark: Some(Mark::Struck) });
         let mut lines: Vec<_> = struck.into_iter().chain(made).take(SHOWN).collect();
         lines.reverse();
         lines

@@ -10,6 +10,8 @@ use crate::sim::{Event, Kind};
 #[derive(Clone, Debug, PartialEq)]
 pub struct CodeLine {
     pub text: String,
+    /// The step of a loop that it makes.
+    pub step: Option<Step>,
     pub mark: Option<Mark>,
 }
 
@@ -169,10 +171,14 @@ impl Stage<'_> {
         for (index, step) in steps.iter().enumerate() {
             let mut text = statement(service, api, *step).to_string();
             if let Some(opening) = opening.filter(|_| each_job.contains(&index)) {
-                lines.extend((index == each_job.start).then(|| CodeLine { text: opening.into(), mark: None }));
+                lines.extend((index == each_job.start).then(|| CodeLine {
+                    text: opening.into(),
+                    step: None,
+                    mark: None,
+                }));
                 text = format!("  {text}{}", if index + 1 == each_job.end { " }" } else { "" });
             }
-            lines.push(CodeLine { text, mark: mark(index) });
+            lines.push(CodeLine { text, step: Some(*step), mark: mark(index) });
         }
         lines
     }

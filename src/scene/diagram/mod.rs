@@ -8,6 +8,7 @@ mod commits;
 mod connection;
 mod consumer;
 mod database;
+mod directed;
 mod forecast;
 mod group;
 mod health;
@@ -85,7 +86,7 @@ impl Stage<'_> {
             Self::outside_places,
             Self::monitor_places,
         ];
-        let places: Vec<_> = kinds.iter().flat_map(|places| places(self)).collect();
+        let places = kinds.iter().flat_map(|places| places(self)).filter_map(|place| self.as_directed(place)).collect();
         let transfers = self.transfers();
         Diagram { links: self.links(&transfers), places, transfers }
     }

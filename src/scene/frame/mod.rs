@@ -3,6 +3,7 @@
 mod axes;
 mod burrow;
 mod buttons;
+mod callouts;
 mod chart;
 mod commits;
 mod database;
@@ -26,6 +27,7 @@ use super::shape::{Drawing, rounded};
 use super::{Area, Id, Inspection, Layer, Point, Shape, Stage, Toolbar, Windows};
 use crate::sim::Name;
 use crate::sim::client::Life;
+use crate::text::{Catalogue, Tone};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -52,6 +54,16 @@ pub struct Drawn {
     pub is_acting: bool,
     /// The names of the places that it sends to.
     pub feeds: Vec<Name>,
+    /// In a pair of variants: whether it is of the second, and that variant's label.
+    pub variant: Option<(bool, String)>,
+}
+
+impl Drawn {
+    /// For screen readers.
+    pub fn name(&self) -> String {
+        let variant = self.variant.as_ref().map(|(_, label)| format!("{label}: ")).unwrap_or_default();
+        format!("{variant}{} {}", self.place.kind_name, self.place.name)
+    }
 }
 
 impl Frame {
@@ -60,6 +72,31 @@ impl Frame {
         let own =
             self.shapes.iter().map(|shape| (if shape.layer == Layer::Front { 5 } else { shape.layer as usize }, shape));
         own.chain(self.places.iter().flat_map(|drawn| &drawn.shapes).map(|shape| (2 + shape.layer as usize, shape)))
+    }
+
+    /// In a sentence, for alt text.
+    pub fn describe(&self, words: &Catalogue) -> String {
+        const MOST_PLACES: usize = 12;
+        let place = |drawn: &Drawn| {
+            let (place, notes) = (&drawn.place, drawn.place.remarks());
+            let news = notes.into_iter().filter(|note| note.tone != Tone::Plain && !note.foretells);
+            let facts = [&place.summary].into_iter().chain(place.badge.iter().chain(news).map(|note| &note.text));
+            match facts.filter(|it| !it.is_empty()).map(|it| it.trim_end_matches('.')).collect::<Vec<_>>().join(", ") {
+                facts if facts.is_empty() => format!("{} {}", place.kind_name, place.name),
+                facts => format!("{} {} ({facts})", place.kind_name, place.name),
+            }
+        };
+        let variant = |own: &[Drawn]| {
+            let shown =
+                words.say("export.shows", &[&own.iter().take(MOST_PLACES).map(place).collect::<Vec<_>>().join("; ")]);
+            own[0].variant.as_ref().map_or(shown.clone(), |(_, label)| words.say("variant.one", &[label, &shown]))
+        };
+        let callout =
+            |shape: &Shape| format!("“{}”", shape.texts.iter().map(|line| &*line.text).collect::<Vec<_>>().join(" "));
+        let sequence = (self.places.is_empty() && !self.shapes.is_empty()).then(|| words.get("export.sequence"));
+        let variants = self.places.chunk_by(|a, b| a.variant == b.variant).map(variant);
+        let callouts = self.shapes.iter().filter(|shape| shape.is("callout")).map(callout);
+        sequence.into_iter().chain(variants).chain(callouts).collect::<Vec<_>>().join(" ")
     }
 
     pub fn point_of(&self, id: Id) -> Option<Point> {
@@ -83,11 +120,17 @@ impl Stage<'_> {
         let mut frame = self.empty_frame(layout);
         for place in diagram.places {
             let Some(spot) = layout.spots.get(&place.id) else { continue };
-            let drawn = self.draw(place, spot, &mut frame.windows);
-            frame.shapes.extend(self.outline(&drawn));
+            let mut drawn = self.draw(place, spot, &mut frame.windows);
+            let mut outline = self.outline(&drawn);
+            drawn.shapes.retain(|shape| !(shape.is("foretold") && self.hides_forecast()));
+            if self.view.directions.dims(self.step, drawn.place.kind, &drawn.place.name) {
+                drawn.shapes.iter_mut().chain(&mut outline).for_each(|shape| shape.class += " dimmed");
+            }
+            frame.shapes.extend(outline);
             frame.places.push(drawn);
         }
         self.connect(&mut frame, layout, &diagram.transfers);
+        self.call_out(&mut frame);
         frame
     }
 
@@ -105,11 +148,11 @@ impl Stage<'_> {
             let bottom = area.bottom() - BOTTOM - if has_button_row { BUTTON_ROW - 3 } else { 0 };
             let body = Area { x: area.x + PADDING, y: top, width: area.width - 2 * PADDING, height };
             let content = self.content(&place, spot, body.width, height, windows);
-            shapes.extend(content.into_iter().map(|shape| Shape { x: shape.x + body.x, y: shape.y + body.y, ..shape }));
+            shapes.extend(content.into_iter().map(|shape| shape.moved(body.x, body.y)));
             let rest = Area { y: body.bottom(), height: bottom - body.bottom(), ..body };
             shapes.extend(self.notes(&place, rest, is_acting || extent.is_opened));
         }
-        Drawn { place, area: *area, shapes, buttons, is_acting, feeds: Vec::new() }
+        Drawn { place, area: *area, shapes, buttons, is_acting, feeds: Vec::new(), variant: None }
     }
 
     /// From the top left corner of the room that it has.

@@ -75,7 +75,7 @@ fn draw_code(id: Id, code: &[CodeLine], area: Area, shapes: &mut Vec<Shape>) {
     let sheet =
         Shape::new(id.part("code"), "source", 0, area.height / 2).outline(rounded_from(0, area.width, area.height, 6));
     shapes.push(sheet.layer(Layer::Back));
-    for (row, CodeLine { text, mark }) in code.iter().skip(first).take(count).enumerate() {
+    for (row, CodeLine { text, mark, .. }) in code.iter().skip(first).take(count).enumerate() {
         let y = 3 + row as i32 * CODE_LINE + CODE_LINE / 2;
         let (class, sign) = match mark {
             Some(Mark::Current) => ("current", "M6 -4.5l8 4.5-8 4.5z"),

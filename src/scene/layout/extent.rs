@@ -15,6 +15,8 @@ const NOTES: usize = 5;
 const SAMPLE: usize = 30;
 /// A log longer than this scrolls in any room.
 const MOST_CELLS: i64 = 24;
+/// What a process that shows no code needs for its heading.
+const WITHOUT_CODE: i32 = 100;
 /// Of the usual line of a client that is played by hand, whatever its calls turn out to be.
 const USUAL_CALL: &str = "for (var r : records) process(r);";
 const USUAL_SEND: &str = "producer.commitTransaction();";
@@ -88,9 +90,9 @@ impl Extent {
     }
 
     /// Where the reader can act, room is kept for what the usual clicks bring.
-    pub fn for_view(&self, view: &View, id: Id, acts: i32) -> Extent {
+    pub fn for_view(&self, view: &View, id: Id, matters: bool) -> Extent {
         const USUAL_NOTE: i32 = 240;
-        let is_acted_on = acts > 1 || view.room.has_buttons;
+        let is_acted_on = matters || view.room.has_buttons;
         let own = Extent {
             is_acted_on,
             is_opened: view.opened == Some(id),
@@ -139,11 +141,15 @@ impl Stage<'_> {
                 let widest = process.code.iter().map(|line| Font::Code.width(&line.text)).max().unwrap_or(0);
                 let (rows, row_width, least_trays) = match place.kind {
                     Kind::QueueManager => (0, 0, 0),
+                    _ if self.view.directions.hides_code() => (0, WITHOUT_CODE, 1),
+                    _ if !self.view.directions.code(&place.name).is_empty() => {
+                        (count(process.code.len()), widest, i32::from(place.kind != Kind::Producer))
+                    }
                     Kind::Service => (count(process.code.len()), widest, 0),
                     Kind::Producer => (3, Font::Code.width(USUAL_SEND), 0),
                     _ => (3, Font::Code.width(USUAL_CALL), 1 + i32::from(place.kind == Kind::ShareConsumer)),
                 };
-                let body = if rows == 0 && process.trays.is_empty() { Body::Empty } else { Body::Process };
+                let body = if row_width == 0 && process.trays.is_empty() { Body::Empty } else { Body::Process };
                 Extent { body, rows, row_width, trays: count(process.trays.len()).max(least_trays), ..extent }
             }
             Content::Work(tray) => {

@@ -1,12 +1,13 @@
 //! Goes through a timeline to learn which places it has, and the most that each ever holds.
 
 use super::{Body, Extent, Needs};
+use crate::direction::Directions;
 use crate::limits::{SURVEY_WORK, work};
 use crate::scene::diagram::{Diagram, Link, Purpose};
 use crate::scene::{Id, Stage, View, requests_for_offsets};
 use crate::script::Statement;
 use crate::sim::apps::AppCommand;
-use crate::sim::{Command, Kind};
+use crate::sim::{Command, Kind, Name};
 use crate::text::{Catalogue, Tone};
 use crate::timeline::{Moment, Played, Timeline};
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ const HOP_WORK: u64 = 1000;
 #[derive(Clone, Default)]
 pub struct Survey {
     timeline: Arc<Timeline>,
+    directions: Arc<Directions>,
     /// The steps up to this one have all been seen.
     seen_to: usize,
     /// In the order in which they appear.
@@ -35,6 +37,7 @@ pub struct Survey {
 #[derive(Clone)]
 struct Entry {
     id: Id,
+    name: Name,
     extent: Extent,
     /// Whether something goes wrong or right there at some step.
     has_news: bool,
@@ -43,7 +46,11 @@ struct Entry {
 
 impl Survey {
     /// A script that has only been acted on from `step` keeps the room that it had, so that a click moves nothing.
-    pub fn follow(&mut self, timeline: &Timeline, step: usize, words: &Catalogue) {
+    pub fn follow(&mut self, timeline: &Timeline, step: usize, directions: &Arc<Directions>, words: &Catalogue) {
+        if !self.directions.has_same_layout(directions) {
+            *self = Survey::default();
+        }
+        self.directions = directions.clone();
         if self.timeline.source() == timeline.source() {
             return;
         }
@@ -55,7 +62,7 @@ impl Survey {
         }
         if !is_kept || (is_cut && self.entries.iter().any(|entry| !entry.is_present && entry.extent.body != Body::Work))
         {
-            *self = Survey::default();
+            *self = Survey { directions: directions.clone(), ..Survey::default() };
             self.walk(timeline, words);
         }
         self.acts = acts_in(timeline);
@@ -91,7 +98,7 @@ impl Survey {
 
     /// Gives what that has cost.
     fn look(&mut self, timeline: &Timeline, step: usize, moment: &Moment, words: &Catalogue) -> u64 {
-        let view = View::default();
+        let view = View { directions: self.directions.clone(), ..View::default() };
         let stage = Stage { is_survey: true, ..Stage::new(moment, &view, words).at(timeline, step) };
         let diagram = stage.diagram();
         self.take_in(&stage, &diagram, true);
@@ -108,7 +115,13 @@ impl Survey {
         for place in &diagram.places {
             let extent = stage.extent(place);
             let index = *self.indices.entry(place.id).or_insert_with(|| {
-                self.entries.push(Entry { id: place.id, extent: extent.clone(), has_news: false, is_present: true });
+                self.entries.push(Entry {
+                    id: place.id,
+                    name: place.name.clone(),
+                    extent: extent.clone(),
+                    has_news: false,
+                    is_present: true,
+                });
                 self.entries.len() - 1
             });
             let entry = &mut self.entries[index];
@@ -150,6 +163,8 @@ impl Survey {
         let ids: std::collections::BTreeSet<_> = entries.iter().map(|entry| entry.id).collect();
         links.retain(|link| ids.contains(&link.from) && ids.contains(&link.to));
         let acts = |id: &Id| self.acts.get(id).copied().unwrap_or(0);
+        let is_stressed =
+            |entry: &Entry| entry.extent.kind.is_some_and(|kind| view.directions.stresses(kind, &entry.name));
         let weight = |entry: &&Entry| {
             let readers = links.iter().filter(|link| link.from == entry.id && body(&link.to) == Some(Body::Process));
             let own = match entry.extent.body {
@@ -171,9 +186,11 @@ impl Survey {
                 Body::Work => 2,
                 Body::Legend | Body::Empty => 1,
             };
-            own + if entry.has_news { 2 } else { 0 }
+            own + if entry.has_news { 2 } else { 0 } + if is_stressed(entry) { 12 } else { 0 }
         };
-        let places = entries.iter().map(|entry| (entry.id, entry.extent.for_view(view, entry.id, acts(&entry.id))));
+        let places = entries
+            .iter()
+            .map(|entry| (entry.id, entry.extent.for_view(view, entry.id, acts(&entry.id) > 1 || is_stressed(entry))));
         Needs {
             room: view.room,
             opened: view.opened,

@@ -1,6 +1,7 @@
 //! The dialogs. Each is modal, and exists only while it is open.
 
 mod address;
+mod drawing;
 mod embed;
 pub(super) mod explain;
 pub(super) mod explore;

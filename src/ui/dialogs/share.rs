@@ -2,74 +2,74 @@
 
 use super::Popup;
 use super::address::AddressField;
+use super::drawing::{Drawing, Progress, save_text};
 use super::qr::Qr;
-use crate::export::{Picture, WIDTH};
+use crate::export::{Span, WIDTH};
 use crate::scene::View;
 use crate::ui::shell::{Shell, use_shell};
 use crate::ui::task::Task;
 use crate::ui::widgets::{Button, Copyable, FileButton, Paragraph, Problem};
 use crate::ui::worker::replace_names;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
-
-#[wasm_bindgen(raw_module = "#web/page/glue.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = saveText)]
-    pub(super) fn save_text(name: &str, text: &str, media_type: &str);
-
-    #[wasm_bindgen(js_name = savePng, catch)]
-    async fn save_png(name: &str, svg: &str) -> Result<(), JsValue>;
-}
-
-const SVG: &str = "image/svg+xml";
 
 #[derive(Clone, Copy)]
 enum Job {
-    Svg,
-    Png,
-    Animation,
+    /// With the ending of its file's name.
+    Still(&'static str),
+    Animation(&'static str),
     Script,
     ReplaceNames,
 }
 
-fn draw(shell: Shell, animated: bool) -> Result<String, String> {
-    let session = shell.lab.session.read_untracked();
-    let (timeline, words) = (session.timeline(), &shell.lab.words());
-    let (theme, language) = (&shell.theme.get_untracked(), &shell.language.get_untracked());
-    let step = if animated { timeline.len().into() } else { session.address() };
-    let view = View { room: View::of_width(WIDTH).room, ..untrack(|| shell.lab.view()) };
-    Picture { timeline, step, animated, view, theme, language, words }.svg()
-}
-
-async fn perform(job: Job, shell: Shell) -> Result<(), String> {
+/// Gives a picture's alt text.
+async fn perform(job: Job, shell: Shell, progress: &dyn Fn(usize)) -> Result<Option<String>, String> {
     let (lab, words) = (shell.lab, shell.lab.words());
     let (text, step) = lab.session.with_untracked(|session| (session.text().to_string(), session.address()));
-    match job {
-        Job::Svg => save_text(&format!("step-{step}.svg"), &draw(shell, false)?, SVG),
-        Job::Png => {
-            save_png(&format!("step-{step}.png"), &draw(shell, false)?).await.map_err(|_| words.get("share.no-png"))?
+    let draw = |span| untrack(|| Drawing::new(shell, View { room: View::of_width(WIDTH).room, ..lab.view() }, span));
+    let (name, drawing) = match job {
+        Job::Still(ending) => {
+            let mut drawing = draw(Span::Still);
+            drawing.step = step;
+            (format!("step-{step}.{ending}"), drawing)
         }
-        Job::Animation => save_text("scenario.svg", &draw(shell, true)?, SVG),
-        Job::Script => save_text("scenario.lab", &text, ""),
+        Job::Animation(ending) => {
+            (format!("scenario.{ending}"), draw(if ending == "gif" { Span::Story(0) } else { Span::Everything }))
+        }
+        Job::Script => {
+            save_text("scenario.lab", &text, "");
+            return Ok(None);
+        }
         Job::ReplaceNames => {
             lab.open(&replace_names(text, &shell.language.get_untracked(), &words).await?, step);
             shell.keep();
             lab.offer_undo(words.get("explain.replaced"));
+            return Ok(None);
         }
-    }
-    Ok(())
+    };
+    let image = if name.ends_with("svg") { drawing } else { drawing.with_fixed_theme() }.image().await?;
+    image.save(&name, progress).await?;
+    Ok(Some(image.alt_text()))
 }
 
 #[component]
 pub fn ShareDialog() -> impl IntoView {
     let (shell, task, failure) = (use_shell(), Task::new(), RwSignal::new(None));
     let (lab, words) = (shell.lab, shell.lab.words());
+    let (hundredths, alt_text) = (RwSignal::new(None), RwSignal::new(None::<String>));
     let link = Memo::new(move |_| shell.link(&shell.address.get()));
     let problem = move || failure.get().or(link.get().err()).or(lab.refusal().map(|_| lab.words().get("share.draft")));
     let hint =
         lab.session.with_untracked(|session| words.say("share.hint", &[&session.address(), &session.timeline().len()]));
     let button = move |label, job| {
-        let start = move || task.start(async move { failure.set(perform(job, shell).await.err()) });
+        let start = move || {
+            task.start(async move {
+                hundredths.set(None);
+                let outcome = perform(job, shell, &|done| hundredths.set(Some(done))).await;
+                hundredths.set(None);
+                alt_text.set(outcome.clone().ok().flatten());
+                failure.set(outcome.err());
+            });
+        };
         view! { <Button label=lab.words().get(label) on_click=start /> }
     };
     let open = move |files| {
@@ -84,8 +84,17 @@ pub fn ShareDialog() -> impl IntoView {
             <div class="columns">
                 <div>
                     <Section title="share.pictures">
-                        {[("share.svg", Job::Svg), ("share.png", Job::Png), ("share.animation", Job::Animation)].map(|(label, job)| button(label, job))}
+                        {[
+                            button("share.svg", Job::Still("svg")),
+                            button("share.png", Job::Still("png")),
+                            button("share.animation", Job::Animation("svg")),
+                            button("share.gif", Job::Animation("gif")),
+                        ]}
+                        <Progress hundredths />
                     </Section>
+                    {move || alt_text.get().map(|text| view! {
+                        <Section title="embed.alt"><Copyable name=lab.words().get("embed.alt") text=text.into() rows=3 /></Section>
+                    })}
                     <Section title="share.files">
                         {button("share.script", Job::Script)}
                         <FileButton label=lab.words().get("share.open") multiple=false on_files=open />

@@ -1,7 +1,7 @@
 //! My work: the list of the user's scripts.
 
 use super::Popup;
-use super::share::save_text;
+use super::drawing::save_text;
 use crate::scene::{Row, Thumbnail};
 use crate::ui::shell::{Entry, use_shell};
 use crate::ui::widgets::{Button, FileButton, Paragraph, Problem};

@@ -10,11 +10,12 @@ use super::dialogs::FormDialog;
 use super::dock::Dock;
 use super::side::{Prompt, Side};
 use super::stage::Stage;
+use crate::direction::Directions;
 use crate::scene::form::Form;
 use crate::scene::{Deed, Id, Pick, Room, View, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
-use crate::timeline::{Address, Moment, Session};
+use crate::timeline::{Address, Moment, Session, Timeline};
 use gloo_timers::callback::Timeout;
 use leptos::prelude::*;
 use playback::Playback;
@@ -56,6 +57,11 @@ struct Timers {
 pub struct Lab {
     pub(super) session: RwSignal<Session>,
     pub controls: RwSignal<Controls>,
+    /// The session's, for what need not follow each step.
+    pub(super) timeline: Memo<Arc<Timeline>>,
+    pub(super) directions: Memo<Arc<Directions>>,
+    /// The option that the reader has chosen.
+    pub(super) answer: RwSignal<Option<usize>>,
     pub(super) catalogue: RwSignal<Arc<Catalogue>>,
     pub(super) selection: RwSignal<Selection>,
     /// The width and height that the picture has, in pixels. No width yet is 0, and so is no limit to the height.
@@ -82,9 +88,21 @@ pub(super) fn use_lab() -> Lab {
 impl Lab {
     /// `catalogue` is the text of a language's files in `locales/`. The lab is given to all components below this owner.
     pub fn provide(catalogue: &str, controls: Controls) -> Lab {
+        let (session, controls) = (RwSignal::<Session>::default(), RwSignal::new(controls));
+        let timeline = Memo::new_with_compare(
+            move |_| session.read().shared_timeline(),
+            |before, now| before.map(Arc::as_ptr) != now.map(Arc::as_ptr),
+        );
+        let directions = Memo::new(move |_| {
+            let all = Directions::of(&timeline.read());
+            Arc::new(if controls.get() == Controls::Full { all.words_only() } else { all })
+        });
         let lab = Lab {
-            session: RwSignal::default(),
-            controls: RwSignal::new(controls),
+            session,
+            controls,
+            timeline,
+            directions,
+            answer: RwSignal::default(),
             catalogue: RwSignal::new(Arc::new(Catalogue::parse(catalogue))),
             selection: RwSignal::default(),
             room: RwSignal::default(),
@@ -128,6 +146,7 @@ impl Lab {
             opened: selection.opened,
             focus: selection.focus,
             as_sequence: selection.as_sequence,
+            directions: self.directions.get(),
         }
     }
 
@@ -154,11 +173,19 @@ impl Lab {
     }
 
     pub fn next(self) {
-        self.change(&Session::next);
+        let directions = self.directions.get_untracked();
+        self.change(&|session| directions.step_on(session));
     }
 
     pub fn back(self) {
-        self.change(&Session::back);
+        let directions = self.directions.get_untracked();
+        self.change(&|session| directions.step_back(session));
+    }
+
+    /// Takes the reader's prediction, and plays on to the answer.
+    pub(super) fn choose(self, option: usize) {
+        self.answer.set(Some(option));
+        self.play();
     }
 
     /// Shows a message until the next action.

@@ -28,11 +28,12 @@ impl Lab {
 
     /// Plays on from here, or from the start if this is the end.
     pub fn play(self) {
+        let directions = self.directions.get_untracked();
         self.change(&|session| {
             if session.is_at_end() {
                 session.go(0);
             }
-            session.next();
+            directions.step_on(session);
         });
         self.set_playback(Playback::Playing);
     }
@@ -46,15 +47,19 @@ impl Lab {
     }
 
     pub(super) fn set_playback(self, wanted: Playback) {
-        let session = self.session.read_untracked();
+        let (directions, session) = (self.directions.get_untracked(), self.session.read_untracked());
+        let is_asking = self.answer.get_untracked().is_none()
+            && directions.prediction.as_ref().is_some_and(|it| session.address() == it.asked_at.into());
         let delay = match wanted {
-            Playback::Playing if !session.is_at_end() => Some(STEP_MILLIS * 100 / SPEEDS[self.speed.get_untracked()].1),
+            Playback::Playing if !session.is_at_end() && !is_asking => {
+                Some(STEP_MILLIS * 100 / SPEEDS[self.speed.get_untracked()].1)
+            }
             Playback::Finishing if session.is_mid_step() => Some(BEAT_MILLIS),
             _ => None,
         };
         let tick = move || {
             self.selection.write().focus = None;
-            self.session.write().next();
+            directions.step_on(&mut self.session.write());
             self.set_playback(wanted);
         };
         self.timers.write_value().playback = delay.map(|millis| Timeout::new(millis, tick));

@@ -5,6 +5,7 @@ use crate::limits::SCRIPT_BYTES;
 use crate::link::Link;
 use crate::script::FileKind;
 use crate::sim::World;
+use crate::text::Narration;
 use crate::timeline::{Address, Played, Question, Step};
 use crate::ui::browser::read_text;
 use leptos::prelude::*;
@@ -34,8 +35,23 @@ impl Lab {
         self.session.read().timeline().len()
     }
 
+    pub(in crate::ui) fn narration(self) -> Narration {
+        let (directions, session) = (self.directions.get(), self.session.read());
+        directions.narrate(session.timeline(), session.address(), session.moment(), &self.words())
+    }
+
     pub fn sentence(self) -> String {
-        self.words().narrate(&self.moment()).sentence
+        untrack(|| self.narration()).sentence
+    }
+
+    /// The step at which the author has the figure open.
+    pub fn opening(self) -> Option<usize> {
+        self.directions.read().opening()
+    }
+
+    /// What is wrong with the first direction that is left out.
+    pub fn misdirection(self) -> Option<String> {
+        Some(self.words().spell_complaint(self.directions.read().mistakes.first()?, self.timeline.read().source()))
     }
 
     pub fn say(self, key: &str, values: &[&dyn Display]) -> String {

@@ -46,6 +46,7 @@ impl Lab {
     /// Replaces the script and goes to `step`. One that does not run is kept as a draft.
     pub fn open(self, script: &str, step: Address) {
         self.selection.write().picked = None;
+        self.answer.set(None);
         self.change(&|session| session.begin_open(script, step));
         self.work_on(PATIENCE);
     }
@@ -73,6 +74,14 @@ impl Lab {
         }
         self.change(&|session| session.begin_edit(text, line));
         self.work_on(PATIENCE);
+    }
+
+    /// Takes a script whose steps are the same, as a change that can be undone.
+    pub(in crate::ui) fn rewrite(self, script: &str) {
+        let address = untrack(|| self.address());
+        self.change(&|session| session.begin_edit(script, 0));
+        self.work_on(f64::INFINITY);
+        self.change(&|session| session.go_to(address));
     }
 
     pub(in crate::ui) fn cancel(self) {

@@ -153,6 +153,10 @@ pub fn Playground(start: Start) -> impl IntoView {
         lab.open(scenes::tour(), start.step.unwrap_or_else(|| crate::script::opening_step(scenes::tour())).into());
     }
     shell.follow_history();
+    // The gallery's Edit leads here.
+    if location().search().is_ok_and(|query| query == "?embed") {
+        shell.dialog.set(Some(Dialog::Embed));
+    }
     let is_newcomer = !has_work && !untrack(|| shell.visits.is_visiting());
     Effect::new(move || shell.autosave.save(&lab.session.read(), shell.visits.is_visiting()));
     Effect::new(move || {

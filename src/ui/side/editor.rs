@@ -94,7 +94,7 @@ pub fn Editor() -> impl IntoView {
         lab.edit(&text, breaks + 1);
     };
     let problem = move |_: Option<&_>| {
-        let (refusal, session) = (lab.refusal()?, lab.session.read());
+        let (Some(refusal), session) = (lab.refusal(), lab.session.read()) else { return lab.misdirection() };
         let is_whole = session.storable_text() == session.text();
         Some(if is_whole { refusal } else { format!("{refusal} {}", lab.words().get("ui.not-saved")) })
     };
@@ -111,7 +111,10 @@ pub fn Editor() -> impl IntoView {
 
 fn marks(session: &Session, lab: Lab) -> Marks {
     let current = session.timeline().step(session.step()).map_or(0, |step| step.line);
-    let mistake = session.draft().map(|(text, mistake)| {
+    let directions = lab.directions.get();
+    let misdirected =
+        directions.mistakes.first().filter(|_| session.unplayed().is_none()).map(|it| (session.text(), it));
+    let mistake = session.draft().map(|(text, mistake)| (&**text, mistake)).or(misdirected).map(|(text, mistake)| {
         let complaint = lab.words().complain(mistake, text);
         editing::Underline::of(mistake, text, format!("{} {}", complaint.cause, complaint.advice))
     });

@@ -29,6 +29,7 @@ pub fn Stage(has_buttons: bool) -> impl IntoView {
         let (label, pressed) = (lab.words().get("ui.as-text"), as_text.get());
         view! { <Button class="as-text" label pressed on_click=move || as_text.set(!pressed) /> }
     };
+    let title = Memo::new(move |_| lab.directions.read().title().map(String::from));
     let is_blank =
         Memo::new(move |_| has_buttons && lab.room.get().0 > 0 && picture.read().frame.stacked().next().is_none());
     let inspections = Memo::new(move |_| picture.read().frame.inspections.clone());
@@ -41,6 +42,7 @@ pub fn Stage(has_buttons: bool) -> impl IntoView {
     };
     view! {
         <div class="stage" role="group" aria-label=lab.words().get("ui.picture")>
+            {move || title.get().map(|text| view! { <Paragraph class="figure-title" text /> })}
             {switch}
             {has_buttons.then(|| view! { <Toolbar picture is_blank /> })}
             <div class="viewport">

@@ -34,10 +34,11 @@ impl Picture {
     }
 
     fn then(&self, lab: Lab) -> Picture {
-        let (session, mut scene) = (lab.session.read(), Scene::clone(&self.scene));
+        let (view, session, mut scene) = (lab.view(), lab.session.read(), Scene::clone(&self.scene));
         let step = session.step();
-        let frame = scene.frame(session.timeline(), step, session.moment(), &lab.view(), &lab.words());
-        let is_cut = step.abs_diff(self.step) > 1 || frame.width != self.frame.width;
+        let frame = scene.frame(session.timeline(), step, session.moment(), &view, &lab.words());
+        let is_folded = session.has_advanced() && step > self.step && view.directions.passes_over(step - 1);
+        let is_cut = (step.abs_diff(self.step) > 1 && !is_folded) || frame.width != self.frame.width;
         // A copy comes out of its origin, which may be gone by now. Going back, nothing travels.
         let set_out = |shape: &mut Shape| {
             let start = shape.origin.and_then(|origin| self.frame.point_of(origin).or_else(|| frame.point_of(origin)));

@@ -4,17 +4,13 @@ use super::buttons;
 use super::menu::Menu;
 use super::picture::{Picture, ShownPlace};
 use super::shapes::{Shapes, click_on};
-use crate::scene::{Area, Buttons, Deed, Drawn, Emphasis, Id, Layer, Place};
+use crate::scene::{Area, Buttons, Deed, Drawn, Emphasis, Id, Layer};
 use crate::ui::Lab;
 use crate::ui::lab::use_lab;
 use crate::ui::widgets::NoteLine;
 use leptos::prelude::*;
 use std::sync::Arc;
 use web_sys::KeyboardEvent;
-
-pub fn name_of(place: &Place) -> String {
-    format!("{} {}", place.kind_name, place.name)
-}
 
 fn pixels(length: i32) -> String {
     format!("{length}px")
@@ -53,7 +49,7 @@ pub fn PlaceView(id: Id, picture: Memo<Picture>) -> impl IntoView {
         <div
             class="place"
             role="group"
-            aria-label=move || name_of(&shown.read().drawn.place)
+            aria-label=move || shown.read().drawn.name()
             data-acting=move || shown.read().drawn.is_acting
             style:left=move || pixels(area.get().x)
             style:top=move || pixels(area.get().y)

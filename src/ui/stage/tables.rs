@@ -2,7 +2,6 @@
 
 use super::buttons;
 use super::picture::Picture;
-use super::place::name_of;
 use crate::scene::{Drawn, Table};
 use crate::ui::lab::use_lab;
 use crate::ui::widgets::NoteLine;
@@ -15,11 +14,15 @@ pub fn TablesView(picture: Memo<Picture>) -> impl IntoView {
     let places = move || {
         let frame = &picture.read().frame;
         let place = |drawn: &Drawn| {
-            let (place, tables) = (&drawn.place, drawn.tables(&lab.moment(), &frame.windows, &lab.words()));
+            let moment = match (&drawn.variant, &lab.directions.read().second) {
+                (Some((true, _)), Some(second)) => second.moment_for(lab.step()).into(),
+                _ => lab.moment(),
+            };
+            let (place, tables) = (&drawn.place, drawn.tables(&moment, &frame.windows, &lab.words()));
             let notes = place.badge.iter().chain(&place.caption).chain(&place.notes).cloned();
             view! {
-                <div role="group" aria-label=name_of(place)>
-                    <h2>{name_of(place)}</h2>
+                <div role="group" aria-label=drawn.name()>
+                    <h2>{drawn.name()}</h2>
                     <p>{place.facts.join(" · ")}</p>
                     {notes.map(|note| view! { <NoteLine class="note" note /> }).collect_view()}
                     {tables.into_iter().map(|table| view! { <TableView table /> }).collect_view()}

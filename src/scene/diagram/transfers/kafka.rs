@@ -122,7 +122,7 @@ impl Stage<'_> {
     pub(super) fn assignment(&self, consumer: &Name, partitions: &[TopicPartition]) -> Option<Transfer> {
         let request = self.to_coordinator(consumer, "transfer.assign", partitions)?;
         let is_news = !partitions.is_empty() && Some(request.to) != self.broker_of(consumer);
-        is_news.then(|| Transfer { from: request.to, to: request.from, ..request })
+        is_news.then_some(Transfer { from: request.to, to: request.from, ..request })
     }
 
     pub(super) fn departure(&self, consumer: &Name, why: Departure) -> Option<Transfer> {

@@ -206,6 +206,9 @@ impl Stage<'_> {
     /// A label may be pushed away from its records, so it names them: `B`, `B, D` or `B–F`.
     pub(super) fn name_records(&self, log: &Log, offsets: &[Offset]) -> String {
         const WIDEST: i32 = 44;
+        let mut offsets = offsets.to_vec();
+        offsets.sort_unstable();
+        offsets.dedup();
         let value_at = |offset: Offset| match &log.batch(offset).filter(|_| offset >= log.start())?.body {
             Body::Data(record) => Some(self.short(&spell_value(record.value.as_deref()), Font::Label, WIDEST)),
             _ => None,

@@ -1,5 +1,6 @@
 //! Which stretch of a log is laid out, and where each offset falls.
 
+use crate::direction::Target;
 use crate::scene::Stage;
 use crate::scene::layout::{CELL_GAP, Extent, LogMeasures, PAN_ROOM};
 use crate::sim::cluster::ClusterEvent;
@@ -111,6 +112,16 @@ impl Stage<'_> {
             return (*at == log.at).then_some(*offset);
         }
         let before = |offset: &Offset| Offset(offset.0 - 1);
+        let called_out = self.view.directions.callouts(self.step).find_map(|(target, _)| match target {
+            Target::Cell(at, offset) if *at == log.at => Some(*offset),
+            Target::Committed(group, at) if *at == log.at => {
+                self.world.group(group)?.committed(at).as_ref().map(before)
+            }
+            _ => None,
+        });
+        if called_out.is_some() {
+            return called_out;
+        }
         self.events.iter().rev().find_map(|event| {
             let (at, offset) = match event {
                 Event::Appended { at, offset, .. } | Event::MarkerWritten { at, offset, .. } => (at, *offset),

@@ -1,0 +1,33 @@
+//! What is said under the picture.
+
+use super::syntax::is_direction;
+use super::{Direction, Directions};
+use crate::text::{Catalogue, Narration, Tone};
+use crate::timeline::{Address, Moment, Timeline};
+
+impl Directions {
+    /// The author's words wait for the end of their step. Under a caption stands what the simulator says.
+    pub fn narrate(&self, timeline: &Timeline, at: Address, moment: &Moment, words: &Catalogue) -> Narration {
+        let mut told = words.narrate(moment);
+        if let Some(second) = self.second.as_ref().filter(|second| !second.rests_at(at.step)) {
+            let other = words.narrate(&second.moment_for(at.step));
+            if other.sentence != told.sentence {
+                let [left, right] = &second.labels;
+                let sentence = words.say("variant.both", &[left, &told.sentence, right, &other.sentence]);
+                told = Narration { sentence, why: String::new(), tone: Tone::Plain, ..told };
+            }
+        } else if let Some(second) = &self.second {
+            told.sentence = words.say("variant.one", &[&second.labels[0], &told.sentence]);
+        }
+        if at.part.is_some() {
+            return told;
+        }
+        let caption =
+            self.at(at.step).rev().find_map(|it| if let Direction::Caption(text) = it { Some(text) } else { None });
+        if let Some(caption) = caption {
+            told.why = std::mem::replace(&mut told.sentence, caption.clone());
+        }
+        let step = timeline.step(at.step).filter(|step| !step.comment().is_empty() && !is_direction(&step.text));
+        Narration { why: step.map_or(told.why, |step| step.comment().into()), ..told }
+    }
+}
