@@ -20,6 +20,7 @@ const markdownIn = (folder) => readdirSync(folder).flatMap((file) => (file.endsW
  * @returns {string | undefined} its page, if the site has one
  */
 function pathOf(file, language) {
+  if (file === "gallery/") return `${language}/gallery/`;
   const [, folder, name] = file.match(/^(docs|lessons|pages)\/(?:\w+\/)?([\w-]+)\.md$/) ?? [];
   if (folder === "docs") return name === "README" ? "docs/" : `docs/${name}.html`;
   return folder && `${language}/${folder === "lessons" ? "lessons/" : ""}${name}/`;
