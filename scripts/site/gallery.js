@@ -3,7 +3,6 @@ import { readFileSync } from "node:fs";
 
 /** @type {{ name: string, title: Record<string, string>, figures: { name: string, lesson: string }[] }[]} */
 export const SECTIONS = JSON.parse(readFileSync("gallery/sections.json", "utf8"));
-for (const s of SECTIONS) s.figures = s.figures.filter((f) => /^(commit-order|crash-before-commit)$/.test(f.name)); // SCRATCH
 
 /**
  * @param {string} name
