@@ -15,6 +15,8 @@ impl Directions {
                 let [left, right] = &second.labels;
                 let sentence = words.say("variant.both", &[left, &told.sentence, right, &other.sentence]);
                 told = Narration { sentence, why: String::new(), tone: Tone::Plain, ..told };
+            } else if other.why != told.why {
+                told.why.clear();
             }
         } else if let Some(second) = &self.second {
             told.sentence = words.say("variant.one", &[&second.labels[0], &told.sentence]);

@@ -3,6 +3,7 @@
 use super::{Direction, Directions};
 use crate::script::{Mistake, Statement};
 use crate::timeline::{Session, Step, Timeline};
+use std::ops::Range;
 
 /// The commands that put things on the stage.
 const SET_UP: [&str; 22] = [
@@ -41,7 +42,7 @@ fn speaks(direction: &Direction) -> bool {
 }
 
 impl Directions {
-    fn start(&self) -> Option<usize> {
+    pub fn start(&self) -> Option<usize> {
         self.all().rfind(|(_, direction)| **direction == Direction::Start).map(|(step, _)| step)
     }
 
@@ -62,6 +63,12 @@ impl Directions {
     /// Whether that step's parts, such as its markers, are shown as one.
     pub fn plays_whole(&self, step: usize) -> bool {
         self.second.is_some() || self.at(step).any(|direction| matches!(direction, Direction::Together(_)))
+    }
+
+    /// The earlier steps that play as one with that step.
+    pub fn joined_to(&self, step: usize) -> Range<usize> {
+        let count = self.at(step).find_map(|it| if let Direction::Together(count) = it { Some(*count) } else { None });
+        (step + 1).saturating_sub(count.unwrap_or(1))..step
     }
 
     /// The nearest step that is not folded away, looking back or ahead first.

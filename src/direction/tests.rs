@@ -80,6 +80,28 @@ fn a_live_figure_goes_through_the_same_stops_both_ways() {
 }
 
 #[test]
+fn lines_that_play_as_one_show_all_that_they_carry() {
+    let tags = |directions| frame(directions, 5).shapes.iter().filter(|shape| shape.is("tag")).count();
+    assert_eq!([tags(&[]), tags(&[(5, "together 2")])], [1, 2]);
+}
+
+#[test]
+fn a_sequence_leaves_out_what_comes_before_its_start() {
+    let has_set_up = |directions| texts(&frame(directions, 6)).contains("topic orders");
+    assert_eq!([has_set_up(&[(0, "sequence")]), has_set_up(&[(0, "sequence"), (4, "start")])], [true, false]);
+}
+
+#[test]
+fn a_callout_at_a_queue_rings_the_queue_and_not_its_outside_work() {
+    let script = "queue Q\nput Q A\nconnection app\nget app Q\nprocess app\n# figure: callout Q = Here\n";
+    let timeline = Timeline::new(script).unwrap();
+    let view = View { directions: Arc::new(Directions::of(&timeline)), ..View::of_width(680) };
+    let drawn = Scene::default().frame(&timeline, 5, &timeline.moments(5)[0], &view, &Catalogue::english());
+    let ring = drawn.shapes.iter().find(|shape| shape.is("ring")).unwrap().bounds().unwrap();
+    assert!(ring.holds(drawn.places.iter().find(|place| place.name() == "queue Q").unwrap().area.inset(1, 1)));
+}
+
+#[test]
 fn places_are_shown_hidden_named_and_dimmed() {
     assert_eq!(places(&frame(&[], 5)), ["topic orders", "consumer mail", "Work done notify"]);
     assert_eq!(places(&frame(&[(0, "show orders")], 5)), ["topic orders"]);

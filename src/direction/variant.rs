@@ -53,8 +53,16 @@ impl Variant {
 
     pub(super) fn take_cues(&mut self, cues: &[Cue]) {
         // To the second variant, the first is the other one.
-        let swap =
-            |cue: &Cue| Cue { step: self.step_for(cue.step), variant: cue.variant.map(|it| 1 - it), ..cue.clone() };
+        let swap = |cue: &Cue| {
+            let step = self.step_for(cue.step);
+            let direction = match &cue.direction {
+                Direction::Together(count) => {
+                    Direction::Together(step - self.step_for(cue.step.saturating_sub(*count)))
+                }
+                other => other.clone(),
+            };
+            Cue { step, direction, variant: cue.variant.map(|it| 1 - it), ..cue.clone() }
+        };
         let cues = cues.iter().map(swap).collect();
         self.directions = Arc::new(Directions { cues, ..Directions::default() });
     }

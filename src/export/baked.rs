@@ -122,7 +122,8 @@ impl<'a> Baked<'a> {
                 let options: String = prediction.options.iter().enumerate().map(option).collect();
                 let (name, question) = (escape(&words.get("predict.title")), escape(&prediction.question));
                 format!(
-                    "<div class=\"olb-question\" role=\"group\" aria-label=\"{name}\"><p>{question}</p>{options}</div>"
+                    "<div class=\"olb-question\" role=\"group\" aria-label=\"{name}\">\
+                     <p>{question}</p><span>{options}</span></div>"
                 )
             }
             Some((prediction, _, revealed)) if index == revealed => {

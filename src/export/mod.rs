@@ -111,16 +111,12 @@ impl<'a> Picture<'a> {
 
     /// What happens, and then what the last picture shows.
     pub fn alt_text(&self, sheets: &[Sheet]) -> String {
-        let title = self.directions().title().map(|title| match title.ends_with(['.', '?', '!']) {
-            true => title.into(),
-            false => format!("{title}."),
-        });
-        let told =
-            sheets[sheets.len().saturating_sub(MOST_TOLD)..].iter().map(|sheet| sheet.narration.sentence.clone());
-        let mut sentences: Vec<_> =
-            title.into_iter().chain(told).chain(sheets.last().map(|it| it.description.clone())).collect();
+        let told = sheets[sheets.len().saturating_sub(MOST_TOLD)..].iter().map(|sheet| &*sheet.narration.sentence);
+        let parts = self.directions().title().into_iter().chain(told).chain(sheets.last().map(|it| &*it.description));
+        let end = |text: &str| if text.ends_with(['.', '?', '!']) { text.into() } else { format!("{text}.") };
+        let mut sentences: Vec<String> = parts.filter(|text| !text.is_empty()).map(end).collect();
         sentences.dedup();
-        sentences.join(" ").trim_end().into()
+        sentences.join(" ")
     }
 
     fn with_words(&self, sheets: &[Sheet]) -> Vec<Sheet> {
@@ -140,7 +136,8 @@ impl<'a> Picture<'a> {
         let (language, style) = (escape(self.language), style::of_picture(self.theme));
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\">\n{head}<style>\n{style}{keyframes}</style>\n\
+             viewBox=\"0 0 {width} {height}\" role=\"img\" lang=\"{language}\" xml:space=\"preserve\">\n\
+             {head}<style>\n{style}{keyframes}</style>\n\
              <rect class=\"backdrop\" width=\"{width}\" height=\"{height}\" rx=\"14\"/>\n{body}</svg>\n"
         )
     }

@@ -23,6 +23,8 @@ pub struct Stage<'a> {
     pub world: &'a World,
     pub before: &'a World,
     pub events: &'a [Event],
+    /// Those of the earlier steps that the author plays as one with this.
+    pub joined_events: Vec<Event>,
     pub view: &'a View,
     pub words: &'a Catalogue,
     pub step: usize,
@@ -57,6 +59,7 @@ impl<'a> Stage<'a> {
             world: &moment.world,
             before: &moment.before,
             events: if let Played::Acted(events) = &moment.played { events } else { &[] },
+            joined_events: Vec::new(),
             view,
             words,
             step: 0,
@@ -76,8 +79,13 @@ impl<'a> Stage<'a> {
             Statement::Do(command) => Some(command),
             _ => None,
         };
+        let joined = Some(self.view.directions.joined_to(step)).filter(|steps| !steps.is_empty());
+        let moments = joined.into_iter().flat_map(|steps| timeline.skim(steps.start).take(steps.len()));
+        let events =
+            moments.filter_map(|(_, it)| if let Played::Acted(events) = it.played { Some(events) } else { None });
         Stage {
             step,
+            joined_events: events.flatten().collect(),
             commands: (1..=step).rev().take(REMEMBERED_STEPS).filter_map(command).collect(),
             command: command(step),
             shows_offsets: self.view.offsets_open.unwrap_or_else(|| requests_for_offsets(timeline, step) > 0),

@@ -27,7 +27,7 @@ test("a commit removes nothing and leaves a second group alone", async ({ page }
   await expect(lab.sentence).toHaveText("mail commits its position: 3 for orders/0.");
   await lab.expectShapes(ORDERS, "committed", ["committed 3"]);
   await lab.expectShapes(ORDERS, "stored", ["A", "B", "C"]);
-  await lab.expectShapes(ORDERS, "lag", ["lag 0", "lag unknown", "nothing committed yet"]);
+  await lab.expectShapes(ORDERS, "lag", ["lag 0", "lag unknown", "no commit yet"]);
   await lab.on("consumer sums", "Poll");
   await lab.expectShapes("consumer sums", "copy", ["A", "B", "C"]);
   await expectScript(page, /produce orders C\npoll mail\nprocess mail\ncommit mail\npoll sums\n$/);

@@ -104,7 +104,7 @@ for (const engine of Object.keys(BROWSERS)) {
             const cells = [...(root?.querySelectorAll('[role=button][aria-label^="orders/0 offset"]') ?? [])];
             const placed = cells.sort((a, b) => b.getBoundingClientRect().x - a.getBoundingClientRect().x);
             return placed.map((cell) => `${cell.textContent} ${getComputedStyle(cell.querySelector("text")).fontSize}`);
-          }).toEqual(["C 17px", "B 17px", "A 17px"]),
+          }).toEqual(["C 16px", "B 16px", "A 16px"]),
         );
 
         site.stop();

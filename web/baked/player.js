@@ -111,9 +111,11 @@ export class BakedPlayer {
   /** @param {KeyboardEvent} event */
   #takeKey(event) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!by || event.target === this.#slider || event.altKey || event.metaKey || event.ctrlKey) return;
-    event.preventDefault();
+    if (!by || event.altKey || event.metaKey || event.ctrlKey) return;
+    // The page may turn its own pages on these keys, as mdBook does.
     event.stopPropagation();
+    if (event.target === this.#slider) return;
+    event.preventDefault();
     if (this.#stops[this.#current].matches(":focus-within")) this.#find(".olb-next").focus({ preventScroll: true });
     this.go(this.#current + by);
   }

@@ -97,7 +97,9 @@ impl Stage<'_> {
         // In a run every service commits all the time, and only where the events went is worth an arrow.
         let is_run = matches!(self.events.first(), Some(Event::App(AppEvent::Running { .. })));
         let is_routine = |it: &Transfer| is_run && it.outcome != Outcome::Fails && !it.cargo.carries_values();
-        for later in self.transfers_of(self.events).filter(|it| !is_told_by_world(it) && !is_routine(it)) {
+        let joined = self.transfers_of(&self.joined_events).filter(|it| it.cargo.carries_values());
+        let own = self.transfers_of(self.events).filter(|it| !is_told_by_world(it) && !is_routine(it));
+        for later in joined.chain(own) {
             if !transfers.iter_mut().any(|earlier| earlier.absorb(&later)) {
                 transfers.push(later);
             }

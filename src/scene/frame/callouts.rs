@@ -2,7 +2,7 @@
 
 use super::{Drawn, Frame};
 use crate::direction::Target;
-use crate::scene::diagram::{cell_id, lane_id, message_id};
+use crate::scene::diagram::{Realm, cell_id, lane_id, message_id};
 use crate::scene::shape::rounded;
 use crate::scene::{Area, Deed, Font, Id, Pick, Point, Shape, Stage};
 
@@ -51,7 +51,11 @@ impl Stage<'_> {
         };
         match own.and_then(with_label).filter(|_| target.exists_in(self.world)) {
             Some(bounds) => Some(bounds.inset(if bounds.width < 10 { -8 } else { -3 }, -3)),
-            None => places().next_back().filter(|_| target.exists_in(self.world)).map(|it| it.area.inset(-3, -3)),
+            None => {
+                // Outside work goes by the name of its group or queue, which is the one that is meant.
+                let place = places().max_by_key(|drawn| drawn.place.realm() != Realm::Outside);
+                place.filter(|_| target.exists_in(self.world)).map(|it| it.area.inset(-3, -3))
+            }
         }
     }
 }
@@ -101,7 +105,10 @@ fn free_room(text: &str, ring: Area, taken: &[Area], frame: &Frame) -> Option<(V
         let costed = near.filter(|(area, _)| taken.iter().all(|other| !other.overlaps(*area))).map(|(area, (a, b))| {
             let way = Area::between(a, b).inset(-1, -1);
             let crossed = taken.iter().filter(|other| other.overlaps(way) && !other.overlaps(ring)).count() as i32;
-            (a.distance(b) + 60 * crossed + height + ring.middle().distance(area.middle()) / 8, area)
+            // Words in another box would seem to be about that box.
+            let strays =
+                frame.places.iter().filter(|it| it.area.overlaps(area) && !it.area.overlaps(ring)).count() as i32;
+            (a.distance(b) + 60 * crossed + 90 * strays + height + ring.middle().distance(area.middle()) / 8, area)
         });
         costed.min_by_key(|(cost, _)| *cost).map(|(cost, area)| (cost, lines, area))
     };

@@ -9,6 +9,7 @@ use crate::sim::client::Life;
 use crate::sim::{Event, Kind, World};
 use crate::text::Tone;
 use crate::timeline::{Played, Timeline};
+use std::collections::BTreeSet;
 
 const TOP: i32 = 46;
 const ROW: i32 = 30;
@@ -42,6 +43,11 @@ fn party_of(place: &Place) -> Id {
     }
 }
 
+fn parties_in(places: &[Place]) -> i32 {
+    let parties = places.iter().filter(|place| place.realm() != Realm::Monitor).map(party_of);
+    parties.collect::<BTreeSet<_>>().len() as i32
+}
+
 /// It has a column only where there is one group on one partition to speak of.
 fn committed_in(world: &World) -> Option<Option<i64>> {
     let ([group], [topic]) = (world.groups(), world.topics()) else { return None };
@@ -57,7 +63,8 @@ impl Stage<'_> {
         let mut entries = self.entries(timeline, rows);
         entries.drain(..entries.len().saturating_sub(rows));
 
-        let has_column = committed_in(self.world).is_some() && frame.width >= 480;
+        let fits_column = frame.width - COMMITTED_COLUMN >= NARROWEST_PARTY * parties_in(&diagram.places).min(4);
+        let has_column = committed_in(self.world).is_some() && fits_column;
         let width = frame.width - if has_column { COMMITTED_COLUMN } else { 0 };
         let parties = self.parties(&diagram.places, &entries, (width / NARROWEST_PARTY).max(2) as usize);
         let pitch = width / parties.len().max(1) as i32;
@@ -98,7 +105,7 @@ impl Stage<'_> {
     /// Those of enough steps to fill the rows, up to the moment that is shown.
     fn entries(&self, timeline: &Timeline, rows: usize) -> Vec<Entry> {
         let mut entries = Vec::new();
-        let first = self.step.saturating_sub(2 * rows).max(1);
+        let first = self.step.saturating_sub(2 * rows).max(self.view.directions.start().unwrap_or(1));
         for (step, moment) in timeline.skim(first).take(self.step.saturating_sub(first)) {
             Stage { is_survey: true, ..Stage::new(&moment, self.view, self.words).at(timeline, step) }.enter(
                 timeline,
@@ -163,7 +170,7 @@ impl Stage<'_> {
                 Happening::Remark(at, ..) => at.as_ref().is_some_and(is_its),
             })
         };
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         let mut parties: Vec<_> = places
             .iter()
             .filter(|place| place.realm() != Realm::Monitor && seen.insert(party_of(place)))
