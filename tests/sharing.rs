@@ -105,6 +105,15 @@ fn a_figure_is_refused_at_a_direction_that_names_nothing() {
 }
 
 #[test]
+fn baking_never_overwrites_the_script() {
+    let script = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("own.lab");
+    std::fs::write(&script, "topic orders\n").unwrap();
+    let path = script.to_str().unwrap();
+    assert!(refusal(&["bake", path, "--output", path], "").contains("the script itself"));
+    assert_eq!(std::fs::read_to_string(&script).unwrap(), "topic orders\n");
+}
+
+#[test]
 fn the_picture_in_the_readme_is_current() {
     let kept = std::fs::read_to_string("docs/images/commit.svg").unwrap();
     let is_current = kept.replace('\r', "").trim_end()

@@ -34,7 +34,13 @@ pub fn bake(options: &Options) -> Result<(), Status> {
     if let Some(path) = options.output.as_ref().filter(is_image) {
         return Err(fail(&format!("bake writes HTML. For {}, use offsetlab render.", path.display())));
     }
+    if let Some(path) = options.output.as_ref().filter(|path| options.selection.is_read_from(path)) {
+        return Err(fail(&format!("{} is the script itself. Give --output another name.", path.display())));
+    }
     let (Scenario { timeline, language, .. }, directions) = options.selection.open_figure()?;
+    if timeline.len() == 0 {
+        return Err(fail("the script has no command, so there is nothing to draw"));
+    }
     let picture = Picture {
         timeline: &timeline,
         step: timeline.len().into(),

@@ -6,6 +6,7 @@ use crate::direction::Directions;
 use crate::text::LANGUAGES;
 use crate::timeline::{Address, Timeline};
 use clap::builder::PossibleValuesParser;
+use std::path::Path;
 use std::sync::Arc;
 
 #[derive(clap::Args)]
@@ -40,6 +41,10 @@ impl Selection {
             Some(status) => Err(status),
             None => Ok((scenario, Arc::new(directions))),
         }
+    }
+
+    pub fn is_read_from(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|path| Path::new(&self.file).canonicalize().is_ok_and(|own| own == path))
     }
 
     fn input(&self) -> Result<Input, Status> {

@@ -116,6 +116,9 @@ pub fn with_added(
     direction: &str,
     words: &Catalogue,
 ) -> Result<String, String> {
+    if direction.ends_with(" =") && direction.matches('=').count() == 1 && !matches!(verb, "instead" | "code") {
+        return Err(words.get("direct.no-text"));
+    }
     let mut lines: Vec<_> = timeline.source().lines().collect();
     let (cues, _) = syntax::read(timeline);
     let above = match verb {
@@ -144,7 +147,7 @@ pub fn with_added(
     };
     let mistakes = Directions::of(&timeline.edited(&script).map_err(|it| complain(&it))?).mistakes;
     // Options and labels may come before what makes them right.
-    let can_wait = verb == "variant" && !direction.ends_with('=') || verb == "option" && cues.iter().any(is_question);
+    let can_wait = verb == "variant" || verb == "option" && cues.iter().any(is_question);
     match mistakes.iter().find(|mistake| mistake.line == index + 1 && !can_wait) {
         Some(mistake) => Err(complain(mistake)),
         None => Ok(script),

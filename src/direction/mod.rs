@@ -31,6 +31,8 @@ pub struct Directions {
     cues: Vec<Cue>,
     pub second: Option<Variant>,
     pub prediction: Option<Prediction>,
+    /// The step that gives an answer, or 0.
+    revealed_at: usize,
     /// A direction that has one is left out, and the others still hold.
     pub mistakes: Vec<Mistake>,
 }
@@ -43,14 +45,17 @@ impl Directions {
             None
         });
         cues.retain(|cue| check::check(cue, timeline, second.as_ref()).map_err(|it| mistakes.push(it)).is_ok());
-        if let Some(second) = &mut second {
-            second.take_cues(&cues);
-        }
-        let prediction = Prediction::of(timeline, &cues).unwrap_or_else(|mistake| {
+        let mut prediction = Prediction::of(timeline, &cues).unwrap_or_else(|mistake| {
             mistakes.push(mistake);
             None
         });
-        let mut directions = Directions { cues, second, prediction, mistakes };
+        let reveal = cues.iter().rfind(|cue| cue.direction == Direction::Reveal).map(|cue| cue.step);
+        let revealed_at = prediction.as_ref().map(|it| it.revealed_at).or(reveal).unwrap_or(0);
+        if let Some(second) = &mut second {
+            second.take_cues(&cues, revealed_at);
+            prediction = prediction.map(|it| Prediction { variant: Some(second.labels[0].clone()), ..it });
+        }
+        let mut directions = Directions { cues, second, prediction, revealed_at, mistakes };
         directions.mistakes.extend(directions.unseen_cues());
         directions.mistakes.sort_by_key(|mistake| mistake.line);
         directions
@@ -112,8 +117,7 @@ impl Directions {
 
     /// Whether an answer is still to come, which a forecast might give away.
     pub fn keeps_secret(&self, step: usize) -> bool {
-        self.all().any(|(own, direction)| *direction == Direction::Reveal && step < own)
-            || self.prediction.as_ref().is_some_and(|prediction| step < prediction.revealed_at)
+        step < self.revealed_at
     }
 
     fn foci(&self) -> impl DoubleEndedIterator<Item = (usize, &[Name])> {

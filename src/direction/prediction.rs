@@ -19,7 +19,9 @@ pub struct Prediction {
     /// An index into them.
     pub right: Option<usize>,
     /// The right option, or else the query with its answer.
-    answer: String,
+    pub(super) answer: String,
+    /// The label of the first of two variants, which it is about.
+    pub(super) variant: Option<String>,
 }
 
 /// Plays one `show` or `expect` line on a copy.
@@ -68,7 +70,8 @@ impl Prediction {
         let options: Vec<_> = ('a'..).zip(options).map(|(letter, (.., label))| format!("({letter}) {label}")).collect();
         let right = right.first().copied();
         let answer = right.map_or_else(|| format!("{query} = {answer}"), |right| options[right].clone());
-        Ok(Some(Prediction { asked_at: cue.step, revealed_at, question: question.clone(), options, right, answer }))
+        let question = question.clone();
+        Ok(Some(Prediction { asked_at: cue.step, revealed_at, question, options, right, answer, variant: None }))
     }
 
     /// What a reader who has chosen that option, or none, is told in the end.
@@ -78,6 +81,7 @@ impl Prediction {
             Some(_) if chosen == self.right => "predict.right",
             Some(_) => "predict.wrong",
         };
-        words.say(key, &[&self.answer])
+        let verdict = words.say(key, &[&self.answer]);
+        self.variant.as_ref().map_or(verdict.clone(), |label| words.say("variant.one", &[label, &verdict]))
     }
 }

@@ -153,6 +153,14 @@ fn the_simulator_settles_a_prediction_and_no_forecast_gives_it_away() {
 }
 
 #[test]
+fn a_question_names_its_variant_and_the_other_gives_nothing_away() {
+    let variants = [(0, "variant = Work"), (0, "variant = Commit"), (5, "instead = commit mail")];
+    let asking = [&variants[..], &[(6, "predict duplicated notify = Which?")]].concat();
+    assert_eq!([&variants[..], &asking].map(|it| texts(&frame(it, 5)).contains("A is lost")), [true, false]);
+    assert!(read(&asking).1.prediction.unwrap().verdict(None, &Catalogue::english()).starts_with("Work: "));
+}
+
+#[test]
 fn a_mistake_has_its_place_and_cause() {
     for (step, direction, place, cause) in [
         (0, "hide order", (1, 16), "Nothing in the picture is called order"),
@@ -203,6 +211,6 @@ fn the_form_replaces_a_title_or_a_caption_and_refuses_a_mistake() {
         |verb, text| form::with_added(&timeline, 5, verb, &form::spell("", verb, "", text), &Catalogue::english());
     assert_eq!(add("title", "New"), Ok(script(&[(0, "title = New"), (4, "caption = Kept"), (5, "caption = Old")])));
     assert_eq!(add("caption", "New"), Ok(script(&[(0, "title = Old"), (4, "caption = Kept"), (5, "caption = New")])));
-    assert!(add("caption", " ").unwrap_err().contains("caption = TEXT"));
+    assert!(add("caption", " ").unwrap_err().contains("Write the words"));
     assert!(add("instead", "comit mail").unwrap_err().contains("commit"));
 }

@@ -51,7 +51,7 @@ impl Variant {
         Ok(Some(Variant { labels, steps: ends.collect(), timeline: Arc::new(timeline), directions: Arc::default() }))
     }
 
-    pub(super) fn take_cues(&mut self, cues: &[Cue]) {
+    pub(super) fn take_cues(&mut self, cues: &[Cue], revealed_at: usize) {
         // To the second variant, the first is the other one.
         let swap = |cue: &Cue| {
             let step = self.step_for(cue.step);
@@ -64,7 +64,8 @@ impl Variant {
             Cue { step, direction, variant: cue.variant.map(|it| 1 - it), ..cue.clone() }
         };
         let cues = cues.iter().map(swap).collect();
-        self.directions = Arc::new(Directions { cues, ..Directions::default() });
+        self.directions =
+            Arc::new(Directions { cues, revealed_at: self.step_for(revealed_at), ..Directions::default() });
     }
 
     pub fn step_for(&self, step_of_first: usize) -> usize {

@@ -4,6 +4,7 @@ use gloo_events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{Blob, DataTransfer, Element, Event, EventTarget, File, FileList, HtmlElement};
+use web_sys::{ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
 
 #[wasm_bindgen(raw_module = "#web/glue.js")]
 extern "C" {
@@ -63,4 +64,13 @@ pub fn pasted_text(clipboard: &DataTransfer) -> js_sys::JsString {
 /// Sets or removes a class of the `html` element.
 pub fn mark_page(class: &str, is_on: bool) {
     document().document_element().map(|root| root.class_list().toggle_with_force(class, is_on));
+}
+
+/// Scrolls no farther than it takes.
+pub fn bring_into_view(element: &Element) {
+    let is_calm = window().match_media("(prefers-reduced-motion)").ok().flatten().is_some_and(|query| query.matches());
+    let options = ScrollIntoViewOptions::new();
+    options.set_block(ScrollLogicalPosition::Nearest);
+    options.set_behavior(if is_calm { ScrollBehavior::Instant } else { ScrollBehavior::Smooth });
+    element.scroll_into_view_with_scroll_into_view_options(&options);
 }

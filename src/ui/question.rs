@@ -21,7 +21,7 @@ pub fn Question() -> impl IntoView {
             _ => return None,
         };
         Some(
-            view! { <div class="question" role="group" aria-label=lab.words().get("predict.title")><Paragraph text /> <span>{options}</span></div> },
+            view! { <div class="question" role="group" aria-label=lab.words().get("predict.title")><Paragraph text /> <span class="answers">{options}</span></div> },
         )
     }
 }

@@ -78,7 +78,7 @@ test("an iframe's code can be copied as soon as Copy can be pressed", async ({ p
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   const lab = await Playground.open(page);
   await lab.press("Embed");
-  await lab.dialog.getByRole("combobox").first().selectOption("iframe");
+  await lab.dialog.getByRole("combobox", { name: "Form" }).selectOption("iframe");
   await press(lab.dialog, "Copy");
   await expect(button(page, "Copied")).toBeVisible();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^<iframe .*height="\d+"/s);

@@ -50,6 +50,27 @@ test("an author directs by clicking, and gets what the command line bakes", asyn
   await expectScript(page, DIRECTED);
 });
 
+test("a slip in the dialog costs nothing, and its cause is in view", async ({ page, site }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await openEmbed(page, site, DIRECTED);
+  const directions = group(page, "Directions");
+  await expect(directions.getByRole("button", { name: "Undo" })).toHaveCount(0);
+  await direct(page, "title");
+  await expect(directions.getByRole("alert")).toContainText("Write the words");
+  await expect(directions.getByRole("alert")).toBeInViewport();
+
+  const count = await directions.getByRole("listitem").count();
+  await directions.getByRole("button", { name: /^Remove title/ }).dblclick();
+  await expect(directions.getByRole("listitem")).toHaveCount(count - 1);
+  await press(directions, "Undo");
+  await expect(directions.getByRole("button", { name: "Undo" })).toHaveCount(0);
+  await press(directions, "Remove option A");
+  await expect(group(page, "Preview")).toContainText("No option is right");
+
+  await page.getByLabel("Site address").fill("myblog.com/lab");
+  await expect(code(page)).toHaveValue("");
+});
+
 test("each platform gets what works there, with alt text", async ({ page, site }) => {
   await openEmbed(page, site, DIRECTED);
   await choose(page, "Where will the post live?", "velog");

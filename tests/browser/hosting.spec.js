@@ -79,6 +79,7 @@ test("the Embed code of `make run` works on another port", async ({ page, host }
   await page.goto("./");
   await expectLive(page);
   await press(page, "Embed");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("element");
   await expect(page.getByLabel("Code to paste")).toHaveValue(/<offset-lab/);
   await openPost(page, host, await page.getByLabel("Code to paste").inputValue());
   await expect(picture(page)).toContainText("orders");

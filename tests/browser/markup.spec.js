@@ -58,9 +58,10 @@ test("in a downloaded picture", async ({ page, host }) => {
 test("in both kinds of code to embed", async ({ page, host }) => {
   await press(page, "Embed");
   const code = page.getByLabel("Code to paste");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("element");
   await expect(code).toHaveValue(/<offset-lab/);
   const element = await code.inputValue();
-  await page.getByLabel("Form").selectOption("iframe");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("iframe");
   await expect(code).toHaveValue(/^<iframe/);
   const post = article(`<figure>${element}${await code.inputValue()}</figure><p>After</p>`);
 

@@ -24,7 +24,7 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
 
   await expect(lab.panel(BURROW)).toContainText("notify is ERR in 30 s");
   await lab.on(BURROW, "Skip ahead");
-  await expect(lab.panel(BURROW)).toContainText("STOP: No commit has come");
+  await expect(lab.panel(BURROW)).toContainText("STOP: There is lag, and no commit has come");
   await lab.on(CHART, "Skip ahead");
   await expect(lab.sentence).toContainText("The alert unhealthy fires");
   await lab.expectShapes(CHART, "band", ["OK", "ERR", "pending"]);

@@ -36,6 +36,8 @@ test("a reload, a link and a picture keep the part", async ({ page, site, contex
 test("the code from Embed opens at the part", async ({ page, site, host }) => {
   const said = await atSecondPart(page, site);
   await press(page, "Embed");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("element");
+  await page.getByRole("combobox", { name: "Start" }).selectOption("here");
   const code = await page.getByRole("dialog").getByRole("textbox", { name: "Code" }).inputValue();
   await page.goto((await host(pages({ "index.html": article(code) }))).url);
   await expect(sentence(page)).toHaveText(said);

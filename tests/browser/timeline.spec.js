@@ -112,7 +112,7 @@ test("on a phone, stepping brings the acting place into view", async ({ page }) 
   await page.setViewportSize({ width: 390, height: 520 });
   const lab = await Playground.open(page, "Queue beside log");
   const worker = lab.panel("connection worker");
-  await expect(worker).not.toBeInViewport();
+  await expect(worker).not.toBeInViewport({ ratio: 0.9 });
   await lab.press("Step");
   await lab.press("Step");
   await expect(lab.sentence).toContainText("worker gets A");

@@ -26,6 +26,7 @@ test("workshop.html does everything from a file, with no request", async ({ page
   expect((await download(page, "This step as PNG")).content.subarray(1, 4).toString()).toBe("PNG");
   await press(page, "Close");
   await press(page, "Embed");
+  await page.getByRole("combobox", { name: "Form" }).selectOption("element");
   await page.getByLabel("Site address").fill("https://example.org/lab/");
   await expect(page.getByLabel("Code to paste")).toHaveValue(/src="https:\/\/example.org\/lab\/offset-lab.js"/);
   await expect(page.getByRole("dialog").getByRole("heading", { name: "offline" })).toBeVisible();

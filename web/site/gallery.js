@@ -14,7 +14,7 @@ const COPIED_MS = 2500;
 export function wireGallery(main, root, [before, after]) {
   const site = new URL(root, location.href).href;
   for (const card of main.querySelectorAll(".exhibit")) {
-    const [figure, copy] = [".olb", ".copy"].map((part) => /** @type {HTMLElement} */ (card.querySelector(part)));
+    const [figure, copy] = [".olb", "button.copy"].map((part) => /** @type {HTMLElement} */ (card.querySelector(part)));
     const [label, html] = [copy.textContent, before + figure.outerHTML.replaceAll(`="${root}#`, `="${site}#`) + after];
     new BakedPlayer(figure);
     copy.addEventListener("click", async () => {

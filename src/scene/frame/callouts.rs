@@ -104,7 +104,8 @@ fn free_room(text: &str, ring: Area, taken: &[Area], frame: &Frame) -> Option<(V
             apart.map(|area| (area, nearest_points(ring, area))).filter(|(_, (a, b))| a.distance(*b) <= FARTHEST);
         let costed = near.filter(|(area, _)| taken.iter().all(|other| !other.overlaps(*area))).map(|(area, (a, b))| {
             let way = Area::between(a, b).inset(-1, -1);
-            let crossed = taken.iter().filter(|other| other.overlaps(way) && !other.overlaps(ring)).count() as i32;
+            let crossed =
+                taken.iter().filter(|other| other.overlaps(way) && !ring.inset(-2, -2).holds(**other)).count() as i32;
             // Words in another box would seem to be about that box.
             let strays =
                 frame.places.iter().filter(|it| it.area.overlaps(area) && !it.area.overlaps(ring)).count() as i32;

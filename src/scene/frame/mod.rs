@@ -217,7 +217,7 @@ impl Stage<'_> {
         let hatching = is_wiped.then(|| {
             Shape::new(place.id.part("hatching"), "hatching", x, y).outline(hatching(area.width - 8, area.height - 8))
         });
-        [outline].into_iter().chain(hatching).map(|shape| shape.layer(Layer::Back)).collect()
+        [outline.layer(Layer::Back)].into_iter().chain(hatching.map(|it| it.layer(Layer::Middle))).collect()
     }
 }
 

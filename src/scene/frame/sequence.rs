@@ -73,7 +73,9 @@ impl Stage<'_> {
             Some(parties.iter().position(|place| party_of(place) == party)? as i32 * pitch + pitch / 2)
         };
         for place in &parties {
-            frame.shapes.extend(self.lifeline(place, x_of(place.id).unwrap_or(0), (pitch - 10).min(170), frame.height));
+            let has_namesake = parties.iter().any(|other| other.id != place.id && other.kind_name == place.kind_name);
+            let x = x_of(place.id).unwrap_or(0);
+            frame.shapes.extend(self.lifeline(place, has_namesake, x, (pitch - 10).min(170), frame.height));
         }
         let column = frame.width - COMMITTED_COLUMN / 2;
         frame.shapes.extend(has_column.then(|| {
@@ -187,10 +189,11 @@ impl Stage<'_> {
         parties.into_iter().map(|(_, place)| place).collect()
     }
 
-    fn lifeline(&self, place: &Place, x: i32, width: i32, height: i32) -> [Shape; 2] {
+    fn lifeline(&self, place: &Place, has_namesake: bool, x: i32, width: i32, height: i32) -> [Shape; 2] {
         let (class, name) = match (place.realm(), place.kind) {
             (Realm::Process, _) if place.life == Life::Crashed => ("box process crashed bad", &*place.name),
             (Realm::Process, _) => ("box process of-process", &*place.name),
+            (Realm::Outside, _) if has_namesake => ("box outside of-outside", &*place.name),
             (Realm::Outside, _) => ("box outside of-outside", &*place.kind_name),
             (_, Kind::Database) => ("box kept", &*place.name),
             (_, Kind::Queue | Kind::QueueManager) => ("box kept", self.world.product().name()),
@@ -215,7 +218,7 @@ fn draw_entry(Entry { id, happening, .. }: &Entry, y: i32, width: i32, x_of: &dy
     let label = |class: &str, x: i32, y: i32, text: &str| {
         let text = Font::Label.fit(text, width - 16);
         let half = Font::Label.width(&text) / 2 + 7;
-        let shape = Shape::new(*id, class, x.min(width - half).max(half), y).outline(rounded(2 * half, 17, 8));
+        let shape = Shape::new(*id, class, x.min(width - half - 4).max(half + 4), y).outline(rounded(2 * half, 17, 8));
         shape.text(Font::Label, 4, text)
     };
     let transfer = match happening {
@@ -224,12 +227,13 @@ fn draw_entry(Entry { id, happening, .. }: &Entry, y: i32, width: i32, x_of: &dy
         }
         Happening::Transfer(transfer) => transfer,
     };
-    let (Some(from), Some(to), class) = (x_of(transfer.from), x_of(transfer.to), transfer.class()) else {
-        return Vec::new();
-    };
+    // A party without room for its line leaves what it sent or got at the other end.
+    let (from, to, class) = (x_of(transfer.from), x_of(transfer.to), transfer.class());
+    let (from, to) = (from.or(to).unwrap_or(width / 2), to.or(from).unwrap_or(width / 2));
     // It is the coordinator that writes a marker, inside Kafka.
     if transfer.cargo == Cargo::Marker || from == to {
-        return vec![label(&format!("tag {class}"), to, y, &transfer.label())];
+        let sign = if transfer.outcome == Outcome::Fails { "✕ " } else { "" };
+        return vec![label(&format!("tag {class}"), to, y, &format!("{sign}{}", transfer.label()))];
     }
     let (way, side) = (to - from, (to - from).signum());
     let (length, tip, sign) = match transfer.outcome {

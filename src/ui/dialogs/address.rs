@@ -44,6 +44,10 @@ impl SiteAddress {
         page_at(&self.typed.read()).or_else(|| page_at(&self.built_for.read_value())).filter(|_| self.is_local)
     }
 
+    pub fn is_wrong(self) -> bool {
+        self.is_local && !self.typed.read().trim().is_empty() && page_at(&self.typed.read()).is_none()
+    }
+
     pub fn get(self) -> String {
         self.better_than_here().unwrap_or_else(here)
     }
@@ -54,9 +58,8 @@ impl SiteAddress {
 pub fn AddressField() -> impl IntoView {
     let shell = use_shell();
     let (address, words) = (shell.address, shell.lab.words());
-    let is_wrong = move || !address.typed.read().trim().is_empty() && page_at(&address.typed.read()).is_none();
     let hint = move || match address.better_than_here() {
-        _ if is_wrong() => "address.wrong",
+        _ if address.is_wrong() => "address.wrong",
         Some(_) => "address.set",
         None => "address.local",
     };
@@ -74,7 +77,7 @@ pub fn AddressField() -> impl IntoView {
                         placeholder=address.get()
                         value=address.typed.into()
                         on_input=change
-                        attr:aria-invalid=move || aria(Some(is_wrong()))
+                        attr:aria-invalid=move || aria(Some(address.is_wrong()))
                     />
                 </label>
                 <p class="about" aria-live="polite">{move || shell.lab.words().get(hint())}</p>

@@ -6,10 +6,10 @@ use crate::link::is_url;
 use crate::script::is_paste;
 use crate::timeline::Session;
 use crate::ui::Lab;
-use crate::ui::browser::{around_target, files_in, find, listen, mark_page, pasted_text};
+use crate::ui::browser::{around_target, bring_into_view, files_in, find, listen, mark_page, pasted_text};
 use leptos::html::Main;
 use leptos::prelude::*;
-use web_sys::{ClipboardEvent, DragEvent, KeyboardEvent, ScrollBehavior, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{ClipboardEvent, DragEvent, KeyboardEvent};
 
 /// Below this width of the window, the script stands under the picture.
 const ONE_COLUMN: f64 = 900.0;
@@ -74,12 +74,7 @@ fn change_for(event: &KeyboardEvent) -> Option<fn(&mut Session)> {
 pub fn follow_the_action(lab: Lab, main: NodeRef<Main>) {
     let reveal = move || {
         let Some(acting) = main.get_untracked().and_then(|main| find(&main, "[data-acting]")) else { return };
-        let is_calm =
-            window().match_media("(prefers-reduced-motion)").ok().flatten().is_some_and(|query| query.matches());
-        let options = ScrollIntoViewOptions::new();
-        options.set_block(ScrollLogicalPosition::Nearest);
-        options.set_behavior(if is_calm { ScrollBehavior::Instant } else { ScrollBehavior::Smooth });
-        acting.scroll_into_view_with_scroll_into_view_options(&options);
+        bring_into_view(&acting);
     };
     Effect::new(move |shown: Option<usize>| {
         let step = lab.step();

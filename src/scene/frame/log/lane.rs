@@ -147,7 +147,7 @@ impl Stage<'_> {
         // A part stays with its figure.
         let lines = Font::Quiet.wrap(&parts.replace(' ', "\u{a0}").replace("\u{a0}+", " +"), window.width - x, 2);
         let under = (1..).zip(lines).fold(Shape::new(id.part("parts"), "lag start", x, y), |shape, (line, text)| {
-            shape.text(Font::Quiet, line * 13, text.replace('\u{a0}', " "))
+            shape.text(Font::Quiet, line * 12, text.replace('\u{a0}', " "))
         });
         shapes.push(under);
         x - 6

@@ -3,8 +3,10 @@
 use crate::direction::Directions;
 use crate::direction::form::{self, VARIANTS, VERBS};
 use crate::timeline::Session;
+use crate::ui::browser::bring_into_view;
 use crate::ui::lab::use_lab;
 use crate::ui::widgets::{Button, Paragraph, Problem, Select, TextInput};
+use leptos::html::Div;
 use leptos::prelude::*;
 use std::sync::Arc;
 use web_sys::SubmitEvent;
@@ -50,6 +52,13 @@ fn NewDirection(directions: Memo<Arc<Directions>>) -> impl IntoView {
         }
     };
 
+    let complaint = NodeRef::<Div>::new();
+    Effect::new(move || {
+        if let Some(complaint) = complaint.get().filter(|_| refusal.read().is_some()) {
+            request_animation_frame(move || bring_into_view(&complaint));
+        }
+    });
+
     let label = move |key: &str| lab.words().get(&format!("direct.{key}"));
     let choose_verb = move |chosen| {
         verb.set(chosen);
@@ -91,10 +100,10 @@ fn NewDirection(directions: Memo<Arc<Directions>>) -> impl IntoView {
             {subject_field}
             {variant_field}
             {text_field}
-            <button type="submit">{label("add")}</button>
+            <button type="submit" data-once="">{label("add")}</button>
         </form>
+        <div node_ref=complaint><Problem text=refusal.into() /></div>
         <p class="about">{move || label(&format!("verb.{}.hint", verb.read()))}</p>
-        <Problem text=refusal.into() />
     }
 }
 
@@ -117,13 +126,15 @@ fn Listing(directions: Memo<Arc<Directions>>) -> impl IntoView {
             <li>
                 <span class="about">{step.map(|step| words.say("direct.at", &[&step]))}</span>
                 <code>{written.clone()}</code>
-                <Button class="quiet" label=words.get("direct.remove") name=words.say("direct.remove-this", &[&written]) on_click=remove />
+                <Button class="quiet" label=words.get("direct.remove") name=words.say("direct.remove-this", &[&written]) on_click=remove attr:data-once="" />
                 {mistake.map(|text| view! { <Paragraph class="refusal" text /> })}
             </li>
         }
     };
+    // What was done before the dialog opened is not its to undo.
+    let opened_with = untrack(|| lab.script());
     let undo = move || {
-        let can_undo = lab.session.read().can_undo();
+        let can_undo = lab.script() != opened_with && lab.session.read().can_undo();
         can_undo.then(|| view! { <Button class="quiet" label=lab.words().get("ui.undo") on_click=move || lab.change(&Session::undo) /> })
     };
     view! {

@@ -28,6 +28,9 @@ pub fn EmbedDialog() -> impl IntoView {
     // An iframe cannot grow, so it gets the height that the element has in the preview.
     let height = RwSignal::new(None::<Result<u32, String>>);
     let code = Memo::new(move |_| {
+        if shell.address.is_wrong() {
+            return Err(format!("{}: {}", lab.words().get("address.label"), lab.words().get("address.wrong")));
+        }
         let (page, attributes) = (shell.address.get(), choices.attributes(shell, directions));
         let address = || choices.frame_link(shell, directions, &page);
         Ok(match (choices.form.get(), output.get().transpose()?) {
@@ -80,6 +83,7 @@ pub fn EmbedDialog() -> impl IntoView {
                 <div class="choosing">
                     <Options choices />
                     <p class="about">{hint}</p>
+                    {(!shell.is_standalone).then(|| view! { <Guides /> })}
                     {taking}
                     <Problem text=Signal::derive(problem) />
                 </div>
@@ -89,6 +93,20 @@ pub fn EmbedDialog() -> impl IntoView {
             </div>
         </Popup>
     }
+}
+
+/// They open beside the work.
+#[component]
+fn Guides() -> impl IntoView {
+    let shell = use_shell();
+    let (lab, language) = (shell.lab, shell.language.get_untracked());
+    let link = |(path, key): (String, &str)| view! { <a href=path target="_blank">{lab.words().get(key)}</a> };
+    let guides = [
+        (format!("{language}/first-figure/"), "gallery.tutorial"),
+        (format!("{language}/gallery/"), "site.gallery"),
+        ("docs/recipes.html".into(), "embed.recipes"),
+    ];
+    view! { <p class="about guides">{guides.map(link)}</p> }
 }
 
 fn file_name(form: Form) -> String {

@@ -4,7 +4,7 @@ use super::output::{Choices, Output};
 use crate::direction::Directions;
 use crate::ui::shell::use_shell;
 use crate::ui::task::Task;
-use crate::ui::widgets::Button;
+use crate::ui::widgets::{Button, Paragraph};
 use leptos::html::Div;
 use leptos::prelude::*;
 use std::sync::Arc;
@@ -71,6 +71,11 @@ pub fn Preview(
         player.read().iter().filter(|player| player.step() != step).for_each(|player| player.go_to_step(step));
     });
     let follow = move || _ = player.with(|player| player.as_ref().map(BakedPlayer::step)).map(|step| lab.go(step));
+    // A direction that has a mistake is left out of the preview, which would look like nothing had been added.
+    let mistake = move || {
+        let text = lab.words().spell_complaint(directions.read().mistakes.first()?, &lab.script());
+        Some(view! { <Paragraph class="refusal" text /> })
+    };
     let width = move |label, is_own: bool| move || view! { <Button class="quiet" label=lab.words().get(label) pressed=is_phone.get() == is_own on_click=move || is_phone.set(is_own) /> };
     view! {
         <section class="previewing" role="group" aria-label=lab.words().get("embed.preview")>
@@ -80,6 +85,7 @@ pub fn Preview(
                 {width("embed.phone", true)}
             </div>
             <div node_ref=holder class="column" class:phone=is_phone on:click=move |_| follow() on:input=move |_| follow() on:keyup=move |_| follow() />
+            {mistake}
         </section>
     }
 }
