@@ -59,6 +59,7 @@ test("in both kinds of code to embed", async ({ page, host }) => {
   await press(page, "Embed");
   const code = page.getByLabel("Code to paste");
   await page.getByRole("combobox", { name: "Form" }).selectOption("element");
+  await page.getByRole("combobox", { name: "Start" }).selectOption("here");
   await expect(code).toHaveValue(/<offset-lab/);
   const element = await code.inputValue();
   await page.getByRole("combobox", { name: "Form" }).selectOption("iframe");

@@ -27,6 +27,7 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await press(page, "Close");
   await press(page, "Embed");
   await page.getByRole("combobox", { name: "Form" }).selectOption("element");
+  await page.getByRole("combobox", { name: "Start" }).selectOption("here");
   await page.getByLabel("Site address").fill("https://example.org/lab/");
   await expect(page.getByLabel("Code to paste")).toHaveValue(/src="https:\/\/example.org\/lab\/offset-lab.js"/);
   await expect(page.getByRole("dialog").getByRole("heading", { name: "offline" })).toBeVisible();

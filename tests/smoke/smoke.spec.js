@@ -39,8 +39,9 @@ for (const engine of Object.keys(BROWSERS)) {
         const stage = document.querySelector(".sheet");
         const [origin, scale] = [stage?.getBoundingClientRect(), Number(stage && getComputedStyle(stage).scale) || 1];
         const outlines = [...document.querySelectorAll(".shape:is(.box, .cell, .committed):not(.leaving) > path")];
-        return outlines.map((outline) => {
-          const { x, y, width, height } = outline.getBoundingClientRect();
+        // A bar of no length is not drawn, and Firefox gives it no place.
+        const drawn = outlines.map((outline) => outline.getBoundingClientRect()).filter(({ width }) => width > 0);
+        return drawn.map(({ x, y, width, height }) => {
           return [x + width / 2 - origin.x, y + height / 2 - origin.y].map((length) => length / scale);
         });
       };
