@@ -133,11 +133,11 @@ test("names can be replaced before the scenario opens, and when it is shared", a
 test("it works in Korean in the workshop file, with no network", async ({ browser }) => {
   const page = await browser.newPage({ locale: "ko-KR", offline: true });
   await openPlayground(page, pathToFileURL(resolve("dist/workshop.html")).href);
-  await press(page, "내 lag 분석");
+  await press(page, "내 랙 분석");
   await press(page, "같은 표에 덤프 추가");
-  await expect(found(page)).toContainText("lag 1은 트랜잭션 마커입니다.");
+  await expect(found(page)).toContainText("랙 1은 트랜잭션 마커입니다.");
   await press(page, "시나리오 열기");
-  await expect(page.getByText("전체 lag 3 (마커 3)").first()).toBeVisible();
+  await expect(page.getByText("전체 랙 3 (마커 3)").first()).toBeVisible();
   await page.close();
 });
 
