@@ -12,12 +12,11 @@ export function keepForOffline(root) {
 
 /**
  * Puts files into the browser's cache once the page has nothing else to do.
- * @param {string[]} files relative to this script
+ * @param {string[]} files relative to the page
  */
 export async function fetchWhileIdle(files) {
   if (savesData()) return;
   await new Promise((resolve) => (globalThis.requestIdleCallback ?? setTimeout)(resolve));
-  const take = async (/** @type {string} */ file) =>
-    (await fetch(new URL(file, import.meta.url), { priority: "low" })).blob();
+  const take = async (/** @type {string} */ file) => (await fetch(file, { priority: "low" })).blob();
   await Promise.allSettled(files.map(take));
 }

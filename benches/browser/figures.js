@@ -5,7 +5,7 @@ import { gzipSync } from "node:zlib";
 import { readFigure, SECTIONS } from "../../scripts/site/gallery.js";
 import { openPlayground, percentile, row, withSite } from "./support.js";
 
-const scripts = SECTIONS.flatMap(({ figures }) => figures.map(({ name }) => readFigure(name, "ko")));
+const scripts = SECTIONS.flatMap(({ figures }) => figures.map(({ name }) => readFigure(`gallery/${name}.lab`, "ko")));
 
 /** @type {(values: number[], unit: string) => string} */
 const spread = (values, unit) =>

@@ -26,7 +26,7 @@ function watchFor(selectors) {
   requestAnimationFrame(look);
 }
 
-const input = readFigure("crash-before-commit", "en");
+const input = readFigure("gallery/crash-before-commit.lab", "en");
 const post = execFileSync("target/release/offsetlab", ["bake", "-", "--base=https://example.org/"], { input });
 
 await withSite(

@@ -4,8 +4,9 @@ import { basename, join } from "node:path";
 import { dataUrl, describeRelease, writeAsset } from "./assets.js";
 import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
 import { LANGUAGES, splitCatalogue } from "./catalogues.js";
-import { fillTemplate, inlineAssets, linkAssets, PAGE_SCRIPT, PAGE_STYLE, replaceOnce } from "./html.js";
+import { fillTemplate, inlineAssets, PAGE_SCRIPT, PAGE_STYLE, replaceOnce, withFrontPage } from "./html.js";
 import { thirdPartyLicences } from "./licences.js";
+import { frontOfIndex } from "./pages/front.js";
 import { preparePages } from "./pages/index.js";
 import { playgroundBody } from "./playground.js";
 
@@ -48,12 +49,29 @@ const files = await locateFiles(async (name, content) => `./${basename(await wri
 const page = replaceOnce(await readFile(join(site, "index.html"), "utf8"), "<body>", `<body>${playgroundBody()}`);
 const pageStyle = await bundleStyle(PAGE_STYLE);
 
+/** @type {import("./pages/layout.js").Assets} Of the static pages. */
+const assets = {
+  scripts: await writeModule(site, "web/site/page.js", { constants: files }),
+  style: await writeAsset(site, "site.css", await bundleStyle("style/site.css")),
+  unscripted: await writeAsset(site, "unscripted.css", await bundleStyle("style/site/unscripted.css")),
+  redirect: await writeAsset(site, "redirect.js", await bundleScript("web/site/redirect.js", { constants: files })),
+  icon: page.match(/href="(data:image.*?)"/)?.[1] ?? "",
+  front: {
+    style: await bundleStyle("style/front.css"),
+    script: await bundleScript("web/site/front.js", { constants: files, format: "iife" }),
+  },
+};
+
 async function writePage() {
   // The Embed dialog previews with the very file that a post would load.
   const external = { "../element/loader.js": "../offset-lab.js" };
   const scripts = await writeModule(site, PAGE_SCRIPT, { constants: files, external });
   const style = await writeAsset(site, "main.css", pageStyle);
-  await writeFile(join(site, "index.html"), linkAssets(page, { scripts, style }));
+  const chooser = await bundleScript("web/page/choose.js", { constants: files, format: "iife" });
+  await writeFile(
+    join(site, "index.html"),
+    withFrontPage(page, { scripts, style }, { ...frontOfIndex(assets), chooser }),
+  );
 }
 
 async function writeElement() {
@@ -69,17 +87,6 @@ async function writeFrame() {
   const SCRIPT = await writeAsset(site, "frame.js", code);
   const STYLE = await writeAsset(site, "frame.css", await bundleStyle("style/frame.css"));
   await writeFile(join(site, "embed.html"), await fillTemplate("web/element/embed.html", { SCRIPT, STYLE }));
-}
-
-async function writeStaticPages() {
-  const redirect = await bundleScript("web/site/redirect.js", { constants: files });
-  await pages.write(site, {
-    scripts: await writeModule(site, "web/site/page.js", { constants: files }),
-    style: await writeAsset(site, "site.css", await bundleStyle("style/site.css")),
-    unscripted: await writeAsset(site, "unscripted.css", await bundleStyle("style/site/unscripted.css")),
-    redirect: await writeAsset(site, "redirect.js", redirect),
-    icon: page.match(/href="(data:image.*?)"/)?.[1] ?? "",
-  });
 }
 
 async function writeServiceWorker() {
@@ -98,7 +105,7 @@ async function writeWorkshop() {
   await writeFile(join(site, "workshop.html"), inlineAssets(page, { script, style: pageStyle }));
 }
 
-await Promise.all([writePage(), writeElement(), writeFrame(), writeStaticPages()]);
+await Promise.all([writePage(), writeElement(), writeFrame(), pages.write(site, assets)]);
 // The worker keeps what has been written so far. The workshop file would only double that.
 await writeServiceWorker();
 await writeWorkshop();

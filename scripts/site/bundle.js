@@ -20,6 +20,7 @@ const asText = {
 /**
  * @typedef {object} Settings
  * @property {Record<string, unknown>} [constants] values for the names in constants.d.ts
+ * @property {import("esbuild").Format} [format] by default a module
  * @property {Record<string, string>} [external] imports to leave out, with the URL that each becomes
  */
 
@@ -28,7 +29,7 @@ const asText = {
  * @param {Settings} settings
  * @returns {import("esbuild").BuildOptions}
  */
-function scriptOptions(entry, { constants, external = {} }) {
+function scriptOptions(entry, { constants, external = {}, format = "esm" }) {
   /** @type {import("esbuild").Plugin} */
   const leaveOut = {
     name: "leave-out",
@@ -50,13 +51,7 @@ function scriptOptions(entry, { constants, external = {} }) {
         namespace: "worker",
       }));
       bundler.onLoad({ filter: /./, namespace: "worker" }, async ({ path }) => {
-        const { outputFiles } = await build({
-          ...scriptOptions(path, {}),
-          format: "iife",
-          write: false,
-          logOverride: { "empty-import-meta": "silent" },
-        });
-        return { contents: outputFiles[0].text, loader: "text" };
+        return { contents: await bundleScript(path, { format: "iife" }), loader: "text" };
       });
     },
   };
@@ -65,7 +60,9 @@ function scriptOptions(entry, { constants, external = {} }) {
     entryPoints: [entry],
     bundle: true,
     charset: "utf8",
-    format: "esm",
+    format,
+    // Only code that is left out of a plain script reads it.
+    logOverride: { "empty-import-meta": "silent" },
     target: "es2022",
     define: Object.fromEntries(values.map(([name, value]) => [name, JSON.stringify(value)])),
     plugins: [asText, workers, leaveOut],

@@ -5,12 +5,11 @@ import { readFileSync } from "node:fs";
 export const SECTIONS = JSON.parse(readFileSync("gallery/sections.json", "utf8"));
 
 /**
- * @param {string} name
+ * @param {string} file
  * @param {string} language
  * @returns {string} the script in that language alone
  */
-export function readFigure(name, language) {
-  const file = `gallery/${name}.lab`;
+export function readFigure(file, language) {
   const worded = /^(# figure: (?!(?:first |second )?(?:code|instead) )[^=\n]*= )(.*)\n((?:# [a-z]{2}: .*\n)*)/gm;
   return readFileSync(file, "utf8").replace(worded, (_, head, english, others) => {
     const text = language === "en" ? english : others.match(new RegExp(`^# ${language}: (.*)`, "m"))?.[1];

@@ -16,16 +16,23 @@ export function replaceOnce(html, text, replacement) {
 }
 
 /**
- * Points the page at the built assets. The wasm is left for the script to fetch, so that it does not hold up the stills.
+ * Puts the front page before the playground, whose files are fetched only if `chooser` asks for them.
+ * The wasm is left for the playground's script to fetch, so that it does not hold up the stills.
  * @param {string} html
- * @param {{ scripts: string[], style: string }} urls
+ * @param {{ scripts: string[], style: string }} urls of the playground
+ * @param {{ head: string, body: string, chooser: string }} front
  * @returns {string}
  */
-export function linkAssets(html, { scripts: [script, ...imports], style }) {
-  const preloads = imports.map((url) => `<link rel="modulepreload" href="${url}">`);
-  const styled = replaceOnce(html, `href="${PAGE_STYLE}"`, `href="${style}"`);
-  const scripted = replaceOnce(styled, `src="${PAGE_SCRIPT}"`, `src="${script}"`);
-  return replaceOnce(scripted, "</head>", `${preloads.join("")}</head>`);
+export function withFrontPage(html, { scripts: [script, ...imports], style }, { head, body, chooser }) {
+  const files = [
+    `<link rel="stylesheet" href="${style}">`,
+    `<script type="module" src="${script}"></script>`,
+    ...imports.map((url) => `<link rel="modulepreload" href="${url}">`),
+  ];
+  const choice = `<template id="playground-files">${files.join("")}</template><script>${chooser}</script>`;
+  const styled = replaceOnce(html, `<link rel="stylesheet" href="${PAGE_STYLE}">`, head);
+  const scripted = replaceOnce(styled, `<script type="module" src="${PAGE_SCRIPT}"></script>`, choice);
+  return replaceOnce(scripted, "<body>", `<body><div id="front">${body}</div>`);
 }
 
 /**

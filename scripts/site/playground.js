@@ -2,6 +2,7 @@
 // finds each control's live twin by its name.
 import { readFileSync } from "node:fs";
 import { h } from "../../web/lesson/tree.js";
+import { sectionsOf } from "../../web/site/sections.js";
 import { LANGUAGES } from "./catalogues.js";
 import { offsetlab } from "./cli.js";
 import { nameOf, SAY } from "./pages/layout.js";
@@ -45,19 +46,23 @@ function page(language, { place, sentence, picture }) {
   /** @type {(key: string, attributes?: Parameters<typeof h>[1]) => ReturnType<typeof h>} */
   const button = (key, attributes) => h("button", { type: "button", ...attributes }, say(key));
   const next = LANGUAGES[(LANGUAGES.indexOf(language) + 1) % LANGUAGES.length];
+  const links = sectionsOf(language).map(({ key, path }) =>
+    h("a", path === "#play" ? { "aria-current": "page" } : { href: path }, say(key)),
+  );
+  const navigation = h("nav", { "aria-label": say("site.sections") }, ...links);
   const header = h(
     "header",
     {},
-    h("h1", {}, "Offset Lab"),
-    h("a", { href: `${language}/lessons/` }, say("page.lessons")),
+    h("h1", {}, h("a", { href: `${language}/` }, "Offset Lab")),
+    navigation,
     button("page.scenes"),
     h(
       "div",
       { id: "more", popover: true },
+      navigation,
       button("work.title"),
       button("page.explore"),
       button("page.explain"),
-      h("a", { href: "docs/fidelity.html" }, say("page.fidelity")),
       ...["auto", "light", "dark"].map((value) => button(`page.theme.${value}`, { class: "quiet", value })),
       h("button", { type: "button", class: "quiet", lang: next }, nameOf(next)),
       button("page.present"),

@@ -121,6 +121,11 @@ impl Lab {
         self.lab.set_catalogue(catalogue);
     }
 
+    #[wasm_bindgen(js_name = lightUp)]
+    pub fn light_up(&self, target: &str) {
+        self.lab.light_up(target);
+    }
+
     /// Shows a message until the next action.
     pub fn notify(&self, text: String) {
         self.lab.notify(text);

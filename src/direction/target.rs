@@ -78,6 +78,11 @@ fn values_in_database(world: &World, name: &Name) -> Vec<Name> {
 }
 
 impl Target {
+    /// As it stands after `callout`.
+    pub fn parse(text: &str) -> Option<Target> {
+        Target::read(&Word { raw: text, start: 0 }.words())
+    }
+
     pub(super) fn read(words: &[Word]) -> Option<Target> {
         Some(match words {
             [place] => Target::Place(name(place)),

@@ -14,6 +14,8 @@ const MOST_BLOCKS: usize = 100;
 struct Section {
     fence: Fence,
     prose: Vec<Element>,
+    /// What the prose points at, each with its line.
+    targets: Vec<(usize, String)>,
 }
 
 impl Section {
@@ -42,9 +44,12 @@ pub fn compile(document: Document, words: &Catalogue) -> Result<Lesson, Problem>
     for block in document.blocks {
         let last = sections.len() - 1;
         match block {
-            Block::Fence(fence) if fence.is_script() => sections.push(Section { fence, prose: Vec::new() }),
+            Block::Fence(fence) if fence.is_script() => sections.push(Section { fence, ..Section::default() }),
             Block::Fence(fence) => sections[last].prose.push(fence.as_code()),
-            Block::Prose { element, .. } => sections[last].prose.push(element),
+            Block::Prose { line, element } => {
+                sections[last].targets.extend(element.targets().into_iter().map(|target| (line, target)));
+                sections[last].prose.push(element);
+            }
         }
     }
     if let Some(beyond) = sections.get(MOST_BLOCKS + 1) {
@@ -52,7 +57,11 @@ pub fn compile(document: Document, words: &Catalogue) -> Result<Lesson, Problem>
     }
     let lesson = Lesson { language: document.language, ..Lesson::default() };
     let mut compiler = Compiler { words, lesson, track: Track::default(), named: Vec::new(), asked: None, goal: None };
-    sections.into_iter().try_for_each(|section| compiler.add(section))?;
+    for mut section in sections {
+        let targets = std::mem::take(&mut section.targets);
+        compiler.add(section)?;
+        compiler.track.check_targets(&targets, words)?;
+    }
     compiler.finish()
 }
 

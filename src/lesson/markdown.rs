@@ -1,7 +1,8 @@
 //! Markdown as a row of blocks: prose, and the fences between it.
 
-use super::prose::{Element, Node};
+use super::prose::{Element, Node, POINTS_AT};
 use super::{Problem, VERSION};
+use crate::direction::PREFIX;
 use crate::text::Catalogue;
 use pulldown_cmark::{BlockQuoteKind, CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
 
@@ -46,6 +47,8 @@ impl Fence {
 /// `source` has line feeds only.
 pub fn read(source: &str, words: &Catalogue) -> Result<Document, Problem> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_GFM | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
+    // Holding Option for the `#` on a Mac keyboard makes the space after it a no-break one.
+    let source = &source.replace("#\u{a0}", "# ");
     let breaks: Vec<_> = source.match_indices('\n').map(|(index, _)| index).collect();
     let mut reader = Reader { words, document: Document::default(), open: Vec::new() };
     for (event, range) in Parser::new_ext(source, options).into_offset_iter() {
@@ -103,6 +106,9 @@ impl Reader<'_> {
             Tag::TableCell => Element::new(if is_in_head { "th" } else { "td" }),
             Tag::Emphasis => Element::new("em"),
             Tag::Strong => Element::new("strong"),
+            Tag::Link { dest_url, .. } if dest_url.starts_with(PREFIX) => {
+                Element::new("span").with(POINTS_AT, dest_url[PREFIX.len()..].trim())
+            }
             Tag::Link { dest_url, .. } if is_plain_address(&dest_url) => Element::new("a").with("href", &dest_url),
             Tag::Link { dest_url, .. } => return Err(self.words.say("lesson.bad-link", &[&dest_url])),
             Tag::Image { .. } => return Err(self.words.get("lesson.image")),
@@ -117,7 +123,7 @@ impl Reader<'_> {
             "fence" => {
                 let info = element.attribute.as_ref().map_or("", |(_, info)| info);
                 let mut options = info.split_whitespace().map(String::from);
-                let kind = options.next().unwrap_or_default();
+                let kind = options.next().unwrap_or_default().to_lowercase();
                 let fence = Fence { line, kind, options: options.collect(), text: element.text(&[]) };
                 match (self.open.is_empty(), fence.is_script()) {
                     (true, _) => self.document.blocks.push(Block::Fence(fence)),

@@ -6,6 +6,9 @@ use std::collections::BTreeMap;
 
 pub type Prose = Vec<Node>;
 
+/// The attribute of a phrase that names a thing in the figure, as a callout would.
+pub const POINTS_AT: &str = "data-points-at";
+
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "import(\"#web/lesson/tree.js\").Tree"))]
 pub enum Node {
@@ -54,6 +57,13 @@ impl Element {
             Node::Element(element) => element.text(except),
         };
         self.children.iter().map(text_of).collect()
+    }
+
+    /// What its phrases point at.
+    pub fn targets(&self) -> Vec<String> {
+        let own = self.attribute.iter().filter(|(name, _)| *name == POINTS_AT).map(|(_, target)| target.clone());
+        let inside = |node: &Node| if let Node::Element(element) = node { element.targets() } else { Vec::new() };
+        own.chain(self.children.iter().flat_map(inside)).collect()
     }
 
     /// What each item of a list holds.

@@ -2,7 +2,7 @@
 
 use super::markdown::Fence;
 use super::{Figure, Problem};
-use crate::direction::{Directions, is_direction};
+use crate::direction::{Directions, PREFIX, is_direction};
 use crate::script::{Mistake, Statement};
 use crate::sim::World;
 use crate::text::Catalogue;
@@ -54,17 +54,31 @@ impl Track {
         })
     }
 
-    fn check_directions(&self, script: &str, fence: &Fence, words: &Catalogue) -> Result<(), Problem> {
+    /// A mistake that is in no direction's own line is put at `otherwise`.
+    fn check_directions(&self, otherwise: usize, words: &Catalogue) -> Result<(), Problem> {
+        let script = &self.figure(0).script;
         let timeline = (!self.directions.is_empty()).then(|| Timeline::new(script).ok()).flatten();
         let Some(mistake) = timeline.and_then(|it| Directions::of(&it).mistakes.into_iter().next()) else {
             return Ok(());
         };
         let complaint = words.complain(&mistake, script);
-        let line = self.lines().nth(mistake.line - 1).and_then(|(line, _)| line).unwrap_or(fence.line);
+        let line = self.lines().nth(mistake.line - 1).and_then(|(line, _)| line).unwrap_or(otherwise);
         Err(Problem {
             column: complaint.column,
             ..Problem::at(line, format!("{} {}", complaint.cause, complaint.advice))
         })
+    }
+
+    /// A phrase may point at whatever a callout could. Each target comes with its line in the lesson file.
+    pub fn check_targets(&self, targets: &[(usize, String)], words: &Catalogue) -> Result<(), Problem> {
+        if targets.is_empty() {
+            return Ok(());
+        }
+        let mut track = self.clone();
+        let callout =
+            |(line, target): &(usize, String)| (self.shown.len(), *line, format!("# {PREFIX} callout {target} = …"));
+        track.directions.extend(targets.iter().map(callout));
+        track.check_directions(targets[0].0, words).map_err(|problem| Problem { column: 1, ..problem })
     }
 
     /// Plays a block, all of whose `expect` lines must hold.
@@ -73,9 +87,8 @@ impl Track {
         if let Some(wrong) = self.play(fence, words)?.iter().find(|finding| !finding.holds()) {
             return Err(wrong.problem(words));
         }
-        let figure = self.figure(from);
-        self.check_directions(&figure.script, fence, words)?;
-        Ok(figure)
+        self.check_directions(fence.line, words)?;
+        Ok(self.figure(from))
     }
 
     /// What a block's `expect` lines would find if it were played now.

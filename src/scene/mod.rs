@@ -32,7 +32,7 @@ pub use slots::{Slot, Slots};
 pub use tables::Table;
 pub use thumbnail::{Row, Thumbnail};
 
-use crate::direction::Directions;
+use crate::direction::{Directions, Target};
 use crate::sim::{Identity, Kind, MessageId, Name, Offset, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::{Moment, Timeline};
@@ -54,6 +54,8 @@ pub struct View {
     pub offsets_open: Option<bool>,
     /// Whether to draw the steps as a sequence diagram, or as places if the author has chosen the sequence.
     pub as_sequence: bool,
+    /// What a phrase of a lesson lights up.
+    pub lit: Option<Target>,
     pub directions: Arc<Directions>,
 }
 

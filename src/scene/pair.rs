@@ -9,6 +9,7 @@ const LABEL_HEIGHT: i32 = 24;
 const WIDEST: i32 = 720;
 const USUAL_HEIGHT: i32 = 460;
 const HEIGHT_ON_A_PHONE: i32 = 420;
+const LEAST_HEIGHT: i32 = 200;
 
 /// What each of the two gets.
 pub fn half_of(room: Room) -> Room {
@@ -18,7 +19,10 @@ pub fn half_of(room: Room) -> Room {
             height: Some(room.height.map_or(USUAL_HEIGHT, |height| height - LABEL_HEIGHT)),
             ..room
         },
-        false => Room { height: Some(HEIGHT_ON_A_PHONE), ..room },
+        false => {
+            let half = |height: i32| ((height - BETWEEN) / 2 - LABEL_HEIGHT).max(LEAST_HEIGHT);
+            Room { height: Some(room.height.map_or(HEIGHT_ON_A_PHONE, half)), ..room }
+        }
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod argument;
 mod change;
+#[cfg(any(target_arch = "wasm32", test))]
+mod comments;
 pub mod complete;
 pub mod editing;
 mod encoding;
@@ -16,6 +18,8 @@ pub mod verbs;
 pub mod words;
 
 pub use change::{Change, loses_most};
+#[cfg(target_arch = "wasm32")]
+pub use comments::in_language;
 #[cfg(not(target_arch = "wasm32"))]
 pub use encoding::decode;
 pub use encoding::{FileKind, UNDECODED, first_undecoded, normalise};

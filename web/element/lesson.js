@@ -19,6 +19,7 @@ export class LessonFigure {
   #player;
   /** @type {import("../lesson/lesson.js").Place | undefined} Kept over a change of language, and never stored. */
   #place;
+  #name = "";
   #turn = 0;
 
   /**
@@ -40,6 +41,8 @@ export class LessonFigure {
     const entry = name.includes(".") ? undefined : await fetchEntry(name, language, say);
     const lesson = entry?.lesson ?? (await fetchOwn(new URL(name, document.baseURI), language, say));
     if (turn !== this.#turn) return;
+    if (name !== this.#name) this.#place = undefined;
+    this.#name = name;
     this.#player?.close();
     this.#player = await mountLesson(this.#frame, lesson, {
       ...setting,
@@ -49,6 +52,7 @@ export class LessonFigure {
       onMove: (place) => {
         this.#place = place;
       },
+      openLesson: (file) => this.#host.setAttribute("lesson", new URL(file, new URL(name, document.baseURI)).href),
       openPlayground: async (link) => open(await link(SITE), "_blank", "noopener"),
     });
     for (const link of this.#frame.querySelectorAll("a")) link.target = "_blank";

@@ -1,4 +1,5 @@
 // What stands above and below a lesson that is part of the site's course.
+import { manualPath } from "../site/sections.js";
 import { h } from "./tree.js";
 
 /**
@@ -15,7 +16,7 @@ export function framing({ track, number, count, checked, next }, { say, language
         next.title,
       )
     : h("a", { class: "onward", href: lessons }, say("reader.all-lessons"));
-  const fidelity = h("a", { href: `${root}docs/fidelity.html` }, say("page.fidelity"));
+  const fidelity = h("a", { href: root + manualPath(language, "fidelity") }, say("page.fidelity"));
   return {
     above: h("p", { class: "tag" }, h("a", { href: lessons }, track), ` · ${say("reader.number", number, count)}`),
     below: h("div", {}, onward, h("p", { class: "checked" }, `${checked} `, fidelity)),

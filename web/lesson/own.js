@@ -1,6 +1,7 @@
 import { loadCatalogue } from "../catalogue.js";
 import { compileLesson, readSource } from "./files.js";
 import { mountLesson } from "./mount.js";
+import { h, toDom } from "./tree.js";
 import { wordsOf } from "./words.js";
 
 /**
@@ -15,4 +16,25 @@ export async function openOwn(files, host, around) {
   const say = wordsOf(catalogue);
   const sources = await Promise.all(files.map((file) => readSource(file, say)));
   return mountLesson(host, await compileLesson(sources, around.language, say), around);
+}
+
+/**
+ * Says above what `host` shows why a file did not open.
+ * @param {Element} host
+ * @param {Error} error
+ */
+export function complainIn(host, { message }) {
+  host.querySelector(":scope > .refusal")?.remove();
+  host.prepend(toDom(h("p", { class: "refusal", role: "alert" }, message)));
+  host.firstElementChild?.scrollIntoView({ block: "center" });
+}
+
+/**
+ * A page cannot read the file beside one that it was given, so the reader picks it.
+ * @param {(files: File[]) => unknown} take
+ */
+export function pickFiles(take) {
+  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".md", multiple: true });
+  input.onchange = () => input.files?.length && take([...input.files]);
+  input.click();
 }

@@ -6,12 +6,14 @@ import { guardButtons } from "../hands.js";
 import { GoalDesk } from "./goal.js";
 import { STEP_MS } from "./pace.js";
 import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
+import { followPointing } from "./pointing.js";
 
 /**
  * @typedef {object} Surroundings
  * @property {Say} say
  * @property {string} language of the figure
  * @property {(link: (base: string) => Promise<string>) => Promise<unknown>} openPlayground
+ * @property {(file: string) => void} [openLesson] follows a link to another lesson file of the author's own
  * @property {Place} [place] where to resume
  * @property {number} [stop] where to start, by default the furthest reached
  * @property {(place: Place, stop: number) => void} [onMove] may add to the place's attempts
@@ -52,10 +54,13 @@ export class Player {
     this.#place = around.place ?? firstPlace();
     this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, () => this.#finish()) : undefined;
     guardButtons(root);
-    root.addEventListener("click", ({ target }) => {
-      const button = target instanceof Element && target.closest("[data-action]");
-      if (button instanceof HTMLElement) this.#act(button);
+    root.addEventListener("click", (event) => {
+      const button = event.target instanceof Element && event.target.closest("[data-action]");
+      if (!(button instanceof HTMLElement)) return;
+      event.preventDefault();
+      this.#act(button);
     });
+    followPointing(root, (target) => this.lab?.lightUp(target));
     this.#goTo(Math.min(around.stop ?? this.#place.reached, plan.figures.length - 1), false);
     root.classList.add("playing");
     /** Resolves once the live figure is there, or has failed to come. */
@@ -85,6 +90,19 @@ export class Player {
     for (const part of [".stop.current + .way", ".stop.current"]) this.#find(part).scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {number} stop */
+  go(stop) {
+    this.#goTo(Math.min(stop, this.#plan.figures.length - 1), false);
+    this.scroll();
+  }
+
+  /** @param {Element} part of the prose, which may be in a stop that has not been reached */
+  reveal(part) {
+    const stop = part.closest("[data-stop]")?.getAttribute("data-stop");
+    if (stop) this.go(Number(stop));
+    part.scrollIntoView();
+  }
+
   /** @param {string} selector */
   #find(selector) {
     return /** @type {HTMLElement} */ (this.#root.querySelector(selector));
@@ -98,6 +116,14 @@ export class Player {
   async #act(button) {
     const { action, option, step } = button.dataset;
     const stop = Number(button.closest("[data-stop]")?.getAttribute("data-stop") ?? this.#current);
+    const href = button.getAttribute("href") ?? "";
+    if (action === "open") return this.#around.openLesson?.(href);
+    if (action === "reveal") {
+      const heading = [...this.#root.querySelectorAll("[id]")].find(({ id }) =>
+        [id, encodeURI(id)].includes(href.slice(1)),
+      );
+      return heading && this.reveal(heading);
+    }
     if (action === "restart") return this.#restart();
     if (action === "undo") return this.#undoRestart();
     if (action === "answer") this.#place.answers[stop] ??= Number(option);
@@ -106,9 +132,20 @@ export class Player {
     const stage = (await this.#live()) && this.#shown;
     if (!stage) return;
     if (action === "line") stage.go(Number(step));
+    if (action === "point") return this.#point(stage, `${button.dataset.pointsAt}`);
     if (action === "playground") {
       await this.#around.openPlayground((base) => stage.link(base)).catch((error) => this.#report(error.message));
     } else if (this.#isAtGoal) this.#actAtGoal(action, Number(option));
+  }
+
+  /**
+   * @param {Stage} stage
+   * @param {string} target
+   */
+  #point(stage, target) {
+    // The prose is about the end of its part.
+    if (!this.#isAtGoal) stage.go(stage.lab.steps);
+    stage.lab.lightUp(target);
   }
 
   /**
@@ -167,7 +204,8 @@ export class Player {
     if (stop > last) this.#finish();
     this.#goTo(Math.min(stop, last), stop <= last);
     this.#find(".stop.current").focus({ preventScroll: true });
-    this.scroll();
+    if (stop > last) this.#find(".closing").scrollIntoView({ block: "nearest" });
+    else this.scroll();
   }
 
   #finish() {
@@ -196,6 +234,9 @@ export class Player {
       part.ariaCurrent = isCurrent ? "step" : null;
       if (part.querySelector(".prediction")) this.#markAnswer(part, own);
     }
+    // In one column the figure leaves room on the screen for the question under it.
+    this.#find(".figure").style.setProperty("--below", `${this.#find(".stop.current + .way").offsetHeight}px`);
+    this.lab?.lightUp("");
     this.#draw(played);
     this.#save();
   }

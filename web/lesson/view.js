@@ -1,16 +1,18 @@
 // A lesson's markup, as it stands before the reader has done anything. A stop is a beat or the goal.
 /** @import { Beat, Figure, Goal, Lesson, Plan, Say } from "./lesson.js" */
 /** @import { Tree } from "./tree.js" */
+import { dress } from "./prose.js";
 import { h } from "./tree.js";
 
-/** More lines than this are folded away. */
-const MOST_LINES = 6;
+/** Small letters, since records are called A, B and C. */
+export const letterOf = (/** @type {number} */ option) => String.fromCodePoint(0x61 + option);
 
 /**
  * @typedef {object} Setting
  * @property {Say} say
  * @property {string} language
  * @property {string} root the site's address, from the page
+ * @property {string[]} [slugs] of the site's lessons. A link to any other is to a file of the author's own
  * @property {(figure: Figure) => Tree} [still] a picture for readers who have no wasm yet
  * @property {Tree} [above] the title
  * @property {Tree} [below] the closing
@@ -38,6 +40,7 @@ export function lessonView(lesson, setting) {
   const { beats, goal } = lesson;
   const stops = beats.length + (goal ? 1 : 0);
   const prose = (/** @type {Tree[]} */ trees) => trees.map((tree) => dress(tree, setting));
+  const pointing = (/** @type {Tree[]} */ trees) => trees.map((tree) => dress(tree, { ...setting, hasFigure: true }));
   const action = (/** @type {string} */ name, /** @type {string} */ label, className = "") =>
     h("button", { type: "button", class: className || undefined, "data-action": name }, label);
   const later = (/** @type {string} */ name, /** @type {string} */ label) =>
@@ -52,10 +55,14 @@ export function lessonView(lesson, setting) {
     return h("section", { ...attributes, "aria-label": label }, show, ...content);
   };
 
+  /** @type {(label: Tree[], index: number) => Tree[]} */
+  const option = (label, index) => [h("b", { class: "letter" }, letterOf(index)), " ", h("span", {}, ...prose(label))];
+
   /** @type {(beat: Beat | undefined) => Tree | undefined} */
   const verdict = (beat) => {
-    const answer = beat?.prediction?.options[beat.prediction.right];
-    return answer && h("div", { class: "verdict" }, h("strong", {}, say("reader.answer")), " ", ...prose(answer));
+    if (!beat?.prediction) return undefined;
+    const { options, right } = beat.prediction;
+    return h("div", { class: "verdict" }, h("strong", {}, say("reader.answer")), " ", ...option(options[right], right));
   };
 
   /** @type {(beat: Beat, stop: number) => Tree} */
@@ -63,20 +70,21 @@ export function lessonView(lesson, setting) {
     const attributes = { class: stop === 0 ? "way" : "way ahead", "data-stop": stop };
     const label = say(stop + 1 === stops ? "reader.finish" : stop + 1 === beats.length ? "reader.goal" : "reader.next");
     if (!prediction) return h("div", attributes, action("next", label, "primary onward"));
-    const options = prediction.options.map((option, index) => {
+    const options = prediction.options.map((label, index) => {
       const marks = { "data-action": "answer", "data-option": index, "data-right": index === prediction.right };
-      return h("button", { type: "button", class: "option", ...marks }, h("span", {}, ...prose(option)));
+      return h("button", { type: "button", class: "option", ...marks }, ...option(label, index));
     });
     const title = h("p", { class: "tag" }, say("reader.predict"));
     const group = { class: "prediction", role: "group", "aria-label": say("reader.predict") };
-    return h("div", attributes, h("div", group, title, ...prose(prediction.question), ...options));
+    return h("div", attributes, h("div", group, title, ...pointing(prediction.question), ...options));
   };
 
   /** @type {(goal: Goal) => Tree[]} */
   const goalParts = ({ figure, checks, trial, hint, solution, ...goal }) => [
     section(
       beats.length,
-      ...prose(goal.prose),
+      ...pointing(goal.prose),
+      h("p", { class: "tag" }, say("reader.checks")),
       h(
         "ul",
         { class: "checks", "aria-label": say("reader.goal") },
@@ -87,7 +95,6 @@ export function lessonView(lesson, setting) {
     h(
       "div",
       { class: "way ahead goal", "data-stop": beats.length, role: "group", "aria-label": say("reader.goal") },
-      trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
       h(
         "p",
         { class: "actions" },
@@ -97,7 +104,8 @@ export function lessonView(lesson, setting) {
       h("div", { class: "outcome", role: "status" }),
       h("p", { class: "actions" }, later("watch", say("reader.watch"))),
       h("details", { class: "attempts", hidden: true }, h("summary", {}, say("reader.attempts")), h("div", {})),
-      hint.length > 0 && folded(say("reader.hint"), ...prose(hint)),
+      hint.length > 0 && folded(say("reader.hint"), ...pointing(hint)),
+      trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
       folded(
         say("reader.solution"),
         codeOf(solution.figure.lines),
@@ -107,15 +115,31 @@ export function lessonView(lesson, setting) {
     ),
   ];
 
+  const warned = lesson.warnings.map(({ line, cause }) => h("li", {}, say("reader.warning", line, cause)));
+  const warnings = warned.length > 0 && folded(say("reader.warnings", warned.length), h("ul", {}, ...warned));
+
   return h(
     "article",
     { class: beats[0].prediction ? "lesson predicting" : "lesson", lang: lesson.language ?? setting.language },
     h(
       "div",
       { class: "columns" },
-      h("header", {}, above, h(isGuest ? "h2" : "h1", { class: "title" }, lesson.title), ...prose(lesson.introduction)),
+      h(
+        "header",
+        {},
+        above,
+        h(isGuest ? "h2" : "h1", { class: "title" }, lesson.title),
+        warnings,
+        ...prose(lesson.introduction),
+      ),
       ...beats.flatMap((beat, stop) => [
-        section(stop, verdict(beats[stop - 1]), linesOf(beat.figure, say), ...prose(beat.prose), still?.(beat.figure)),
+        section(
+          stop,
+          verdict(beats[stop - 1]),
+          ...pointing(beat.prose),
+          linesOf(beat.figure, say),
+          still?.(beat.figure),
+        ),
         way(beat, stop),
       ]),
       ...(goal ? goalParts(goal) : []),
@@ -137,7 +161,7 @@ export function lessonView(lesson, setting) {
     h(
       "div",
       { class: "closing ahead", "data-stop": goal ? stops - 1 : stops },
-      h("div", {}, ...prose(lesson.closing)),
+      h("div", {}, !goal && h("div", { class: "outcome met" }, say("reader.finished")), ...prose(lesson.closing)),
       below,
     ),
   );
@@ -169,32 +193,5 @@ function linesOf({ from, lines }, say) {
   const line = (/** @type {string} */ text, /** @type {number} */ index) =>
     h("button", { type: "button", "data-action": "line", "data-step": from + index + 1 }, text);
   const all = h("div", { class: "lines" }, ...lines.map(line));
-  const isLong = lines.length > MOST_LINES || (from === 0 && lines.length > 2);
-  return isLong ? folded(say(from === 0 ? "reader.set-up" : "reader.lines", lines.length), all) : all;
-}
-
-/**
- * Points links at the site, labels myths, and puts what scrolls sideways within a keyboard's reach.
- * @param {Tree} tree
- * @param {Pick<Setting, "say" | "language" | "root">} setting
- * @returns {Tree}
- */
-export function dress(tree, setting) {
-  if (typeof tree === "string") return tree;
-  const [tag, attributes, ...inside] = tree;
-  const children = inside.map((child) => dress(child, setting));
-  if (tag === "a") return h(tag, { href: addressOf(String(attributes.href), setting) }, ...children);
-  if (tag === "pre" || tag === "table") return h(tag, { ...attributes, tabindex: 0 }, ...children);
-  const label = attributes.class === "myth" && h("p", { class: "tag" }, setting.say("reader.myth"));
-  return h(tag === "h1" ? "h2" : tag, attributes, label, ...children);
-}
-
-/**
- * @param {string} href as a lesson file has it
- * @param {Pick<Setting, "language" | "root">} setting
- */
-function addressOf(href, { language, root }) {
-  const [, docs, name, anchor = ""] = href.match(/^(\.\.\/docs\/)?([\w-]+)\.md(#.*)?$/) ?? [];
-  if (!name) return href;
-  return root + (docs ? `docs/${name}.html` : `${language}/lessons/${name}/`) + anchor;
+  return folded(say(from === 0 ? "reader.set-up" : "reader.lines"), all);
 }

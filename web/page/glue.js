@@ -4,6 +4,7 @@ import { LANGUAGES, loadWholeCatalogue } from "../catalogue.js";
 import { loadProgress, mergeProgress, parseProgress, spellProgress } from "../lesson/progress.js";
 import { keepForOffline } from "../offline.js";
 import { saveFile } from "../save-file.js";
+import { sectionsOf } from "../site/sections.js";
 import { compileWorker } from "../worker/wasm.js";
 
 export { preferredLanguage } from "../language.js";
@@ -37,6 +38,10 @@ export function noteLanguage(language) {
   document.documentElement.lang = language;
   if (!STANDALONE) keepForOffline("");
 }
+
+/** @param {string} language */
+export const availableSections = (language) =>
+  sectionsOf(language).filter(({ path }) => !STANDALONE || !/(gallery|search)\/$/.test(path));
 
 export const exportProgress = () => spellProgress(loadProgress());
 

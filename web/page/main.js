@@ -5,18 +5,20 @@ import { download } from "../download.js";
 import { guardButtons } from "../hands.js";
 import { preferredLanguage } from "../language.js";
 import { once } from "../once.js";
-import { keys, readInTab } from "../storage.js";
 import { applySavedTheme } from "../theme.js";
 import { FailureScreen } from "./failure.js";
 import { WaitingPage } from "./waiting.js";
+import { hasWork, wantsPlayground } from "./wanted.js";
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 30_000];
 
+document.getElementById("front")?.remove();
+// Back may lead to the front page, which has the same address.
+if (!STANDALONE) addEventListener("popstate", () => wantsPlayground() || location.reload());
 applySavedTheme();
 guardButtons(document.body);
 const visit = history.state?.visit;
-const hasWork = readInTab("shown") || readInTab("rescued") || keys().some((key) => /^(script\.|work$)/.test(key));
-const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !hasWork;
+const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !hasWork();
 // A look ahead at the link's language saves downloading two catalogues.
 const language = preferredLanguage(visit?.language ?? location.hash.split(".")[1]);
 const [waiting, failure] = [new WaitingPage(language, isNewcomer), new FailureScreen()];

@@ -3,14 +3,14 @@
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
-import { openOwn } from "../lesson/own.js";
+import { complainIn, openOwn, pickFiles } from "../lesson/own.js";
 import { hashOf, stopIn } from "../lesson/place.js";
 import { holdPlace } from "../lesson/progress.js";
 import { guestFrame } from "../lesson/shadow.js";
 import { wireShelf } from "../lesson/shelf.js";
 import { h, toDom } from "../lesson/tree.js";
 import { wordsOf } from "../lesson/words.js";
-import { sectionsOf } from "./sections.js";
+import { furtherSectionsOf, sectionsOf } from "./sections.js";
 
 /** Pages link to each other by relative addresses, which need something to be relative to. Nothing is fetched from it. */
 const BASE = "https://site.invalid/";
@@ -59,7 +59,8 @@ export class Handbook {
     if (path !== this.#path || stop !== undefined) await this.#show(path, stop);
     // An address spells what is not ASCII with percent signs.
     const target = [...this.#page.querySelectorAll("[id]")].find(({ id }) => hash === `#${encodeURI(id)}`);
-    if (target) target.scrollIntoView();
+    if (target && path in LESSONS) this.#player?.reveal(target);
+    else if (target) target.scrollIntoView();
     else if (stop !== undefined && path in LESSONS) this.#player?.scroll();
     else this.#dialog.scrollTo(0, 0);
   }
@@ -73,7 +74,10 @@ export class Handbook {
 
   /** @param {File[]} files a lesson, or a translation and its original */
   async #openOwn(files) {
-    const player = await openOwn(files, this.#page, await this.#setting(STANDALONE ? "/" : "./"));
+    const player = await openOwn(files, this.#page, {
+      ...(await this.#setting(STANDALONE ? "/" : "./")),
+      openLesson: () => pickFiles((files) => this.openDropped(files)),
+    });
     this.#player?.close();
     this.#player = player;
     this.#path = "";
@@ -81,8 +85,7 @@ export class Handbook {
 
   /** @param {File[]} files */
   openDropped(files) {
-    const complain = (/** @type {Error} */ { message }) => toDom(h("p", { class: "refusal", role: "alert" }, message));
-    return this.#openOwn(files).catch((error) => this.#page.replaceChildren(complain(error)));
+    return this.#openOwn(files).catch((error) => complainIn(this.#page, error));
   }
 
   /** @param {string} root */
@@ -101,7 +104,9 @@ export class Handbook {
     const { language, say } = setting;
     this.#player?.close();
     this.#path = path;
-    const kept = sectionsOf(language).filter(({ path }) => path === "" || exists(path));
+    const kept = [...sectionsOf(language), ...furtherSectionsOf(language)].filter(
+      ({ path }) => path === "#play" || exists(path),
+    );
     const links = kept.map(({ key, path: own }) =>
       toDom(h("a", { href: `/${own}`, "aria-current": own === path && "page" }, say(key))),
     );
@@ -127,7 +132,7 @@ export class Handbook {
   #follow(event) {
     const href = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
     const url = href ? new URL(href, BASE + this.#path) : undefined;
-    if (!url?.href.startsWith(BASE)) return;
+    if (!url?.href.startsWith(BASE) || event.defaultPrevented) return;
     event.preventDefault();
     const path = url.pathname.slice(1);
     if (path === "") return this.#onLink(BASE + url.hash);

@@ -1,42 +1,64 @@
-// The search page. It matches parts of words, which suits setting names and Korean, where particles join the word.
+// The search page.
 import { h, toDom } from "../lesson/tree.js";
+import { patternsOf } from "./query.js";
 
-/** @typedef {{ url: string, page: string, heading: string, text: string }} Passage */
+/**
+ * @typedef {object} Passage
+ * @property {string} url
+ * @property {string} page its title
+ * @property {string} heading
+ * @property {string} text
+ * @property {number} [part] of a lesson, from 1
+ * @property {string} [lang]
+ */
 
-const MOST_RESULTS = 40;
+const LONGEST_QUERY = 200;
 /** Letters before and after the first match. */
 const [BEFORE, AFTER] = [50, 150];
 
-/** @param {string} text */
-const fold = (text) => text.normalize().toLowerCase();
-
 /**
  * @param {Passage} passage
- * @param {string[]} terms
- * @returns {number} 0 unless it has every term
+ * @param {RegExp[]} patterns
+ * @param {RegExp} phrase all of them in a row
+ * @returns {number} 0 unless it has every word
  */
-function scoreOf({ url, page, heading, text }, terms) {
-  const [title, body] = [fold(heading || page), fold(`${page} ${text}`)];
-  const scores = terms.map((term) => 8 * Number(title.includes(term)) + Math.min(body.split(term).length - 1, 4));
+function scoreOf({ url, page, heading, text, part = 1 }, patterns, phrase) {
+  const [title, count] = [
+    heading || page,
+    (/** @type {string} */ text, /** @type {RegExp} */ pattern) => text.match(pattern)?.length ?? 0,
+  ];
+  // A lesson's title counts for its first part alone.
+  const inTitle = (/** @type {RegExp} */ pattern) => part === 1 && count(title, pattern) > 0;
+  const scores = patterns.map((pattern) => (inTitle(pattern) ? 8 : 0) + Math.min(count(text, pattern), 4));
   if (scores.includes(0)) return 0;
-  const phrase = terms.join(" ");
-  const bonus = (title === phrase ? 20 : 0) + (body.includes(phrase) ? 3 : 0) + (url.startsWith("docs/") ? 0 : 2);
+  const bonus =
+    (title.replace(phrase, "").length < 2 ? 20 : 0) +
+    (count(text, phrase) > 0 ? 3 : 0) +
+    (url.includes("docs/") ? 0 : 2);
   return scores.reduce((sum, score) => sum + score, bonus);
 }
 
 /**
  * @param {string} text
- * @param {string[]} terms
+ * @param {number} first where the first match is
+ * @param {RegExp} anyWord
  */
-function excerpt(text, terms) {
-  const pattern = new RegExp(
-    `(${terms.map((term) => term.replace(/[^\p{L}\p{N}]/gu, "[^\\p{L}\\p{N}]")).join("|")})`,
-    "iu",
-  );
-  const first = Math.max(text.search(pattern), 0);
+function excerpt(text, first, anyWord) {
   const [start, end] = [first > BEFORE ? text.lastIndexOf(" ", first - BEFORE) + 1 : 0, first + AFTER];
   const cut = (start > 0 ? "… " : "") + text.slice(start, end) + (end < text.length ? " …" : "");
-  return cut.split(pattern).map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece));
+  return cut.split(anyWord).map((piece, index) => (index % 2 ? h("mark", {}, piece) : piece));
+}
+
+/**
+ * @param {Passage} passage
+ * @param {number} first where the first match is
+ * @returns {string} with a text fragment, which has the browser scroll to the match and mark it
+ */
+function addressOf({ url, text }, first) {
+  const [word, ...after] = text.slice(text.lastIndexOf(" ", first) + 1).split(" ", 4);
+  const spell = (/** @type {string} */ words) => encodeURIComponent(words).replaceAll("-", "%2D");
+  const suffix = after.length > 0 ? `,-${spell(after.join(" "))}` : "";
+  return `${url}${url.includes("#") ? "" : "#"}:~:text=${spell(word)}${suffix}`;
 }
 
 /**
@@ -50,23 +72,32 @@ export async function wireSearch(main, root, say) {
     (part) => /** @type {HTMLElement} */ (main.querySelector(part)),
   );
   input.value ||= new URLSearchParams(location.search).get("q") ?? "";
-  const fetchPassages = async (/** @type {string} */ url) => (await fetch(root + url)).json();
-  const indexes = await Promise.all((list.dataset.indexes ?? "").split(" ").map(fetchPassages)).catch(() => undefined);
-  if (!indexes) return status.replaceChildren(say("page.unloaded"));
-  /** @type {Passage[]} */
-  const passages = indexes.flat();
+  /** @type {Passage[] | undefined} */
+  const passages = await fetch(root + list.dataset.index)
+    .then((response) => response.json())
+    .catch(() => undefined);
+  if (!passages) return status.replaceChildren(say("page.unloaded"));
 
-  function search() {
-    const terms = fold(input.value.slice(0, 200)).split(/\s+/).filter(Boolean);
-    const scored = passages.map((passage) => ({ passage, score: terms.length > 0 ? scoreOf(passage, terms) : 0 }));
+  const search = () => {
+    const patterns = patternsOf(input.value.slice(0, LONGEST_QUERY));
+    const sources = patterns.map(({ source }) => source);
+    const [phrase, anyWord] = [sources.join("[ .-]?"), `(${sources.join("|")})`].map((it) => new RegExp(it, "giu"));
+    const scored = (patterns.length > 0 ? passages : []).map((passage) => ({
+      passage,
+      score: scoreOf(passage, patterns, phrase),
+    }));
     const found = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-    status.textContent = terms.length > 0 ? say("reader.results", found.length) : "";
-    const items = found.slice(0, MOST_RESULTS).map(({ passage: { url, page, heading, text } }) => {
-      const link = h("a", { href: root + url }, heading ? `${page} › ${heading}` : page);
-      return toDom(h("li", { lang: url.startsWith("docs/") && "en" }, link, h("p", {}, ...excerpt(text, terms))));
+    status.textContent = input.value.trim() ? say("reader.results", found.length) : "";
+    const items = found.map(({ passage }) => {
+      const { url, page, heading, part, text, lang } = passage;
+      const first = [phrase, anyWord].map((pattern) => text.search(pattern)).find((index) => index >= 0);
+      const within = heading || (part && say("reader.part", part));
+      const href = root + (first === undefined ? url : addressOf(passage, first));
+      const link = h("a", { href }, within ? `${page} › ${within}` : page);
+      return toDom(h("li", { lang }, link, h("p", {}, ...excerpt(text, first ?? 0, anyWord))));
     });
     list.replaceChildren(...items);
-  }
+  };
 
   const remember = () => history.replaceState(null, "", `?${new URLSearchParams({ q: input.value })}`);
   input.addEventListener("input", search);

@@ -4,6 +4,7 @@
 /** @import { Report } from "#types/Report.js" */
 /** @import { Page } from "./layout.js" */
 import { h } from "../../../web/lesson/tree.js";
+import { manualPath } from "../../../web/site/sections.js";
 import { IS_RELEASE, offsetlab } from "../cli.js";
 import { readDesigns } from "../designs.js";
 import { SAY } from "./layout.js";
@@ -91,7 +92,13 @@ export function designsPage(language) {
     h("h2", {}, say("designs.further")),
     table("further", ["designs.what-happens"], Object.keys(FURTHER), (name) => [furtherCell(name)]),
     h("h2", {}, say("designs.own")),
-    h("p", {}, say("designs.own.hint"), " ", h("a", { href: `${root}docs/explore.html` }, say("designs.manual"))),
+    h(
+      "p",
+      {},
+      say("designs.own.hint"),
+      " ",
+      h("a", { href: root + manualPath(language, "explore") }, say("designs.manual")),
+    ),
   );
   return { path, language, title, description, html: toHtml(article) };
 }

@@ -2,14 +2,11 @@
 /** @import { Course } from "./course.js" */
 /** @import { Page } from "./layout.js" */
 import { h } from "../../../web/lesson/tree.js";
-import { offsetlab } from "../cli.js";
-import { readFigure, SECTIONS } from "../gallery.js";
+import { bakeFigure } from "../bake.js";
+import { SECTIONS } from "../gallery.js";
 import { SAY } from "./layout.js";
 import { lessonPath } from "./lessons.js";
 import { raw, rootFrom, toHtml } from "./markup.js";
-
-/** Stands for the site's address, which the build need not know. */
-const BASE = "https://site.invalid/";
 
 /**
  * @param {Course} course
@@ -23,12 +20,7 @@ export function galleryPage({ language, entries }) {
 
   /** @param {(typeof SECTIONS)[number]["figures"][number]} figure */
   const exhibit = ({ name, lesson }) => {
-    const script = readFigure(name, language);
-    const baked = offsetlab(["bake", "-", `--lang=${language}`, `--base=${BASE}`], script);
-    const [before, figure, after] = baked
-      .trimEnd()
-      .replaceAll(BASE, root)
-      .split(/(<figure .*<\/figure>)/s);
+    const [before, figure, after] = bakeFigure(`gallery/${name}.lab`, language, root);
     wrapping = [before, after];
     const entry = entries.find(({ slug }) => slug === lesson);
     if (!entry) throw new Error(`gallery/sections.json: there is no lesson ${lesson}`);

@@ -8,10 +8,10 @@ import { dataUrl, writeAsset } from "../assets.js";
 import { LANGUAGES } from "../catalogues.js";
 import { readCourse } from "./course.js";
 import { designsPage } from "./designs.js";
+import { frontPage } from "./front.js";
 import { galleryPage } from "./gallery.js";
 import { layOut, signpost } from "./layout.js";
-import { lessonPages, lessonPath, mythsPage, proseOf } from "./lessons.js";
-import { toHtml } from "./markup.js";
+import { lessonPages, lessonPassages, lessonPath, mythsPage } from "./lessons.js";
 import { manualPages, prosePages } from "./prose.js";
 import { passagesOf, searchPage } from "./search.js";
 import { shelfPage } from "./shelf.js";
@@ -30,7 +30,11 @@ export function preparePages() {
   const lessonFolder = `lessons-${createHash("sha256").update(JSON.stringify(entries)).digest("hex").slice(0, 10)}`;
 
   /** @param {import("./prose.js").ImageUrl} imageUrl */
-  const articles = (imageUrl) => [...computed, ...prosePages(imageUrl), ...manualPages(imageUrl)];
+  const articles = (imageUrl) => [
+    ...computed,
+    ...prosePages(imageUrl),
+    ...LANGUAGES.flatMap((language) => manualPages(language, imageUrl)),
+  ];
 
   /**
    * @param {string} site
@@ -43,16 +47,14 @@ export function preparePages() {
       await writeFile(file, text);
     };
     const pages = [...articles((file, root) => root + file), ...courses.map(galleryPage)];
-    const texts = Object.entries(entries).map(([path, entry]) => {
-      return { path, title: entry.lesson.title, html: proseOf(entry).map(toHtml).join("") };
-    });
-    const searched = [...texts, ...pages].filter(({ path }) => !/(\/lessons\/|docs\/reference\.html)$/.test(path));
-    const index = (/** @type {string} */ folder) => {
-      const passages = searched.filter(({ path }) => path.startsWith(`${folder}/`)).flatMap(passagesOf);
-      return writeAsset(site, `search-${folder}.json`, JSON.stringify(passages));
-    };
-    const manual = await index("docs");
-    for (const language of LANGUAGES) pages.push(searchPage(language, [await index(language), manual]));
+    for (const { language, entries } of courses) {
+      const own = pages.filter(
+        (page) => page.language === language && !/(\/lessons\/|\/myths\/|docs\/reference\.html)$/.test(page.path),
+      );
+      const passages = [...entries.flatMap((entry) => lessonPassages(language, entry)), ...own.flatMap(passagesOf)];
+      const index = await writeAsset(site, `search-${language}.json`, JSON.stringify(passages));
+      pages.push(searchPage(language, index), frontPage(language, `${language}/`));
+    }
     for (const page of [...pages, ...courses.flatMap(lessonPages)]) {
       await put(page.path, layOut(page, assets));
       if (page.path.startsWith("en/lessons/")) await put(...signpost(page, assets));
@@ -60,7 +62,7 @@ export function preparePages() {
     for (const [path, entry] of Object.entries(entries)) {
       await put(`assets/${lessonFolder}/${path.split("/")[0]}/${entry.slug}.json`, JSON.stringify(entry));
     }
-    await cp("docs/images", join(site, "docs/images"), { recursive: true });
+    await cp("docs/images", join(site, "docs/images"), { recursive: true, filter: (file) => !file.endsWith(".lab") });
   }
 
   /** What workshop.html has in place of the pages. */

@@ -4,10 +4,12 @@
 /** @import { Course } from "./course.js" */
 /** @import { Page } from "./layout.js" */
 import { framing } from "../../../web/lesson/framing.js";
+import { anchorOf, dress } from "../../../web/lesson/prose.js";
 import { h } from "../../../web/lesson/tree.js";
-import { dress, lessonView, planOf } from "../../../web/lesson/view.js";
+import { lessonView, planOf } from "../../../web/lesson/view.js";
 import { SAY } from "./layout.js";
 import { rootFrom, toHtml } from "./markup.js";
+import { plainText } from "./search.js";
 
 /**
  * @param {string} language
@@ -30,15 +32,31 @@ export function lessonPages({ language, entries, still }) {
 }
 
 /**
+ * @param {string} language
  * @param {Entry} entry
- * @returns {Tree[]} its blocks of prose, less the hint and the solution
+ * @returns {{ url: string, heading?: Tree, prose: Tree[] }[]} the prose of each part, less the hint and the solution
  */
-export const proseOf = ({ lesson: { introduction, beats, goal, closing } }) => [
-  ...introduction,
-  ...beats.flatMap(({ prose }) => prose),
-  ...(goal?.prose ?? []),
-  ...closing,
-];
+function partsOf(language, entry) {
+  const [path, { introduction, beats, goal, closing }] = [lessonPath(language, entry), entry.lesson];
+  const stops = [...beats, ...(goal ? [goal] : [])].map(({ prose }, stop) => ({
+    url: `${path}#step-${stop + 1}`,
+    prose: stop === 0 ? [...introduction, ...prose] : prose,
+  }));
+  const end = closing
+    .slice(0, 1)
+    .map((heading) => ({ url: `${path}#${anchorOf(heading)}`, heading, prose: closing.slice(1) }));
+  return [...stops, ...end];
+}
+
+/** @type {(language: string, entry: Entry) => import("../../../web/site/search.js").Passage[]} */
+export const lessonPassages = (language, entry) =>
+  partsOf(language, entry).map(({ url, heading, prose }, stop) => ({
+    url,
+    page: entry.lesson.title,
+    heading: plainText(toHtml(heading ?? "")),
+    part: stop + 1,
+    text: plainText(prose.map(toHtml).join("")),
+  }));
 
 /**
  * @param {Course} course
@@ -48,15 +66,13 @@ export function mythsPage({ language, entries }) {
   const [path, say] = [`${language}/myths/`, SAY[language]];
   const setting = { say, language, root: rootFrom(path) };
   const myths = entries.flatMap((entry) =>
-    proseOf(entry).flatMap((block) => {
-      if (typeof block === "string" || block[1].class !== "myth") return [];
-      const link = h(
-        "a",
-        { href: setting.root + lessonPath(language, entry) },
-        say("site.myths.see", entry.lesson.title),
-      );
-      return [dress([...block, h("p", {}, link)], setting)];
-    }),
+    partsOf(language, entry).flatMap(({ url, prose }) =>
+      prose.flatMap((block) => {
+        if (typeof block === "string" || block[1].class !== "myth") return [];
+        const link = h("a", { href: setting.root + url }, say("site.myths.see", entry.lesson.title));
+        return [dress([...block, h("p", {}, link)], setting)];
+      }),
+    ),
   );
   const [title, description] = [say("site.myths"), say("site.myths.about")];
   const html = toHtml(h("article", { class: "prose" }, h("h1", {}, title), h("p", {}, description), ...myths));

@@ -1,11 +1,13 @@
 // The pages that are plain Markdown: the manual in docs/, and pages/ in each language.
 /** @import { Page } from "./layout.js" */
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { Marked } from "marked";
 import { gfmHeadingId } from "marked-gfm-heading-id";
 import { h } from "../../../web/lesson/tree.js";
+import { manualPath } from "../../../web/site/sections.js";
 import { LANGUAGES } from "../catalogues.js";
+import { SAY } from "./layout.js";
 import { raw, rootFrom, toHtml } from "./markup.js";
 import { plainText } from "./search.js";
 
@@ -22,8 +24,28 @@ const markdownIn = (folder) => readdirSync(folder).flatMap((file) => (file.endsW
 function pathOf(file, language) {
   if (file === "gallery/") return `${language}/gallery/`;
   const [, folder, name] = file.match(/^(docs|lessons|pages)\/(?:\w+\/)?([\w-]+)\.md$/) ?? [];
-  if (folder === "docs") return name === "README" ? "docs/" : `docs/${name}.html`;
+  if (folder === "docs") return manualPath(language, name === "README" ? undefined : name);
   return folder && `${language}/${folder === "lessons" ? "lessons/" : ""}${name}/`;
+}
+
+const HEADING = /(<h\d id=")(.*?)">/g;
+
+/**
+ * Gives a translation's headings the ids of the original's, so that a change of language keeps the place.
+ * @param {Page} page
+ * @param {Page} original
+ * @returns {Page}
+ */
+function withIdsOf(page, original) {
+  const [own, ids] = [page, original].map(({ html }) => [...html.matchAll(HEADING)].map(([, , id]) => id));
+  if (own.length !== ids.length)
+    throw new Error(`${page.path} has ${own.length} headings, and its original ${ids.length}`);
+  const unused = [...ids];
+  const html = page.html.replace(
+    HEADING,
+    (_, opening, id) => `${opening}${unused.shift()}">${ids.includes(id) ? "" : `<span id="${id}"></span>`}`,
+  );
+  return { ...page, html };
 }
 
 /**
@@ -57,24 +79,59 @@ function render(file, path, language, imageUrl) {
     plainText(html.match(part)?.[1] ?? ""),
   );
   if (!title) throw new Error(`${file} has no title`);
-  return { path, language, title, description, html: `<article class="prose">${html}</article>` };
+  const written = file.match(/\/(\w\w)\//)?.[1] ?? "en";
+  const note = written === language ? "" : toHtml(h("aside", { lang: language }, SAY[language]("site.untranslated")));
+  return {
+    path,
+    language,
+    title,
+    description,
+    html: `<article class="prose" lang="${written}">${note}${html}</article>`,
+  };
 }
 
 /**
+ * @param {string} original a file in English
+ * @param {string} path
+ * @param {string} language
  * @param {ImageUrl} imageUrl
- * @returns {Page[]} each after links to all of them
+ * @returns {Page} its translation if there is one, and else the original with that language's navigation
  */
-export function manualPages(imageUrl) {
-  const pages = markdownIn("docs").map((file) => render(file, pathOf(file, "en") ?? "", "en", imageUrl));
-  const contents = pages.find(({ path }) => path === "docs/")?.html ?? "";
-  const placeOf = (/** @type {Page} */ { path }) => contents.indexOf(`"../${path}"`);
-  pages.sort((a, b) => placeOf(a) - placeOf(b));
+function renderIn(original, path, language, imageUrl) {
+  const name = posix.basename(original);
+  const translation = [`docs/${language}/${name}`, `pages/${language}/${name}`].find((file) => existsSync(file));
+  const page = render(original, path, language, imageUrl);
+  return translation ? withIdsOf(render(translation, path, language, imageUrl), page) : page;
+}
+
+/**
+ * @param {string} language
+ * @param {ImageUrl} imageUrl
+ * @returns {Page[]} each with links to all of them, under the headings of the first
+ */
+export function manualPages(language, imageUrl) {
+  const pages = markdownIn("docs").map((file) => renderIn(file, pathOf(file, language) ?? "", language, imageUrl));
+  const [first, root] = [manualPath(language), rootFrom(manualPath(language))];
+  const sections =
+    pages
+      .find(({ path }) => path === first)
+      ?.html.split("<h2")
+      .slice(1) ?? [];
+  const home = (/** @type {Page} */ { path }) => sections.find((html) => html.includes(`"${root}${path}"`));
+  const contents = sections.map((html) => {
+    const placeOf = (/** @type {Page} */ { path }) => html.indexOf(`"${root}${path}"`);
+    const listed = pages.filter((page) => home(page) === html).sort((a, b) => placeOf(a) - placeOf(b));
+    return { heading: plainText(`<h2${html.split("</h2>")[0]}`), listed };
+  });
   return pages.map((page) => {
-    const links = pages.map(({ path, title }) =>
-      h("a", { href: `../${path}`, "aria-current": path === page.path && "page" }, title),
-    );
-    const nav = h("nav", { "aria-label": "Manual" }, ...links);
-    return { ...page, html: toHtml(h("div", { class: "manual", lang: "en" }, raw(page.html), nav)) };
+    const links = contents.flatMap(({ heading, listed }) => [
+      h("b", {}, heading),
+      ...listed.map(({ path, title }) =>
+        h("a", { href: root + path, "aria-current": path === page.path && "page" }, title),
+      ),
+    ]);
+    const nav = h("nav", { "aria-label": SAY[language]("site.manual") }, ...links);
+    return { ...page, html: toHtml(h("div", { class: "manual" }, raw(page.html), nav)) };
   });
 }
 
@@ -83,9 +140,9 @@ export function manualPages(imageUrl) {
  * @returns {Page[]}
  */
 export function prosePages(imageUrl) {
-  const pages = LANGUAGES.flatMap((language) =>
-    markdownIn(`pages/${language}`).map((file) => render(file, pathOf(file, language) ?? "", language, imageUrl)),
+  // The reference is a page of the manual too.
+  const files = [...markdownIn("pages/en"), "docs/reference.md"];
+  return LANGUAGES.flatMap((language) =>
+    files.map((file) => renderIn(file, `${language}/${posix.basename(file, ".md")}/`, language, imageUrl)),
   );
-  // The English reference is a page of the manual too.
-  return [...pages, render("docs/reference.md", "en/reference/", "en", imageUrl)];
 }

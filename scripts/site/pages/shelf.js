@@ -1,5 +1,6 @@
 // The list of lessons by track. web/lesson/shelf.js adds the reader's progress.
 import { h } from "../../../web/lesson/tree.js";
+import { manualPath } from "../../../web/site/sections.js";
 import { SAY } from "./layout.js";
 import { rootFrom, toHtml } from "./markup.js";
 
@@ -65,7 +66,7 @@ export function shelfPage({ language, tracks, entries, still }) {
     h("p", {}, say("site.own.about")),
     h("p", { class: "actions" }, button("own", say("site.own.open")), picker(".md")),
     h("p", { id: "own-status", class: "refusal", role: "alert" }),
-    link("docs/lessons.html", say("site.own.how")),
+    link(manualPath(language, "lessons"), say("site.own.how")),
   );
   const hosts = h(
     "section",

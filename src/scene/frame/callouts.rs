@@ -25,6 +25,8 @@ impl Stage<'_> {
             frame.height = frame.height.max(bubble.bottom() + PADDING);
             frame.shapes.extend(draw(Id::of("callout", &[&self.step, &index]), ring, bubble, lines));
         }
+        let lit = self.view.lit.as_ref().and_then(|target| Some((target, self.area_of(target, frame)?)));
+        frame.shapes.extend(lit.map(|(target, area)| ring_around(Id::of("lit", &[target]), "ring lit", area)));
     }
 
     /// With room for its ring. What is not drawn in this detail is pointed at through its place.
@@ -124,17 +126,17 @@ fn room_below(text: &str, ring: Area, frame: &Frame) -> (Vec<String>, Area) {
     (lines, Area { x, y: frame.height + 6, width, height })
 }
 
+fn ring_around(id: Id, class: &str, area: Area) -> Shape {
+    let (Point { x, y }, radius) = (area.middle(), 9.min(area.width / 2).min(area.height / 2));
+    Shape::new(id, class, x, y).outline(rounded(area.width, area.height, radius))
+}
+
 fn draw(id: Id, ring: Area, bubble: Area, lines: Vec<String>) -> [Shape; 3] {
     let ((from, to), middle) = (nearest_points(ring, bubble), bubble.middle());
     let top = 18 - bubble.height / 2;
     let words = Shape::new(id, "callout", middle.x, middle.y).outline(rounded(bubble.width, bubble.height, 8));
-    let radius = 9.min(ring.width / 2).min(ring.height / 2);
     let shapes = [
-        Shape::new(id.part("ring"), "ring", ring.middle().x, ring.middle().y).outline(rounded(
-            ring.width,
-            ring.height,
-            radius,
-        )),
+        ring_around(id.part("ring"), "ring", ring),
         Shape::new(id.part("leader"), "leader", from.x, from.y).outline(format!(
             "M0 0l{} {}",
             to.x - from.x,

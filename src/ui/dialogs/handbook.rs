@@ -35,7 +35,7 @@ fn Pages(subject: JsValue) -> impl IntoView {
     let (shell, host, task, problem) = (use_shell(), NodeRef::<Div>::new(), Task::new(), RwSignal::new(None));
     let on_link = Closure::<dyn Fn(String)>::new(move |link: String| {
         shell.dialog.set(None);
-        if link.contains('#') {
+        if link.contains("#v") {
             shell.open_link(&link);
         }
     });

@@ -10,7 +10,7 @@ use super::dialogs::FormDialog;
 use super::dock::Dock;
 use super::side::{Prompt, Side};
 use super::stage::Stage;
-use crate::direction::Directions;
+use crate::direction::{Directions, Target};
 use crate::scene::form::Form;
 use crate::scene::{Deed, Id, Pick, Room, View, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
@@ -42,6 +42,7 @@ pub(super) struct Selection {
     pub as_sequence: bool,
     /// An offset to keep in view.
     pub focus: Option<(TopicPartition, Offset)>,
+    lit: Option<Target>,
     /// Whether a click last opened or closed `__consumer_offsets`, and how many steps had asked for it by then.
     offsets: Option<(bool, usize)>,
 }
@@ -146,6 +147,7 @@ impl Lab {
             opened: selection.opened,
             focus: selection.focus,
             as_sequence: selection.as_sequence,
+            lit: selection.lit,
             directions: self.directions.get(),
         }
     }
@@ -186,6 +188,11 @@ impl Lab {
     pub(super) fn choose(self, option: usize) {
         self.answer.set(Some(option));
         self.play();
+    }
+
+    /// Rings the thing that a callout would name so. An empty text rings nothing.
+    pub fn light_up(self, target: &str) {
+        self.selection.write().lit = Target::parse(target);
     }
 
     /// Shows a message until the next action.

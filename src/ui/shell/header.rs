@@ -2,11 +2,13 @@
 //! for the time before the wasm has come.
 
 use super::scenes::ScenesMenu;
+use super::visits::PLAY;
 use super::{Dialog, storage, use_shell};
 use crate::ui::browser::listen;
 use crate::ui::dialogs::explore::Finder;
 use crate::ui::widgets::Button;
 use leptos::prelude::*;
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MouseEvent};
 
@@ -22,6 +24,17 @@ extern "C" {
     /// In that language itself, so that one who cannot read this one finds it.
     #[wasm_bindgen(js_name = nameOfLanguage)]
     fn name_of_language(language: &str) -> String;
+
+    /// Each is a [`Section`].
+    #[wasm_bindgen(js_name = availableSections)]
+    fn available_sections(language: &str) -> JsValue;
+}
+
+/// An item of the site's navigation.
+#[derive(Deserialize)]
+struct Section {
+    key: String,
+    path: String,
 }
 
 const NAME: &str = "Offset Lab";
@@ -42,10 +55,10 @@ pub fn Header() -> impl IntoView {
             shell.speak(Some(next.clone()));
         };
         view! {
+            <Navigation />
             <Button label=words.get("work.title") on_click=move || shell.open(Dialog::Work) />
             <Button label=words.get("page.explore") on_click=explore />
             <Button label=words.get("page.explain") on_click=move || shell.open(Dialog::Explain) />
-            <PageLink path="docs/fidelity.html".into() label=words.get("page.fidelity") />
             <Button class="quiet" label=theme on_click=move || shell.theme.set(take_next_theme()) />
             <Button class="quiet" label=name on_click=switch attr:lang=lang />
             <Button label=words.get("page.present") on_click=move || shell.set_presenting(true) />
@@ -60,14 +73,29 @@ pub fn Header() -> impl IntoView {
         move |menu: &'static str, key| view! { <button type="button" popovertarget=menu>{move || text(key)}</button> };
     view! {
         <header>
-            <h1>{NAME}</h1>
-            {move || view! { <PageLink path=format!("{}/lessons/", shell.language.read()) label=text("page.lessons") /> }}
+            <h1><a href=move || (!shell.is_standalone).then(|| format!("{}/", shell.language.read()))>{NAME}</a></h1>
+            <Navigation />
             {opener("scenes", "page.scenes")}
             <ScenesMenu />
             <div id="more" popover="auto">{items}</div>
             {opener("more", "page.menu")}
             {move || view! { <Button class="primary" label=text("page.share") on_click=move || shell.open(Dialog::Share) /> }}
         </header>
+    }
+}
+
+/// The same as on the static pages. A narrow header has it in the menu.
+#[component]
+fn Navigation() -> impl IntoView {
+    let shell = use_shell();
+    move || {
+        let (sections, words) = (available_sections(&shell.language.read()), shell.lab.words());
+        let sections: Vec<Section> = serde_wasm_bindgen::from_value(sections).unwrap_throw();
+        let link = |Section { key, path }| match &*path {
+            PLAY => view! { <a aria-current="page">{words.get(&key)}</a> }.into_any(),
+            _ => view! { <PageLink path label=words.get(&key) /> }.into_any(),
+        };
+        view! { <nav aria-label=words.get("site.sections")>{sections.into_iter().map(link).collect_view()}</nav> }
     }
 }
 

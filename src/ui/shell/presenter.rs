@@ -92,7 +92,9 @@ fn key_of(event: &KeyboardEvent) -> String {
 
 fn belongs_to_focus(event: &KeyboardEvent, key: &str) -> bool {
     let owner = match key {
-        " " => ", button",
+        // A clicker's keys mean nothing in a field.
+        "PageDown" | "PageUp" | "F5" => return false,
+        " " => ", button:not(.presenter-bar *)",
         "Escape" => ", dialog",
         _ => "",
     };

@@ -1,7 +1,7 @@
 //! The menu of starter scenes. Each is a script in `scenes/`, with its title and summary in the catalogue.
 
 use super::use_shell;
-use crate::script::opening_step;
+use crate::script::{in_language, opening_step};
 use include_dir::{Dir, include_dir};
 use leptos::html::Div;
 use leptos::prelude::*;
@@ -33,8 +33,9 @@ pub fn tour() -> &'static str {
 pub fn ScenesMenu() -> impl IntoView {
     let (shell, menu) = (use_shell(), NodeRef::<Div>::new());
     let entry = move |name: &&'static str| {
-        let (words, script) = (shell.lab.words(), script_of(name));
+        let (words, file) = (shell.lab.words(), script_of(name));
         let open = move |_| {
+            let script = &in_language(file, &shell.language.get_untracked());
             let was_changed = shell.lab.session.read_untracked().document().is_changed;
             shell.lab.open(script, opening_step(script).into());
             if was_changed {

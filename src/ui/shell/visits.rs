@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use web_sys::Event;
 
+/// The fragments that open the playground with no link, the second on Explain my lag.
+pub const PLAY: &str = "#play";
+const EXPLAIN: &str = "#explain";
 /// Browsers refuse a page that rewrites its history entry too often.
 const PAUSE_MILLIS: u32 = 400;
 
@@ -101,7 +104,10 @@ impl Shell {
         } else if self.dialog.get_untracked() == Some(Dialog::Handbook) {
             self.dialog.set(None);
         }
-        if visit.is_some() || matches!(&*fragment, "" | "#play") {
+        if fragment == EXPLAIN {
+            self.dialog.set(Some(Dialog::Explain));
+        }
+        if visit.is_some() || matches!(&*fragment, "" | PLAY | EXPLAIN) {
             return self.show(visit);
         }
         let link = self.lab.read_link(&fragment);

@@ -104,7 +104,10 @@ fn Guides() -> impl IntoView {
     let guides = [
         (format!("{language}/first-figure/"), "gallery.tutorial"),
         (format!("{language}/gallery/"), "site.gallery"),
-        ("docs/recipes.html".into(), "embed.recipes"),
+        (
+            if language == "en" { "docs/recipes.html".into() } else { format!("{language}/docs/recipes.html") },
+            "embed.recipes",
+        ),
     ];
     view! { <p class="about guides">{guides.map(link)}</p> }
 }
