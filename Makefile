@@ -91,7 +91,11 @@ format: setup-rust setup-node ## Reformat Rust, JavaScript, CSS and JSON
 	cargo fmt
 	npx biome check --write
 
-pictures: setup-rust ## Redraw the animated SVG in the README
+pictures: setup-rust setup-fonts ## Redraw the pictures of the README and the manual, and the previews of links
+	cargo run --quiet -- render docs/images/annotated.lab --width=760 --output docs/images/annotated.svg
+	cargo run --quiet -- render docs/images/annotated.lab --width=760 --output docs/images/preview-en.png
+	cargo run --quiet -- render docs/images/annotated-ko.lab --lang=ko --width=760 --output docs/images/annotated-ko.svg
+	cargo run --quiet -- render docs/images/annotated-ko.lab --lang=ko --width=760 --output docs/images/preview-ko.png
 	cargo run --quiet -- render scenes/crash.lab --animate --step=11 --width=720 --output docs/images/commit.svg
 
 setup-%:

@@ -61,6 +61,8 @@ fn every_lesson_asks_predicts_and_ends_on_a_goal_that_takes_an_action() {
         assert!(items(&lesson["beats"]).iter().any(|beat| beat["prediction"].is_object()), "{slug}");
         assert!(!items(&goal["hint"]).is_empty() && !items(&goal["solution"]["prose"]).is_empty(), "{slug}");
         assert!(items(&lesson["closing"]).iter().any(|block| block[0] == "pre"), "{slug} has no real code");
+        let phrases = |lesson: &Value| lesson["beats"].to_string().matches("data-points-at").count();
+        assert!(phrases(&lesson) > 0, "{slug} points at nothing");
         let judged = |figure: &Value| {
             offset_lab::run(&format!("{}{}", figure["script"].as_str().unwrap(), goal["test"].as_str().unwrap()))
         };
@@ -71,8 +73,22 @@ fn every_lesson_asks_predicts_and_ends_on_a_goal_that_takes_an_action() {
             let myths = |lesson: &Value| lesson["beats"].to_string().matches(r#"{"class":"myth"}"#).count();
             assert_eq!(myths(&translated), myths(&lesson), "{slug}");
             assert_eq!(items(&translated["goal"]["hint"]).len(), items(&goal["hint"]).len(), "{slug}");
+            assert_eq!(phrases(&translated), phrases(&lesson), "{slug}");
             assert_ne!(translated["title"], lesson["title"]);
         }
+    }
+}
+
+/// For each part that was released: which option is right and how many there are, if it asks.
+#[test]
+fn stored_progress_still_names_the_same_parts_and_answers() {
+    for (slug, released) in json("tests/progress/parts-1.json").as_object().unwrap() {
+        let outline = |beat: &Value| match &beat["prediction"] {
+            Value::Null => Value::Null,
+            asked => serde_json::json!([asked["right"], items(&asked["options"]).len()]),
+        };
+        let parts: Vec<_> = items(&read(&format!("lessons/{slug}.md"))["beats"]).iter().map(outline).collect();
+        assert_eq!(parts, items(released), "{slug}");
     }
 }
 

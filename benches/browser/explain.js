@@ -79,7 +79,7 @@ await withSite(async (open) => {
   async function withDialog() {
     const page = await open();
     await openPlayground(page);
-    return { page, opening: await time(page, { click: "#more > button:nth-child(3)", selector: "dialog.explain" }) };
+    return { page, opening: await time(page, { click: "#more > button:nth-of-type(3)", selector: "dialog.explain" }) };
   }
 
   /** @type {Record<string, number[]>} */

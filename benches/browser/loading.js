@@ -18,7 +18,7 @@ function watchFor(selectors) {
     for (const [name, selector] of Object.entries(selectors)) {
       const found = document.querySelector(selector);
       // A baked figure has a shadow root once its player has run.
-      if (name === "baked" ? found?.shadowRoot : found) times[name] ??= performance.now();
+      if (name === "baked" ? found?.shadowRoot : found?.checkVisibility()) times[name] ??= performance.now();
     }
     if (Object.keys(times).length < Object.keys(selectors).length) requestAnimationFrame(look);
     else Object.assign(window, { isTimed: true });
@@ -64,11 +64,14 @@ await withSite(
       row(`${path}: usable (predicting and stepping, on stills)`, "1.8 s", usable);
       row(`${path}: live figure`, "none", live);
     }
+    for (const path of ["./", "ko/"]) {
+      row(`The front page, ${path}: answerable`, "0.5 s", (await time(path, { front: ".front .olb-playing" })).front);
+    }
     const { baked } = await time("baked.html", { baked: ".offset-lab-baked" });
     row("A baked figure alone on its page: steppable", "0.4 s", baked);
-    const { still, steppable, live } = await time("./", {
-      still: ".shape",
-      steppable: "[data-theme] .shape",
+    const { still, steppable, live } = await time("./#play", {
+      still: ".stage .shape",
+      steppable: "[data-theme] .stage .shape",
       live: ".place .shape",
     });
     row("The playground: picture visible", "0.6 s", still);

@@ -50,7 +50,7 @@ export async function withSite(measure, others = {}) {
  * @param {string} [script]
  */
 export async function openPlayground(page, script) {
-  await page.goto("./", { waitUntil: "networkidle" });
+  await page.goto("./#play", { waitUntil: "networkidle" });
   await page.getByRole("textbox", { name: "Script text" }).waitFor();
   if (!script) return;
   await page.evaluate((script) => {

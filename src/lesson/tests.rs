@@ -160,6 +160,17 @@ fn a_file_from_windows_reads_like_a_clean_one() {
 }
 
 #[test]
+fn a_capital_in_a_fence_and_a_no_break_space_in_a_heading_change_nothing() {
+    assert_eq!(english(&LESSON.replace("```goal", "```Goal").replace("# ", "#\u{a0}")), english(LESSON));
+}
+
+#[test]
+fn a_phrase_points_into_the_figure() {
+    let lesson = english(&LESSON.replace("The next one.", "[It](<figure:committed g t/0>)")).unwrap();
+    assert_eq!(json(&lesson.beats[1].prose), r#"[["p",{},["span",{"data-points-at":"committed g t/0"},"It"]]]"#);
+}
+
+#[test]
 fn markup_stays_text() {
     let lesson = english(&LESSON.replace("The next one.", "<img src=x> and <b>b</b>\n\n<script>1</script>")).unwrap();
     assert_eq!(
@@ -188,6 +199,8 @@ fn each_mistake_has_its_line_and_cause() {
         ("So.", "[x](javascript:alert(1))", 51, "must be relative"),
         ("So.", "![x](x.png)", 51, "images"),
         ("So.", "> ```lab\n> ```", 51, "inside a list or a quote"),
+        ("The position is", "[It](<figure:cell t/0 7>) is", 13, "cell t/0 7"),
+        ("The next one.", "[It](figure:cc)", 30, "Did you mean c?"),
         ("So.", &deep, 51, "nested"),
     ] {
         let problem = english(&LESSON.replacen(right, wrong, 1)).unwrap_err();

@@ -88,7 +88,7 @@ test("another tab's news does not hide a branch's Undo", async ({ page, context 
   await Playground.open(page);
   await writeScript(page, CONSUMER);
   const other = await context.newPage();
-  await other.goto("./");
+  await other.goto("./#play");
   await type(other, "queue THEIRS");
   await timeline(page).fill("1");
   await type(page, "queue MINE");

@@ -73,7 +73,7 @@ test("a long script is drawn only where it is looked at, and follows the step", 
     (work) => localStorage.setItem("offset-lab.work", work),
     JSON.stringify({ version: 1, script }),
   );
-  await page.goto("./");
+  await page.goto("./#play");
   await loadedEditor(page);
   await expect(currentLine(page)).toBeInViewport();
   await timeline(page).fill("1502");

@@ -10,7 +10,7 @@ const code = (page) => page.getByLabel("Code to paste");
 const choose = (page, label, value) => page.getByRole("combobox", { name: label }).selectOption(value);
 
 async function openEmbed(page, site, script) {
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await writeScript(page, script);
   await press(page, "Embed");
   await expect(code(page)).toHaveValue(/olb/);
@@ -99,7 +99,7 @@ test("each platform gets what works there, with alt text", async ({ page, site }
 
 test("the element's code reproduces the preview, whatever the script holds", async ({ page, site, host }) => {
   const script = 'topic t\n\n# </offset-lab> & <!--\nproduce t "<b>" &amp;\nproduce t C\n';
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await writeScript(page, script);
   await expect(page.getByRole("heading", { name: "t", exact: true })).toBeVisible();
   await timeline(page).fill("2");

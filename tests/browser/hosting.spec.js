@@ -39,7 +39,7 @@ test("a wasm that is answered once with a web page is fetched again, and the pag
     spoilt.add(path);
     return { body: "<!doctype html>", headers: { "content-type": "text/html", "cache-control": "max-age=600" } };
   });
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await expectLive(page);
   await controlled(page);
   expect(spoilt.size).toBe(3);
@@ -76,7 +76,7 @@ for (const [name, cached] of Object.entries({
 }
 
 test("the Embed code of `make run` works on another port", async ({ page, host }) => {
-  await page.goto("./");
+  await page.goto("./#play");
   await expectLive(page);
   await press(page, "Embed");
   await page.getByRole("combobox", { name: "Form" }).selectOption("element");

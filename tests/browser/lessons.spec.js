@@ -8,8 +8,8 @@ import { expectAccessible } from "../support/access.js";
 import { currentStop } from "../support/figures.js";
 import { article, pages, strictPolicy, test } from "../support/hosts.js";
 import { LessonReader, MET, SLUGS, watchErrors } from "../support/lesson.js";
-import { shareButton } from "../support/locators.js";
-import { download, expectLive, expectScript, press, upload } from "../support/playground.js";
+import { cells, shareButton } from "../support/locators.js";
+import { download, drop, expectLive, expectScript, press, upload } from "../support/playground.js";
 
 const SLUG = "commit-is-next";
 const PATH = `en/lessons/${SLUG}/`;
@@ -35,10 +35,11 @@ test("a prediction comes before the reveal, and the figure does not give it away
   await expect(page.getByText("the next one to read", { exact: true })).toBeHidden();
   await expectAccessible(page);
   await page.getByRole("button", { name: "It stores 2" }).click();
-  await expect(lesson.stop).toContainText("Not quite. The answer: It stores 3");
+  await expect(lesson.stop).toContainText("Not quite. The answer: b It stores 3");
   await expect(lesson.stop).toBeFocused();
   await expect(forecast).not.toHaveCount(0);
   await lesson.advance();
+  await lesson.stop.getByText("These steps, as a script").click();
   await lesson.stop.getByRole("button", { name: "produce orders D E" }).click();
   await expect(lesson.sentence).toContainText("D and E");
   await press(page, "Open in playground");
@@ -148,6 +149,53 @@ test("an author's file plays in the hosted page, its markup as text and its mist
   await upload(page, "Open a lesson file…", [`lessons/ko/${SLUG}.md`, `lessons/${SLUG}.md`]);
   await expect(lesson.sentence).toHaveText(/[가-힣]/);
   expect(errors).toEqual([]);
+});
+
+test("a phrase lights up the thing that it names, by pointer and by keyboard", async ({ page }) => {
+  await page.goto("en/lessons/");
+  const pointing = OWN.replace("Three orders wait", "[The last order](<figure:cell orders/0 2>) waits");
+  await upload(page, "Open a lesson file…", file("poll.md", pointing));
+  const lesson = new LessonReader(page);
+  await expect(lesson.sentence).toBeVisible();
+  const [phrase, ring] = [lesson.stop.getByText("The last order"), lesson.figure.locator(".lit:not(.leaving)")];
+  await phrase.hover();
+  await expect(ring).toBeVisible();
+  const [around, cell] = await Promise.all([ring, cells(lesson.figure).last()].map((part) => part.boundingBox()));
+  expect(around.x + around.width / 2).toBeCloseTo(cell.x + cell.width / 2, -1);
+  await page.mouse.move(0, 0);
+  await expect(ring).toHaveCount(0);
+  await phrase.focus();
+  await expect(ring).toBeVisible();
+});
+
+test("a change of the address goes to that part", async ({ page }) => {
+  const lesson = await open(page, `${PATH}#step-3`);
+  await page.goto(`${PATH}#step-5`);
+  await expect(lesson.stop).toContainText("Part 5 of 6");
+});
+
+test("an author sees warnings, follows their own links, finishes, and survives a broken drop", async ({ page }) => {
+  const first =
+    "# First\n\nSee [below](#more) and [the next](poll.md).\n\n```lab\ntopic t\n```\n\nIt has 7.\n\n```lab\nproduce t A\n```\n\n## More\n";
+  await page.goto("en/lessons/");
+  await upload(page, "Open a lesson file…", file("first.md", first));
+  const lesson = new LessonReader(page);
+  await lesson.root.getByText("Warnings for the author: 1").click();
+  await expect(lesson.root.getByText("Line 9: The number 7")).toBeVisible();
+  await page.getByRole("link", { name: "below" }).click();
+  await expect(lesson.stop.getByRole("heading", { name: "More" })).toBeInViewport();
+  await lesson.button("finish").click();
+  await expect(page.getByText("That is the end of this lesson.")).toBeInViewport();
+  await drop(lesson.root, { "broken.md": [...Buffer.from("no title")] });
+  await expect(page.getByRole("alert")).toContainText("broken.md, line 1");
+  const [chooser] = await Promise.all([
+    page.waitForEvent("filechooser"),
+    page.getByRole("link", { name: "the next" }).click(),
+  ]);
+  await chooser.setFiles(file("poll.md", OWN));
+  await expect(lesson.root).toContainText("Does a poll commit?");
+  await page.goBack();
+  await expect(shelved(page)).toHaveCount(SLUGS.length);
 });
 
 test("a lesson is embedded under a strict policy, and stores nothing", async ({ page, site, host }) => {

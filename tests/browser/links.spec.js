@@ -137,7 +137,7 @@ test("a dropped file opens, or says why it cannot", async ({ page, site }) => {
 
 test("a link opens where storage is blocked, and the way back still works", async ({ page, site }) => {
   await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => null.blocked }));
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await writeScript(page, "topic mine\n");
   await expect(page.getByRole("heading", { name: "mine" })).toBeVisible();
   await page.goto(linkTo(site));

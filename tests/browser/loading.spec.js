@@ -55,7 +55,7 @@ for (const [locale, width] of [
 
 test("the live page goes on from the step that the stills had reached, with the focus", async ({ page }) => {
   const release = await holdWasm(page);
-  await page.goto("./");
+  await page.goto("./#play");
   await page.keyboard.press("ArrowRight");
   await expect(still(page)).toHaveAccessibleName("mail crashes.");
   await press(page, "Step");
@@ -66,7 +66,7 @@ test("the live page goes on from the step that the stills had reached, with the 
 
 test("a click and a command wait in sight, and are then done in their order", async ({ page }) => {
   const release = await holdWasm(page);
-  await page.goto("./");
+  await page.goto("./#play");
   await command(page).fill("topic early");
   await command(page).press("Enter");
   await press(page, "Wait…");
@@ -81,7 +81,7 @@ test("a click and a command wait in sight, and are then done in their order", as
 
 test("commands wait at the step where they were entered, and only the last dialog opens", async ({ page }) => {
   const release = await holdWasm(page);
-  await page.goto("./");
+  await page.goto("./#play");
   await command(page).pressSequentially("produce orders X\nproduce orders Y\n");
   for (const name of ["Back", "Embed", "Share"]) await press(page, name);
   await release();
@@ -91,7 +91,7 @@ test("commands wait at the step where they were entered, and only the last dialo
 
 test("a command that waits is not done to a link that is opened meanwhile", async ({ page, site }) => {
   const release = await holdWasm(page);
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await command(page).pressSequentially("produce orders X\n");
   await page.goto(offsetlab("link", CRASH, "--base", site.url));
   await release();
@@ -101,7 +101,7 @@ test("a command that waits is not done to a link that is opened meanwhile", asyn
 
 test("what is half typed stays in the command box", async ({ page }) => {
   const release = await holdWasm(page);
-  await page.goto("./");
+  await page.goto("./#play");
   await command(page).pressSequentially("topic ha");
   await release();
   await page.keyboard.type("lf\n");
@@ -125,7 +125,7 @@ for (const [problem, answer] of Object.entries({
 })) {
   test(`a download that ${problem} leaves the stills working, and is tried until it comes`, async ({ page }) => {
     await page.route(/\.(wasm|txt)$/, answer);
-    await page.goto("./");
+    await page.goto("./#play");
     await expect(page.getByRole("alert")).toContainText("could not be loaded");
     await press(page, "Step");
     await expect(still(page)).toHaveAccessibleName("mail crashes.");
@@ -138,7 +138,7 @@ for (const [problem, answer] of Object.entries({
 
 test("a worker that cannot be had is told of in its dialog, and tried again", async ({ page }) => {
   await page.route(/worker-\w+\.wasm$/, (route) => route.abort());
-  await page.goto("./");
+  await page.goto("./#play");
   await press(page, "Find a failure");
   await expect(page.getByRole("dialog")).toContainText("could not be downloaded");
   await page.unrouteAll();

@@ -27,7 +27,7 @@ test.beforeEach(async ({ page, site }) => {
   await page.addInitScript(() => {
     window.ran = () => document.documentElement.setAttribute("data-ran", "");
   });
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await writeScript(page, SCRIPT);
   await expect(why(page)).toHaveText(`<i>${MARKUP}`);
 });

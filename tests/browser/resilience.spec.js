@@ -41,7 +41,7 @@ test.describe("in Korean", () => {
 
   test("a newcomer whose wasm is missing is told so, and offered nothing", async ({ page }) => {
     await page.route("**/*.wasm", (route) => route.abort());
-    await page.goto("./");
+    await page.goto("./#play");
     await expect(alert(page).getByText("불러오지 못했습니다")).toBeVisible();
     await expect(alert(page).getByRole("button")).toHaveCount(0);
   });

@@ -19,13 +19,19 @@ test("every link and every file that a page names exists", () => {
     ];
     const leadsNowhere = ([, address]) => {
       const target = new URL(address.replace(/\/(?=#|$)/, "/index.html"), from);
-      const id = /^#v\d/.test(target.hash) ? "" : decodeURI(target.hash.slice(1));
+      const id = /^#(v\d|play$|explain$|step-\d+$)/.test(target.hash) ? "" : decodeURI(target.hash.slice(1));
       return !existsSync(target) || (id && !readFileSync(target, "utf8").includes(`id="${id}"`));
     };
     return addresses.filter(leadsNowhere).map(([, address]) => `${name}: ${address}`);
   });
   expect(PAGES.length).toBeGreaterThan(SLUGS.length * 2);
   expect(broken).toEqual([]);
+});
+
+test("every page has a preview image", () => {
+  const pages = PAGES.filter((name) => !/^(embed\.html|lessons\/)/.test(name));
+  const lacksOne = (name) => !existsSync(join("dist", name, "..", read(name).match(/"og:image" content="(.*?)"/)[1]));
+  expect(pages.filter(lacksOne)).toEqual([]);
 });
 
 test("the manual's first page lists all the others", () => {
@@ -57,12 +63,6 @@ test("only a lesson whose scripts the brokers have played says that it is checke
   expect(claiming.sort()).toEqual(Object.keys(checked).sort());
 });
 
-test("the front page shows a newcomer where to start", async ({ page }) => {
-  await page.goto("./");
-  await page.getByRole("link", { name: "Start with the first" }).click();
-  await expect(page.getByText(`Lesson 1 of ${SLUGS.length}`)).toBeVisible();
-});
-
 for (const [language, colorScheme, width] of [
   ["en", "light", 1440],
   ["ko", "dark", 360],
@@ -73,7 +73,11 @@ for (const [language, colorScheme, width] of [
     await page.emulateMedia({ colorScheme });
     const own = PAGES.filter((file) => new RegExp(`^${language}/[^/]+/index.html$`).test(file));
     expect(own.length).toBeGreaterThan(6);
-    for (const file of [...own, "docs/index.html", "docs/lessons.html"]) {
+    for (const file of [
+      ...own,
+      `${language}/`,
+      ...["docs/", "docs/lessons.html"].map((path) => (language === "en" ? path : `${language}/${path}`)),
+    ]) {
       await page.goto(`${file}?q=lag`);
       await expectAccessible(page);
       expect(await page.evaluate(() => document.documentElement.scrollWidth), file).toBe(width);
@@ -82,23 +86,40 @@ for (const [language, colorScheme, width] of [
   });
 }
 
-test("search finds lessons, terms and the manual, in Korean too", async ({ page }) => {
-  const found = page.getByRole("main").getByRole("list");
-  const results = found.getByRole("link");
-  await page.goto("en/search/?q=fixTxOffsets");
-  await expect(results.and(page.locator('[href*="lessons/phantom-lag"]'))).toBeVisible();
-  await expect(results.and(page.locator('[href*="docs/spring"]')).first()).toBeVisible();
-  await page.getByRole("searchbox").fill("<b>(nowhere");
-  await expect(page.getByRole("main").getByRole("status")).toHaveText("Results: 0");
-  await page.goto("ko/search/");
-  await page.getByRole("searchbox").fill("리밸런");
-  await expect(found.getByRole("mark").first()).toHaveText("리밸런");
+test("a Korean reader keeps the navigation in the manual, and the place in a switch", async ({ page }) => {
+  await page.goto("ko/lessons/offsets/");
+  await page.getByRole("contentinfo").getByRole("link").last().click();
+  await expect(page).toHaveURL(/ko\/docs\/fidelity\.html$/);
+  await expect(page.getByRole("article")).toHaveAttribute("lang", "en");
+  await expect(page.getByRole("link", { name: "검색" })).toHaveAttribute("href", /ko\/search\/$/);
+  await page.goto("ko/docs/embedding.html");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/[가-힣]/);
+
+  await page.goto("en/glossary/#tombstone");
+  await page.getByRole("link", { name: "한국어" }).click();
+  await expect(page.getByRole("heading", { name: /tombstone|툼스톤/i })).toBeInViewport();
+  await page.goto("ko/glossary/#토픽");
+  await page.getByRole("link", { name: "English" }).click();
+  await expect(page).toHaveURL(/en\/glossary\/#topic$/);
+});
+
+test("on a phone the reference shows each meaning", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  await page.goto("en/reference/");
+  const hidden = await page
+    .getByRole("table")
+    .evaluateAll((tables) => tables.map((it) => it.scrollWidth - it.clientWidth));
+  expect(new Set(hidden)).toEqual(new Set([0]));
 });
 
 test("the myths page gathers the lessons' myths, and the hosts' guide prints on one page", async ({ page }) => {
   await page.goto("en/myths/");
   const written = SLUGS.flatMap((slug) => readFileSync(`lessons/${slug}.md`, "utf8").match(/\[!WARNING\]/g) ?? []);
   await expect(page.getByText("Myth", { exact: true })).toHaveCount(written.length);
+  const myth = page.getByRole("article").locator("> div").last();
+  const belief = await myth.getByRole("paragraph").nth(1).textContent();
+  await myth.getByRole("link", { name: /^See it run/ }).click();
+  await expect(page.getByRole("region").getByText(belief)).toBeInViewport();
   for (const language of ["en", "ko"]) {
     await page.goto(`${language}/hosts/`);
     const pdf = await page.pdf({ format: "A4", margin: { top: "12mm", bottom: "12mm", left: "12mm", right: "12mm" } });

@@ -121,6 +121,6 @@ test("on a phone, stepping brings the acting place into view", async ({ page }) 
 
 test("the page says so when the wasm does not arrive", async ({ page }) => {
   await page.route("**/*.wasm", (route) => route.abort());
-  await page.goto("./");
+  await page.goto("./#play");
   await expect(page.getByRole("alert")).toContainText("Offset Lab could not be loaded.");
 });

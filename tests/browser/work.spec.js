@@ -228,7 +228,7 @@ test.describe("what the first release stored", () => {
   test("opens in a new tab at its step, with each script an entry", async ({ page }) => {
     await store(page, { localStorage: stored.localStorage });
     for (const _ of ["first", "again"]) {
-      await page.goto("./");
+      await page.goto("./#play");
       await expectScript(page, LAST);
       await expect(position(page)).toHaveText("step 2 of 3");
       await expectSaved(page, ...ALL);
@@ -237,7 +237,7 @@ test.describe("what the first release stored", () => {
 
   test("goes on with a tab's own script", async ({ page }) => {
     await store(page, stored);
-    await page.goto("./");
+    await page.goto("./#play");
     await expectScript(page, DRAFT);
     await expect(mistake(page)).toContainText("prodce");
     await expectSaved(page, ...ALL);
@@ -246,7 +246,7 @@ test.describe("what the first release stored", () => {
   test("stays where it is while there is no room to move it", async ({ page }) => {
     await store(page, { localStorage: stored.localStorage });
     await fillStorage(page);
-    await page.goto("./");
+    await page.goto("./#play");
     expect(scriptsIn(await exported(page)).sort()).toEqual(ALL.sort());
     expect(await page.evaluate(() => ({ ...localStorage }))).toMatchObject(stored.localStorage);
   });

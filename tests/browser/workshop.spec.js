@@ -39,11 +39,18 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await press(page, "Present");
   await press(page, "QR code");
   expect(await scan(page)).toMatch(/^https:\/\/example.org\/lab\/#v1\.en\.20\./);
+  // A clicker steps on from the address field, and Space steps once the code is closed.
+  await page.getByRole("textbox", { name: "Address", exact: true }).press("PageUp");
+  await expect(timeline(page)).toHaveValue("19");
+  await press(page, "Close");
+  await page.keyboard.press("Space");
+  await expect(timeline(page)).toHaveValue("20");
+  await expect(page.getByRole("dialog")).toHaveCount(0);
   expect([...requests]).toEqual([file.href]);
 });
 
 test("after one visit the site works with its server gone", async ({ page, site }) => {
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await controlled(page);
   site.stop();
   await page.goto("about:blank");
@@ -63,7 +70,7 @@ test("a server that hangs, or redirects index.html, does not stop the kept site"
   const site = await host((path) =>
     hangs ? new Promise(() => {}) : path.endsWith("/index.html") ? moved : files("dist")(path),
   );
-  await page.goto(site.url);
+  await page.goto(`${site.url}#play`);
   await controlled(page);
   hangs = true;
   await page.reload();
@@ -81,7 +88,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   const keptReleases = () => page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ")[2][0]));
   for (const kept of [["1"], ["1", "2"], ["2", "3"]]) {
     release = Number(kept.at(-1));
-    await page.goto(site.url);
+    await page.goto(`${site.url}#play`);
     await expect(page.locator("html")).toHaveAttribute("data-release", String(release));
     await expect.poll(keptReleases).toEqual(kept);
     await page.waitForFunction(() => navigator.serviceWorker.controller);

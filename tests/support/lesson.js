@@ -18,6 +18,7 @@ export class LessonReader {
     this.checks = named("list", say("reader.goal"))(this.root).getByRole("listitem");
     this.outcome = this.goal.getByRole("status");
     this.rightAnswers = this.root.getByText(words("reader.right"));
+    this.wrongAnswers = this.root.getByText(words("reader.wrong"));
     this.closing = this.root.locator("> :last-child");
     // In Korean the picture inside it has the same name.
     this.figure = named("group", say("reader.figure"))(this.root).first();
@@ -31,20 +32,17 @@ export class LessonReader {
     return this.root.getByRole("button", { name: words(`reader.${key}`) });
   }
 
-  /** Takes the right option of a prediction, or the only way on. */
-  async advance() {
+  /** Takes an option of a prediction, or the only way on. */
+  async advance({ isWrong = false } = {}) {
     const next = Number(await this.stop.getAttribute("data-stop")) + 1;
     const onward = named("button", ...["reader.next", "reader.goal", "reader.finish"].map(say))(this.way);
-    await onward.or(this.way.locator("[data-right]")).click();
+    await onward.or(this.way.locator(isWrong ? "[data-option]:not([data-right])" : "[data-right]").first()).click();
     await expect(this.stop).toHaveAttribute("data-stop", String(next));
   }
 
-  async reachGoal(atEachStop = () => {}) {
+  async reachGoal() {
     await expect(this.stop).toBeVisible();
-    while (!(await this.way.and(this.goal).count())) {
-      await atEachStop();
-      await this.advance();
-    }
+    while (!(await this.way.and(this.goal).count())) await this.advance();
     await expect(this.command).toBeVisible();
   }
 

@@ -21,8 +21,11 @@ export const savedWork = (page) =>
 /** Until the wasm has come the page is a static likeness, which lacks only the editor. */
 export const expectLive = (page) => expect(editor(page)).toBeVisible();
 
+/** Without a fragment, a newcomer would get the front page. */
+const pastFrontPage = (url) => (url.endsWith("/") ? `${url}#play` : url);
+
 export async function openPlayground(page, url = "./") {
-  await page.goto(url);
+  await page.goto(pastFrontPage(url));
   await expectLive(page);
 }
 
@@ -86,7 +89,7 @@ export async function type(page, line) {
 
 /** Opens the page with work of the user's own in it. */
 export async function withOwnWork(page, url) {
-  await page.goto(url);
+  await page.goto(pastFrontPage(url));
   await writeScript(page, "topic mine\n");
   await expect.poll(() => savedWork(page)).toContain("topic mine\n");
   return savedWork(page);

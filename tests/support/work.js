@@ -42,7 +42,7 @@ export const freeStorage = (page) => page.evaluate(() => localStorage.removeItem
 
 export async function openTab(context) {
   const tab = await context.newPage();
-  await tab.goto("./");
+  await tab.goto("./#play");
   await expect(editor(tab)).toBeVisible();
   return tab;
 }
