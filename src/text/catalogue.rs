@@ -14,6 +14,12 @@ struct Entry {
     text: String,
 }
 
+impl Entry {
+    fn place_of(&self, parameter: &str) -> Option<usize> {
+        self.parameters.split(',').position(|name| name.trim() == parameter)
+    }
+}
+
 pub type Values<'a> = &'a [&'a dyn Display];
 
 impl Catalogue {
@@ -47,13 +53,17 @@ impl Catalogue {
     pub fn say(&self, key: &str, values: Values) -> String {
         debug_assert!(self.has(key), "the catalogue has no {key}");
         let Some(entry) = self.entries.get(key) else { return key.into() };
+        // So that no caller can make "1 lines".
+        let count = entry.place_of("count").and_then(|index| values.get(index));
+        let singular =
+            count.filter(|count| count.to_string() == "1").and_then(|_| self.entries.get(&format!("{key}.one")));
+        let entry = singular.unwrap_or(entry);
         let (mut sentence, mut rest) = (String::new(), entry.text.as_str());
         while let Some((before, (placeholder, after))) =
             rest.split_once('{').and_then(|(before, open)| Some((before, open.split_once('}')?)))
         {
             sentence += before;
-            let index = entry.parameters.split(',').position(|name| name.trim() == placeholder);
-            match index.and_then(|index| values.get(index)) {
+            match entry.place_of(placeholder).and_then(|index| values.get(index)) {
                 Some(value) => sentence += &value.to_string(),
                 None => {
                     debug_assert!(placeholder.contains('/'), "{key} has no value for {placeholder}");

@@ -26,6 +26,9 @@ fn ending(text: &str) -> Ending {
     let (last, previous) = (letters.next().unwrap_or('a'), letters.next().unwrap_or(' '));
     // A capital or a lone letter is read by its name, and a word roughly by its sound.
     let spelt_out = last.is_ascii_uppercase() && !previous.is_ascii_uppercase() || !previous.is_ascii_alphabetic();
+    // BACKOUT is read as a word, but OK by its letters.
+    let is_word = letters.next().is_some_and(|letter| letter.is_ascii_alphabetic());
+    let previous = if is_word { previous.to_ascii_lowercase() } else { previous };
     match last.to_ascii_lowercase() {
         '가'..='힣' => match (last as u32 - '가' as u32) % FINALS_PER_VOWEL {
             0 => Ending::Vowel,
@@ -66,6 +69,8 @@ mod tests {
             ("worker", "가", "로"),
             ("B", "가", "로"),
             ("R", "이", "로"),
+            ("BACKOUT", "이", "으로"),
+            ("OK", "가", "로"),
         ] {
             assert_eq!(
                 (choose_particle(word, "이/가"), choose_particle(word, "으로/로")),

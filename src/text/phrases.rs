@@ -48,11 +48,21 @@ impl Catalogue {
             _ => items.count(),
         };
         let last = shown.pop().unwrap_or_default();
-        match (shown.is_empty(), more) {
-            (true, _) => last,
-            (false, 0) => self.say("list.and", &[&shown.join(", "), &last]),
-            (false, _) => self.say("list.more", &[&shown.join(", "), &(more + 1)]),
+        // After a number, "and 6 more" would read as one more number.
+        let ends_in_number = |item: &String| !item.rsplit(' ').next().unwrap_or(item).contains(char::is_alphabetic);
+        let cut = if shown.last().is_some_and(ends_in_number) { "list.more-numbers" } else { "list.more" };
+        match (shown.as_slice(), more) {
+            ([], _) => last,
+            // Korean has a word for "and" between two things, and only commas between more.
+            ([first], 0) => self.say("list.pair", &[first, &last]),
+            (_, 0) => self.say("list.and", &[&shown.join(", "), &last]),
+            _ => self.say(cut, &[&shown.join(", "), &(more + 1)]),
         }
+    }
+
+    /// One or two clauses, joined by `key`. A list will not do, since Korean joins clauses and nouns differently.
+    pub(super) fn clauses(&self, key: &str, clauses: impl Iterator<Item = String>) -> String {
+        clauses.reduce(|first, second| self.say(key, &[&first, &second])).unwrap_or_default()
     }
 
     pub fn items(&self, items: &[Item]) -> String {

@@ -1,6 +1,7 @@
 use super::reference::OWNERS;
 use super::{Catalogue, LANGUAGES};
 use crate::sim::settings::Key;
+use crate::timeline::Timeline;
 use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
@@ -140,4 +141,84 @@ fn a_queue_name_that_ibm_mq_does_not_allow_gets_a_warning() {
         assert!(!warns(&format!("queue-manager product=artemis\nqueue {name}")), "{name}");
     }
     assert!(!warns("queue dev.Queue_1/%") && !warns(&format!("queue {}", "Q".repeat(48))));
+}
+
+/// The sentence and the reason of a script's last step.
+fn told(language: &str, script: &str) -> (String, String) {
+    let timeline = Timeline::new(script).unwrap();
+    let told = Catalogue::of(language).unwrap().narrate(&timeline.moments(timeline.len()).pop().unwrap());
+    (told.sentence, told.why)
+}
+
+#[test]
+fn each_language_lists_in_its_own_way() {
+    for (items, english, korean) in [
+        ("A", "A", "A"),
+        ("A B", "A and B", "A와 B"),
+        ("A B C", "A, B and C", "A, B, C"),
+        ("A B C D E F G", "A, B, C, D, E and 2 more", "A, B, C, D, E 외 2개"),
+        ("0 1 2 3 4 5 6 7 8 9 10", "0, 1, 2, 3, 4 (+6 more)", "0, 1, 2, 3, 4 외 6개"),
+    ] {
+        let list = |language| Catalogue::of(language).unwrap().list(&mut items.split(' ').map(String::from));
+        assert_eq!([list("en"), list("ko")], [english, korean]);
+    }
+}
+
+#[test]
+fn a_unit_of_work_is_told_in_clauses() {
+    const GOT: &str = "queue Q\nqueue R\nconnection app\nput Q A\nget app Q\nprocess app\n";
+    for (steps, english, korean) in [
+        ("commit app", "app commits: A is gone for good.", "app이 커밋합니다. A가 큐에서 완전히 삭제됩니다."),
+        (
+            "put R B by=app\ncommit app",
+            "app commits: A is gone for good, and B is now available to readers.",
+            "app이 커밋합니다. A가 큐에서 완전히 삭제됩니다. 이제 B를 get할 수 있습니다.",
+        ),
+        (
+            "rollback app",
+            "app's unit of work is backed out: A is back on the queue.",
+            "app의 작업 단위가 백아웃됩니다. A가 큐로 돌아갑니다.",
+        ),
+    ] {
+        assert_eq!(["en", "ko"].map(|language| told(language, &format!("{GOT}{steps}")).0), [english, korean]);
+    }
+    assert!(told("en", &format!("{GOT}rollback app")).1.starts_with("A message taken from the queue returns"));
+}
+
+#[test]
+fn a_run_is_summed_up_in_a_sentence() {
+    let timeline =
+        Timeline::new("topic t\nproduce t A B C D\nservice s topic=t auto.offset.reset=earliest\nrun 1m").unwrap();
+    let told = Catalogue::of("ko").unwrap().narrate(&timeline.moments(timeline.len()).pop().unwrap());
+    assert_eq!(told.events.last().unwrap(), "서비스가 1분 동안 처리 결과 4건을 반영합니다.");
+}
+
+#[test]
+fn english_agrees_in_number() {
+    let english = Catalogue::english();
+    assert_eq!([1, 2].map(|lines| english.say("ui.set-up", &[&lines])), ["Set-up, 1 line", "Set-up, 2 lines"]);
+    let price = |count, broken: &str| english.count("explore.mend-at-a-price", count, &[&"s", &broken]);
+    assert!(price(1, "“A”").ends_with("“A” fails") && price(3, "“A”, “B” and “C”").ends_with("“C” fail"));
+}
+
+#[test]
+fn an_alert_keeps_its_name_apart_from_its_condition() {
+    let script = "topic t\nconsumer c topic=t group.id=g\nburrow\nalert status group=g status=WARN";
+    assert_eq!(told("en", script).0, "The alert “status” will fire if g is rated WARN or ERR.");
+    assert_eq!(told("ko", script).0, "이제 g의 상태가 WARN이나 ERR이면 알림 “status”가 울립니다.");
+    let firing = Catalogue::english().say("note.alert-firing", &[&"status", &"g is rated WARN or ERR"]);
+    assert_eq!(firing, "“status” is firing: g is rated WARN or ERR.");
+}
+
+#[test]
+fn no_sentence_has_a_phrase_that_readers_stumble_on() {
+    let english = ["was got", "be got", "a passing"].map(|phrase| ("en", phrase));
+    let korean = ["commit합", "commit된", "offset이", "lag이", "rollback하", "crash합", "결과는 {effect}"];
+    for (language, phrase) in english.into_iter().chain(korean.map(|phrase| ("ko", phrase))) {
+        let catalogue = Catalogue::of(language).unwrap();
+        // Kafka's own name for it stays whole.
+        let has_phrase = |text: &str| text.replace("last stable offset", "").contains(phrase);
+        let found = catalogue.signatures().find(|(_, _, text)| has_phrase(text));
+        assert_eq!(found, None, "{phrase}");
+    }
 }

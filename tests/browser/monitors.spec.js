@@ -26,7 +26,7 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
   await lab.on(BURROW, "Skip ahead");
   await expect(lab.panel(BURROW)).toContainText("STOP: There is lag, and no commit has come");
   await lab.on(CHART, "Skip ahead");
-  await expect(lab.sentence).toContainText("The alert unhealthy fires");
+  await expect(lab.sentence).toContainText("The alert “unhealthy” fires");
   await lab.expectShapes(CHART, "band", ["OK", "ERR", "pending"]);
   await lab
     .panel(BURROW)
@@ -36,7 +36,7 @@ test("Burrow notices a consumer that has stopped, and an alert follows", async (
   await expectSound(page);
 
   await lab.on(MAIL, "Poll", "Commit");
-  await expect(lab.why).toContainText("The alert unhealthy clears.");
+  await expect(lab.why).toContainText("The alert “unhealthy” clears.");
   await lab.on(CHART, "Remove unhealthy");
   await lab.expectShapes(CHART, "band", ["OK", "ERR"]);
 });

@@ -162,7 +162,7 @@ fn a_filled_log_is_a_backlog_only_until_it_is_committed() {
 fn a_source_alone_is_judged_on_repeats_or_said_not_to_be() {
     let report = verdicts("topic t\nsource shop to=t enable.idempotence=false", SMALL);
     assert_eq!(answers(&report), [Holds, Fails]);
-    assert!(says(&verdicts(&design("commit-then-send"), SMALL).left_out, "Repeats and order in what shop publishes"));
+    assert!(says(&verdicts(&design("commit-then-send"), SMALL).left_out, "Repeats and order in the output of shop"));
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_new_compacted_topic_can_be_compacted_by_clicks() {
 #[test]
 fn a_second_get_says_what_became_of_the_first_message() {
     let why = |between: &str| told(&format!("queue Q\nconnection c\nput Q A B\nget c Q\n{between}\nget c Q")).1;
-    assert!(why("").starts_with("A leaves the hand unprocessed."));
+    assert!(why("").starts_with("A is left unprocessed."));
     assert!(!why("process c").contains("unprocessed") && !why("rollback c").contains("unprocessed"));
 }
 

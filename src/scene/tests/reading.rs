@@ -6,7 +6,7 @@ fn of_two_commits_in_one_wait_the_first_is_told_as_overwritten() {
         "{READER} enable.auto.commit=false max.poll.records=1\nproduce t A B\npoll c\nprocess c\ndelay-commit c 2s\n\
         commit-async c\npoll c\nprocess c\ndelay-commit c 2s\ncommit-async c\nwait 2s"
     ));
-    assert_eq!(sentence, "Within 2 s: c's commit arrives, and g has 2 for t/0.");
+    assert_eq!(sentence, "Within 2 s: c's commit arrives, and g has now committed 2 for t/0.");
     assert_eq!(why, "c's earlier commit, 1 for t/0, arrives first and is overwritten.");
 }
 

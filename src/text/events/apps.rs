@@ -251,11 +251,13 @@ impl Catalogue {
                 self.remark(key, &[service, &self.duration(*delay)]).weigh(Overriding)
             }
             AppEvent::Replayed { topic, values } if values.is_empty() => self.remark("app.nothing-to-replay", &[topic]),
-            AppEvent::Replayed { topic, values } => self.remark("app.replayed", &[topic, &list(values)]),
+            AppEvent::Replayed { topic, values } => self.about("app.replayed", values.len(), &[topic, &list(values)]),
             AppEvent::Republished { database, values } if values.is_empty() => {
                 self.remark("app.nothing-to-republish", &[database])
             }
-            AppEvent::Republished { database, values } => self.remark("app.republished", &[database, &list(values)]),
+            AppEvent::Republished { database, values } => {
+                self.about("app.republished", values.len(), &[database, &list(values)])
+            }
             AppEvent::Hop(hop) if hop.what == What::RolledBack => {
                 self.on_hop(hop, &show_value(hop.job.fact.value.as_deref()), &moment.world).weigh(Notable)
             }

@@ -44,7 +44,7 @@ impl Catalogue {
         })
     }
 
-    /// What makes an alert fire, as a noun phrase.
+    /// What makes an alert fire, as a clause.
     pub fn condition(&self, AlertRule { group, condition, hold, .. }: &AlertRule) -> String {
         let condition = match condition {
             Condition::Status(Status::Warn) => self.say("alert.warn", &[group]),

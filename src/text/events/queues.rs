@@ -203,8 +203,8 @@ impl Catalogue {
             (puts, pick(verdict, "unit-of-work.shown", "unit-of-work.discarded")),
         ];
         let filled = parts.iter().filter(|(messages, _)| !messages.is_empty());
-        let effect =
-            self.list(&mut filled.map(|(messages, key)| self.count(key, messages.len(), &[&values(messages)])));
+        let effects = filled.map(|(messages, key)| self.count(key, messages.len(), &[&values(messages)]));
+        let effect = self.clauses("unit-of-work.both", effects);
         let is_transacted = after.session(after.client(connection)?).is_transacted();
         let key = match how {
             Settling::Call if effect.is_empty() => "event.empty-unit",

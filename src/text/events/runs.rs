@@ -66,11 +66,11 @@ impl Catalogue {
             ("run.sent", count(|what| matches!(what, What::Sent(_) | What::Buffered(_)))),
             ("run.applied", count(|what| *what == What::Applied)),
         ];
-        let work = self.list(
-            &mut counts.iter().filter(|(_, count)| *count > 0).map(|(key, count)| self.count(key, *count, &[count])),
-        );
+        let done = counts.iter().filter(|(_, count)| *count > 0);
+        let work = self.clauses("run.both", done.map(|(key, count)| self.count(key, *count, &[count])));
         let key = match (work.is_empty(), after.now() == since) {
-            (true, _) => "run.quiet",
+            (true, true) => "run.idle",
+            (true, false) => "run.quiet",
             (false, true) => "run.at-once",
             (false, false) => "run.busy",
         };
