@@ -63,10 +63,14 @@ function timeWithFrames(page, job) {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([drop ?? ""], "cluster.txt"));
     const start = performance.now();
-    if (drop) find("dialog.explain").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    if (drop)
+      find("dialog.explain").dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
     if (click) find(click).click();
     if (filter) Object.assign(find(".explain [type=search]"), { value: filter }).dispatchEvent(new Event("input"));
-    while (!find(selector)) await frame();
+    while (!find(selector)) {
+      if (performance.now() - start > 120_000) throw new Error(`${selector} did not appear`);
+      await frame();
+    }
     await frame();
     return { total: performance.now() - start, longestFrame };
   }, job);

@@ -11,7 +11,7 @@ mod target;
 mod variant;
 
 pub use prediction::Prediction;
-pub use syntax::{Direction, PREFIX, is_direction, is_wordless};
+pub use syntax::{Direction, PREFIX, direction_in, is_direction, is_wordless};
 pub use target::{Target, place_is_called};
 pub use variant::Variant;
 

@@ -3,7 +3,7 @@
 use super::syntax::is_direction;
 use super::{Direction, Directions};
 use crate::text::{Catalogue, Narration, Tone};
-use crate::timeline::{Address, Moment, Timeline};
+use crate::timeline::{Address, Moment, Played, Timeline};
 
 impl Directions {
     /// The author's words wait for the end of their step. Under a caption stands what the simulator says.
@@ -28,6 +28,10 @@ impl Directions {
             self.at(at.step).rev().find_map(|it| if let Direction::Caption(text) = it { Some(text) } else { None });
         if let Some(caption) = caption {
             told.why = std::mem::replace(&mut told.sentence, caption.clone());
+            // A bare query and its answer add nothing to the author's words.
+            if matches!(&moment.played, Played::Asked(question) if question.expected.is_none()) {
+                told.why.clear();
+            }
         }
         let step = timeline.step(at.step).filter(|step| !step.comment().is_empty() && !is_direction(&step.text));
         Narration { why: step.map_or(told.why, |step| step.comment().into()), ..told }

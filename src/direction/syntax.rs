@@ -83,6 +83,11 @@ pub fn is_direction(line: &str) -> bool {
     body_of(line).is_some()
 }
 
+/// The direction on that line, unless it is mistaken or is for only one of two variants.
+pub fn direction_in(line: &str) -> Option<Direction> {
+    read_one(body_of(line)?).ok().filter(|cue| cue.variant.is_none()).map(|cue| cue.direction)
+}
+
 /// Whether the line is a direction that reads the same in every language.
 pub fn is_wordless(line: &str) -> bool {
     let direction = body_of(line).and_then(|body| read_one(body).ok()).map(|cue| cue.direction);

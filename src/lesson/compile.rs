@@ -3,7 +3,7 @@
 use super::markdown::{Block, Document, Fence};
 use super::prose::{Element, Node, Prose};
 use super::track::{Finding, Track, is_expectation, steps_of};
-use super::{Beat, Goal, Lesson, Prediction, Problem, Script};
+use super::{Beat, Figure, Goal, Lesson, Prediction, Problem, Script};
 use crate::text::Catalogue;
 
 /// Each block keeps a copy of its script so far.
@@ -167,6 +167,7 @@ impl Compiler<'_> {
         let beats = &mut self.lesson.beats;
         let is_only_set_up = beats.len() > 1 && beats[beats.len() - 2].prediction.is_none();
         let figure = beats.last().map(|beat| beat.figure.clone()).unwrap_or_default();
+        let figure = Figure { script: self.track.editable_script(), ..figure };
         beats.pop_if(|beat| is_only_set_up && beat.prose.is_empty());
         self.lesson.goal = Some(Goal {
             figure,

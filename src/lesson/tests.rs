@@ -171,6 +171,13 @@ fn a_phrase_points_into_the_figure() {
 }
 
 #[test]
+fn the_readers_script_has_only_the_directions_that_its_picture_uses() {
+    let directions = "# figure: hide code\n# figure: effect = Mail\n# figure: caption = Old\npoll c #";
+    let script = english(&LESSON.replace("poll c #", directions)).unwrap().goal.unwrap().figure.script;
+    assert_eq!(script.lines().filter(|line| line.starts_with('#')).collect::<Vec<_>>(), ["# figure: effect = Mail"]);
+}
+
+#[test]
 fn markup_stays_text() {
     let lesson = english(&LESSON.replace("The next one.", "<img src=x> and <b>b</b>\n\n<script>1</script>")).unwrap();
     assert_eq!(

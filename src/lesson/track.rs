@@ -2,7 +2,7 @@
 
 use super::markdown::Fence;
 use super::{Figure, Problem};
-use crate::direction::{Directions, PREFIX, is_direction};
+use crate::direction::{Direction, Directions, PREFIX, direction_in, is_direction};
 use crate::script::{Mistake, Statement};
 use crate::sim::World;
 use crate::text::Catalogue;
@@ -42,6 +42,17 @@ impl Track {
     pub fn figure(&self, from: usize) -> Figure {
         let script = self.lines().flat_map(|(_, line)| [line, "\n"]).collect();
         Figure { script, from, lines: self.shown[from..].to_vec() }
+    }
+
+    /// The script that a reader edits, with no more directions than its opening picture uses.
+    pub fn editable_script(&self) -> String {
+        let mut track = self.clone();
+        track.directions.retain(|(above, _, line)| match direction_in(line) {
+            Some(Direction::Effect(..) | Direction::Code(..)) => true,
+            Some(Direction::Caption(_) | Direction::Callout(..)) => *above == self.shown.len(),
+            _ => false,
+        });
+        track.figure(0).script
     }
 
     /// Those of the figure's script. A direction comes with its line in the lesson file.

@@ -74,7 +74,6 @@ test("on a phone, in Korean, the reasons stand beside the button", async ({ page
 
 test("playing the solution neither replaces the attempt nor counts as done", async ({ page }) => {
   const lesson = await open(page, "en/lessons/offsets/#step-99");
-  await expect(lesson.stop).toContainText("the picture will mark them as lost");
   await lesson.type("wait 7s");
   await lesson.goal.getByText("Solution", { exact: true }).click();
   await press(page, "Play it in the figure");

@@ -99,6 +99,7 @@ fn statement(service: &Service, api: Api, step: Step) -> &'static str {
         (Step::Work, "latest") => "db.upsert(r);",
         (Step::Write, _) if service.settings.word(Key::Publish) == "outbox" => "db.insert(r); outbox.add(r);",
         (Step::Mark, _) if service.duty == Duty::Relay => "outbox.markPublished(records);",
+        (Step::Commit, _) if service.commits() == "finally" && api == Api::Java => "finally { consumer.commitSync(); }",
         (Step::Commit, _) if service.commits() == "async" && api == Api::Java => "consumer.commitAsync();",
         (Step::Commit, _) if service.commits() == "async" && api == Api::Librdkafka => "rd_kafka_commit(rk, NULL, 1);",
         _ => api.call(step),

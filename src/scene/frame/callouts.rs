@@ -38,7 +38,9 @@ impl Stage<'_> {
             Target::Committed(group, at) => shape.id == lane_id(group, at).part("committed"),
             Target::Position(_) => shape.id == drawn.place.id.part("position"),
             Target::Message(queue, value) => self.world.queue(queue).is_some_and(|queue| {
-                queue.slots.iter().any(|slot| slot.message.value == *value && shape.id == message_id(slot.message.id))
+                let mut ids =
+                    queue.slots.iter().filter(|it| it.message.value == *value).map(|it| message_id(it.message.id));
+                ids.any(|id| [id, id.part("held")].contains(&shape.id))
             }),
             Target::Row(_, value) => {
                 matches!(&shape.click, Some((Deed::Select(Some(Pick::Fact(fact))), _)) if fact.value == *value)

@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 
 const TOP: i32 = 46;
 const ROW: i32 = 30;
+/// The room may shrink by a line of the headline without being measured again.
+const SPARE: i32 = 24;
 const LEAST_HEIGHT: i32 = 300;
 const NARROWEST_PARTY: i32 = 96;
 const COMMITTED_COLUMN: i32 = 86;
@@ -57,8 +59,10 @@ fn committed_in(world: &World) -> Option<Option<i64>> {
 impl Stage<'_> {
     pub fn sequence(&self, timeline: &Timeline, diagram: Diagram, layout: &Layout) -> Frame {
         let mut frame = self.empty_frame(layout);
-        frame.height =
-            layout.room().height.map_or(layout.height.max(LEAST_HEIGHT), |height| height * 100 / layout.scale);
+        frame.height = layout
+            .room()
+            .height
+            .map_or(layout.height.max(LEAST_HEIGHT), |height| (height - SPARE) * 100 / layout.scale);
         let rows = ((frame.height - TOP - 8) / ROW).max(1) as usize;
         let mut entries = self.entries(timeline, rows);
         entries.drain(..entries.len().saturating_sub(rows));
@@ -93,7 +97,7 @@ impl Stage<'_> {
                 ));
                 frame.shapes.push(band.layer(Layer::Back));
             }
-            frame.shapes.extend(draw_entry(entry, y, width, &x_of));
+            frame.shapes.extend(draw_entry(entry, y, width, &x_of, &diagram.places));
             if let Some(offset) = entry.committed.filter(|_| has_column && (row == 0 || entry.committed != committed)) {
                 let (class, sign) = if entry.committed < committed { ("warning", "↓ ") } else { ("good", "") };
                 let text = Font::Value.fit(&format!("{sign}{offset}"), COMMITTED_COLUMN - 6);
@@ -214,7 +218,15 @@ impl Stage<'_> {
     }
 }
 
-fn draw_entry(Entry { id, happening, .. }: &Entry, y: i32, width: i32, x_of: &dyn Fn(Id) -> Option<i32>) -> Vec<Shape> {
+fn draw_entry(
+    Entry { id, happening, .. }: &Entry,
+    y: i32,
+    width: i32,
+    x_of: &dyn Fn(Id) -> Option<i32>,
+    places: &[Place],
+) -> Vec<Shape> {
+    // A party without room for its line is named, so that its doings do not seem to be another's.
+    let lineless = |id: Id| places.iter().find(|place| place.id == id && x_of(id).is_none()).map(|place| &place.name);
     let label = |class: &str, x: i32, y: i32, text: &str| {
         let text = Font::Label.fit(text, width - 16);
         let half = Font::Label.width(&text) / 2 + 7;
@@ -223,17 +235,19 @@ fn draw_entry(Entry { id, happening, .. }: &Entry, y: i32, width: i32, x_of: &dy
     };
     let transfer = match happening {
         Happening::Remark(at, text, tone) => {
+            let text = &at.and_then(lineless).map_or(text.clone(), |name| format!("{name}: {text}"));
             return vec![label(&format!("remark {}", tone.class()), at.and_then(x_of).unwrap_or(width / 2), y, text)];
         }
         Happening::Transfer(transfer) => transfer,
     };
-    // A party without room for its line leaves what it sent or got at the other end.
     let (from, to, class) = (x_of(transfer.from), x_of(transfer.to), transfer.class());
     let (from, to) = (from.or(to).unwrap_or(width / 2), to.or(from).unwrap_or(width / 2));
     // It is the coordinator that writes a marker, inside Kafka.
     if transfer.cargo == Cargo::Marker || from == to {
         let sign = if transfer.outcome == Outcome::Fails { "✕ " } else { "" };
-        return vec![label(&format!("tag {class}"), to, y, &format!("{sign}{}", transfer.label()))];
+        let sender = lineless(transfer.from).map(|name| format!("{name} → ")).unwrap_or_default();
+        let receiver = lineless(transfer.to).map(|name| format!(" → {name}")).unwrap_or_default();
+        return vec![label(&format!("tag {class}"), to, y, &format!("{sign}{sender}{}{receiver}", transfer.label()))];
     }
     let (way, side) = (to - from, (to - from).signum());
     let (length, tip, sign) = match transfer.outcome {

@@ -120,7 +120,7 @@ impl Stage<'_> {
             Hold::PutBy(_) => (id, "cell message open", "cell.put-held"),
             Hold::Delayed(_) | Hold::KeptBy(..) => (id, "cell message delayed", "cell.delayed-message"),
             // What stays behind is only the place to which the message may return.
-            Hold::GotBy(_) => (Id::of("held", &[&message.id.0]), "cell held", "cell.got-held"),
+            Hold::GotBy(_) => (id.part("held"), "cell held", "cell.got-held"),
         };
         let priority = shows_priority.then(|| format!("P{}", message.priority));
         let backouts = (message.backout_count > 0).then(|| format!("↺{}", message.backout_count));

@@ -206,6 +206,15 @@ fn the_sequence_shows_a_retried_commit_going_back() {
 }
 
 #[test]
+fn a_narrow_sequence_names_a_party_that_has_no_line() {
+    let script =
+        "topic t\nproducer a\nproducer b\nproducer c\nproduce t A by=a\ncrash a\nproduce t B by=b\nproduce t C by=c";
+    let frame = scene_in(script, &View { as_sequence: true, ..View::of_width(330) });
+    let texts: Vec<_> = frame.shapes.iter().flat_map(|shape| &shape.texts).map(|text| &*text.text).collect();
+    assert!(texts.contains(&"a: ✕ crashed") && texts.iter().any(|text| text.starts_with("a → ")), "{texts:?}");
+}
+
+#[test]
 fn a_selection_names_the_lines_that_made_it() {
     let timeline = Timeline::new(&format!("# a comment\n{MAIL}\nproduce t C\nqueue Q\nput Q X\ncommit c")).unwrap();
     let frame = scene(timeline.source());

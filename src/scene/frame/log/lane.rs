@@ -146,8 +146,10 @@ impl Stage<'_> {
         }
         // A part stays with its figure.
         let lines = Font::Quiet.wrap(&parts.replace(' ', "\u{a0}").replace("\u{a0}+", " +"), window.width - x, 2);
+        // Hangul is as tall as its line, so one line alone keeps its distance.
+        let pitch = if lines.len() == 1 { 15 } else { 12 };
         let under = (1..).zip(lines).fold(Shape::new(id.part("parts"), "lag start", x, y), |shape, (line, text)| {
-            shape.text(Font::Quiet, line * 12, text.replace('\u{a0}', " "))
+            shape.text(Font::Quiet, line * pitch, text.replace('\u{a0}', " "))
         });
         shapes.push(under);
         x - 6
