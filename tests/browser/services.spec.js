@@ -54,7 +54,7 @@ test("Settlement: poison goes to the dead-letter topic, and its path shows the r
   await run(lab, "Run 10 s");
   await lab.open("database books-db");
   await lab.on("database books-db", "Follow B, a row of loan.rows");
-  for (const text of ["event_id", "traceparent", "relay-1 sends B", "(attempt 10)", "is replayed", "loan applies B"]) {
+  for (const text of ["event_id", "traceparent", "relay-1 sends B", "(attempt 10)", "replay sends", "loan applies B"]) {
     await expect(lab.selection).toContainText(text);
   }
   await expectAccessible(page);
