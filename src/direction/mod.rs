@@ -12,7 +12,7 @@ mod variant;
 
 pub use prediction::Prediction;
 pub use syntax::{Direction, PREFIX, direction_in, is_direction, is_wordless};
-pub use target::{Target, place_is_called};
+pub use target::{Target, place_is_called, place_names};
 pub use variant::Variant;
 
 use crate::script::Mistake;

@@ -17,6 +17,9 @@ pub fn warnings(document: &Document, words: &Catalogue) -> Vec<Problem> {
         for number in numbers_in(&text).filter(|number| !guarded.contains(&number.as_str())) {
             warnings.push(Problem::at(*line, words.say("lesson.unguarded", &[&number])));
         }
+        if text.contains("](figure:") {
+            warnings.push(Problem::at(*line, words.get("lesson.bare-target")));
+        }
         if text.contains("**") {
             warnings.push(Problem::at(*line, words.get("lesson.stars")));
         }

@@ -168,6 +168,8 @@ fn a_capital_in_a_fence_and_a_no_break_space_in_a_heading_change_nothing() {
 fn a_phrase_points_into_the_figure() {
     let lesson = english(&LESSON.replace("The next one.", "[It](<figure:committed g t/0>)")).unwrap();
     assert_eq!(json(&lesson.beats[1].prose), r#"[["p",{},["span",{"data-points-at":"committed g t/0"},"It"]]]"#);
+    let bare = english(&LESSON.replace("The next one.", "[It](figure:position c)")).unwrap();
+    assert!(bare.warnings[0].cause.contains("angle brackets"));
 }
 
 #[test]
@@ -207,7 +209,7 @@ fn each_mistake_has_its_line_and_cause() {
         ("So.", "![x](x.png)", 51, "images"),
         ("So.", "> ```lab\n> ```", 51, "inside a list or a quote"),
         ("The position is", "[It](<figure:cell t/0 7>) is", 13, "cell t/0 7"),
-        ("The next one.", "[It](figure:cc)", 30, "Did you mean c?"),
+        ("The next one.", "[It](figure:cc)", 30, "names are: c, effects, g, t."),
         ("So.", &deep, 51, "nested"),
     ] {
         let problem = english(&LESSON.replacen(right, wrong, 1)).unwrap_err();

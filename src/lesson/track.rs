@@ -2,7 +2,7 @@
 
 use super::markdown::Fence;
 use super::{Figure, Problem};
-use crate::direction::{Direction, Directions, PREFIX, direction_in, is_direction};
+use crate::direction::{Direction, Directions, PREFIX, direction_in, is_direction, place_names};
 use crate::script::{Mistake, Statement};
 use crate::sim::World;
 use crate::text::Catalogue;
@@ -82,14 +82,21 @@ impl Track {
 
     /// A phrase may point at whatever a callout could. Each target comes with its line in the lesson file.
     pub fn check_targets(&self, targets: &[(usize, String)], words: &Catalogue) -> Result<(), Problem> {
-        if targets.is_empty() {
+        let are_shown = |targets: &[(usize, String)]| {
+            let callout = |(line, target): &(usize, String)| {
+                (self.shown.len(), *line, format!("# {PREFIX} callout {target} = …"))
+            };
+            let mut track = self.clone();
+            track.directions.extend(targets.iter().map(callout));
+            track.check_directions(0, words).is_ok()
+        };
+        // Each check plays the script, so they are tried together first.
+        if targets.is_empty() || are_shown(targets) {
             return Ok(());
         }
-        let mut track = self.clone();
-        let callout =
-            |(line, target): &(usize, String)| (self.shown.len(), *line, format!("# {PREFIX} callout {target} = …"));
-        track.directions.extend(targets.iter().map(callout));
-        track.check_directions(targets[0].0, words).map_err(|problem| Problem { column: 1, ..problem })
+        let names = place_names(&self.world).iter().map(|name| &**name).collect::<Vec<_>>().join(", ");
+        let (line, target) = targets.chunks(1).find(|one| !are_shown(one)).map_or(&targets[0], |one| &one[0]);
+        Err(Problem::at(*line, words.say("lesson.no-target", &[target, &names])))
     }
 
     /// Plays a block, all of whose `expect` lines must hold.

@@ -134,6 +134,13 @@ fn the_reason_under_a_step_names_the_cause() {
 }
 
 #[test]
+fn one_count_of_attempts_is_not_given_for_several_events() {
+    let script = "topic t\nproduce t X Y\nservice s topic=t auto.offset.reset=earliest on-error=ignore\nfault s X\nfault s Y\nrun 1s";
+    let step = crate::run(script).steps.pop().unwrap();
+    assert!(step.events.iter().any(|text| text == "s throws on X and Y."), "{step:?}");
+}
+
+#[test]
 fn a_queue_name_that_ibm_mq_does_not_allow_gets_a_warning() {
     let warns = |script: &str| !crate::run(script).steps.pop().unwrap().warnings.is_empty();
     for name in ["ORDERS-IN", "주문", "\"A B\"", &"Q".repeat(49)] {

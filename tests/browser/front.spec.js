@@ -79,6 +79,12 @@ test("a link opens the playground from the front page, and so does saved work", 
   await expect(question(other)).toBeVisible();
 });
 
+test("the Korean front page leads to a Korean playground", async ({ page }) => {
+  await page.goto("ko/");
+  await page.getByRole("link", { name: "플레이그라운드" }).click();
+  await expect(page.getByRole("button", { name: "공유" })).toBeVisible();
+});
+
 test("a Korean browser gets the Korean front page, and English once it has chosen that", async ({ browser, site }) => {
   const page = await browser.newPage({ locale: "ko-KR", serviceWorkers: "block" });
   await page.goto(site.url);

@@ -23,6 +23,8 @@ for (const [language, width] of [
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     // The figures are all of one make, and axe takes minutes over the lot.
     await page.locator(".exhibit:nth-child(n + 2)").evaluateAll((cards) => cards.map((card) => card.remove()));
+    // Cards that are not laid out would seem to lie over the footer.
+    await page.addStyleTag({ content: ".exhibit { content-visibility: visible }" });
     await expectAccessible(page);
   });
 }

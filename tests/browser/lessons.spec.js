@@ -43,7 +43,7 @@ test("a prediction comes before the reveal, and the figure does not give it away
   await lesson.stop.getByRole("button", { name: "produce orders D E" }).click();
   await expect(lesson.sentence).toContainText("D and E");
   await press(page, "Open in playground");
-  await expectScript(page, /produce orders D E\npoll mail\ncommit mail\n$/);
+  await expectScript(page, /produce orders D E\npoll mail\ncommit mail\n(#.*\n)*$/);
 });
 
 test("a goal takes any solution with the right outcome, and says what a wrong one gave", async ({ page }) => {

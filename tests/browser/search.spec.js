@@ -46,7 +46,13 @@ test("Korean is found with particles, with or without spaces, and in both spelli
   })) {
     expect((await search(page, query)).join(), query).toContain(`/${slug}/`);
   }
+  for (const spaced of ["중복 처리", "메시지 유실", "오프셋 커밋"]) {
+    const found = await search(page, spaced);
+    expect(found.length, spaced).toBeGreaterThan(3);
+    expect(await search(page, spaced.replace(" ", "")), spaced).toEqual(found);
+  }
   const all = await search(page, "커밋");
+  expect(all[0]).not.toContain("/docs/");
   for (const query of ["커밋을", "commit", "commit을", "커밋".normalize("NFD")])
     expect(await search(page, query), query).toEqual(all);
 });

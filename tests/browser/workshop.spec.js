@@ -32,8 +32,8 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await expect(page.getByLabel("Code to paste")).toHaveValue(/src="https:\/\/example.org\/lab\/offset-lab.js"/);
   await expect(page.getByRole("dialog").getByRole("heading", { name: "offline" })).toBeVisible();
   await press(page, "Close");
-  await page.getByRole("link", { name: "How true is this?" }).click();
-  await page.getByRole("navigation").getByRole("link", { name: "Workshops" }).click();
+  await page.getByRole("link", { name: "Manual" }).click();
+  await page.getByRole("navigation", { name: "Manual" }).getByRole("link", { name: "Workshops" }).click();
   await expect(page.getByRole("heading", { name: "Presenter mode" })).toBeVisible();
   await press(page, "Close");
   await press(page, "Present");
@@ -88,6 +88,7 @@ test("a new release shows at the next visit and then works offline", async ({ pa
   const keptReleases = () => page.evaluate(async () => (await caches.keys()).map((name) => name.split(" ")[2][0]));
   for (const kept of [["1"], ["1", "2"], ["2", "3"]]) {
     release = Number(kept.at(-1));
+    await page.goto("about:blank");
     await page.goto(`${site.url}#play`);
     await expect(page.locator("html")).toHaveAttribute("data-release", String(release));
     await expect.poll(keptReleases).toEqual(kept);

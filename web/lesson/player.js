@@ -175,7 +175,7 @@ export class Player {
     this.#stage?.show(figure, true);
     this.#put(this.#stage);
     this.#find('[data-action="return"]').focus({ preventScroll: true });
-    this.#find(".figure").scrollIntoView({ block: "nearest" });
+    this.#find(".columns > .figure").scrollIntoView({ block: "nearest" });
   }
 
   #restart() {
@@ -234,11 +234,18 @@ export class Player {
       part.ariaCurrent = isCurrent ? "step" : null;
       if (part.querySelector(".prediction")) this.#markAnswer(part, own);
     }
-    // In one column the figure leaves room on the screen for the question under it.
-    this.#find(".figure").style.setProperty("--below", `${this.#find(".stop.current + .way").offsetHeight}px`);
+    this.#sizeFigure();
     this.lab?.lightUp("");
     this.#draw(played);
     this.#save();
+  }
+
+  /** In one column the figure leaves room on the screen for the question, and is no taller than its still needs. */
+  #sizeFigure() {
+    const { style } = this.#find(".columns > .figure");
+    const height = this.#root.querySelector(".stop.current .still svg + svg")?.getAttribute("height");
+    style.setProperty("--below", `${this.#find(".stop.current + .way").offsetHeight}px`);
+    style.setProperty("--picture", height ? `${height}px` : "");
   }
 
   /**

@@ -104,7 +104,8 @@ export function lessonView(lesson, setting) {
       h("div", { class: "outcome", role: "status" }),
       h("p", { class: "actions" }, later("watch", say("reader.watch"))),
       h("details", { class: "attempts", hidden: true }, h("summary", {}, say("reader.attempts")), h("div", {})),
-      hint.length > 0 && folded(say("reader.hint"), ...pointing(hint)),
+      hint.length > 0 &&
+        folded(say("reader.hint"), ...pointing(hint), h("p", { class: "checked" }, say("reader.tucked"))),
       trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
       folded(
         say("reader.solution"),

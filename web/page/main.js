@@ -8,7 +8,7 @@ import { once } from "../once.js";
 import { applySavedTheme } from "../theme.js";
 import { FailureScreen } from "./failure.js";
 import { WaitingPage } from "./waiting.js";
-import { hasWork, wantsPlayground } from "./wanted.js";
+import { resumes, wantsPlayground } from "./wanted.js";
 
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [1000, 30_000];
 
@@ -18,7 +18,7 @@ if (!STANDALONE) addEventListener("popstate", () => wantsPlayground() || locatio
 applySavedTheme();
 guardButtons(document.body);
 const visit = history.state?.visit;
-const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !hasWork();
+const isNewcomer = !visit && ["", "#play"].includes(location.hash) && !resumes();
 // A look ahead at the link's language saves downloading two catalogues.
 const language = preferredLanguage(visit?.language ?? location.hash.split(".")[1]);
 const [waiting, failure] = [new WaitingPage(language, isNewcomer), new FailureScreen()];

@@ -19,6 +19,10 @@ export function wireMasthead() {
   const nameTheme = (/** @type {string} */ theme) => byId("theme").replaceChildren(say(`page.theme.${theme}`));
   nameTheme(currentTheme());
   byId("theme").addEventListener("click", () => nameTheme(takeNextTheme()));
+  // The playground has one address for all languages.
+  for (const link of document.querySelectorAll('a[href$="#play"], a[href$="#explain"]')) {
+    link.addEventListener("click", () => write("language", document.documentElement.lang));
+  }
   for (const link of document.querySelectorAll("a[rel=alternate]")) {
     link.addEventListener("click", () => {
       write("language", link.getAttribute("hreflang") ?? "");

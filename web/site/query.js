@@ -32,6 +32,11 @@ const SPELLINGS = [
   "자동 오토 auto",
   "멱등 idempoten",
   "크래시 crash",
+  "중복 duplicat",
+  "유실 손실 loss lost",
+  "처리 process",
+  "재시도 retry",
+  "정확히 exactly",
   "스프링 spring",
   "셰어 쉐어 share",
 ].map((row) => row.split(" "));
@@ -56,14 +61,22 @@ function anySpelling(word) {
   return `(?:${[word, ...others].map(loosely).join("|")})`;
 }
 
+/**
+ * @param {string} word
+ * @returns {string[]} the words of a compound that has a known term in it, less any particle
+ */
+function partsOf(word) {
+  const isWord = (/** @type {string} */ text) => text.length > 1 || TERM_IN_HANGUL.test(text);
+  const stem = [word.replace(PARTICLE, "")].find(isWord) ?? word;
+  const parts = stem.split(TERM_IN_HANGUL).filter(Boolean);
+  return parts.every(isWord) ? parts : [stem];
+}
+
 /** @param {string} word */
 function patternOf(word) {
-  const stem = word.replace(PARTICLE, "");
-  const isStem = stem.length > 1 || TERM_IN_HANGUL.test(stem);
-  const pieces = (isStem ? stem : word).split(TERM_IN_HANGUL).filter(Boolean).map(anySpelling);
   // A match begins a word, so that "XA" is not found in "exactly". Longer Korean words may end a compound.
-  const notAfter = (isStem ? stem : word).length > 1 ? "[a-z0-9]" : "[\\p{L}\\p{N}]";
-  return new RegExp(`(?<!${notAfter})${pieces.join("[ .-]?")}`, "giu");
+  const notAfter = word.length > 1 ? "[a-z0-9]" : "[\\p{L}\\p{N}]";
+  return new RegExp(`(?<!${notAfter})${anySpelling(word)}`, "giu");
 }
 
 /** @param {string} query */
@@ -75,5 +88,6 @@ export function patternsOf(query) {
   return segments
     .map(({ segment }) => segment)
     .filter((word, index) => !isParticle(word, index))
+    .flatMap(partsOf)
     .map(patternOf);
 }

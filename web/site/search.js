@@ -22,7 +22,7 @@ const [BEFORE, AFTER] = [50, 150];
  * @param {RegExp} phrase all of them in a row
  * @returns {number} 0 unless it has every word
  */
-function scoreOf({ url, page, heading, text, part = 1 }, patterns, phrase) {
+function scoreOf({ url, page, heading, text, part = 1, lang }, patterns, phrase) {
   const [title, count] = [
     heading || page,
     (/** @type {string} */ text, /** @type {RegExp} */ pattern) => text.match(pattern)?.length ?? 0,
@@ -31,11 +31,9 @@ function scoreOf({ url, page, heading, text, part = 1 }, patterns, phrase) {
   const inTitle = (/** @type {RegExp} */ pattern) => part === 1 && count(title, pattern) > 0;
   const scores = patterns.map((pattern) => (inTitle(pattern) ? 8 : 0) + Math.min(count(text, pattern), 4));
   if (scores.includes(0)) return 0;
-  const bonus =
-    (title.replace(phrase, "").length < 2 ? 20 : 0) +
-    (count(text, phrase) > 0 ? 3 : 0) +
-    (url.includes("docs/") ? 0 : 2);
-  return scores.reduce((sum, score) => sum + score, bonus);
+  const bonus = (title.replace(phrase, "").length < 2 ? 20 : 0) + (count(text, phrase) > 0 ? 3 : 0);
+  const weight = lang && lang !== document.documentElement.lang ? 0.3 : /(docs|gallery)\//.test(url) ? 0.7 : 1;
+  return weight * scores.reduce((sum, score) => sum + score, bonus);
 }
 
 /**
@@ -87,7 +85,9 @@ export async function wireSearch(main, root, say) {
       score: scoreOf(passage, patterns, phrase),
     }));
     const found = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
-    status.textContent = input.value.trim() ? say("reader.results", found.length) : "";
+    status.textContent = input.value.trim()
+      ? say(found.length > 0 ? "reader.results" : "reader.no-results", found.length)
+      : "";
     const items = found.map(({ passage }) => {
       const { url, page, heading, part, text, lang } = passage;
       const first = [phrase, anyWord].map((pattern) => text.search(pattern)).find((index) => index >= 0);

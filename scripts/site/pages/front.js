@@ -15,8 +15,15 @@ export function frontPage(language, path) {
   const [root, say] = [rootFrom(path), SAY[language]];
   const [, figure] = bakeFigure("pages/front.lab", language, root);
   const question = figure.match(/class="olb-question".*?<p>(.*?)<\/p>/)?.[1] ?? "";
+  const answer = figure.match(/class="olb-verdict">(.*?)</)?.[1] ?? "";
   const options = [...figure.matchAll(/data-verdict=".*?">\(\w\) (.*?)<\/button>/g)].map(([, label], index) =>
-    h("button", { type: "button", class: "option" }, h("b", { class: "letter" }, letterOf(index)), " ", raw(label)),
+    h(
+      "button",
+      { type: "button", class: "option", "data-right": answer.includes(label) },
+      h("b", { class: "letter" }, letterOf(index)),
+      " ",
+      raw(label),
+    ),
   );
   /** @type {(to: string, name: string, about: string) => ReturnType<typeof h>} */
   const way = (to, name, about) => h("li", {}, h("a", { href: root + to }, say(name)), h("p", {}, say(about)));

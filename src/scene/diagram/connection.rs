@@ -3,13 +3,17 @@
 use super::{Chip, Note, Place, hand_id, message_id};
 use crate::scene::{Action, Deed, Stage};
 use crate::script::words::quote;
-use crate::sim::Kind;
 use crate::sim::client::Client;
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Source;
 use crate::sim::queues::{Connection, Hold, Queue, Session};
 use crate::sim::settings::Key;
+use crate::sim::{Kind, Name};
 use crate::text::{Tone, shorten};
+
+fn is_held_by(hold: &Hold, name: &Name) -> bool {
+    matches!(hold, Hold::GotBy(holder) | Hold::PutBy(holder) if holder == name)
+}
 
 impl Stage<'_> {
     pub(super) fn connection(&self, client: &Client, connection: &Connection) -> Place {
@@ -18,7 +22,8 @@ impl Stage<'_> {
             let id = hand_id(name, &Source::Message(message.id));
             Chip::new(id, "cell copy", Some(&message.value), Some(message_id(message.id)))
         });
-        let trays = vec![self.tray("tray.in-hand", in_hand, connection.in_hand.iter().count())];
+        let label = if self.has_stale_copy(name, connection) { "tray.stale" } else { "tray.in-hand" };
+        let trays = vec![self.tray(label, in_hand, connection.in_hand.iter().count())];
         let mut facts = match self.world.session(client) {
             Session::Mqi => vec![self.words.get("fact.connection")],
             session => vec![format!("JMS {}", session.constant())],
@@ -39,16 +44,20 @@ impl Stage<'_> {
         place
     }
 
+    /// After a rollback the program still has its copy, but the message is back on the queue.
+    fn has_stale_copy(&self, name: &Name, connection: &Connection) -> bool {
+        connection.in_hand.as_ref().is_some_and(|(queue, message)| {
+            let mut slots = self.world.queue(queue).into_iter().flat_map(|queue| &queue.slots);
+            slots.any(|slot| slot.message.id == message.id && !is_held_by(&slot.hold, name))
+        })
+    }
+
     fn connection_actions(&self, client: &Client, connection: &Connection) -> Vec<Action> {
         let (name, session) = (&client.name, self.world.session(client));
-        let holds = |hold: &Hold| matches!(hold, Hold::GotBy(holder) | Hold::PutBy(holder) if holder == name);
-        let is_open = self.world.queues().iter().flat_map(|queue| &queue.slots).any(|slot| holds(&slot.hold))
-            || connection.has_unsent_publications();
-        // After a rollback its copy is stale: the message is back on the queue.
-        let is_current = connection.in_hand.as_ref().is_some_and(|(queue, message)| {
-            let mut slots = self.world.queue(queue).into_iter().flat_map(|queue| &queue.slots);
-            slots.all(|slot| slot.message.id != message.id || holds(&slot.hold))
-        });
+        let is_open =
+            self.world.queues().iter().flat_map(|queue| &queue.slots).any(|slot| is_held_by(&slot.hold, name))
+                || connection.has_unsent_publications();
+        let is_current = connection.in_hand.is_some() && !self.has_stale_copy(name, connection);
         let next = match session {
             _ if is_current => "process",
             _ if connection.is_broken => "",

@@ -91,8 +91,8 @@ fn what_depends_on_an_open_transaction_says_so() {
 fn what_has_stopped_comes_back_and_the_place_says_so() {
     let relay = format!("{OUTBOX}\nrelay r database=db\nservice mail topic=t auto.offset.reset=earliest");
     for (script, victim, rest) in [
-        (format!("{relay}\nclose mail\nrequest w A\nstep w 2\nstep r 3"), "r", "This counts on a restart of mail."),
-        (format!("{MAIL}\nstep mail 2\nstop-broker 1"), "mail", "This counts on the brokers serving again."),
+        (format!("{relay}\nclose mail\nrequest w A\nstep w 2\nstep r 3"), "r", "This assumes a restart of mail."),
+        (format!("{MAIL}\nstep mail 2\nstop-broker 1"), "mail", "This assumes that the brokers come back."),
         (
             format!("{MAIL} group.protocol=consumer group.instance.id=m\nstep mail 2"),
             "mail",

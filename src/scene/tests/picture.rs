@@ -215,6 +215,12 @@ fn a_narrow_sequence_names_a_party_that_has_no_line() {
 }
 
 #[test]
+fn a_copy_that_was_rolled_back_is_called_stale() {
+    let drawn = named("queue Q\nconnection c\nput Q A\nget c Q\nrollback c", Kind::Connection, "c");
+    assert!(texts(&drawn, "").contains(&"stale copy".into()), "{:?}", texts(&drawn, ""));
+}
+
+#[test]
 fn a_selection_names_the_lines_that_made_it() {
     let timeline = Timeline::new(&format!("# a comment\n{MAIL}\nproduce t C\nqueue Q\nput Q X\ncommit c")).unwrap();
     let frame = scene(timeline.source());

@@ -105,7 +105,12 @@ impl Catalogue {
             What::Replayed(target) => ("hop.replayed", target),
             What::Republished => ("hop.republished", &""),
         };
-        let remark = self.remark(key, &[&hop.service, &values, detail]).tone(tone_of(hop, after).unwrap_or_default());
+        let mut remark =
+            self.remark(key, &[&hop.service, &values, detail]).tone(tone_of(hop, after).unwrap_or_default());
+        // The count of attempts is that of the last event alone.
+        if key == "hop.threw" && values != show_value(hop.job.fact.value.as_deref()) {
+            remark.text = self.say("hop.threw-on-several", &[&hop.service, &values]);
+        }
         self.for_share_service(remark, key, &hop.service, after)
     }
 
