@@ -93,6 +93,7 @@ test("a Korean browser gets the Korean front page, and English once it has chose
   await expect(page).toHaveURL(`${site.url}en/`);
   await page.goto(site.url);
   await expect(question(page)).toBeVisible();
+  await page.close();
 });
 
 test("without JavaScript it has the question, its picture and the answer", async ({ browser, site }) => {
@@ -101,4 +102,5 @@ test("without JavaScript it has the question, its picture and the answer", async
   await expect(page.getByRole("img")).toHaveCount(1);
   await page.getByRole("figure").locator("summary").click();
   await expect(page.getByText("B is mailed twice")).toBeVisible();
+  await page.close();
 });

@@ -40,9 +40,9 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await press(page, "QR code");
   expect(await scan(page)).toMatch(/^https:\/\/example.org\/lab\/#v1\.en\.20\./);
   // A clicker steps on from the address field, and Space steps once the code is closed.
-  await page.getByRole("textbox", { name: "Address", exact: true }).press("PageUp");
-  await expect(timeline(page)).toHaveValue("19");
+  await page.getByLabel("Site address").press("PageUp");
   await press(page, "Close");
+  await expect(timeline(page)).toHaveValue("19");
   await page.keyboard.press("Space");
   await expect(timeline(page)).toHaveValue("20");
   await expect(page.getByRole("dialog")).toHaveCount(0);

@@ -80,6 +80,7 @@ export class Player {
   }
 
   #clearBench() {
+    if (this.#shown === this.#bench) this.#shown = undefined;
     this.#bench?.close();
     this.#bench = undefined;
   }
