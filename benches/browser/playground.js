@@ -31,7 +31,7 @@ function busyScript(records, rounds) {
  * @returns {Promise<number>} the milliseconds of script, style and layout, up to the frame that shows the outcome
  */
 async function act(control, step) {
-  const place = () => document.querySelector(".position")?.textContent;
+  const place = () => document.querySelector(".dock .position")?.textContent;
   const before = place();
   let [spent, start] = [0, performance.now()];
   // The lab's own work for the next frame is asked for after this, and so runs after it.
@@ -81,7 +81,7 @@ await withSite(async (open) => {
   const buttons = ["Produce", "Poll", "Process", "Commit"];
   const click = (/** @type {number} */ index) =>
     opening
-      .locator(".place")
+      .getByRole("group", { name: index % 4 === 0 ? "topic orders" : "consumer mail", exact: true })
       .getByRole("button", { name: buttons[index % 4], exact: true })
       .first()
       .evaluate(act, undefined);
