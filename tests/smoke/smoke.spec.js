@@ -70,7 +70,8 @@ for (const engine of Object.keys(BROWSERS)) {
       async ({ driver, host, scratch }) => {
         smokeTest.slow();
         const site = await host(watchedSite);
-        const seen = (task) => expect.poll(() => driver.evaluate(task));
+        // WebKit without a GPU is slow to compile the wasm and to keep the whole site.
+        const seen = (task) => expect.poll(() => driver.evaluate(task), { timeout: 60_000 });
 
         /** An error is often why a step fails, so it is told of even then. */
         async function visit(url, steps) {
