@@ -81,8 +81,8 @@ bench: site setup-chromium ## Measure speed and memory, natively and in Chromium
 test-smoke: site cli setup-firefox setup-webkit ## Run the smoke test in Firefox and WebKit
 	npx playwright test --project=smoke
 
-test-packages: package setup-chromium ## Install and try each package outside the checkout
-	npx playwright test --project=packages
+test-packages: package setup-chromium ## Install and try each package outside the checkout (ARGS=...)
+	npx playwright test --project=packages $(ARGS)
 
 fuzz: setup-rust ## Fuzz one reader or the world (TARGET=world, SECONDS=60, ARGS=libFuzzer flags)
 	fuzz/run.sh $(or $(TARGET),world) $(or $(SECONDS),60) $(ARGS)

@@ -62,7 +62,7 @@ async function expectWorkingElement(project, page, host) {
 test("the site archive works under a sub-path of a plain file server", async ({ page, host, scratch }) => {
   run(scratch, ["tar", "-xzf", resolve(`packages/offset-lab-site-${version}.tar.gz`)]);
   const site = await host(files(join(scratch, `offset-lab-site-${version}`)));
-  for (const path of ["", "workshop.html"]) {
+  for (const path of ["#play", "workshop.html"]) {
     await page.goto(site.url + path);
     await expectLive(page);
   }
