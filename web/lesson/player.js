@@ -3,6 +3,7 @@
 /** @import { Stage } from "./stage.js" */
 import { BakedPlayer } from "../baked/player.js";
 import { guardButtons } from "../hands.js";
+import { namedIn } from "./anchor.js";
 import { GoalDesk } from "./goal.js";
 import { STEP_MS } from "./pace.js";
 import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
@@ -120,9 +121,7 @@ export class Player {
     const href = button.getAttribute("href") ?? "";
     if (action === "open") return this.#around.openLesson?.(href);
     if (action === "reveal") {
-      const heading = [...this.#root.querySelectorAll("[id]")].find(({ id }) =>
-        [id, encodeURI(id)].includes(href.slice(1)),
-      );
+      const heading = namedIn(this.#root, href);
       return heading && this.reveal(heading);
     }
     if (action === "restart") return this.#restart();

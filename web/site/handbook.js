@@ -1,6 +1,7 @@
 // What fills the playground's dialog with the site's pages: all of them in workshop.html, and anywhere a dropped lesson.
 /** @import { Player } from "../lesson/player.js" */
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
+import { namedIn } from "../lesson/anchor.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
 import { complainIn, openOwn, pickFiles } from "../lesson/own.js";
@@ -57,8 +58,7 @@ export class Handbook {
     this.#name(path + hash);
     const stop = stopIn(hash);
     if (path !== this.#path || stop !== undefined) await this.#show(path, stop);
-    // An address spells what is not ASCII with percent signs.
-    const target = [...this.#page.querySelectorAll("[id]")].find(({ id }) => hash === `#${encodeURI(id)}`);
+    const target = namedIn(this.#page, hash);
     if (target && path in LESSONS) this.#player?.reveal(target);
     else if (target) target.scrollIntoView();
     else if (stop !== undefined && path in LESSONS) this.#player?.scroll();

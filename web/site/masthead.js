@@ -1,4 +1,5 @@
 // What the front page and the other static pages have in common.
+import { namedIn } from "../lesson/anchor.js";
 import { wordsOf } from "../lesson/words.js";
 import { fetchWhileIdle, keepForOffline } from "../offline.js";
 import { write } from "../storage.js";
@@ -10,9 +11,7 @@ export const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (do
 export const pageData = JSON.parse(byId("page-data").textContent ?? "");
 export const say = wordsOf(pageData.words);
 
-/** An address spells what is not ASCII with percent signs. */
-export const namedElement = () =>
-  [...document.querySelectorAll("[id]")].find(({ id }) => location.hash === `#${encodeURI(id)}`);
+export const namedElement = () => namedIn(document, location.hash);
 
 export function wireMasthead() {
   applySavedTheme();

@@ -16,6 +16,9 @@ const LONGEST_QUERY = 200;
 /** Letters before and after the first match. */
 const [BEFORE, AFTER] = [50, 150];
 
+/** @type {(text: string, pattern: RegExp) => number} */
+const count = (text, pattern) => text.match(pattern)?.length ?? 0;
+
 /**
  * @param {Passage} passage
  * @param {RegExp[]} patterns
@@ -23,10 +26,7 @@ const [BEFORE, AFTER] = [50, 150];
  * @returns {number} 0 unless it has every word
  */
 function scoreOf({ url, page, heading, text, part = 1, lang }, patterns, phrase) {
-  const [title, count] = [
-    heading || page,
-    (/** @type {string} */ text, /** @type {RegExp} */ pattern) => text.match(pattern)?.length ?? 0,
-  ];
+  const title = heading || page;
   // A lesson's title counts for its first part alone.
   const inTitle = (/** @type {RegExp} */ pattern) => part === 1 && count(title, pattern) > 0;
   const scores = patterns.map((pattern) => (inTitle(pattern) ? 8 : 0) + Math.min(count(text, pattern), 4));
