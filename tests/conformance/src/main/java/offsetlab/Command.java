@@ -25,6 +25,11 @@ public record Command(JsonNode json) {
     return !field(field).isNull();
   }
 
+  /** A count that the script may leave out to mean all. */
+  public long limit(String field) {
+    return has(field) ? field(field).asLong() : Long.MAX_VALUE;
+  }
+
   /** Null if the field is. */
   public String text(String field) {
     return field(field).textValue();

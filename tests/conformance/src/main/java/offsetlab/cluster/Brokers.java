@@ -63,7 +63,7 @@ final class Brokers {
           return approved.isDone() || !sessions.isEmpty() && isHandingOver(node);
         });
     node.halt();
-    cluster.chores.expireSession(node.id);
+    cluster.controllerTasks.expireSession(node.id);
   }
 
   private boolean isHandingOver(Node node) {
@@ -112,7 +112,7 @@ final class Brokers {
       int id = session.getKey();
       if (session.getValue() <= cluster.time.milliseconds()) {
         sessions.remove(id);
-        cluster.chores.expireSession(id);
+        cluster.controllerTasks.expireSession(id);
         return true;
       }
     }
@@ -121,7 +121,7 @@ final class Brokers {
 
   void end() throws Exception {
     for (int id : sessions.keySet()) {
-      cluster.chores.expireSession(id);
+      cluster.controllerTasks.expireSession(id);
     }
     cluster.nodes.forEach(node -> node.stalled = false);
     cluster.placement.brokers = 0;

@@ -13,7 +13,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.test.KafkaClusterTestKit;
 import org.apache.kafka.common.test.TestKitNodes;
-import org.apache.kafka.controller.ControllerChores;
+import org.apache.kafka.controller.ControllerTasks;
 import org.apache.kafka.metadata.PartitionRegistration;
 import org.apache.kafka.metadata.placement.ReplicaPlacer;
 
@@ -48,7 +48,7 @@ public final class Cluster {
 
   final ScriptTime time = new ScriptTime();
   final List<Node> nodes = new ArrayList<>();
-  final ControllerChores chores;
+  final ControllerTasks controllerTasks;
   final Placement placement;
   final Admin admin;
   private final ControllerServer controller;
@@ -57,7 +57,7 @@ public final class Cluster {
     KafkaClusterTestKit kit = TestKit.format(new TestKitNodes.Builder().setNumBrokerNodes(1 + MOST_BROKERS), SETTINGS);
     controller = kit.controllers().values().iterator().next();
     controller.startup();
-    chores = new ControllerChores(controller.controller(), NEVER);
+    controllerTasks = new ControllerTasks(controller.controller(), NEVER);
     for (int id = 0; id <= MOST_BROKERS; id++) {
       nodes.add(new Node(kit.brokers().get(id), time));
     }
@@ -66,8 +66,8 @@ public final class Cluster {
     // While there is no other broker, asking about a group and a transaction puts their topics here.
     admin.listConsumerGroupOffsets("-").all().get();
     admin.fenceProducers(List.of("-")).all().get();
-    placement = new Placement(Internals.get(chores.clusterControl(), "replicaPlacer", ReplicaPlacer.class));
-    Internals.set(chores.clusterControl(), "replicaPlacer", placement);
+    placement = new Placement(Internals.get(controllerTasks.clusterControl(), "replicaPlacer", ReplicaPlacer.class));
+    Internals.set(controllerTasks.clusterControl(), "replicaPlacer", placement);
   }
 
   Map<String, Object> clientSettings() {

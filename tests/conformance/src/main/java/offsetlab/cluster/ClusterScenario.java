@@ -9,6 +9,7 @@ import java.util.stream.LongStream;
 import offsetlab.Answers;
 import offsetlab.Command;
 import offsetlab.Scenario;
+import offsetlab.Schedule;
 import offsetlab.Settling;
 import offsetlab.Verbs;
 import org.apache.kafka.common.TopicPartition;
@@ -17,17 +18,6 @@ import org.apache.kafka.server.config.ServerLogConfigs;
 
 /** One script on the cluster. The prefix keeps its names apart from earlier scripts'. */
 public final class ClusterScenario implements Scenario, Settling {
-  /** A periodic task of a cluster that started with the script. */
-  private record Schedule(long first, long period) {
-    long nextAfter(long time) {
-      return time < first ? first : time + period - (time - first) % period;
-    }
-
-    boolean isDueAt(long time) {
-      return nextAfter(time - 1) == time;
-    }
-  }
-
   private final Cluster cluster;
   private final Topics topics;
   private final Replication replication;
@@ -48,15 +38,11 @@ public final class ClusterScenario implements Scenario, Settling {
     deletion = new Deletion(cluster, topics, replication);
     producers = new Producers(cluster, topics, replication, prefix);
     consumers = new Consumers(cluster, topics, prefix);
-    lagCheck = every(Replication.MAX_LAG_MS / 2);
-    balancing = every(ReplicationConfigs.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS_DEFAULT * 1000L);
-    uncleanCheck = every(ReplicationConfigs.UNCLEAN_LEADER_ELECTION_INTERVAL_MS_DEFAULT);
+    lagCheck = Schedule.every(Replication.MAX_LAG_MS / 2, now());
+    balancing = Schedule.every(ReplicationConfigs.LEADER_IMBALANCE_CHECK_INTERVAL_SECONDS_DEFAULT * 1000L, now());
+    uncleanCheck = Schedule.every(ReplicationConfigs.UNCLEAN_LEADER_ELECTION_INTERVAL_MS_DEFAULT, now());
     long firstPass = now() + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT;
     retention = new Schedule(firstPass, ServerLogConfigs.LOG_CLEANUP_INTERVAL_MS_DEFAULT);
-  }
-
-  private Schedule every(long period) {
-    return new Schedule(now() + period, period);
   }
 
   private long now() {
@@ -77,7 +63,7 @@ public final class ClusterScenario implements Scenario, Settling {
   /** The clock leaps from one moment at which something is due to the next. */
   private void pass(Command command) throws Exception {
     long end = now() + command.field("duration").asLong();
-    consumers.requirePatienceUntil(end);
+    consumers.requireNoPollTimeoutUntil(end);
     while (now() < end) {
       // The other periods are multiples of that of the lag check.
       var due = LongStream.of(brokers.nextDeadline(), producers.nextDeadline(), lagCheck.nextAfter(now()));
@@ -89,14 +75,14 @@ public final class ClusterScenario implements Scenario, Settling {
         }
       }
       if (lagCheck.isDueAt(now())) {
-        dropLaggards();
+        shrinkIsrs();
       }
       if (balancing.isDueAt(now())) {
-        cluster.chores.electPreferred();
+        cluster.controllerTasks.electPreferred();
         replication.settle();
       }
       if (uncleanCheck.isDueAt(now())) {
-        cluster.chores.electUnclean();
+        cluster.controllerTasks.electUnclean();
       }
       do {
         producers.settle();
@@ -105,11 +91,11 @@ public final class ClusterScenario implements Scenario, Settling {
   }
 
   /** One topic after the other. What a smaller ISR frees is written before any election of the same moment. */
-  private void dropLaggards() throws Exception {
+  private void shrinkIsrs() throws Exception {
     var byTopic = topics.partitions().stream().collect(groupingBy(TopicPartition::topic, LinkedHashMap::new, toList()));
     for (List<TopicPartition> partitions : byTopic.values()) {
       long before = cluster.decisions();
-      replication.dropLaggards(partitions);
+      replication.shrinkIsrs(partitions);
       replication.settle();
       if (cluster.decisions() != before) {
         producers.settle();

@@ -1,9 +1,6 @@
 package offsetlab.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,9 +11,11 @@ import offsetlab.Command;
 import offsetlab.Effects;
 import offsetlab.Unplayable;
 import offsetlab.Verbs;
+import offsetlab.kafka.ConsumerCalls;
+import offsetlab.kafka.ConsumerSpec;
 import offsetlab.kafka.Errors;
+import offsetlab.kafka.PolledRecords;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -25,21 +24,17 @@ final class Consumers {
   private static final List<String> PLAYABLE =
       List.of("auto.offset.reset", "enable.auto.commit", "isolation.level", "max.poll.interval.ms");
 
-  /** What outlives a restart. */
-  private record Spec(String group, List<String> topics, Map<String, String> settings) {}
-
   private static final class App {
     ConsumerProcess process;
     long pollDeadline = Long.MAX_VALUE;
-    final List<String> polled = new ArrayList<>();
-    final Deque<ConsumerRecord<String, String>> inHand = new ArrayDeque<>();
+    final PolledRecords polled = new PolledRecords();
     final Map<TopicPartition, OffsetAndMetadata> processed = new HashMap<>();
   }
 
   private final Cluster cluster;
   private final Topics topics;
   private final String prefix;
-  private final Map<String, Spec> specs = new HashMap<>();
+  private final Map<String, ConsumerSpec> specs = new HashMap<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
   private final Map<String, Effects> groups = new LinkedHashMap<>();
 
@@ -60,15 +55,15 @@ final class Consumers {
   }
 
   private void create(Command command) throws Exception {
-    specs.put(command.name(), new Spec(command.text("group"), command.texts("topics"), new HashMap<>()));
+    specs.put(command.name(), ConsumerSpec.of(command));
     start(command);
   }
 
   private void start(Command command) throws Exception {
-    Spec spec = specs.get(command.name());
+    ConsumerSpec spec = specs.get(command.name());
     spec.settings().putAll(command.settings());
-    boolean hasCompany = apps.keySet().stream().anyMatch(other -> specs.get(other).group().equals(spec.group()));
-    if (hasCompany || !"false".equals(spec.settings().get("enable.auto.commit"))) {
+    boolean sharesGroup = apps.keySet().stream().anyMatch(other -> specs.get(other).group().equals(spec.group()));
+    if (sharesGroup || !"false".equals(spec.settings().get("enable.auto.commit"))) {
       throw new Unplayable("on the cluster, a consumer is alone in its group and commits by hand");
     }
     if (!PLAYABLE.containsAll(spec.settings().keySet())) {
@@ -88,16 +83,14 @@ final class Consumers {
   private void poll(Command command) throws Exception {
     App app = apps.get(command.name());
     app.polled.clear();
-    app.inHand.clear();
     String interval = ConsumerConfig.MAX_POLL_INTERVAL_MS_CONFIG;
     Object usual = ConsumerConfig.configDef().defaultValues().get(interval);
-    String patience = specs.get(command.name()).settings().getOrDefault(interval, usual.toString());
-    app.pollDeadline = cluster.time.milliseconds() + Long.parseLong(patience);
-    Errors.asOutcome(() -> app.inHand.addAll(app.process.poll()));
-    app.inHand.forEach(record -> app.polled.add(record.value()));
+    String intervalMs = specs.get(command.name()).settings().getOrDefault(interval, usual.toString());
+    app.pollDeadline = cluster.time.milliseconds() + Long.parseLong(intervalMs);
+    Errors.asOutcome(() -> app.process.poll().forEach(app.polled::add));
   }
 
-  void requirePatienceUntil(long time) {
+  void requireNoPollTimeoutUntil(long time) {
     if (apps.values().stream().anyMatch(app -> app.pollDeadline <= time)) {
       throw new Unplayable("on the cluster, no consumer runs out of max.poll.interval.ms");
     }
@@ -105,9 +98,7 @@ final class Consumers {
 
   private void process(Command command) {
     App app = apps.get(command.name());
-    long count = command.has("count") ? command.field("count").asLong() : Long.MAX_VALUE;
-    for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
-      ConsumerRecord<String, String> record = app.inHand.remove();
+    for (var record : app.polled.take(command.limit("count"))) {
       var at = new TopicPartition(record.topic(), record.partition());
       app.processed.put(at, new OffsetAndMetadata(record.offset() + 1));
       // An offset can be used again, but not in the same leader epoch.
@@ -119,41 +110,20 @@ final class Consumers {
   private void commit(Command command) throws Exception {
     App app = apps.get(command.name());
     JsonNode what = command.field("what");
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    for (JsonNode pair : what.path("offsets")) {
-      offsets.put(topics.partition(pair.get(0)), new OffsetAndMetadata(pair.get(1).asLong()));
-    }
     if (!what.has("offsets") && !Set.of("all", "processed").contains(what.asText())) {
       throw new Unplayable("the cluster does not play this form of commit");
     }
-    Errors.asOutcome(
-        () -> {
-          switch (what.asText()) {
-            case "all" -> app.process.consumer.commitSync();
-            case "processed" -> app.process.consumer.commitSync(app.processed);
-            default -> app.process.consumer.commitSync(offsets);
-          }
-        });
+    ConsumerCalls.commitSync(command, topics, app.process.consumer, app.processed);
   }
 
   private void seek(Command command) throws Exception {
-    var consumer = apps.get(command.name()).process.consumer;
-    TopicPartition at = topics.partition(command.field("at"));
-    JsonNode to = command.field("to");
-    Errors.asOutcome(
-        () -> {
-          switch (to.path("edge").asText()) {
-            case "earliest" -> consumer.seekToBeginning(List.of(at));
-            case "latest" -> consumer.seekToEnd(List.of(at));
-            default -> consumer.seek(at, to.required("offset").asLong());
-          }
-        });
+    ConsumerCalls.seek(command, topics, apps.get(command.name()).process.consumer);
   }
 
   void observe(Answers answers) throws Exception {
     apps.forEach(
         (name, app) -> {
-          answers.list(app.polled, "polled", name);
+          answers.list(app.polled.values(), "polled", name);
           for (TopicPartition at : app.process.partitions()) {
             if (!app.process.isLookingUp(at)) {
               answers.one(app.process.position(at), "position", name, topics.inScript(at));

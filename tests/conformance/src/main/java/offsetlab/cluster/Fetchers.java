@@ -2,15 +2,14 @@ package offsetlab.cluster;
 
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntPredicate;
 import kafka.server.BrokerServer;
 import kafka.server.ReplicaFetcherManager;
 import kafka.server.ReplicaFetcherThread;
+import offsetlab.Proxies;
 import offsetlab.kafka.Internals;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.server.LeaderEndPoint;
@@ -51,8 +50,7 @@ final class Fetchers extends ReplicaFetcherManager {
   private ReplicaFetcherThread hold(ReplicaFetcherThread thread) {
     var link = new Link(thread.leader());
     links.add(link);
-    Class<?>[] types = {LeaderEndPoint.class};
-    Internals.set(thread, "leader", Proxy.newProxyInstance(Link.class.getClassLoader(), types, link));
+    Internals.set(thread, "leader", Proxies.of(LeaderEndPoint.class, link));
     return thread;
   }
 
@@ -88,11 +86,7 @@ final class Fetchers extends ReplicaFetcherManager {
         }
         default -> {}
       }
-      try {
-        return method.invoke(leader, arguments);
-      } catch (InvocationTargetException thrown) {
-        throw thrown.getCause();
-      }
+      return Proxies.forward(leader, method, arguments);
     }
   }
 }

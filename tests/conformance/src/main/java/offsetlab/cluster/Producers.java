@@ -1,6 +1,5 @@
 package offsetlab.cluster;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,9 +21,9 @@ import offsetlab.Failure;
 import offsetlab.Unplayable;
 import offsetlab.Verbs;
 import offsetlab.kafka.Errors;
+import offsetlab.kafka.ProducerRecords;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.utils.Utils;
 
 /** A script's producers on the cluster, where a send can wait through many commands for its answer. */
 final class Producers {
@@ -118,20 +117,12 @@ final class Producers {
 
   private void produce(Command command) throws Exception {
     String by = command.text("by");
-    Integer partition = command.has("partition") ? command.field("partition").asInt() : null;
-    if (partition == null && !command.has("key") && topics.partitions(command.name()).size() > 1) {
+    if (!command.has("partition") && !command.has("key") && topics.partitions(command.name()).size() > 1) {
       throw new Unplayable("on the cluster, a record needs a key or a partition");
     }
     ProducerProcess process = running.computeIfAbsent(by, plain -> new ProducerProcess(cluster, Map.of()));
     var run = new Run(process, by == null ? command.name() : by);
-    String topic = topics.realName(command.name());
-    for (String value : command.texts("values")) {
-      var record = new ProducerRecord<>(topic, partition, command.text("key"), value);
-      for (JsonNode header : command.field("headers")) {
-        record.headers().add(header.get(0).asText(), Utils.utf8(header.get(1).asText()));
-      }
-      run.records.add(record);
-    }
+    run.records.addAll(ProducerRecords.of(command, topics));
     Errors.asOutcome(() -> sendNext(run));
   }
 
@@ -162,14 +153,14 @@ final class Producers {
 
   /** The client does all that it can before a thread of the application goes on. */
   private void work(ProducerProcess process) throws Exception {
-    for (int quiet = 0; quiet < patience(process) && hasWork(process); quiet++) {
+    for (int quiet = 0; quiet < maxQuietTurns(process) && hasWork(process); quiet++) {
       Object before = progress();
       turn(process);
       quiet = before.equals(progress()) ? quiet : 0;
     }
   }
 
-  private int patience(ProducerProcess process) {
+  private int maxQuietTurns(ProducerProcess process) {
     var leaders = runs.stream().filter(run -> run.process == process).flatMap(this::leaders);
     return leaders.allMatch(process.loop::isConnectedTo) ? TURNS_TO_SEND : TURNS_TO_RECONNECT;
   }

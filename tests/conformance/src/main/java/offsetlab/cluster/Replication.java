@@ -42,7 +42,7 @@ final class Replication {
   }
 
   /** The leaders' periodic check. */
-  void dropLaggards(List<TopicPartition> partitions) throws Exception {
+  void shrinkIsrs(List<TopicPartition> partitions) throws Exception {
     for (TopicPartition at : partitions) {
       Node leader = cluster.leader(at);
       if (leader != null) {

@@ -1,9 +1,7 @@
 package offsetlab.cluster;
 
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -13,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import offsetlab.Await;
+import offsetlab.Proxies;
 import offsetlab.kafka.Internals;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.ClientResponse;
@@ -37,15 +36,14 @@ final class SenderLoop implements InvocationHandler {
   private final Turnstile turnstile = new Turnstile();
   private final List<Request> unanswered = new CopyOnWriteArrayList<>();
   private final Map<Request, ParkedRequest> parked = new HashMap<>();
-  private final Set<String> toldInSilence = new HashSet<>();
+  private final Set<String> sentWithoutAcks = new HashSet<>();
   private long requests;
   private volatile boolean released;
 
   SenderLoop(Cluster cluster, Sender sender) {
     this.cluster = cluster;
     client = Internals.get(sender, "client", KafkaClient.class);
-    Class<?>[] types = {KafkaClient.class};
-    Internals.set(sender, "client", Proxy.newProxyInstance(SenderLoop.class.getClassLoader(), types, this));
+    Internals.set(sender, "client", Proxies.of(KafkaClient.class, this));
   }
 
   @Override
@@ -66,11 +64,7 @@ final class SenderLoop implements InvocationHandler {
     if (method.getName().equals("send")) {
       note((ClientRequest) arguments[0]);
     }
-    try {
-      return method.invoke(client, arguments);
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
-    }
+    return Proxies.forward(client, method, arguments);
   }
 
   private void note(ClientRequest request) {
@@ -80,7 +74,7 @@ final class SenderLoop implements InvocationHandler {
       Internals.get(builder, "data", ProduceRequestData.class).setTimeoutMs(timeout);
       unanswered.add(new Request(request, timeout));
       if (!request.expectResponse()) {
-        toldInSilence.add(request.destination());
+        sentWithoutAcks.add(request.destination());
       }
     }
   }
@@ -122,9 +116,9 @@ final class SenderLoop implements InvocationHandler {
       }
     }
     // A broker takes a connection's requests in order, so this answer shows that acks=0 has been dealt with.
-    for (String node : new ArrayList<>(toldInSilence)) {
+    for (String node : new ArrayList<>(sentWithoutAcks)) {
       if (client.inFlightRequestCount(node) == 0) {
-        toldInSilence.remove(node);
+        sentWithoutAcks.remove(node);
         if (isConnectedTo(node)) {
           client.send(client.newClientRequest(node, new ApiVersionsRequest.Builder(), now(), true), now());
         }

@@ -1,17 +1,10 @@
 package offsetlab.jms;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
+import offsetlab.ClockRedirect;
 
 /**
  * The time of day for expiry and redelivery in both ActiveMQs. Neither has a clock to replace, so
@@ -74,36 +67,14 @@ public final class BrokerClock {
     redirectIn("org.apache.activemq.artemis." + artemisPackage, neighbour, classes);
   }
 
-  /** Fails loudly if a class is already loaded. The neighbour gives access to the package. */
   private static void redirectIn(String javaPackage, String neighbour, String... classes) {
-    ClassLoader loader = BrokerClock.class.getClassLoader();
+    var redirect = new ClockRedirect(BrokerClock.class, "currentTimeMillis");
     for (String name : classes) {
-      try (InputStream original = loader.getResourceAsStream(javaPackage.replace('.', '/') + "/" + name + ".class")) {
-        var writer = new ClassWriter(0);
-        new ClassReader(original).accept(new Redirection(writer), 0);
-        Class<?> host = Class.forName(javaPackage + "." + neighbour, false, loader);
-        MethodHandles.privateLookupIn(host, MethodHandles.lookup()).defineClass(writer.toByteArray());
+      try {
+        redirect.load(Class.forName(javaPackage + "." + neighbour, false, BrokerClock.class.getClassLoader()), name);
       } catch (IOException | ReflectiveOperationException failure) {
         throw new LinkageError(name, failure);
       }
-    }
-  }
-
-  private static final class Redirection extends ClassVisitor {
-    Redirection(ClassVisitor next) {
-      super(Opcodes.ASM9, next);
-    }
-
-    @Override
-    public MethodVisitor visitMethod(int access, String method, String type, String generics, String[] thrown) {
-      return new MethodVisitor(api, super.visitMethod(access, method, type, generics, thrown)) {
-        @Override
-        public void visitMethodInsn(int code, String owner, String name, String descriptor, boolean onInterface) {
-          boolean asksTime = owner.equals("java/lang/System") && name.equals("currentTimeMillis");
-          String target = asksTime ? Type.getInternalName(BrokerClock.class) : owner;
-          super.visitMethodInsn(code, target, name, descriptor, onInterface);
-        }
-      };
     }
   }
 }

@@ -22,7 +22,7 @@ final class AsyncProcess extends ConsumerProcess {
   private final RequestManagers managers;
   private final ConsumerHeartbeatRequestManager heartbeats;
   private final NetworkLoop loop;
-  private final Timer restlessAutoCommit;
+  private final Timer zeroIntervalCommitTimer;
   private long lastBeat;
 
   AsyncProcess(Broker broker, Map<String, Object> settings, List<String> topics) throws Exception {
@@ -32,7 +32,7 @@ final class AsyncProcess extends ConsumerProcess {
     network = Internals.get(thread, "networkClientDelegate", NetworkClientDelegate.class);
     managers = Internals.get(thread, "requestManagers", RequestManagers.class);
     heartbeats = managers.consumerHeartbeatRequestManager.orElseThrow();
-    restlessAutoCommit = calmAutoCommit();
+    zeroIntervalCommitTimer = calmAutoCommit();
     loop = new NetworkLoop(thread, this::exchange);
     wire = new Wire(network);
     broker.groups.orderAssignors();
@@ -56,8 +56,8 @@ final class AsyncProcess extends ConsumerProcess {
   }
 
   @Override
-  Timer restlessAutoCommit() {
-    return restlessAutoCommit;
+  Timer zeroIntervalCommitTimer() {
+    return zeroIntervalCommitTimer;
   }
 
   /** The network thread restarts the timer after a reconciliation, and must not undo {@link #holdAutoCommit}. */

@@ -5,12 +5,9 @@ import static offsetlab.kafka.TestKit.NEVER;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import kafka.server.BrokerServer;
 import offsetlab.Await;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
@@ -29,7 +26,7 @@ public final class Broker {
           Map.entry("group.consumer.assignment.interval.ms", "0"),
           // A marker's own timestamp is read from the wall clock. On a stopped one, records' are the same.
           Map.entry("log.message.timestamp.type", "LogAppendTime"),
-          // These run by the wall clock. Chores runs them by the script's clock instead.
+          // These run by the wall clock. LogTasks runs them by the script's clock instead.
           Map.entry("log.initial.task.delay.ms", "0"),
           Map.entry("log.retention.check.interval.ms", NEVER),
           Map.entry("log.cleaner.backoff.ms", NEVER),
@@ -71,7 +68,7 @@ public final class Broker {
     assertFeatures();
     loadCoordinators();
     rollOffsetsOnlyOnRequest();
-    Chores.holdAll(server);
+    LogTasks.pauseAll(server);
     Clock.stopAt(Clock.now());
   }
 
@@ -112,11 +109,8 @@ public final class Broker {
    * wrote, and of the records that hold groups' members.
    */
   private void rollOffsetsOnlyOnRequest() throws Exception {
-    var changes =
-        Stream.of(new ConfigEntry("segment.ms", NEVER_LONG), new ConfigEntry("min.cleanable.dirty.ratio", "0"))
-            .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET));
-    var topic = new ConfigResource(ConfigResource.Type.TOPIC, OffsetsTopic.PARTITION.topic());
-    admin.incrementalAlterConfigs(Map.of(topic, changes.toList())).all().get();
+    var settings = Map.of("segment.ms", NEVER_LONG, "min.cleanable.dirty.ratio", "0");
+    Configs.set(admin, ConfigResource.Type.TOPIC, OffsetsTopic.PARTITION.topic(), settings);
     Await.until(() -> server.logManager().getLog(OffsetsTopic.PARTITION, false).get().config().minCleanableRatio == 0);
   }
 }

@@ -81,9 +81,9 @@ final class ClassicProcess extends ConsumerProcess {
   }
 
   @Override
-  Timer restlessAutoCommit() {
-    boolean restless = Internals.get(coordinator, "autoCommitIntervalMs", Integer.class) == 0;
-    return restless ? Internals.get(coordinator, "nextAutoCommitTimer", Timer.class) : null;
+  Timer zeroIntervalCommitTimer() {
+    boolean zeroInterval = Internals.get(coordinator, "autoCommitIntervalMs", Integer.class) == 0;
+    return zeroInterval ? Internals.get(coordinator, "nextAutoCommitTimer", Timer.class) : null;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package offsetlab.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -75,15 +74,11 @@ final class Commits implements Part {
   /** Null stands for the call without arguments. */
   private Map<TopicPartition, OffsetAndMetadata> chosen(Command command) {
     ConsumerProcess process = consumers.running(command.name());
-    Map<TopicPartition, OffsetAndMetadata> given = new HashMap<>();
-    for (JsonNode pair : command.field("what").path("offsets")) {
-      given.put(topics.partition(pair.get(0)), new OffsetAndMetadata(pair.get(1).asLong()));
-    }
     return switch (command.field("what").asText()) {
       case "all" -> null;
       case "processed" -> Map.copyOf(process.processed);
       case "next-offsets" -> Map.copyOf(process.nextOffsets);
-      default -> given;
+      default -> ConsumerCalls.givenOffsets(command, topics);
     };
   }
 

@@ -63,7 +63,7 @@ abstract class ConsumerProcess {
   abstract ConsumerRecords<String, String> pollOnce(int limit) throws Exception;
 
   /** Null unless the client commits by itself at an interval of 0. */
-  abstract Timer restlessAutoCommit();
+  abstract Timer zeroIntervalCommitTimer();
 
   abstract void dropPrefetched();
 
@@ -91,7 +91,7 @@ abstract class ConsumerProcess {
 
   /** With an interval of 0, each of the real polls that make up one of a script would commit. */
   final void holdAutoCommit(boolean hold) {
-    Timer timer = restlessAutoCommit();
+    Timer timer = zeroIntervalCommitTimer();
     if (timer != null) {
       timer.updateAndReset(hold ? 1 : 0);
     }

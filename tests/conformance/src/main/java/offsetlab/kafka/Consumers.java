@@ -1,10 +1,6 @@
 package offsetlab.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +10,7 @@ import offsetlab.Await;
 import offsetlab.Command;
 import offsetlab.Verbs;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.RangeAssignor;
 import org.apache.kafka.clients.consumer.RoundRobinAssignor;
@@ -25,14 +19,10 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 
 /** A script's consumers: the application around each real client. */
 final class Consumers {
-  /** What outlives a crash. */
-  private record Spec(String group, List<String> topics, Map<String, String> settings) {}
-
   /** What a crash wipes out. */
   private static final class App {
     final ConsumerProcess process;
-    final List<String> polled = new ArrayList<>();
-    final Deque<ConsumerRecord<String, String>> inHand = new ArrayDeque<>();
+    final PolledRecords polled = new PolledRecords();
 
     App(ConsumerProcess process) {
       this.process = process;
@@ -43,7 +33,7 @@ final class Consumers {
   private final Topics topics;
   private final Groups groups;
   private final Members members;
-  private final Map<String, Spec> specs = new LinkedHashMap<>();
+  private final Map<String, ConsumerSpec> specs = new LinkedHashMap<>();
   private final Map<String, App> apps = new LinkedHashMap<>();
   private List<TopicPartition> knownPartitions = List.of();
   private int starts;
@@ -60,7 +50,7 @@ final class Consumers {
     verbs.on("poll", apps::containsKey, this::poll);
     verbs.on("process", apps::containsKey, this::process);
     verbs.on("commit", apps::containsKey, this::commit);
-    verbs.on("seek", apps::containsKey, this::seek);
+    verbs.on("seek", apps::containsKey, command -> ConsumerCalls.seek(command, topics, running(command.name()).consumer));
     verbs.on("crash", apps::containsKey, command -> stop(command.name()).crash());
     verbs.on("close", apps::containsKey, this::close);
     verbs.on("restart", specs::containsKey, this::start);
@@ -71,12 +61,12 @@ final class Consumers {
   }
 
   private void create(Command command) throws Exception {
-    specs.put(command.name(), new Spec(command.text("group"), command.texts("topics"), new HashMap<>()));
+    specs.put(command.name(), ConsumerSpec.of(command));
     start(command);
   }
 
   private void start(Command command) throws Exception {
-    Spec spec = specs.get(command.name());
+    ConsumerSpec spec = specs.get(command.name());
     spec.settings().putAll(command.settings());
     Map<String, Object> settings = broker.clientSettings();
     settings.putAll(spec.settings());
@@ -113,7 +103,6 @@ final class Consumers {
   private void poll(Command command) throws Exception {
     App app = apps.get(command.name());
     app.polled.clear();
-    app.inHand.clear();
     var poll = new Poll(app.process, members);
     broker.groups.keepJoinOrder(app.process.groupId);
     broker.groups.roster.nowPolling(app.process.identity);
@@ -124,15 +113,12 @@ final class Consumers {
       broker.groups.roster.nowPolling(null);
       members.beat();
     }
-    app.inHand.addAll(poll.records);
-    poll.records.forEach(record -> app.polled.add(record.value()));
+    poll.records.forEach(app.polled::add);
   }
 
   private void process(Command command) {
     App app = apps.get(command.name());
-    long count = command.has("count") ? command.field("count").asLong() : Long.MAX_VALUE;
-    for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
-      ConsumerRecord<String, String> record = app.inHand.remove();
+    for (var record : app.polled.take(command.limit("count"))) {
       var partition = new TopicPartition(record.topic(), record.partition());
       if (app.process.assigned().contains(partition)) {
         app.process.processed.put(partition, new OffsetAndMetadata(record.offset() + 1));
@@ -143,33 +129,7 @@ final class Consumers {
 
   private void commit(Command command) throws Exception {
     ConsumerProcess process = running(command.name());
-    JsonNode what = command.field("what");
-    Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-    for (JsonNode pair : what.path("offsets")) {
-      offsets.put(topics.partition(pair.get(0)), new OffsetAndMetadata(pair.get(1).asLong()));
-    }
-    Errors.asOutcome(
-        () -> {
-          switch (what.asText()) {
-            case "all" -> process.consumer.commitSync();
-            case "processed" -> process.consumer.commitSync(process.processed);
-            default -> process.consumer.commitSync(offsets);
-          }
-        });
-  }
-
-  private void seek(Command command) throws Exception {
-    KafkaConsumer<String, String> consumer = running(command.name()).consumer;
-    TopicPartition partition = topics.partition(command.field("at"));
-    JsonNode to = command.field("to");
-    Errors.asOutcome(
-        () -> {
-          switch (to.path("edge").asText()) {
-            case "earliest" -> consumer.seekToBeginning(List.of(partition));
-            case "latest" -> consumer.seekToEnd(List.of(partition));
-            default -> consumer.seek(partition, to.required("offset").asLong());
-          }
-        });
+    ConsumerCalls.commitSync(command, topics, process.consumer, process.processed);
   }
 
   private void close(Command command) throws Exception {
@@ -199,12 +159,12 @@ final class Consumers {
 
   void observe(Answers answers) throws Exception {
     announceNewPartitions();
-    for (String group : specs.values().stream().map(Spec::group).distinct().toList()) {
+    for (String group : specs.values().stream().map(ConsumerSpec::group).distinct().toList()) {
       broker.groups.view(groups.realName(group)).observe(group, answers);
     }
     apps.forEach(
         (name, app) -> {
-          answers.list(app.polled, "polled", name);
+          answers.list(app.polled.values(), "polled", name);
           var assigned = topics.partitions().stream().filter(app.process.assigned()::contains);
           answers.list(assigned.map(topics::inScript).toList(), "assigned", name);
           for (String topic : specs.get(name).topics()) {

@@ -1,9 +1,7 @@
 package offsetlab.kafka;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +10,7 @@ import offsetlab.Answers;
 import offsetlab.Command;
 import offsetlab.Failure;
 import offsetlab.Verbs;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
 /** The application around each of a script's librdkafka consumers. */
@@ -19,14 +18,11 @@ final class LibrdkafkaConsumers {
   private static final long BEGINNING = -2;
   private static final long END = -1;
 
-  private record Message(TopicPartition partition, long offset, String value) {}
-
   /** What a crash wipes out. */
   private static final class App {
     final LibrdkafkaMember member;
     final String group;
-    final List<String> polled = new ArrayList<>();
-    final Deque<Message> inHand = new ArrayDeque<>();
+    final PolledRecords polled = new PolledRecords();
     final Map<TopicPartition, Long> processed = new HashMap<>();
     List<?> failed;
 
@@ -76,7 +72,6 @@ final class LibrdkafkaConsumers {
   private void poll(String name, int limit) throws Exception {
     App app = apps.get(name);
     app.polled.clear();
-    app.inHand.clear();
     List<String> errors = new ArrayList<>();
     boolean hasRebalanced = false;
     String before;
@@ -98,12 +93,13 @@ final class LibrdkafkaConsumers {
     boolean isLate = !errors.isEmpty();
     for (TopicPartition partition : assigned(app).keySet()) {
       // A poll returns one message or one error. A batch can hold both, but ends at an error of the group's.
-      int room = isLate || (limit == 1 && !errors.isEmpty()) ? 0 : limit - app.inHand.size();
+      int room = isLate || (limit == 1 && !errors.isEmpty()) ? 0 : limit - app.polled.size();
       JsonNode taken = app.member.process.call("fetch", partition.topic(), partition.partition(), room);
       taken.get("errors").forEach(error -> errors.add(error.asText()));
       for (JsonNode record : taken.get("records")) {
-        app.inHand.add(new Message(partition, record.get("offset").asLong(), record.get("value").textValue()));
-        app.polled.add(record.get("value").textValue());
+        long offset = record.get("offset").asLong();
+        String value = record.get("value").textValue();
+        app.polled.add(new ConsumerRecord<>(partition.topic(), partition.partition(), offset, null, value));
       }
     }
     noteCallbacks(name, app, app.member.process.call("callbacks"));
@@ -136,11 +132,10 @@ final class LibrdkafkaConsumers {
 
   private void process(Command command) {
     App app = apps.get(command.name());
-    long count = command.has("count") ? command.field("count").asLong() : Long.MAX_VALUE;
-    for (long done = 0; done < count && !app.inHand.isEmpty(); done++) {
-      Message message = app.inHand.remove();
-      app.processed.put(message.partition, message.offset + 1);
-      groups.effects(app.group).add(message.partition + "@" + message.offset, message.value);
+    for (var record : app.polled.take(command.limit("count"))) {
+      var partition = new TopicPartition(record.topic(), record.partition());
+      app.processed.put(partition, record.offset() + 1);
+      groups.effects(app.group).add(partition + "@" + record.offset(), record.value());
     }
   }
 
@@ -208,7 +203,7 @@ final class LibrdkafkaConsumers {
     apps.forEach(
         (name, app) -> {
           var assigned = assigned(app);
-          answers.list(app.polled, "polled", name);
+          answers.list(app.polled.values(), "polled", name);
           answers.list(assigned.keySet().stream().map(topics::inScript).toList(), "assigned", name);
           for (TopicPartition partition : topics.partitions()) {
             JsonNode state = assigned.get(partition);

@@ -2,9 +2,9 @@ package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import offsetlab.Proxies;
 import org.apache.kafka.clients.KafkaClient;
 import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.Selectable;
@@ -15,21 +15,20 @@ import org.apache.kafka.common.network.Selectable;
  */
 final class LostAnswers implements InvocationHandler {
   private final Selectable sockets;
-  private String deaf;
+  private String droppingFrom;
   private int dropped;
 
   LostAnswers(KafkaClient client) {
     sockets = Internals.get(client, "selector", Selectable.class);
-    Class<?>[] types = {Selectable.class};
-    Internals.set(client, "selector", Proxy.newProxyInstance(getClass().getClassLoader(), types, this));
+    Internals.set(client, "selector", Proxies.of(Selectable.class, this));
   }
 
-  void deafen(String connection) {
-    deaf = connection;
+  void dropFrom(String connection) {
+    droppingFrom = connection;
   }
 
-  boolean isDeaf() {
-    return deaf != null;
+  boolean isDropping() {
+    return droppingFrom != null;
   }
 
   /** How many requests the broker has answered in vain. */
@@ -41,14 +40,14 @@ final class LostAnswers implements InvocationHandler {
   public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
     if (method.getName().equals("completedReceives")) {
       List<NetworkReceive> heard = new ArrayList<>(sockets.completedReceives());
-      heard.removeIf(receive -> receive.source().equals(deaf));
+      heard.removeIf(receive -> receive.source().equals(droppingFrom));
       dropped += sockets.completedReceives().size() - heard.size();
       return heard;
     }
-    if (method.getName().equals("close") && arguments != null && arguments[0].equals(deaf)) {
-      deaf = null;
+    if (method.getName().equals("close") && arguments != null && arguments[0].equals(droppingFrom)) {
+      droppingFrom = null;
       dropped = 0;
     }
-    return ProducerNetwork.forward(sockets, method, arguments);
+    return Proxies.forward(sockets, method, arguments);
   }
 }

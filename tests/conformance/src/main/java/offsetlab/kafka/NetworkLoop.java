@@ -1,12 +1,11 @@
 package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import offsetlab.Await;
+import offsetlab.Proxies;
 import org.apache.kafka.clients.KafkaClient;
 import org.apache.kafka.clients.consumer.internals.ConsumerNetworkThread;
 
@@ -28,8 +27,7 @@ final class NetworkLoop implements InvocationHandler {
     this.step = step;
     Object network = Internals.get(thread, "networkClientDelegate");
     client = Internals.get(network, "client", KafkaClient.class);
-    Class<?>[] types = {KafkaClient.class};
-    Internals.set(network, "client", Proxy.newProxyInstance(getClass().getClassLoader(), types, this));
+    Internals.set(network, "client", Proxies.of(KafkaClient.class, this));
     Await.until(
         () -> {
           client.wakeup();
@@ -54,11 +52,7 @@ final class NetworkLoop implements InvocationHandler {
         released.countDown();
       }
     }
-    try {
-      return method.invoke(client, arguments);
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
-    }
+    return Proxies.forward(client, method, arguments);
   }
 
   void turn() {

@@ -62,7 +62,7 @@ final class OffsetsTopic implements Part {
   }
 
   private void clean() {
-    Chores.compact(broker.server, PARTITION);
+    LogTasks.compact(broker.server, PARTITION);
     records.forget();
     mayBeDirty &= log.lastStableOffset() < log.logEndOffset();
   }

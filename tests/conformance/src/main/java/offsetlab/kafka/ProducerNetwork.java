@@ -1,12 +1,11 @@
 package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
+import offsetlab.Proxies;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.KafkaClient;
 import org.apache.kafka.clients.Metadata;
@@ -43,8 +42,7 @@ final class ProducerNetwork implements InvocationHandler {
     this.buffer = buffer;
     client = Internals.get(sender, "client", KafkaClient.class);
     metadata = Internals.get(sender, "metadata", Metadata.class);
-    Class<?>[] types = {KafkaClient.class};
-    Internals.set(sender, "client", Proxy.newProxyInstance(getClass().getClassLoader(), types, this));
+    Internals.set(sender, "client", Proxies.of(KafkaClient.class, this));
     client.wakeup();
     parked.acquireUninterruptibly();
   }
@@ -90,7 +88,7 @@ final class ProducerNetwork implements InvocationHandler {
       answers = new LostAnswers(client);
     }
     if (answers == null || ended) {
-      return forward(client, method, arguments);
+      return Proxies.forward(client, method, arguments);
     }
     switch (method.getName()) {
       case "poll":
@@ -100,7 +98,7 @@ final class ProducerNetwork implements InvocationHandler {
         return connect((Node) arguments[0], false);
       case "ready":
         buffer.beforeDrain();
-        return connect(forRecords((Node) arguments[0]), answers.isDeaf());
+        return connect(forRecords((Node) arguments[0]), answers.isDropping());
       case "newClientRequest":
         if (arguments[1] instanceof ProduceRequest.Builder) {
           arguments[0] = Integer.toString(Integer.MAX_VALUE - Integer.parseInt((String) arguments[0]));
@@ -115,15 +113,7 @@ final class ProducerNetwork implements InvocationHandler {
         break;
       default:
     }
-    return forward(client, method, arguments);
-  }
-
-  static Object forward(Object target, Method method, Object[] arguments) throws Throwable {
-    try {
-      return method.invoke(target, arguments);
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
-    }
+    return Proxies.forward(client, method, arguments);
   }
 
   private static Node forRecords(Node node) {
@@ -145,9 +135,9 @@ final class ProducerNetwork implements InvocationHandler {
     if (request.requestBuilder() instanceof ProduceRequest.Builder) {
       if (!request.expectResponse()) {
         unanswering = request.destination();
-      } else if (toLose > 0 && !answers.isDeaf()) {
+      } else if (toLose > 0 && !answers.isDropping()) {
         toLose--;
-        answers.deafen(request.destination());
+        answers.dropFrom(request.destination());
       }
     }
   }

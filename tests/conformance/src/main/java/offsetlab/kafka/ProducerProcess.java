@@ -26,7 +26,7 @@ import org.apache.kafka.common.serialization.StringSerializer;
  */
 final class ProducerProcess {
   /** A {@code produce} that waits for one value's answer before it sends the rest. */
-  private record Errand(Sends.Attempt awaited, Iterator<Supplier<Sends.Message>> rest) {}
+  private record PendingProduce(Sends.Attempt awaited, Iterator<Supplier<Sends.Message>> rest) {}
 
   final KafkaProducer<String, String> client;
   final ProducerBuffer buffer;
@@ -36,7 +36,7 @@ final class ProducerProcess {
   private final Topics topics;
   private final Sends sends;
   private final Consumer<Throwable> report;
-  private final List<Errand> errands = new ArrayList<>();
+  private final List<PendingProduce> pendingProduces = new ArrayList<>();
   private final List<FutureTask<Void>> endings = new ArrayList<>();
   private final List<List<Sends.Attempt>> flushes = new ArrayList<>();
 
@@ -66,7 +66,7 @@ final class ProducerProcess {
     if (messages.hasNext()) {
       var attempt = sends.new Attempt(messages.next().get());
       if (attempt(attempt, true)) {
-        errands.add(new Errand(attempt, messages));
+        pendingProduces.add(new PendingProduce(attempt, messages));
       }
     }
   }
@@ -171,11 +171,11 @@ final class ProducerProcess {
   /** Runs the client and then the application's waiting threads, until neither can go on. */
   void settle() throws Exception {
     work();
-    for (int index = 0; index < errands.size() && !network.hasEnded(); index++) {
-      if (errands.get(index).awaited().isAnswered()) {
-        Errand errand = errands.remove(index);
-        if (errand.awaited().error() == null) {
-          produceNext(errand.rest());
+    for (int index = 0; index < pendingProduces.size() && !network.hasEnded(); index++) {
+      if (pendingProduces.get(index).awaited().isAnswered()) {
+        PendingProduce produce = pendingProduces.remove(index);
+        if (produce.awaited().error() == null) {
+          produceNext(produce.rest());
         }
         index = -1;
       }

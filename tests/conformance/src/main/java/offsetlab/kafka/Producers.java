@@ -1,6 +1,5 @@
 package offsetlab.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -13,11 +12,9 @@ import java.util.function.Supplier;
 import offsetlab.Answers;
 import offsetlab.Command;
 import offsetlab.Verbs;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.internal.RecordBatch;
-import org.apache.kafka.common.utils.Utils;
 
 /** A script's producers, and the plain one that sends when no {@code by} is given. */
 final class Producers implements Part {
@@ -106,15 +103,10 @@ final class Producers implements Part {
 
   /** A value becomes a record only when its turn comes. */
   private List<Supplier<Sends.Message>> messages(Command command) {
-    String topic = command.name();
-    Integer partition = command.has("partition") ? command.field("partition").asInt() : null;
+    String by = Objects.toString(command.text("by"), PLAIN);
     List<Supplier<Sends.Message>> messages = new ArrayList<>();
-    for (String value : command.texts("values")) {
-      var record = new ProducerRecord<>(topics.realName(topic), partition, command.text("key"), value);
-      for (JsonNode header : command.field("headers")) {
-        record.headers().add(header.get(0).asText(), Utils.utf8(header.get(1).asText()));
-      }
-      messages.add(() -> sends.add(Objects.toString(command.text("by"), PLAIN), topic, record));
+    for (var record : ProducerRecords.of(command, topics)) {
+      messages.add(() -> sends.add(by, command.name(), record));
     }
     return messages;
   }

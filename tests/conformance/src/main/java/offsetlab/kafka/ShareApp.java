@@ -19,22 +19,22 @@ final class ShareApp {
   final ShareProcess process;
   final List<ConsumerRecord<String, String>> polled = new ArrayList<>();
   private final List<ConsumerRecord<String, String>> undecided = new ArrayList<>();
-  private final Deque<ConsumerRecord<String, String>> inHand = new ArrayDeque<>();
+  private final Deque<ConsumerRecord<String, String>> unprocessed = new ArrayDeque<>();
 
   ShareApp(ShareProcess process) {
     this.process = process;
   }
 
   void take(List<ConsumerRecord<String, String>> records) {
-    for (var list : List.of(polled, undecided, inHand)) {
+    for (var list : List.of(polled, undecided, unprocessed)) {
       list.clear();
       list.addAll(records);
     }
   }
 
   void process(Command command, Effects effects) {
-    for (long left = limit(command, "count"); left > 0 && !inHand.isEmpty(); left--) {
-      ConsumerRecord<String, String> record = inHand.remove();
+    for (long left = command.limit("count"); left > 0 && !unprocessed.isEmpty(); left--) {
+      ConsumerRecord<String, String> record = unprocessed.remove();
       effects.add(record.topic() + "/" + record.partition() + "@" + record.offset(), record.value());
     }
   }
@@ -44,7 +44,7 @@ final class ShareApp {
     var type = AcknowledgeType.valueOf(command.text("how").toUpperCase(Locale.ROOT));
     List<String> values = command.texts("values");
     if (values.isEmpty()) {
-      undecided.stream().limit(limit(command, "next")).toList().forEach(record -> acknowledge(record, type));
+      undecided.stream().limit(command.limit("next")).toList().forEach(record -> acknowledge(record, type));
     }
     for (String value : values) {
       var candidates = List.of(undecided, polled).stream().flatMap(List::stream);
@@ -56,11 +56,7 @@ final class ShareApp {
     process.consumer.acknowledge(record, type);
     undecided.remove(record);
     if (type == AcknowledgeType.RELEASE || type == AcknowledgeType.REJECT) {
-      inHand.remove(record);
+      unprocessed.remove(record);
     }
-  }
-
-  private static long limit(Command command, String field) {
-    return command.has(field) ? command.field(field).asLong() : Long.MAX_VALUE;
   }
 }

@@ -13,8 +13,6 @@ import offsetlab.Answers;
 import offsetlab.Await;
 import offsetlab.Command;
 import offsetlab.Effects;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.SharePartitionOffsetInfo;
 import org.apache.kafka.common.TopicPartition;
@@ -59,11 +57,7 @@ final class ShareGroups {
     if (settings.isEmpty()) {
       return;
     }
-    List<AlterConfigOp> changes = new ArrayList<>();
-    settings.forEach(
-        (name, value) -> changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
-    var group = new ConfigResource(ConfigResource.Type.GROUP, id);
-    Errors.asOutcome(() -> broker.admin.incrementalAlterConfigs(Map.of(group, changes)).all().get());
+    Errors.asOutcome(() -> Configs.set(broker.admin, ConfigResource.Type.GROUP, id, settings));
     var known = broker.server.groupConfigManager();
     Await.until(
         () -> known.groupConfig(id).filter(now -> now.originals().entrySet().containsAll(settings.entrySet())).isPresent());

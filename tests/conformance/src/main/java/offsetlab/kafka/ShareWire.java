@@ -1,12 +1,11 @@
 package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
+import offsetlab.Proxies;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.KafkaClient;
 import org.apache.kafka.clients.consumer.internals.ConsumerNetworkThread;
@@ -31,8 +30,7 @@ final class ShareWire implements InvocationHandler {
   }
 
   void park() throws InterruptedException {
-    Class<?>[] types = {KafkaClient.class};
-    Internals.set(network, "client", Proxy.newProxyInstance(ShareWire.class.getClassLoader(), types, this));
+    Internals.set(network, "client", Proxies.of(KafkaClient.class, this));
     thread.wakeup();
     parked.await();
   }
@@ -54,11 +52,7 @@ final class ShareWire implements InvocationHandler {
         onFetch.accept(fetch);
       }
     }
-    try {
-      return method.invoke(client, arguments);
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
-    }
+    return Proxies.forward(client, method, arguments);
   }
 
   /** One turn of the loop. True if nothing went out or came in, and no answer is due. */

@@ -2,10 +2,10 @@ package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import offsetlab.Await;
+import offsetlab.Proxies;
 import org.apache.kafka.server.share.persister.Persister;
 
 /** Watches the leader's writes to {@code __share_group_state}. It changes none, but can delay their answers. */
@@ -19,8 +19,7 @@ final class ShareWrites implements InvocationHandler {
   }
 
   Persister persister() {
-    Class<?>[] types = {Persister.class};
-    return (Persister) Proxy.newProxyInstance(ShareWrites.class.getClassLoader(), types, this);
+    return Proxies.of(Persister.class, this);
   }
 
   @Override

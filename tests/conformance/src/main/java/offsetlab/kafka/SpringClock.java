@@ -1,13 +1,7 @@
 package offsetlab.kafka;
 
 import java.io.IOException;
-import java.lang.invoke.MethodHandles;
-import org.springframework.asm.ClassReader;
-import org.springframework.asm.ClassVisitor;
-import org.springframework.asm.ClassWriter;
-import org.springframework.asm.MethodVisitor;
-import org.springframework.asm.SpringAsmInfo;
-import org.springframework.asm.Type;
+import offsetlab.ClockRedirect;
 import org.springframework.kafka.listener.ContainerProperties;
 
 /**
@@ -15,7 +9,7 @@ import org.springframework.kafka.listener.ContainerProperties;
  * pause after a nack. This loads its class with those calls sent to {@link Clock}, and no other change.
  */
 final class SpringClock {
-  private static final String LOOP = "KafkaMessageListenerContainer$ListenerConsumer.class";
+  private static final String LOOP = "KafkaMessageListenerContainer$ListenerConsumer";
   private static boolean installed;
 
   private SpringClock() {}
@@ -25,31 +19,7 @@ final class SpringClock {
     if (installed) {
       return;
     }
-    var writer = new ClassWriter(0);
-    try (var original = ContainerProperties.class.getResourceAsStream(LOOP)) {
-      new ClassReader(original).accept(new Redirect(writer), 0);
-    }
-    MethodHandles.privateLookupIn(ContainerProperties.class, MethodHandles.lookup()).defineClass(writer.toByteArray());
+    new ClockRedirect(Clock.class, "now").load(ContainerProperties.class, LOOP);
     installed = true;
-  }
-
-  private static final class Redirect extends ClassVisitor {
-    Redirect(ClassVisitor next) {
-      super(SpringAsmInfo.ASM_VERSION, next);
-    }
-
-    @Override
-    public MethodVisitor visitMethod(int access, String method, String type, String signature, String[] thrown) {
-      return new MethodVisitor(api, super.visitMethod(access, method, type, signature, thrown)) {
-        @Override
-        public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
-          if (owner.equals(Type.getInternalName(System.class)) && name.equals("currentTimeMillis")) {
-            super.visitMethodInsn(opcode, Type.getInternalName(Clock.class), "now", descriptor, false);
-          } else {
-            super.visitMethodInsn(opcode, owner, name, descriptor, onInterface);
-          }
-        }
-      };
-    }
   }
 }

@@ -1,149 +1,76 @@
 package offsetlab.kafka;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.IntStream;
 import offsetlab.Answers;
 import offsetlab.Await;
 import offsetlab.Command;
 import offsetlab.Verbs;
-import org.apache.kafka.clients.admin.AlterConfigOp;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
-import org.apache.kafka.clients.admin.NewPartitions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 
-/** A script's topics: creating, altering and cleaning them, and what their logs hold. */
-final class Topics {
-  private record Topic(String realName, int partitions) {}
-
+/** A script's topics on the single broker: cleaning them, and what their logs hold. */
+final class Topics extends AbstractTopics {
   private static final int LONGEST_HEX = 160;
 
   private final Broker broker;
   private final Transactions transactions;
   private final String prefix;
-  private final Map<String, Topic> topics = new TreeMap<>();
-  private final Map<String, String> scriptNames = new HashMap<>();
   private final Segments segments = new Segments();
 
   Topics(Broker broker, Transactions transactions, String prefix) {
-    this.transactions = transactions;
+    super(broker.admin);
     this.broker = broker;
+    this.transactions = transactions;
     this.prefix = prefix;
   }
 
-  void register(Verbs verbs) {
-    verbs.on("topic", this::create);
-    verbs.on("alter-topic", this::alter);
-    verbs.on("add-partitions", this::addPartitions);
+  @Override
+  public void register(Verbs verbs) {
+    super.register(verbs);
     verbs.on("delete-records", this::deleteRecords);
     verbs.on("clean", this::clean);
   }
 
-  String realName(String name) {
-    return topics.get(name).realName();
-  }
-
-  String scriptName(String realName) {
-    return scriptNames.get(realName);
-  }
-
   /** Scripts allow any name and Kafka does not. Hex digits keep the order, by which assignors go. */
-  private String legalName(String name) {
+  @Override
+  protected String newRealName(String name, int index) {
     String hex = HexFormat.of().formatHex(Utils.utf8(name));
-    return prefix + hex.substring(0, Math.min(hex.length(), LONGEST_HEX)) + "-" + topics.size();
+    return prefix + hex.substring(0, Math.min(hex.length(), LONGEST_HEX)) + "-" + index;
   }
 
-  TopicPartition partition(JsonNode at) {
-    return new TopicPartition(realName(at.get("topic").asText()), at.get("partition").asInt());
+  @Override
+  protected void requirePlayable(Map<String, String> settings) {
+    transactions.limitBatches(settings.get("segment.bytes"));
+    transactions.limitBatches(settings.get("max.message.bytes"));
   }
 
-  Answers.Partition inScript(TopicPartition partition) {
-    return new Answers.Partition(scriptName(partition.topic()), partition.partition());
+  /** Waits for the partitions, and takes them out of the broker's own retention and cleaning. */
+  @Override
+  protected void afterCreate(List<TopicPartition> added) throws Exception {
+    for (TopicPartition partition : added) {
+      Await.until(() -> broker.server.replicaManager().onlinePartition(partition).exists(p -> p.isLeader()));
+      LogTasks.pause(broker.server, partition);
+    }
   }
 
-  List<TopicPartition> partitions(String name) {
-    Topic topic = topics.get(name);
-    return IntStream.range(0, topic.partitions())
-        .mapToObj(number -> new TopicPartition(topic.realName(), number))
-        .toList();
-  }
-
-  /** By the topic's name in the script, then by number. */
-  List<TopicPartition> partitions() {
-    return topics.keySet().stream().flatMap(name -> partitions(name).stream()).toList();
+  @Override
+  protected void afterAlter(List<TopicPartition> altered, Map<String, String> settings) throws Exception {
+    for (TopicPartition partition : altered) {
+      Await.until(() -> log(partition).config().originals().entrySet().containsAll(settings.entrySet()));
+    }
   }
 
   UnifiedLog log(TopicPartition partition) {
     return broker.server.logManager().getLog(partition, false).get();
-  }
-
-  private void create(Command command) throws Exception {
-    var topic = new Topic(legalName(command.name()), command.field("partitions").asInt());
-    Map<String, String> settings = settings(command);
-    var replicas = Optional.ofNullable(settings.remove("replication.factor")).map(Short::valueOf);
-    var request = new NewTopic(topic.realName(), Optional.of(topic.partitions()), replicas).configs(settings);
-    Errors.asOutcome(() -> broker.admin.createTopics(List.of(request)).all().get());
-    scriptNames.put(topic.realName(), command.name());
-    open(command.name(), topic, 0);
-  }
-
-  private void addPartitions(Command command) throws Exception {
-    Topic before = topics.get(command.name());
-    var after = new Topic(before.realName(), command.field("total").asInt());
-    var request = Map.of(after.realName(), NewPartitions.increaseTo(after.partitions()));
-    Errors.asOutcome(() -> broker.admin.createPartitions(request).all().get());
-    open(command.name(), after, before.partitions());
-  }
-
-  /** Waits for the partitions from {@code first} on, and takes them out of the broker's own rounds. */
-  private void open(String name, Topic topic, int first) throws Exception {
-    topics.put(name, topic);
-    for (TopicPartition partition : partitions(name).subList(first, topic.partitions())) {
-      Await.until(
-          () -> broker.server.replicaManager().onlinePartition(partition).exists(p -> p.isLeader()));
-      Chores.hold(broker.server, partition);
-    }
-  }
-
-  private void alter(Command command) throws Exception {
-    Map<String, String> settings = settings(command);
-    List<AlterConfigOp> changes = new ArrayList<>();
-    settings.forEach(
-        (name, value) ->
-            changes.add(new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET)));
-    var topic = new ConfigResource(ConfigResource.Type.TOPIC, realName(command.name()));
-    Errors.asOutcome(() -> broker.admin.incrementalAlterConfigs(Map.of(topic, changes)).all().get());
-    for (TopicPartition partition : partitions(command.name())) {
-      Await.until(
-          () -> log(partition).config().originals().entrySet().containsAll(settings.entrySet()));
-    }
-  }
-
-  private Map<String, String> settings(Command command) {
-    Map<String, String> settings = command.settings();
-    transactions.limitBatches(settings.get("segment.bytes"));
-    transactions.limitBatches(settings.get("max.message.bytes"));
-    // The public setting has a minimum of 1 MiB. This one overrides it and has none.
-    String segmentBytes = settings.remove("segment.bytes");
-    if (segmentBytes != null) {
-      settings.put("internal.segment.bytes", segmentBytes);
-    }
-    return settings;
   }
 
   private void deleteRecords(Command command) throws Exception {
@@ -154,8 +81,8 @@ final class Topics {
 
   private void clean(Command command) {
     for (TopicPartition partition : partitions(command.name())) {
-      Chores.retain(broker.server, partition);
-      Chores.compact(broker.server, partition);
+      LogTasks.retain(broker.server, partition);
+      LogTasks.compact(broker.server, partition);
     }
   }
 
@@ -188,8 +115,8 @@ final class Topics {
 
   void end() throws Exception {
     List<TopicPartition> partitions = partitions();
-    partitions.forEach(partition -> Chores.release(broker.server, partition));
-    broker.admin.deleteTopics(scriptNames.keySet()).all().get();
+    partitions.forEach(partition -> LogTasks.resume(broker.server, partition));
+    broker.admin.deleteTopics(realNames()).all().get();
     for (TopicPartition partition : partitions) {
       Await.until(() -> broker.server.logManager().getLog(partition, false).isEmpty());
     }

@@ -3,6 +3,7 @@ package offsetlab.kafka;
 import java.util.List;
 import java.util.stream.LongStream;
 import offsetlab.Command;
+import offsetlab.Schedule;
 import offsetlab.Verbs;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.coordinator.transaction.TransactionStateManagerConfig;
@@ -11,17 +12,6 @@ import org.apache.kafka.storage.internals.log.CleanerConfig;
 
 /** {@code wait}: the clock leaps from one moment at which Kafka has work to the next. */
 final class Waiting {
-  /** A periodic task of a broker that started with the script. */
-  private record Schedule(long first, long period) {
-    long nextAfter(long time) {
-      return time < first ? first : time + period - (time - first) % period;
-    }
-
-    boolean isDue() {
-      return nextAfter(Clock.now() - 1) == Clock.now();
-    }
-  }
-
   private final Broker broker;
   private final Topics topics;
   private final Members members;
@@ -40,8 +30,8 @@ final class Waiting {
     long start = Clock.now();
     long sweepMs = TransactionStateManagerConfig.TRANSACTIONS_ABORT_TIMED_OUT_TRANSACTION_CLEANUP_INTERVAL_MS_DEFAULT;
     long cleanerMs = CleanerConfig.LOG_CLEANER_BACKOFF_MS;
-    sweep = new Schedule(start + sweepMs, sweepMs);
-    cleaner = new Schedule(start + cleanerMs, cleanerMs);
+    sweep = Schedule.every(sweepMs, start);
+    cleaner = Schedule.every(cleanerMs, start);
     retention =
         new Schedule(
             start + ServerLogConfigs.LOG_INITIAL_TASK_DELAY_MS_DEFAULT,
@@ -69,21 +59,21 @@ final class Waiting {
       if (groupWork <= Clock.now()) {
         runGroups();
       }
-      if (sweep.isDue() && transactions.anyOpen()) {
+      if (sweep.isDueAt(Clock.now()) && transactions.anyOpen()) {
         transactions.sweep();
         topics.dateFiles();
       }
-      if (retention.isDue()) {
-        partitions.forEach(partition -> Chores.retain(broker.server, partition));
+      if (retention.isDueAt(Clock.now())) {
+        partitions.forEach(partition -> LogTasks.retain(broker.server, partition));
       }
-      if (cleaner.isDue()) {
-        compacted.forEach(partition -> Chores.compact(broker.server, partition));
+      if (cleaner.isDueAt(Clock.now())) {
+        compacted.forEach(partition -> LogTasks.compact(broker.server, partition));
       }
       for (Part part : parts) {
         part.tick();
       }
     }
-    partitions.forEach(partition -> Chores.expireProducers(broker.server, partition));
+    partitions.forEach(partition -> LogTasks.expireProducers(broker.server, partition));
   }
 
   /** At one instant the clients act first, as their timers were set a moment before the broker's. */

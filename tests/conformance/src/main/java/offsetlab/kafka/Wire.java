@@ -1,9 +1,7 @@
 package offsetlab.kafka;
 
 import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -11,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import offsetlab.Proxies;
 import org.apache.kafka.clients.ClientRequest;
 import org.apache.kafka.clients.ClientResponse;
 import org.apache.kafka.clients.KafkaClient;
@@ -40,8 +39,7 @@ final class Wire implements InvocationHandler {
   /** {@code network} is whatever keeps the consumer's {@link KafkaClient} in a field {@code client}. */
   Wire(Object network) {
     client = Internals.get(network, "client", KafkaClient.class);
-    Class<?>[] types = {KafkaClient.class};
-    Internals.set(network, "client", Proxy.newProxyInstance(Wire.class.getClassLoader(), types, this));
+    Internals.set(network, "client", Proxies.of(KafkaClient.class, this));
   }
 
   @Override
@@ -62,15 +60,11 @@ final class Wire implements InvocationHandler {
         arguments[0] = 0L;
       }
     }
-    try {
-      Object result = method.invoke(client, arguments);
-      if (method.getName().equals("poll")) {
-        ((List<?>) result).forEach(response -> answered((ClientResponse) response));
-      }
-      return result;
-    } catch (InvocationTargetException thrown) {
-      throw thrown.getCause();
+    Object result = Proxies.forward(client, method, arguments);
+    if (method.getName().equals("poll")) {
+      ((List<?>) result).forEach(response -> answered((ClientResponse) response));
     }
+    return result;
   }
 
   void deliver(ClientResponse response) {

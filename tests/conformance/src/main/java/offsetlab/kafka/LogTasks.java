@@ -7,29 +7,29 @@ import org.apache.kafka.storage.internals.log.LogCleaner;
 
 /**
  * The broker's own retention pass and cleaner, run on one partition at a chosen moment. All
- * partitions are otherwise on hold, by the means that the broker uses while it truncates one.
+ * partitions are otherwise paused, by the means that the broker uses while it truncates one.
  */
-final class Chores {
-  private Chores() {}
+final class LogTasks {
+  private LogTasks() {}
 
-  static void holdAll(BrokerServer server) {
-    server.logManager().allLogs().foreach(log -> hold(server, log.topicPartition()));
+  static void pauseAll(BrokerServer server) {
+    server.logManager().allLogs().foreach(log -> pause(server, log.topicPartition()));
   }
 
-  static TopicPartition hold(BrokerServer server, TopicPartition partition) {
+  static TopicPartition pause(BrokerServer server, TopicPartition partition) {
     server.logManager().cleaner().abortAndPauseCleaning(partition);
     return partition;
   }
 
-  static void release(BrokerServer server, TopicPartition partition) {
+  static void resume(BrokerServer server, TopicPartition partition) {
     server.logManager().cleaner().resumeCleaning(Set.of(partition));
   }
 
   /** The periodic retention check. It passes over compacted topics. */
   static void retain(BrokerServer server, TopicPartition partition) {
-    release(server, partition);
+    resume(server, partition);
     Internals.call(server.logManager(), "cleanupLogs");
-    hold(server, partition);
+    pause(server, partition);
   }
 
   /** Forgets the producers that have been silent for {@code producer.id.expiration.ms}. */
@@ -41,11 +41,11 @@ final class Chores {
   static void compact(BrokerServer server, TopicPartition partition) {
     LogCleaner.CleanerThread cleaner = server.logManager().cleaner().cleaners().get(0);
     expireProducers(server, partition);
-    release(server, partition);
+    resume(server, partition);
     boolean cleaned = true;
     while (cleaned) {
       cleaned = (Boolean) Internals.call(cleaner, "cleanFilthiestLog");
     }
-    hold(server, partition);
+    pause(server, partition);
   }
 }

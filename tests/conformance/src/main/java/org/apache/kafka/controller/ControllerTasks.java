@@ -5,11 +5,11 @@ import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 
 /** The controller's own periodic tasks, run at a chosen moment. They are private to this package. */
-public final class ControllerChores {
+public final class ControllerTasks {
   private final QuorumController controller;
   private final long sessionNanos;
 
-  public ControllerChores(Controller controller, long sessionMs) {
+  public ControllerTasks(Controller controller, long sessionMs) {
     this.controller = (QuorumController) controller;
     this.sessionNanos = TimeUnit.MILLISECONDS.toNanos(sessionMs);
   }
@@ -53,6 +53,6 @@ public final class ControllerChores {
   }
 
   private void run(QuorumController.ControllerWriteOperation<Boolean> task) throws Exception {
-    controller.appendWriteEvent("chore", OptionalLong.empty(), task).get();
+    controller.appendWriteEvent("periodicTask", OptionalLong.empty(), task).get();
   }
 }
