@@ -63,6 +63,8 @@ fn every_lesson_asks_predicts_and_ends_on_a_goal_that_takes_an_action() {
         assert!(items(&lesson["closing"]).iter().any(|block| block[0] == "pre"), "{slug} has no real code");
         let phrases = |lesson: &Value| lesson["beats"].to_string().matches("data-points-at").count();
         assert!(phrases(&lesson) > 0, "{slug} points at nothing");
+        let rules = |lesson: &Value| lesson["beats"].to_string().matches(r#"{"class":"rule"}"#).count();
+        assert_eq!(rules(&lesson), 1, "{slug}");
         let judged = |figure: &Value| {
             offset_lab::run(&format!("{}{}", figure["script"].as_str().unwrap(), goal["test"].as_str().unwrap()))
         };
@@ -71,7 +73,7 @@ fn every_lesson_asks_predicts_and_ends_on_a_goal_that_takes_an_action() {
             let translated = read(&format!("lessons/{language}/{slug}.md"));
             assert_eq!((&translated["language"], &translated["scripts"]), (&language.into(), &lesson["scripts"]));
             let myths = |lesson: &Value| lesson["beats"].to_string().matches(r#"{"class":"myth"}"#).count();
-            assert_eq!(myths(&translated), myths(&lesson), "{slug}");
+            assert_eq!((myths(&translated), rules(&translated)), (myths(&lesson), 1), "{slug}");
             assert_eq!(items(&translated["goal"]["hint"]).len(), items(&goal["hint"]).len(), "{slug}");
             assert_eq!(phrases(&translated), phrases(&lesson), "{slug}");
             assert_ne!(translated["title"], lesson["title"]);

@@ -31,7 +31,7 @@ function load(file) {
 export const loadCatalogue = (language) => load(CATALOGUES[language].lab);
 
 /**
- * With the sentences of the search and of pastes, which no figure needs.
+ * With the sentences of the search, of pastes and of courses, which no figure needs.
  * @param {string} language one of LANGUAGES
  */
 export const loadWholeCatalogue = async (language) =>

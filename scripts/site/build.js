@@ -1,6 +1,7 @@
 // Trunk's post_build hook: puts the bundles and the pages around the three wasm files that Trunk has made.
 import { copyFile, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { readAgendas } from "./agendas.js";
 import { dataUrl, describeRelease, writeAsset } from "./assets.js";
 import { bundleScript, bundleStyle, writeModule } from "./bundle.js";
 import { LANGUAGES, splitCatalogue } from "./catalogues.js";
@@ -12,6 +13,9 @@ import { playgroundBody } from "./playground.js";
 
 /** package.json names this folder `#wasm`. */
 const BINDGEN = "target/bindgen";
+
+/** `offsetlab course` and the builder put a course here. */
+const SLOT = '<script type="application/json" id="course">null</script>';
 
 const site = process.env.TRUNK_STAGING_DIR ?? "";
 if (!site) throw new Error("this is a Trunk hook; run `make site`");
@@ -41,7 +45,7 @@ async function locateFiles(urlOf) {
     FIGURE_WASM: await wasm("figure"),
     WORKER_WASM: await wasm("worker"),
     CATALOGUES: catalogues,
-    COURSE: pages.course,
+    SITE_LESSONS: pages.lessons,
   };
 }
 
@@ -89,24 +93,37 @@ async function writeFrame() {
   await writeFile(join(site, "embed.html"), await fillTemplate("web/element/embed.html", { SCRIPT, STYLE }));
 }
 
+/** @param {typeof AGENDAS} agendas */
+async function writeCoursePage(agendas) {
+  const [SCRIPT] = await writeModule(site, "web/course/main.js", { constants: { ...files, AGENDAS: agendas } });
+  const FORWARD = await writeAsset(site, "forward.js", await bundleScript("web/course/forward.js", { format: "iife" }));
+  const html = await fillTemplate("web/course/course.html", { SLOT, ICON: assets.icon, FORWARD, SCRIPT });
+  await writeFile(join(site, "course.html"), html);
+}
+
 async function writeServiceWorker() {
   const constants = { RELEASE: await describeRelease(site) };
   await writeFile(join(site, "service-worker.js"), await bundleScript("web/offline/worker.js", { constants }));
 }
 
-async function writeWorkshop() {
+/** @param {typeof AGENDAS} agendas */
+async function writeWorkshop(agendas) {
   const constants = {
     ...(await locateFiles(async (name, content) => dataUrl(name, content))),
     ...pages.inline(),
+    AGENDAS: agendas,
     STANDALONE: true,
     SITE_URL: process.env.SITE_URL ?? "",
   };
-  const script = await bundleScript(PAGE_SCRIPT, { constants });
-  await writeFile(join(site, "workshop.html"), inlineAssets(page, { script, style: pageStyle }));
+  const script = await bundleScript("web/page/workshop.js", { constants });
+  const html = replaceOnce(page, "</head>", `${SLOT}</head>`);
+  await writeFile(join(site, "workshop.html"), inlineAssets(html, { script, style: pageStyle }));
 }
 
 await Promise.all([writePage(), writeElement(), writeFrame(), pages.write(site, assets)]);
+const agendas = readAgendas(site);
+await writeCoursePage(agendas);
 // The worker keeps what has been written so far. The workshop file would only double that.
 await writeServiceWorker();
-await writeWorkshop();
+await writeWorkshop(agendas);
 await writeFile(join(site, "third-party-licences.txt"), thirdPartyLicences());

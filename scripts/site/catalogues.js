@@ -4,8 +4,8 @@ import { join } from "node:path";
 /** English comes first: it stands in for any language that has no catalogue. */
 export const LANGUAGES = [...new Set(["en", ...readdirSync("locales")])];
 
-/** The sentences of the search and of pastes. */
-const OF_THE_WORKER = ["configuration.txt", "explain.txt", "explore.txt"];
+/** The sentences of the search, of pastes and of courses. */
+const OF_THE_WORKER = ["configuration.txt", "course.txt", "explain.txt", "explore.txt"];
 
 /**
  * @param {string} language

@@ -14,7 +14,9 @@ declare const SITE_URL: string;
 declare const PAGES: Record<string, string>;
 declare const LESSONS: Record<string, import("../../web/lesson/lesson.js").Entry>;
 /** The folder, relative to `import.meta.url`, holds LANGUAGE/SLUG.json for each slug. */
-declare const COURSE: { folder: string; slugs: string[] };
+declare const SITE_LESSONS: { folder: string; slugs: string[] };
+/** For the course page: the ready-made courses of each language. */
+declare const AGENDAS: Record<string, import("#types/Course.js").Course[]>;
 
 declare module "*.css" {
   const bundled: string;

@@ -1,7 +1,7 @@
 //! The worker's wasm. `web/worker/main.js` passes it each message.
 
 use js_sys::{Function, Uint8Array};
-use offset_lab::worker::{Response, Worker};
+use offset_lab::worker::{LessonReader, Response, Worker};
 use wasm_bindgen::prelude::*;
 use web_sys::File;
 
@@ -37,23 +37,49 @@ impl Exported {
         };
         send(self.0.answer(postcard::from_bytes(request).expect("the page wrote it"), &files, &send));
     }
+}
 
-    /// The file that a lesson translates, as its front matter names it.
+/// The page uses this on its own thread. [`LessonReader`] says what each method does.
+#[wasm_bindgen]
+pub struct Reader(LessonReader);
+
+fn thrown(sentence: String) -> JsError {
+    JsError::new(&sentence)
+}
+
+#[wasm_bindgen]
+impl Reader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(catalogue: &str) -> Reader {
+        Reader(LessonReader::new(catalogue))
+    }
+
     #[wasm_bindgen(js_name = originalOf)]
     pub fn original_of(&self, text: &str) -> Option<String> {
         self.0.original_of(text)
     }
 
-    /// The lesson as JSON. Throws with the place and the cause of what is wrong.
-    pub fn lesson(
-        &self,
-        name: String,
-        text: String,
-        original_name: Option<String>,
-        original: Option<String>,
-    ) -> Result<String, JsError> {
-        let lesson =
-            self.0.lesson((name, text), original_name.zip(original)).map_err(|problem| JsError::new(&problem))?;
-        Ok(serde_json::to_string(&lesson)?)
+    pub fn lesson(&self, sources: &str) -> Result<String, JsError> {
+        self.0.lesson(sources).map_err(thrown)
+    }
+
+    pub fn course(&mut self, sources: &str, slugs: Vec<String>) -> Result<String, JsError> {
+        self.0.course(sources, slugs).map_err(thrown)
+    }
+
+    pub fn outline(&self, text: &str) -> String {
+        self.0.outline(text)
+    }
+
+    pub fn pack(&self, text: String, language: String) -> Result<String, JsError> {
+        self.0.pack(text, language).map_err(thrown)
+    }
+
+    pub fn unpack(&self, packed: &str) -> Result<Vec<String>, JsError> {
+        self.0.unpack(packed).map_err(thrown)
+    }
+
+    pub fn qr(&self, link: &str) -> Option<Vec<String>> {
+        self.0.qr(link)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Status;
 use super::input::Input;
+use crate::lesson::Problem;
 use crate::script::Mistake;
 use crate::text::Catalogue;
 use crate::{Refusal, Step};
@@ -24,6 +25,10 @@ impl Input {
         let text = self.line(step.line);
         let start = text.find(&step.command).map_or(0, |index| text[..index].chars().count());
         self.show(level, title, step.line, start..start + step.command.chars().count(), "");
+    }
+
+    pub fn show_problem(&self, level: Level, problem: &Problem) {
+        self.show(level, &problem.cause, problem.line, problem.column - 1..problem.column, "");
     }
 
     fn line(&self, number: usize) -> &str {

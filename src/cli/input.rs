@@ -8,7 +8,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 /// A script and the name to call it by.
-pub struct Input {
+pub(super) struct Input {
     pub name: String,
     /// With line feeds only.
     pub source: String,

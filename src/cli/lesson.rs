@@ -7,7 +7,6 @@ use crate::export::baked::Baked;
 use crate::export::{Picture, Span, WIDTH};
 use crate::lesson::{self, Lesson, Problem};
 use crate::scene::View;
-use crate::script::FileKind;
 use crate::text::Catalogue;
 use crate::timeline::{Address, Timeline};
 use annotate_snippets::Level;
@@ -19,7 +18,7 @@ const MOST_PLAYED: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Lesson files or their translations. `-` is standard input
+    /// Lesson files, their translations, or exercises (.lab). `-` is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
     /// Print one JSON object per lesson, each on a line of its own
@@ -50,13 +49,13 @@ pub fn lesson(options: &Options) -> Status {
 }
 
 fn check(file: &str, options: &Options) -> Result<(), Status> {
-    let read = |file: &str| Input::read_as(file, FileKind::Lesson).map_err(|problem| fail(&problem));
+    let read = |file: &str| Input::read_as(file, lesson::kind_of(file)).map_err(|problem| fail(&problem));
     let input = read(file)?;
     let beside = |name| Path::new(file).parent().unwrap_or(Path::new("")).join::<String>(name);
     let words = &Catalogue::english();
     let original =
         lesson::original_of(&input.source, words).map(|name| read(&beside(name).to_string_lossy())).transpose()?;
-    let result = lesson::read(&input.source, original.as_ref().map(|input| &*input.source), words);
+    let result = lesson::read_file(file, &input.source, original.as_ref().map(|input| &*input.source), words);
     if options.json {
         let outcome =
             Outcome { file, passed: result.is_ok(), problem: result.as_ref().err(), lesson: result.as_ref().ok() };
@@ -64,13 +63,17 @@ fn check(file: &str, options: &Options) -> Result<(), Status> {
     }
     let show = |level, problem: &Problem| {
         let input = original.as_ref().filter(|_| problem.in_original).unwrap_or(&input);
-        input.show(level, &problem.cause, problem.line, problem.column - 1..problem.column, "");
+        input.show_problem(level, problem);
     };
     let lesson = result.inspect_err(|problem| show(Level::ERROR, problem)).map_err(|_| Status::BadInput)?;
     lesson.warnings.iter().for_each(|warning| show(Level::WARNING, warning));
     if !options.json {
         let predictions = lesson.beats.iter().filter(|beat| beat.prediction.is_some()).count();
-        let goal = if lesson.goal.is_some() { "met by its solution" } else { "none" };
+        let goal = match &lesson.goal {
+            Some(goal) if goal.solution.figure.lines.is_empty() => "has no solution to check",
+            Some(_) => "met by its solution",
+            None => "none",
+        };
         print(&format!(
             "{}: ok. Steps: {}. Predictions: {predictions}. Goal: {goal}.\n",
             input.name,

@@ -2,6 +2,7 @@
 
 mod bake;
 mod commands;
+mod course;
 mod diagnostic;
 mod explain;
 mod explore;
@@ -44,8 +45,10 @@ enum Action {
     Bake(bake::Options),
     /// Print a step as kafka-consumer-groups, kafka-dump-log and other tools would show it
     Tools(tools::Options),
-    /// Check lesson files: play every block, prediction and solution. Exits with 2 for a bad one
+    /// Check lesson files and exercises: play every block, prediction and solution. Exits with 2 for a bad one
     Lesson(lesson::Options),
+    /// Check a course, and write it as a static site and as one offline file. Exits with 2 for a bad one
+    Course(course::Options),
 }
 
 /// The exit code. With several scripts the worst one counts.
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Action::Link(options) => link::link(&options).err().unwrap_or(Status::Passed),
         Action::Commands(options) => commands::commands(&options).err().unwrap_or(Status::Passed),
         Action::Render(options) => render::render(&options).err().unwrap_or(Status::Passed),
+        Action::Course(options) => course::course(&options).err().unwrap_or(Status::Passed),
         Action::Bake(options) => bake::bake(&options).err().unwrap_or(Status::Passed),
         Action::Tools(options) => tools::tools(&options).err().unwrap_or(Status::Passed),
     };

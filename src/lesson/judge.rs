@@ -30,10 +30,17 @@ pub fn judge(session: &Session, test: &str, words: &Catalogue) -> Result<Vec<Str
 }
 
 fn shortfall(query: &str, wanted: &str, found: &str, words: &Catalogue) -> String {
+    words.say("goal.shortfall", &[&subject_of(query, words), &plain(wanted, words), &plain(found, words)])
+}
+
+/// What a query asks for, in words.
+pub(super) fn subject_of(query: &str, words: &Catalogue) -> String {
     let parts: Vec<_> = query.split(' ').collect();
     let key = format!("goal.of.{}", parts[0].to_lowercase());
     let names: Vec<_> = parts[1..].iter().map(|name| name as &dyn Display).collect();
-    let subject = if words.has(&key) { words.say(&key, &names) } else { words.say("goal.query", &[&query]) };
-    let plain = |answer: &str| if answer == "none" { words.get("goal.none") } else { answer.into() };
-    words.say("goal.shortfall", &[&subject, &plain(wanted), &plain(found)])
+    if words.has(&key) { words.say(&key, &names) } else { words.say("goal.query", &[&query]) }
+}
+
+pub(super) fn plain(answer: &str, words: &Catalogue) -> String {
+    if answer == "none" { words.get("goal.none") } else { answer.into() }
 }

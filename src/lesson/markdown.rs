@@ -14,7 +14,25 @@ const SCRIPT_KINDS: [&str; 4] = ["lab", "predict", "goal", "solution"];
 pub struct Document {
     pub language: Option<String>,
     pub translates: Option<String>,
+    /// Of a course: what its stored progress and result codes go by.
+    pub id: Option<String>,
+    /// Of a course: the most questions in its quiz.
+    pub quiz: Option<usize>,
     pub blocks: Vec<Block>,
+    /// The address of each link, with its line.
+    pub links: Vec<(usize, String)>,
+    /// The text of each list item that has no link, with its line.
+    pub plain_items: Vec<(usize, String)>,
+}
+
+impl Document {
+    /// The line of its first script block.
+    pub fn first_script(&self) -> Option<usize> {
+        self.blocks.iter().find_map(|block| match block {
+            Block::Fence(fence) if fence.is_script() => Some(fence.line),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -93,6 +111,7 @@ impl Reader<'_> {
             Tag::Heading { .. } => Element::new("h3"),
             Tag::BlockQuote(Some(BlockQuoteKind::Tip)) => Element::new("div").with("class", "hint"),
             Tag::BlockQuote(Some(BlockQuoteKind::Warning)) => Element::new("div").with("class", "myth"),
+            Tag::BlockQuote(Some(BlockQuoteKind::Important)) => Element::new("div").with("class", "rule"),
             Tag::BlockQuote(_) => Element::new("blockquote"),
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => Element::new("fence").with("info", &info),
             Tag::CodeBlock(CodeBlockKind::Indented) => Element::new("fence"),
@@ -135,6 +154,14 @@ impl Reader<'_> {
                 let row = Element { tag: "tr", ..element };
                 self.add(Element::new("thead").holding(Node::Element(row)), line);
             }
+            "a" => {
+                self.document.links.extend(element.attribute.iter().map(|(_, address)| (line, address.clone())));
+                self.add(element, line);
+            }
+            "li" if self.document.links.last().is_none_or(|(last, _)| *last < line) => {
+                self.document.plain_items.push((line, element.text(&[]).trim().into()));
+                self.add(element, line);
+            }
             _ => self.add(element, line),
         }
         Ok(())
@@ -163,7 +190,9 @@ impl Reader<'_> {
             match key {
                 "lang" => self.document.language = Some(value.into()),
                 "translates" => self.document.translates = Some(value.into()),
-                "lesson" if !value.parse().is_ok_and(|version: u32| (1..=VERSION).contains(&version)) => {
+                "id" => self.document.id = Some(value.into()),
+                "quiz" => self.document.quiz = value.parse().ok(),
+                "lesson" | "course" if !value.parse().is_ok_and(|version: u32| (1..=VERSION).contains(&version)) => {
                     let cause = self.words.say("lesson.newer", &[&value, &VERSION]);
                     return Err(Problem::at(first_line + 1 + index, cause));
                 }

@@ -1,6 +1,8 @@
 //! Lesson files: Markdown with script blocks, read into what the page shows. `docs/lessons.md` has the format.
 
 mod compile;
+pub mod course;
+pub mod exercise;
 #[cfg(any(target_arch = "wasm32", test))]
 mod judge;
 mod lint;
@@ -13,7 +15,7 @@ mod translation;
 pub use judge::judge;
 pub use prose::Prose;
 
-use crate::script;
+use crate::script::{self, FileKind};
 use crate::text::Catalogue;
 use markdown::Document;
 use serde::Serialize;
@@ -102,6 +104,7 @@ pub struct Goal {
     /// One for each `expect` in it.
     pub checks: Vec<Prose>,
     pub hint: Prose,
+    /// An exercise may have one without lines.
     pub solution: Beat,
 }
 
@@ -127,6 +130,19 @@ impl Problem {
 /// The file that `source` translates, as its front matter names it.
 pub fn original_of(source: &str, words: &Catalogue) -> Option<String> {
     parse(source, words).ok()?.translates
+}
+
+/// An exercise is a script, and a lesson is Markdown.
+pub fn kind_of(file: &str) -> FileKind {
+    if file.to_lowercase().ends_with(".lab") { FileKind::Script } else { FileKind::Lesson }
+}
+
+/// Reads a lesson or an exercise, as the file's name says.
+pub fn read_file(name: &str, source: &str, original: Option<&str>, words: &Catalogue) -> Result<Lesson, Problem> {
+    match kind_of(name) {
+        FileKind::Script => exercise::read(source, words),
+        FileKind::Lesson => read(source, original, words),
+    }
 }
 
 /// Reads a lesson and plays all of it. Problems are told in `words`.

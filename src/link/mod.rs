@@ -2,6 +2,8 @@
 
 mod deflate;
 mod dictionary;
+#[cfg(target_arch = "wasm32")]
+pub mod qr;
 
 use crate::limits::LINK_BYTES;
 use crate::timeline::Address;

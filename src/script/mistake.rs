@@ -98,7 +98,7 @@ fn locate(text: &str, place: Place) -> Word<'_> {
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.
-fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(word: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_NAME: usize = 200;
     if word.len() > LONGEST_NAME {
         return None;

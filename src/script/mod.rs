@@ -24,7 +24,7 @@ pub use comments::in_language;
 pub use encoding::decode;
 pub use encoding::{FileKind, UNDECODED, first_undecoded, normalise};
 pub use foreign::{is_paste, without_foreign_lines};
-pub use mistake::{Fault, Mistake};
+pub use mistake::{Fault, Mistake, nearest};
 #[cfg(test)]
 pub use parse::parse_line;
 pub use parse::{Reader, parse};

@@ -1,13 +1,13 @@
 //! What the page leaves to a worker: the failure search and the readers of pastes.
 
+mod lessons;
 mod messages;
 
+pub use lessons::LessonReader;
 pub use messages::{ListedFinding, ListedNote, Listing, Request, Response};
 
 use crate::explain::{self, Explanation, Input, Search};
 use crate::explore::{Explorer, Finding, Problem};
-use crate::lesson::{self, Lesson};
-use crate::script::FileKind;
 use crate::text::Catalogue;
 use crate::timeline::Timeline;
 use web_sys::{File, FileReaderSync};
@@ -106,20 +106,5 @@ impl Worker {
         let explanation = self.explanation.as_ref().expect("the page reads before it asks");
         let has_fixes_to_search = self.fix_verdicts.len() < explanation.scripts_of_fixes().len();
         Response::Listing(Box::new(Listing::of(explanation, filter, most, has_fixes_to_search, &self.words)))
-    }
-
-    /// The file that the lesson in `source` translates.
-    pub fn original_of(&self, source: &str) -> Option<String> {
-        lesson::original_of(source, &self.words)
-    }
-
-    /// Reads a lesson file, with the one that it translates. Each is a name and a text. The error is a sentence.
-    pub fn lesson(&self, file: (String, String), original: Option<(String, String)>) -> Result<Lesson, String> {
-        let words = &self.words;
-        let decode = |(name, text): &(String, String)| words.decoded(name, text, FileKind::Lesson);
-        lesson::read(&decode(&file)?, original.as_ref().map(decode).transpose()?.as_deref(), words).map_err(|problem| {
-            let (name, _) = original.filter(|_| problem.in_original).unwrap_or(file);
-            words.say("reader.problem", &[&name, &problem.line, &problem.cause])
-        })
     }
 }

@@ -227,8 +227,9 @@ test("workshop.html has the lessons and the hosts' guide, with no request", asyn
   await expectLive(page);
   await page.getByRole("link", { name: "Lessons" }).click();
   await expect(shelved(page)).toHaveCount(SLUGS.length);
+  await page.getByRole("link", { name: "ready-made courses" }).click();
   await page.getByRole("link", { name: "90-minute agenda" }).click();
-  await linksToLesson(page.getByRole("article")).first().click();
+  await page.getByRole("link", { name: /^Start: / }).click();
   const lesson = new LessonReader(page);
   await lesson.reachGoal();
   await lesson.solve();

@@ -34,7 +34,7 @@ test("workshop.html does everything from a file, with no request", async ({ page
   await press(page, "Close");
   await page.getByRole("link", { name: "Manual" }).click();
   await page.getByRole("navigation", { name: "Manual" }).getByRole("link", { name: "Workshops" }).click();
-  await expect(page.getByRole("heading", { name: "Presenter mode" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "Presenting" })).toBeVisible();
   await press(page, "Close");
   await press(page, "Present");
   await press(page, "QR code");

@@ -52,13 +52,21 @@ export class LessonFigure {
       onMove: (place) => {
         this.#place = place;
       },
+      onAnswer: (stop, option, right) =>
+        this.#tell("offsetlab-answer", { lesson: name, part: stop + 1, option, right }),
+      onVerdict: (met) => this.#tell("offsetlab-goal", { lesson: name, met }),
       openLesson: (file) => this.#host.setAttribute("lesson", new URL(file, new URL(name, document.baseURI)).href),
       openPlayground: async (link) => open(await link(SITE), "_blank", "noopener"),
     });
     for (const link of this.#frame.querySelectorAll("a")) link.target = "_blank";
     this.#root.replaceChildren(this.#frame);
     if (!(await this.#player.ready) || turn !== this.#turn) return;
-    this.#host.dispatchEvent(new CustomEvent("offsetlab-ready", { bubbles: true, detail: this.state }));
+    this.#tell("offsetlab-ready", this.state);
+  }
+
+  /** @type {(type: keyof import("./offset-lab.js").OffsetLabEventMap, detail: unknown) => void} */
+  #tell(type, detail) {
+    this.#host.dispatchEvent(new CustomEvent(type, { bubbles: true, detail }));
   }
 
   close() {
@@ -94,8 +102,8 @@ async function fetchFile(url, say) {
  * @returns {Promise<Entry>}
  */
 async function fetchEntry(slug, language, say) {
-  if (!COURSE.slugs.includes(slug)) throw new Error(say("reader.no-such-lesson", slug));
-  return (await fetchFile(new URL(`${COURSE.folder}/${language}/${slug}.json`, import.meta.url), say)).json();
+  if (!SITE_LESSONS.slugs.includes(slug)) throw new Error(say("reader.no-such-lesson", slug));
+  return (await fetchFile(new URL(`${SITE_LESSONS.folder}/${language}/${slug}.json`, import.meta.url), say)).json();
 }
 
 /**

@@ -18,6 +18,10 @@ export interface OffsetLabEventMap {
   "offsetlab-change": CustomEvent<OffsetLabState>;
   /** The figure could not be loaded, or its script has a mistake. */
   "offsetlab-error": CustomEvent<{ message: string }>;
+  /** The reader of a lesson has answered a prediction. `part` counts from 1, and `option` from 0. */
+  "offsetlab-answer": CustomEvent<{ lesson: string; part: number; option: number; right: boolean }>;
+  /** A lesson's goal has been met, or a check has found that it is not. */
+  "offsetlab-goal": CustomEvent<{ lesson: string; met: boolean }>;
 }
 
 /** `<offset-lab>`. Each method first loads the figure if need be, and rejects with an Error that says what is wrong. */

@@ -1,7 +1,7 @@
 // The "now you try" part: says what the simulator finds at the end of the reader's script. It changes no script.
 /** @import { Lab } from "../figure-wasm.js" */
 /** @import { Plan, Say } from "./lesson.js" */
-import { h, toDom } from "./tree.js";
+import { find, h, toDom } from "./tree.js";
 import { attemptView } from "./view.js";
 
 export class GoalDesk {
@@ -11,7 +11,7 @@ export class GoalDesk {
   #outcome;
   #watch;
   #attempts;
-  #onMet;
+  #onVerdict;
   /** The script that the verdict is about, and the attempts that are listed. */
   #judged = "";
   #listed = "";
@@ -20,17 +20,16 @@ export class GoalDesk {
    * @param {HTMLElement} root the lesson
    * @param {NonNullable<Plan["goal"]>} goal
    * @param {Say} say
-   * @param {() => void} onMet
+   * @param {(isMet: boolean) => void} onVerdict called when there is a new one
    */
-  constructor(root, goal, say, onMet) {
-    const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
+  constructor(root, goal, say, onVerdict) {
     this.#goal = goal;
     this.#say = say;
-    this.#onMet = onMet;
+    this.#onVerdict = onVerdict;
     this.#checks = [...root.querySelectorAll(".checks > li")];
-    this.#outcome = find(".outcome");
-    this.#watch = find('[data-action="watch"]');
-    this.#attempts = find(".attempts");
+    this.#outcome = find(root, ".outcome");
+    this.#watch = find(root, '[data-action="watch"]');
+    this.#attempts = find(root, ".attempts");
   }
 
   /**
@@ -87,10 +86,9 @@ export class GoalDesk {
     const verdict = isMet ? this.#say("reader.met") : otherwise;
     this.#outcome.classList.toggle("met", isMet);
     // Writing the same words again would have a screen reader repeat them.
-    if (this.#outcome.textContent !== verdict + reasons.join("")) {
-      const list = reasons.length > 0 ? [h("ul", {}, ...reasons.map((reason) => h("li", {}, reason)))] : [];
-      this.#outcome.replaceChildren(verdict, ...list.map(toDom));
-    }
-    if (isMet) this.#onMet();
+    if (this.#outcome.textContent === verdict + reasons.join("")) return;
+    const list = reasons.length > 0 ? [h("ul", {}, ...reasons.map((reason) => h("li", {}, reason)))] : [];
+    this.#outcome.replaceChildren(verdict, ...list.map(toDom));
+    if (verdict) this.#onVerdict(isMet);
   }
 }

@@ -15,7 +15,7 @@ import { wordsOf } from "./words.js";
  */
 export async function mountLesson(host, lesson, around) {
   const language = chooseLanguage([lesson.language, around.language]);
-  const setting = { ...around, language, slugs: COURSE.slugs, say: wordsOf(await loadCatalogue(language)) };
+  const setting = { ...around, language, slugs: SITE_LESSONS.slugs, say: wordsOf(await loadCatalogue(language)) };
   const root = /** @type {HTMLElement} */ (toDom(lessonView(lesson, setting)));
   host.replaceChildren(root);
   return new Player(root, planOf(lesson), setting);

@@ -1,4 +1,5 @@
 import { loadCatalogue } from "../catalogue.js";
+import { presentLesson } from "../deck/start.js";
 import { compileLesson, readSource } from "./files.js";
 import { mountLesson } from "./mount.js";
 import { h, toDom } from "./tree.js";
@@ -15,7 +16,8 @@ export async function openOwn(files, host, around) {
   if (!catalogue) throw new Error(around.say("page.unloaded"));
   const say = wordsOf(catalogue);
   const sources = await Promise.all(files.map((file) => readSource(file, say)));
-  return mountLesson(host, await compileLesson(sources, around.language, say), around);
+  const lesson = await compileLesson(sources, around.language, say);
+  return mountLesson(host, lesson, { ...around, present: (stop) => presentLesson(lesson, stop, around) });
 }
 
 /**
@@ -27,14 +29,4 @@ export function complainIn(host, { message }) {
   host.querySelector(":scope > .refusal")?.remove();
   host.prepend(toDom(h("p", { class: "refusal", role: "alert" }, message)));
   host.firstElementChild?.scrollIntoView({ block: "center" });
-}
-
-/**
- * A page cannot read the file beside one that it was given, so the reader picks it.
- * @param {(files: File[]) => unknown} take
- */
-export function pickFiles(take) {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".md", multiple: true });
-  input.onchange = () => input.files?.length && take([...input.files]);
-  input.click();
 }

@@ -1,13 +1,14 @@
 // Brings a lesson's markup to life. Stepping and predicting work at once, on stills; the live figure joins when it has come.
 /** @import { Place, Plan, Say } from "./lesson.js" */
 /** @import { Stage } from "./stage.js" */
-import { BakedPlayer } from "../baked/player.js";
 import { guardButtons } from "../hands.js";
 import { namedIn } from "./anchor.js";
 import { GoalDesk } from "./goal.js";
-import { STEP_MS } from "./pace.js";
 import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 import { followPointing } from "./pointing.js";
+import { prepareForPrint } from "./print.js";
+import { Screen } from "./screen.js";
+import { find } from "./tree.js";
 
 /**
  * @typedef {object} Surroundings
@@ -18,6 +19,9 @@ import { followPointing } from "./pointing.js";
  * @property {Place} [place] where to resume
  * @property {number} [stop] where to start, by default the furthest reached
  * @property {(place: Place, stop: number) => void} [onMove] may add to the place's attempts
+ * @property {(stop: number, option: number, isRight: boolean) => void} [onAnswer]
+ * @property {(isMet: boolean) => void} [onVerdict] of the goal
+ * @property {(stop: number) => Promise<unknown>} [present] shows the lesson to a room, from that stop
  */
 
 export class Player {
@@ -29,19 +33,8 @@ export class Player {
   #desk;
   /** @type {Place | undefined} What starting over has put aside. */
   #beforeRestart;
-  /** @type {Promise<boolean> | undefined} */
-  #loading;
-  /** @type {Awaited<ReturnType<typeof Stage.prepare>> | undefined} */
-  #makeStage;
-  /** @type {Stage | undefined} Plays the lesson's scripts, and copies of the reader's. */
-  #stage;
-  /** @type {Stage | undefined} Holds the reader's script for the goal, and never any other. */
-  #bench;
-  /** @type {Stage | undefined} One of the two. */
-  #shown;
-  /** @type {BakedPlayer | undefined} Plays the stills until there is a stage. */
-  #baked;
-  #isClosed = false;
+  #screen;
+  #closing = new AbortController();
 
   /**
    * @param {HTMLElement} root what view.js describes
@@ -53,7 +46,10 @@ export class Player {
     this.#plan = plan;
     this.#around = around;
     this.#place = around.place ?? firstPlace();
-    this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, () => this.#finish()) : undefined;
+    this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, (isMet) => this.#judge(isMet)) : undefined;
+    this.#screen = new Screen(root, { ...around, onLive: () => this.#draw(false), onWork: () => this.#followWork() });
+    prepareForPrint(root, plan.figures, this.#screen, this.#closing.signal);
+    find(this.#root, '[data-action="present"]').hidden = !around.present;
     guardButtons(root);
     root.addEventListener("click", (event) => {
       const button = event.target instanceof Element && event.target.closest("[data-action]");
@@ -65,31 +61,24 @@ export class Player {
     this.#goTo(Math.min(around.stop ?? this.#place.reached, plan.figures.length - 1), false);
     root.classList.add("playing");
     /** Resolves once the live figure is there, or has failed to come. */
-    this.ready = this.#live();
+    this.ready = this.#screen.live();
   }
 
   /** The live figure's, once it has come. */
   get lab() {
-    return this.#shown?.lab;
+    return this.#screen.shown?.lab;
   }
 
   close() {
-    this.#isClosed = true;
-    this.#stage?.close();
-    this.#clearBench();
-    this.#stage = this.#shown = this.#makeStage = undefined;
-  }
-
-  #clearBench() {
-    if (this.#shown === this.#bench) this.#shown = undefined;
-    this.#bench?.close();
-    this.#bench = undefined;
+    this.#closing.abort();
+    this.#screen.close();
   }
 
   /** Brings the current stop into view. */
   scroll() {
     // If both do not fit, the stop's beginning wins.
-    for (const part of [".stop.current + .way", ".stop.current"]) this.#find(part).scrollIntoView({ block: "nearest" });
+    for (const part of [".stop.current + .way", ".stop.current"])
+      find(this.#root, part).scrollIntoView({ block: "nearest" });
   }
 
   /** @param {number} stop */
@@ -103,11 +92,6 @@ export class Player {
     const stop = part.closest("[data-stop]")?.getAttribute("data-stop");
     if (stop) this.go(Number(stop));
     part.scrollIntoView();
-  }
-
-  /** @param {string} selector */
-  #find(selector) {
-    return /** @type {HTMLElement} */ (this.#root.querySelector(selector));
   }
 
   get #isAtGoal() {
@@ -126,15 +110,21 @@ export class Player {
     }
     if (action === "restart") return this.#restart();
     if (action === "undo") return this.#undoRestart();
-    if (action === "answer") this.#place.answers[stop] ??= Number(option);
+    if (action === "present") return this.#around.present?.(stop).catch((error) => this.#screen.report(error.message));
+    if (action === "answer" && !(stop in this.#place.answers)) {
+      this.#place.answers[stop] = Number(option);
+      this.#around.onAnswer?.(stop, Number(option), button.hasAttribute("data-right"));
+    }
     if (action === "answer" || action === "next") return this.#advance(stop + 1);
     if (action === "show" || stop !== this.#current) this.#goTo(stop, action === "show");
-    const stage = (await this.#live()) && this.#shown;
+    const stage = (await this.#screen.live()) && this.#screen.shown;
     if (!stage) return;
     if (action === "line") stage.go(Number(step));
     if (action === "point") return this.#point(stage, `${button.dataset.pointsAt}`);
     if (action === "playground") {
-      await this.#around.openPlayground((base) => stage.link(base)).catch((error) => this.#report(error.message));
+      await this.#around
+        .openPlayground((base) => stage.link(base))
+        .catch((error) => this.#screen.report(error.message));
     } else if (this.#isAtGoal) this.#actAtGoal(action, Number(option));
   }
 
@@ -154,28 +144,28 @@ export class Player {
    */
   #actAtGoal(action, option) {
     const { goal, figures } = this.#plan;
-    if (!goal || !this.#bench) return;
-    const { lab } = this.#bench;
-    if (action === "solve") return this.#watch(goal.solution);
-    if (action === "watch") return this.#watch({ script: [lab.script, ...goal.trial].join("\n"), from: lab.steps });
+    const { bench } = this.#screen;
+    if (!goal || !bench) return;
+    const { lab } = bench;
+    if (action === "solve") return this.#screen.watch(goal.solution);
+    if (action === "watch")
+      return this.#screen.watch({ script: [lab.script, ...goal.trial].join("\n"), from: lab.steps });
     this.#draw(false);
     if (action === "check") this.#desk?.check(lab);
-    if (action === "return") this.#find('[data-action="check"]').focus({ preventScroll: true });
+    if (action === "return") find(this.#root, '[data-action="check"]').focus({ preventScroll: true });
     if (action === "retry" || action === "resume") {
       const work = this.#place.attempts?.[option];
       this.#place = withAttempts({ ...this.#place, work }, scriptsOf(this.#place));
-      this.#bench.show({ script: work ?? figures[this.#current].script, from: 0 }, false);
-      this.#find('[data-action="check"]').focus({ preventScroll: true });
+      bench.show({ script: work ?? figures[this.#current].script, from: 0 }, false);
+      find(this.#root, '[data-action="check"]').focus({ preventScroll: true });
       this.#save();
     }
   }
 
-  /** @param {Parameters<Stage["show"]>[0]} figure plays in place of the reader's script, which stays as it is */
-  #watch(figure) {
-    this.#stage?.show(figure, true);
-    this.#put(this.#stage);
-    this.#find('[data-action="return"]').focus({ preventScroll: true });
-    this.#find(".columns > .figure").scrollIntoView({ block: "nearest" });
+  /** @param {boolean} isMet */
+  #judge(isMet) {
+    if (isMet) this.#finish();
+    this.#around.onVerdict?.(isMet);
   }
 
   #restart() {
@@ -192,8 +182,8 @@ export class Player {
   /** @param {Place} place */
   #startFrom(place) {
     this.#place = place;
-    this.#find('[data-action="undo"]').hidden = !this.#beforeRestart;
-    this.#clearBench();
+    find(this.#root, '[data-action="undo"]').hidden = !this.#beforeRestart;
+    this.#screen.clearBench();
     this.#advance(place.reached);
   }
 
@@ -203,8 +193,8 @@ export class Player {
     this.#place.reached = Math.max(this.#place.reached, stop);
     if (stop > last) this.#finish();
     this.#goTo(Math.min(stop, last), stop <= last);
-    this.#find(".stop.current").focus({ preventScroll: true });
-    if (stop > last) this.#find(".closing").scrollIntoView({ block: "nearest" });
+    find(this.#root, ".stop.current").focus({ preventScroll: true });
+    if (stop > last) find(this.#root, ".closing").scrollIntoView({ block: "nearest" });
     else this.scroll();
   }
 
@@ -234,18 +224,10 @@ export class Player {
       part.ariaCurrent = isCurrent ? "step" : null;
       if (part.querySelector(".prediction")) this.#markAnswer(part, own);
     }
-    this.#sizeFigure();
+    this.#screen.resize();
     this.lab?.lightUp("");
     this.#draw(played);
     this.#save();
-  }
-
-  /** In one column the figure leaves room on the screen for the question, and is no taller than its still needs. */
-  #sizeFigure() {
-    const { style } = this.#find(".columns > .figure");
-    const height = this.#root.querySelector(".stop.current .still svg + svg")?.getAttribute("height");
-    style.setProperty("--below", `${this.#find(".stop.current + .way").offsetHeight}px`);
-    style.setProperty("--picture", height ? `${height}px` : "");
   }
 
   /**
@@ -256,7 +238,7 @@ export class Player {
     const options = [...way.querySelectorAll(".option")];
     const chosen = options[this.#place.answers[stop]];
     for (const option of options) option.ariaPressed = String(option === chosen);
-    const verdict = this.#find(`.stop[data-stop="${stop + 1}"] .verdict`);
+    const verdict = find(this.#root, `.stop[data-stop="${stop + 1}"] .verdict`);
     const isRight = chosen?.hasAttribute("data-right");
     verdict.className = `verdict ${chosen ? (isRight ? "right" : "wrong") : ""}`;
     const key = chosen ? (isRight ? "reader.right" : "reader.wrong") : "reader.answer";
@@ -266,82 +248,15 @@ export class Player {
   /** @param {boolean} played */
   #draw(played) {
     const figure = this.#plan.figures[this.#current];
-    const isAsking = Boolean(this.#root.querySelector(".stop.current + .way:not(.behind) > .prediction"));
-    for (const part of [this.#root, this.#stage?.element]) part?.classList.toggle("predicting", isAsking);
-    if (this.#makeStage && this.#isAtGoal) {
-      if (!this.#bench) {
-        this.#bench = this.#makeStage("full", () => this.#followWork());
-        this.#bench.show({ ...figure, script: this.#place.work ?? figure.script }, false);
-      }
-      this.#put(this.#bench);
-    } else if (this.#stage) {
-      this.#stage.show(figure, played);
-      this.#put(this.#stage);
-    } else this.#drawStill(played);
-  }
-
-  /** @param {boolean} played */
-  #drawStill(played) {
-    const still = this.#root.querySelector(".stop.current .still");
-    if (!still) return;
-    this.#baked?.pause();
-    this.#find(".screen").replaceChildren(still.cloneNode(true));
-    this.#baked = new BakedPlayer(this.#find(".screen .olb"));
-    if (!played || this.#baked.last === 0 || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    this.#baked.go(0);
-    this.#baked.play(STEP_MS);
-  }
-
-  /** @param {Stage | undefined} stage */
-  #put(stage) {
-    if (stage && stage !== this.#shown) this.#find(".screen").replaceChildren(stage.element);
-    this.#shown = stage;
-    const isCopy = this.#isAtGoal && stage !== this.#bench;
-    this.#find('[data-action="return"]').hidden = !isCopy;
-    this.#report(isCopy ? this.#around.say("reader.watching") : "");
-  }
-
-  #followLines() {
-    const stage = this.#stage;
-    if (!stage) return;
-    for (const line of this.#root.querySelectorAll(".lines button")) {
-      const isShown = line.closest(".current") && line.getAttribute("data-step") === String(stage.lab.step);
-      line.ariaCurrent = isShown ? "step" : null;
-    }
+    this.#screen.draw(figure, played, this.#isAtGoal ? (this.#place.work ?? figure.script) : undefined);
   }
 
   #followWork() {
-    const lab = this.#bench?.lab;
+    const lab = this.#screen.bench?.lab;
     if (!lab) return;
     const work = lab.draft ?? lab.script;
     this.#place.work = work === this.#plan.figures.at(-1)?.script ? undefined : work;
     this.#save();
     this.#desk?.follow(lab);
-  }
-
-  /** After a failure, the next call tries again. */
-  #live() {
-    this.#loading ??= this.#openStage().catch(() => {
-      this.#loading = undefined;
-      this.#report(this.#around.say("reader.unloaded"));
-      return false;
-    });
-    return this.#loading;
-  }
-
-  async #openStage() {
-    this.#report(this.#around.say("reader.loading"));
-    const { Stage } = await import("./stage.js");
-    const makeStage = await Stage.prepare(this.#around.language);
-    if (this.#isClosed) return false;
-    this.#makeStage = makeStage;
-    this.#stage = makeStage("player", () => this.#followLines());
-    this.#draw(false);
-    return true;
-  }
-
-  /** @param {string} text */
-  #report(text) {
-    this.#find(".tools [role=status]").textContent = text;
   }
 }

@@ -2,6 +2,7 @@
 /** @import { Say } from "./lesson.js" */
 /** @import { Progress } from "./progress.js" */
 import { BakedPlayer } from "../baked/player.js";
+import { pickFiles, takeDrops } from "../pick-files.js";
 import { readText } from "../read-text.js";
 import { saveFile } from "../save-file.js";
 import { clearProgress, loadProgress, mergeProgress, parseProgress, spellProgress } from "./progress.js";
@@ -34,40 +35,21 @@ export function wireShelf(root, say, openOwn) {
     tell(clearProgress(), say("reader.was-reset"));
   };
   undo.onclick = () => tell(beforeResets.splice(0).map(mergeProgress).every(Boolean), "");
-  onFiles(find("#import"), async ([file]) => {
-    const imported = parseProgress(await readText(file));
-    if (!imported) return status.replaceChildren(say("reader.not-progress", file.name));
-    tell(mergeProgress(imported), say("reader.imported"));
-  });
+  find("#import").onclick = () =>
+    pickFiles(".json", async ([file]) => {
+      const imported = parseProgress(await readText(file));
+      if (!imported) return status.replaceChildren(say("reader.not-progress", file.name));
+      tell(mergeProgress(imported), say("reader.imported"));
+    });
 
   const open = (/** @type {File[]} */ files) =>
     openOwn(files).catch((error) => {
       complaint.textContent = error.message;
       complaint.scrollIntoView({ block: "nearest" });
     });
-  onFiles(find("#own"), open);
-  root.addEventListener("dragover", (event) => event.preventDefault());
-  root.addEventListener("drop", (event) => {
-    event.preventDefault();
-    event.stopPropagation();
-    if (event.dataTransfer?.files.length) open([...event.dataTransfer.files]);
-  });
+  find("#own").onclick = () => pickFiles(".md,.lab", open);
+  takeDrops(root, open);
   markProgress(root, say);
-}
-
-/**
- * @param {HTMLElement} button beside a hidden file input
- * @param {(files: File[]) => unknown} take
- */
-function onFiles(button, take) {
-  const input = /** @type {HTMLInputElement} */ (button.nextElementSibling);
-  button.onclick = () => input.click();
-  input.onchange = () => {
-    const files = [...(input.files ?? [])];
-    // So that a file can be chosen again once it has been mended.
-    input.value = "";
-    if (files.length > 0) take(files);
-  };
 }
 
 /**

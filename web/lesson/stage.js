@@ -72,11 +72,15 @@ export class Stage {
     requestAnimationFrame(() => this.#followTheAction());
   }
 
+  next() {
+    this.lab.next();
+    requestAnimationFrame(() => this.#followTheAction());
+  }
+
   #playOn() {
     // The last step may have moments left, such as its markers.
     if (this.lab.step === this.lab.steps) return this.lab.go(this.lab.steps);
-    this.lab.next();
-    requestAnimationFrame(() => this.#followTheAction());
+    this.next();
     this.#timer = setTimeout(() => this.#playOn(), STEP_MS);
   }
 

@@ -23,6 +23,29 @@ export function spellAttributes(attributes) {
 }
 
 /**
+ * Shows a tree in `host`. Each element with a `data-action` calls the action of that name when it is clicked.
+ * @param {Pick<Element, "replaceChildren">} host
+ * @param {Tree} tree
+ * @param {Record<string, (button: HTMLElement) => unknown>} [actions]
+ */
+export function show(host, tree, actions = {}) {
+  const element = /** @type {HTMLElement} */ (toDom(tree));
+  element.addEventListener("click", ({ target }) => {
+    const button = target instanceof Element && target.closest("[data-action]");
+    if (button instanceof HTMLElement) actions[`${button.dataset.action}`]?.(button);
+  });
+  host.replaceChildren(element);
+  return element;
+}
+
+/** @type {(action: string, label: string, attributes?: Attributes) => Tree} */
+export const button = (action, label, attributes) =>
+  h("button", { type: "button", "data-action": action, ...attributes }, label);
+
+/** @type {(root: ParentNode, selector: string) => HTMLElement} For a part that is sure to be there. */
+export const find = (root, selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
+
+/**
  * @param {Tree} tree
  * @returns {Node}
  */

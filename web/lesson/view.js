@@ -2,10 +2,17 @@
 /** @import { Beat, Figure, Goal, Lesson, Plan, Say } from "./lesson.js" */
 /** @import { Tree } from "./tree.js" */
 import { dress } from "./prose.js";
-import { h } from "./tree.js";
+import { button, h } from "./tree.js";
 
 /** Small letters, since records are called A, B and C. */
 export const letterOf = (/** @type {number} */ option) => String.fromCodePoint(0x61 + option);
+
+/** @type {(label: Tree[], option: number) => Tree[]} */
+export const lettered = (label, option) => [
+  h("b", { class: "letter" }, letterOf(option)),
+  " ",
+  h("span", {}, ...label),
+];
 
 /**
  * @typedef {object} Setting
@@ -13,6 +20,7 @@ export const letterOf = (/** @type {number} */ option) => String.fromCodePoint(0
  * @property {string} language
  * @property {string} root the site's address, from the page
  * @property {string[]} [slugs] of the site's lessons. A link to any other is to a file of the author's own
+ * @property {(href: string) => string | undefined} [locate] the address of a link that leads into the course
  * @property {(figure: Figure) => Tree} [still] a picture for readers who have no wasm yet
  * @property {Tree} [above] the title
  * @property {Tree} [below] the closing
@@ -41,22 +49,21 @@ export function lessonView(lesson, setting) {
   const stops = beats.length + (goal ? 1 : 0);
   const prose = (/** @type {Tree[]} */ trees) => trees.map((tree) => dress(tree, setting));
   const pointing = (/** @type {Tree[]} */ trees) => trees.map((tree) => dress(tree, { ...setting, hasFigure: true }));
-  const action = (/** @type {string} */ name, /** @type {string} */ label, className = "") =>
-    h("button", { type: "button", class: className || undefined, "data-action": name }, label);
-  const later = (/** @type {string} */ name, /** @type {string} */ label) =>
-    h("button", { type: "button", "data-action": name, hidden: true }, label);
 
   /** @type {(stop: number, ...content: (Tree | false | null | undefined)[]) => Tree} */
   const section = (stop, ...content) => {
     const attributes = { class: stop === 0 ? "stop current" : "stop ahead", "data-stop": stop, tabindex: -1 };
-    const count = say("reader.step", stop + 1, stops);
-    const label = stop === beats.length ? `${count} · ${say("reader.goal")}` : count;
-    const show = h("button", { type: "button", class: "count", "data-action": "show" }, label);
+    const parts = [
+      stops > 1 || !goal ? say("reader.step", stop + 1, stops) : "",
+      stop === beats.length && say("reader.goal"),
+    ];
+    const label = parts.filter(Boolean).join(" · ");
+    const show = button("show", label, { class: "count" });
     return h("section", { ...attributes, "aria-label": label }, show, ...content);
   };
 
   /** @type {(label: Tree[], index: number) => Tree[]} */
-  const option = (label, index) => [h("b", { class: "letter" }, letterOf(index)), " ", h("span", {}, ...prose(label))];
+  const option = (label, index) => lettered(prose(label), index);
 
   /** @type {(beat: Beat | undefined) => Tree | undefined} */
   const verdict = (beat) => {
@@ -69,14 +76,15 @@ export function lessonView(lesson, setting) {
   const way = ({ prediction }, stop) => {
     const attributes = { class: stop === 0 ? "way" : "way ahead", "data-stop": stop };
     const label = say(stop + 1 === stops ? "reader.finish" : stop + 1 === beats.length ? "reader.goal" : "reader.next");
-    if (!prediction) return h("div", attributes, action("next", label, "primary onward"));
+    if (!prediction) return h("div", attributes, button("next", label, { class: "primary onward" }));
     const options = prediction.options.map((label, index) => {
       const marks = { "data-action": "answer", "data-option": index, "data-right": index === prediction.right };
       return h("button", { type: "button", class: "option", ...marks }, ...option(label, index));
     });
     const title = h("p", { class: "tag" }, say("reader.predict"));
     const group = { class: "prediction", role: "group", "aria-label": say("reader.predict") };
-    return h("div", attributes, h("div", group, title, ...pointing(prediction.question), ...options));
+    const onPaper = prediction.options.map((label, index) => h("p", { class: "on-paper" }, ...option(label, index)));
+    return h("div", attributes, h("div", group, title, ...pointing(prediction.question), ...options, ...onPaper));
   };
 
   /** @type {(goal: Goal) => Tree[]} */
@@ -94,25 +102,31 @@ export function lessonView(lesson, setting) {
     ),
     h(
       "div",
-      { class: "way ahead goal", "data-stop": beats.length, role: "group", "aria-label": say("reader.goal") },
+      {
+        class: beats.length === 0 ? "way goal" : "way ahead goal",
+        "data-stop": beats.length,
+        role: "group",
+        "aria-label": say("reader.goal"),
+      },
       h(
         "p",
         { class: "actions" },
-        action("check", say("reader.check"), "primary"),
-        action("retry", say("reader.retry")),
+        button("check", say("reader.check"), { class: "primary" }),
+        button("retry", say("reader.retry")),
       ),
       h("div", { class: "outcome", role: "status" }),
-      h("p", { class: "actions" }, later("watch", say("reader.watch"))),
+      h("p", { class: "actions" }, button("watch", say("reader.watch"), { hidden: true })),
       h("details", { class: "attempts", hidden: true }, h("summary", {}, say("reader.attempts")), h("div", {})),
       hint.length > 0 &&
         folded(say("reader.hint"), ...pointing(hint), h("p", { class: "checked" }, say("reader.tucked"))),
       trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
-      folded(
-        say("reader.solution"),
-        codeOf(solution.figure.lines),
-        ...prose(solution.prose),
-        h("p", { class: "actions" }, action("solve", say("reader.solve"))),
-      ),
+      solution.figure.lines.length > 0 &&
+        folded(
+          say("reader.solution"),
+          codeOf(solution.figure.lines),
+          ...prose(solution.prose),
+          h("p", { class: "actions" }, button("solve", say("reader.solve"))),
+        ),
     ),
   ];
 
@@ -121,7 +135,7 @@ export function lessonView(lesson, setting) {
 
   return h(
     "article",
-    { class: beats[0].prediction ? "lesson predicting" : "lesson", lang: lesson.language ?? setting.language },
+    { class: beats[0]?.prediction ? "lesson predicting" : "lesson", lang: lesson.language ?? setting.language },
     h(
       "div",
       { class: "columns" },
@@ -147,15 +161,16 @@ export function lessonView(lesson, setting) {
       h(
         "div",
         { class: "figure", role: "group", "aria-label": say("reader.figure") },
-        h("div", { class: "screen" }, still?.(beats[0].figure)),
+        h("div", { class: "screen" }, still?.(planOf(lesson).figures[0])),
         h(
           "p",
           { class: "tools" },
           h("span", { role: "status" }),
-          later("return", say("reader.return")),
-          later("undo", say("reader.undo")),
-          action("restart", say("reader.restart"), "quiet"),
-          action("playground", say("reader.playground"), "quiet"),
+          button("return", say("reader.return"), { hidden: true }),
+          button("undo", say("reader.undo"), { hidden: true }),
+          button("restart", say("reader.restart"), { class: "quiet" }),
+          button("present", say("reader.present"), { class: "quiet", hidden: true }),
+          button("playground", say("reader.playground"), { class: "quiet" }),
         ),
       ),
     ),

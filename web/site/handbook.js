@@ -1,16 +1,18 @@
 // What fills the playground's dialog with the site's pages: all of them in workshop.html, and anywhere a dropped lesson.
 /** @import { Player } from "../lesson/player.js" */
 import { chooseLanguage, loadCatalogue } from "../catalogue.js";
+import { presentLesson } from "../deck/start.js";
 import { namedIn } from "../lesson/anchor.js";
 import { framing } from "../lesson/framing.js";
 import { mountLesson } from "../lesson/mount.js";
-import { complainIn, openOwn, pickFiles } from "../lesson/own.js";
+import { complainIn, openOwn } from "../lesson/own.js";
 import { hashOf, stopIn } from "../lesson/place.js";
 import { holdPlace } from "../lesson/progress.js";
 import { guestFrame } from "../lesson/shadow.js";
 import { wireShelf } from "../lesson/shelf.js";
 import { h, toDom } from "../lesson/tree.js";
 import { wordsOf } from "../lesson/words.js";
+import { pickFiles } from "../pick-files.js";
 import { furtherSectionsOf, sectionsOf } from "./sections.js";
 
 /** Pages link to each other by relative addresses, which need something to be relative to. Nothing is fetched from it. */
@@ -76,7 +78,7 @@ export class Handbook {
   async #openOwn(files) {
     const player = await openOwn(files, this.#page, {
       ...(await this.#setting(STANDALONE ? "/" : "./")),
-      openLesson: () => pickFiles((files) => this.openDropped(files)),
+      openLesson: () => pickFiles(".md", (files) => this.openDropped(files)),
     });
     this.#player?.close();
     this.#player = player;
@@ -119,7 +121,10 @@ export class Handbook {
         savePlace(place);
         if (path === this.#path) this.#name(path + hashOf(stop));
       };
-      const around = { ...setting, ...framing(entry, setting), place, stop, onMove };
+      const addressOf = (/** @type {number} */ stop) => new URL(`#/${path}${hashOf(stop)}`, location.href).href;
+      const present = async (/** @type {number} */ stop) =>
+        this.#player?.go(await presentLesson(entry.lesson, stop, { language, root: "#/" }, addressOf));
+      const around = { ...setting, ...framing(entry, setting), place, stop, onMove, present };
       this.#player = await mountLesson(this.#page, entry.lesson, around);
       return;
     }
@@ -136,6 +141,7 @@ export class Handbook {
     event.preventDefault();
     const path = url.pathname.slice(1);
     if (path === "") return this.#onLink(BASE + url.hash);
+    if (path === "course.html") return location.assign(url.hash || "#build");
     if (!exists(path)) return;
     const address = path + url.hash;
     if (location.hash !== `#/${address}`) history.pushState(history.state, "", `#/${address}`);

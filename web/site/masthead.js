@@ -18,8 +18,8 @@ export function wireMasthead() {
   const nameTheme = (/** @type {string} */ theme) => byId("theme").replaceChildren(say(`page.theme.${theme}`));
   nameTheme(currentTheme());
   byId("theme").addEventListener("click", () => nameTheme(takeNextTheme()));
-  // The playground has one address for all languages.
-  for (const link of document.querySelectorAll('a[href$="#play"], a[href$="#explain"]')) {
+  // The playground and the courses have one address for all languages.
+  for (const link of document.querySelectorAll('a[href$="#play"], a[href$="#explain"], a[href*="course.html"]')) {
     link.addEventListener("click", () => write("language", document.documentElement.lang));
   }
   for (const link of document.querySelectorAll("a[rel=alternate]")) {

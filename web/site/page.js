@@ -1,7 +1,10 @@
 // What every static page of the site runs, but for the front page.
+import { presentLesson } from "../deck/start.js";
+import { loadEntry } from "../lesson/entries.js";
 import { hashOf, stopIn } from "../lesson/place.js";
 import { Player } from "../lesson/player.js";
 import { holdPlace } from "../lesson/progress.js";
+import { pickFiles } from "../pick-files.js";
 import { byId, namedElement, pageData, prepareForLater, say, wireMasthead } from "./masthead.js";
 
 const { root, wrapping, slug, plan } = pageData;
@@ -27,7 +30,20 @@ function playLesson(slug, plan) {
   };
   const readAddress = () => ({ stop: stopIn(location.hash), heading: namedElement()?.closest(".lesson :is(h2, h3)") });
   const opening = readAddress();
-  const player = new Player(lesson, plan, { say, language, openPlayground, onMove, place, stop: opening.stop });
+  /** @type {(stop: number) => Promise<void>} */
+  const present = async (stop) => {
+    const addressOf = (/** @type {number} */ stop) => new URL(hashOf(stop), location.href).href;
+    player.go(await presentLesson((await loadEntry(slug, language)).lesson, stop, { language, root }, addressOf));
+  };
+  const player = new Player(lesson, plan, {
+    say,
+    language,
+    openPlayground,
+    onMove,
+    present,
+    place,
+    stop: opening.stop,
+  });
   if (opening.heading) player.reveal(opening.heading);
   else if (location.hash) player.scroll();
   addEventListener("hashchange", () => {
@@ -47,8 +63,8 @@ async function wireLessonList() {
 
   /** @param {File[]} files */
   async function open(files) {
-    const { complainIn, openOwn, pickFiles } = await import("../lesson/own.js");
-    const around = { say, language, root, openPlayground, openLesson: () => pickFiles(open) };
+    const { complainIn, openOwn } = await import("../lesson/own.js");
+    const around = { say, language, root, openPlayground, openLesson: () => pickFiles(".md", open) };
     const opened = await openOwn(files, main, around).catch((error) => {
       if (!player) throw error;
       complainIn(main, error);

@@ -1,5 +1,5 @@
 // The figures of gallery/, baked.
-/** @import { Course } from "./course.js" */
+/** @import { Course } from "./tracks.js" */
 /** @import { Page } from "./layout.js" */
 import { h } from "../../../web/lesson/tree.js";
 import { bakeFigure } from "../bake.js";

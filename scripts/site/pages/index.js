@@ -6,7 +6,6 @@ import { cp, mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { dataUrl, writeAsset } from "../assets.js";
 import { LANGUAGES } from "../catalogues.js";
-import { readCourse } from "./course.js";
 import { designsPage } from "./designs.js";
 import { frontPage } from "./front.js";
 import { galleryPage } from "./gallery.js";
@@ -15,6 +14,7 @@ import { lessonPages, lessonPassages, lessonPath, mythsPage } from "./lessons.js
 import { manualPages, prosePages } from "./prose.js";
 import { passagesOf, searchPage } from "./search.js";
 import { shelfPage } from "./shelf.js";
+import { readCourse } from "./tracks.js";
 
 export function preparePages() {
   const courses = LANGUAGES.map(readCourse);
@@ -70,7 +70,7 @@ export function preparePages() {
     PAGES: Object.fromEntries(articles((file) => dataUrl(file)).map(({ path, html }) => [path, html])),
     LESSONS: entries,
   });
-  return { course: { folder: lessonFolder, slugs: courses[0].entries.map(({ slug }) => slug) }, write, inline };
+  return { lessons: { folder: lessonFolder, slugs: courses[0].entries.map(({ slug }) => slug) }, write, inline };
 }
 
 /**

@@ -1,10 +1,10 @@
 // A page for each lesson, and the page that gathers their myths.
 /** @import { Entry } from "../../../web/lesson/lesson.js" */
 /** @import { Tree } from "../../../web/lesson/tree.js" */
-/** @import { Course } from "./course.js" */
+/** @import { Course } from "./tracks.js" */
 /** @import { Page } from "./layout.js" */
 import { framing } from "../../../web/lesson/framing.js";
-import { anchorOf, dress } from "../../../web/lesson/prose.js";
+import { anchorOf, dress, isQuote } from "../../../web/lesson/prose.js";
 import { h } from "../../../web/lesson/tree.js";
 import { lessonView, planOf } from "../../../web/lesson/view.js";
 import { SAY } from "./layout.js";
@@ -68,7 +68,7 @@ export function mythsPage({ language, entries }) {
   const myths = entries.flatMap((entry) =>
     partsOf(language, entry).flatMap(({ url, prose }) =>
       prose.flatMap((block) => {
-        if (typeof block === "string" || block[1].class !== "myth") return [];
+        if (typeof block === "string" || !isQuote(block, "myth")) return [];
         const link = h("a", { href: setting.root + url }, say("site.myths.see", entry.lesson.title));
         return [dress([...block, h("p", {}, link)], setting)];
       }),

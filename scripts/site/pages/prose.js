@@ -23,6 +23,9 @@ const markdownIn = (folder) => readdirSync(folder).flatMap((file) => (file.endsW
  */
 function pathOf(file, language) {
   if (file === "gallery/") return `${language}/gallery/`;
+  const agenda = file.match(/^courses\/\w+\/([\w-]+)\.md$/)?.[1];
+  if (agenda) return `course.html#course=${agenda}`;
+  if (file === "courses/") return "course.html";
   const [, folder, name] = file.match(/^(docs|lessons|pages)\/(?:\w+\/)?([\w-]+)\.md$/) ?? [];
   if (folder === "docs") return manualPath(language, name === "README" ? undefined : name);
   return folder && `${language}/${folder === "lessons" ? "lessons/" : ""}${name}/`;

@@ -8,7 +8,7 @@ import { rootFrom, toHtml } from "./markup.js";
 const COVER = "commit-is-next";
 
 /**
- * @param {import("./course.js").Course} course
+ * @param {import("./tracks.js").Course} course
  * @returns {import("./layout.js").Page}
  */
 export function shelfPage({ language, tracks, entries, still }) {
@@ -17,8 +17,6 @@ export function shelfPage({ language, tracks, entries, still }) {
   const [title, description] = [say("site.shelf"), say("site.shelf.about", entries.length)];
   const cover = entries.find(({ slug }) => slug === COVER)?.lesson.beats[2].figure;
   const button = (/** @type {string} */ id, /** @type {string} */ label) => h("button", { type: "button", id }, label);
-  const picker = (/** @type {string} */ accept) =>
-    h("input", { type: "file", accept, multiple: accept === ".md", hidden: true });
   const link = (/** @type {string} */ to, /** @type {string} */ label) =>
     h("p", {}, h("a", { href: root + to }, label));
 
@@ -53,7 +51,6 @@ export function shelfPage({ language, tracks, entries, still }) {
       { class: "actions" },
       button("export", say("site.export")),
       button("import", say("site.import")),
-      picker(".json"),
       button("reset", say("site.reset")),
       h("button", { type: "button", id: "undo-reset", hidden: true }, say("ui.undo")),
     ),
@@ -64,7 +61,7 @@ export function shelfPage({ language, tracks, entries, still }) {
     { class: "scripted" },
     h("h2", {}, say("site.own")),
     h("p", {}, say("site.own.about")),
-    h("p", { class: "actions" }, button("own", say("site.own.open")), picker(".md")),
+    h("p", { class: "actions" }, button("own", say("site.own.open"))),
     h("p", { id: "own-status", class: "refusal", role: "alert" }),
     link(manualPath(language, "lessons"), say("site.own.how")),
   );
@@ -74,6 +71,7 @@ export function shelfPage({ language, tracks, entries, still }) {
     h("h2", {}, say("site.hosts")),
     h("p", {}, say("site.hosts.about")),
     link(`${language}/hosts/`, say("site.hosts.guide")),
+    link("course.html", say("site.hosts.build")),
   );
   const hero = h("header", {}, opening, cover && still(cover));
   const html = toHtml(

@@ -3,6 +3,7 @@
 mod address;
 mod drawing;
 mod embed;
+mod exercise;
 pub(super) mod explain;
 pub(super) mod explore;
 mod form;
@@ -14,6 +15,7 @@ mod work;
 
 pub use address::SiteAddress;
 pub use embed::EmbedDialog;
+pub use exercise::ExerciseDialog;
 pub use explain::ExplainDialog;
 pub use explore::ExploreDialog;
 pub use form::FormDialog;

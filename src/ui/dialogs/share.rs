@@ -6,7 +6,7 @@ use super::drawing::{Drawing, Progress, save_text};
 use super::qr::Qr;
 use crate::export::{Span, WIDTH};
 use crate::scene::View;
-use crate::ui::shell::{Shell, use_shell};
+use crate::ui::shell::{Dialog, Shell, use_shell};
 use crate::ui::task::Task;
 use crate::ui::widgets::{Button, Copyable, FileButton, Paragraph, Problem};
 use crate::ui::worker::replace_names;
@@ -98,6 +98,10 @@ pub fn ShareDialog() -> impl IntoView {
                     <Section title="share.files">
                         {button("share.script", Job::Script)}
                         <FileButton label=lab.words().get("share.open") multiple=false on_files=open />
+                    </Section>
+                    <Section title="share.teaching">
+                        <Button label=lab.words().get("share.exercise") on_click=move || shell.dialog.set(Some(Dialog::Exercise)) />
+                        <a href=if shell.is_standalone { "#build" } else { "course.html" }>{lab.words().get("site.hosts.build")}</a>
                     </Section>
                     <Section title="explain.names">
                         {button("explain.replace-now", Job::ReplaceNames)}

@@ -1,5 +1,6 @@
 //! The playground: one lab, with the menus, dialogs, links and saved work around it.
 
+mod exercises;
 mod files;
 mod header;
 mod input;
@@ -12,10 +13,12 @@ mod visits;
 use super::dialogs::explain::Paste;
 use super::dialogs::explore::Finder;
 use super::dialogs::{
-    EmbedDialog, ExplainDialog, ExploreDialog, HandbookDialog, ScanDialog, ShareDialog, SiteAddress, WorkDialog,
+    EmbedDialog, ExerciseDialog, ExplainDialog, ExploreDialog, HandbookDialog, ScanDialog, ShareDialog, SiteAddress,
+    WorkDialog,
 };
 use super::task::Task;
 use super::{Controls, Lab, LabView};
+use crate::lesson::exercise::draft::Draft;
 use header::{Header, Unsaved, Welcome};
 use leptos::html::Main;
 use leptos::prelude::*;
@@ -54,10 +57,11 @@ pub struct Start {
     pub step: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Dialog {
     Share,
     Embed,
+    Exercise,
     Explain,
     Explore,
     Scan,
@@ -73,6 +77,8 @@ pub(super) struct Shell {
     pub dialog: RwSignal<Option<Dialog>>,
     /// How often the handbook has been opened, and with what last: a page's path, or the files of a lesson.
     pub handbook: RwSignal<(usize, JsValue), LocalStorage>,
+    /// It outlasts its dialog.
+    pub exercise: RwSignal<Draft>,
     pub address: SiteAddress,
     pub is_standalone: bool,
     is_presenting: RwSignal<bool>,
@@ -132,6 +138,7 @@ pub fn Playground(start: Start) -> impl IntoView {
         theme: RwSignal::new(current_theme()),
         dialog: RwSignal::default(),
         handbook: RwSignal::new_local((0, JsValue::NULL)),
+        exercise: RwSignal::default(),
         address: SiteAddress::new(start.site_url),
         is_standalone: start.is_standalone,
         is_presenting: RwSignal::default(),
@@ -168,6 +175,7 @@ pub fn Playground(start: Start) -> impl IntoView {
     input::listen_to_page(shell);
     input::follow_the_action(lab, main);
 
+    // Keyed, so that one dialog that leads to another does not hand its element on.
     let dialog = Memo::new(move |_| shell.dialog.get());
     view! {
         <Header />
@@ -176,14 +184,15 @@ pub fn Playground(start: Start) -> impl IntoView {
         <Unsaved />
         {move || shell.is_presenting.get().then(|| view! { <Presenter /> })}
         <main node_ref=main><LabView /></main>
-        {move || dialog.get().map(|dialog| match dialog {
+        <For each=move || dialog.get() key=|dialog| *dialog children=|dialog| match dialog {
             Dialog::Share => view! { <ShareDialog /> }.into_any(),
             Dialog::Embed => view! { <EmbedDialog /> }.into_any(),
+            Dialog::Exercise => view! { <ExerciseDialog /> }.into_any(),
             Dialog::Explain => view! { <ExplainDialog /> }.into_any(),
             Dialog::Explore => view! { <ExploreDialog /> }.into_any(),
             Dialog::Scan => view! { <ScanDialog /> }.into_any(),
             Dialog::Work => view! { <WorkDialog /> }.into_any(),
             Dialog::Handbook => view! { <HandbookDialog /> }.into_any(),
-        })}
+        } />
     }
 }

@@ -2,6 +2,7 @@
 //! the history entry, so that Back and reload do what one expects.
 
 use super::{Dialog, Entry, Shell, use_shell};
+use crate::lesson::exercise::is_exercise;
 use crate::link::Link;
 use crate::script::without_foreign_lines;
 use crate::timeline::Address;
@@ -111,6 +112,9 @@ impl Shell {
             return self.show(visit);
         }
         let link = self.lab.read_link(&fragment);
+        if let Some(link) = link.as_ref().ok().filter(|link| is_exercise(&link.script)) {
+            return self.open_exercise(link.script.clone(), true);
+        }
         self.show(link.clone().ok().map(Visit::from));
         _ = link.map_err(|problem| self.refuse(&problem));
     }
@@ -123,13 +127,17 @@ impl Shell {
     }
 
     pub fn open_link(self, url: &str) {
-        match self.lab.read_link(url) {
+        match self.lab.read_link(&url.replace("#exercise=", "#")) {
+            Ok(link) if is_exercise(&link.script) => self.open_exercise(link.script, false),
             Ok(link) => self.navigate(Some(link.into())),
             Err(problem) => self.refuse(&problem),
         }
     }
 
     pub(super) fn visit_file(self, script: String, name: String) {
+        if is_exercise(&script) {
+            return self.open_exercise(script, false);
+        }
         self.navigate(Some(Visit { script, file: Some(name), ..Visit::default() }));
     }
 
