@@ -42,7 +42,7 @@ impl Files for HashMap<String, Input> {
 
 pub fn course(options: &Options) -> Result<(), Status> {
     let input = Input::read_as(&options.file, FileKind::Lesson).map_err(|problem| fail(&problem))?;
-    let slugs = slugs_in(&options.site).map_err(|error| not_a_site(&options.site, &error))?;
+    let slugs = slugs_in(&options.site).map_err(|_| not_a_site(&options.site, &"it has no folder en/lessons"))?;
     let (name, mut inputs) = (options.file.replace(MAIN_SEPARATOR, "/"), HashMap::new());
     let mut reader =
         Reader { slugs: &slugs, files: &mut inputs, cache: &mut Cache::new(), words: &Catalogue::english() };
@@ -58,7 +58,7 @@ pub fn course(options: &Options) -> Result<(), Status> {
 
 fn not_a_site(site: &Path, cause: &dyn std::fmt::Display) -> Status {
     fail(&format!(
-        "{} is not this release's site: {cause}. --site names the folder that `make site` writes",
+        "{} is not this release's site: {cause}. --site names the site's folder, which has course.html in it",
         site.display()
     ))
 }
@@ -84,6 +84,9 @@ fn write(course: &Course, site: &Path, output: &Path) -> Result<(), Status> {
     let (mut index, workshop) = (page("course.html")?, page("workshop.html")?);
     index[2] = index[2].replace("=\"assets/", &format!("=\"{LAB}/assets/"));
     let cannot_write = |error: io::Error| fail(&format!("cannot write {}: {error}", output.display()));
+    if output.is_file() {
+        return Err(fail(&format!("--output names a folder, and {} is a file", output.display())));
+    }
     let site = site.canonicalize().map_err(cannot_write)?;
     let nearest = std::path::absolute(output).map_err(cannot_write)?.ancestors().find_map(|it| it.canonicalize().ok());
     if nearest.is_some_and(|it| it.starts_with(&site)) || output.join(LAB).canonicalize().is_ok_and(|it| it == site) {

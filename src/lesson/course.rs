@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, HashMap};
 
 /// Far more than a week's teaching.
 const MOST_ITEMS: usize = 200;
+/// Those in which the site has its lessons.
+const LANGUAGES: [&str; 2] = ["en", "ko"];
 
 /// For each address of a link, as it is written, the item that it leads to.
 type Links = BTreeMap<String, String>;
@@ -92,6 +94,7 @@ impl Reader<'_> {
         let document = parse(source, words).map_err(|problem| placed(name, problem))?;
         self.check_form(&document).map_err(|problem| placed(name, problem))?;
         let mut course = outline(&document).ok_or_else(|| at(1, words.get("course.no-title")))?;
+        self.read_front_matter(name, &document, &mut course)?;
         let mut targets: Vec<Target> = Vec::new();
         let mut sources = Vec::new();
         for (line, address) in &document.links {
@@ -121,6 +124,26 @@ impl Reader<'_> {
             }
         }
         Ok(course)
+    }
+
+    /// A key that is far from any of a course's is left to site generators.
+    fn read_front_matter(&self, name: &str, document: &Document, course: &mut Course) -> Result<(), FileProblem> {
+        for (line, key, value) in &document.front_matter {
+            let problem = |sentence, word: &str| placed(name, Problem::at(*line, self.words.say(sentence, &[&word])));
+            match key.as_str() {
+                "id" => course.id = value.clone(),
+                "quiz" => course.quiz = Some(value.parse().map_err(|_| problem("course.quiz-count", value))?),
+                "lang" if !LANGUAGES.contains(&value.split('-').next().unwrap_or_default()) => {
+                    course.warnings.push(problem("course.other-language", value));
+                }
+                "lang" | "course" => {}
+                _ => {
+                    let near = nearest(key, &mut ["lang", "quiz"].into_iter());
+                    course.warnings.extend(near.map(|near| problem("course.other-key", &near)));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn check_form(&self, document: &Document) -> Result<(), Problem> {
@@ -237,10 +260,9 @@ fn outline(document: &Document) -> Option<Course> {
     let mut elements: Vec<_> = document.blocks.iter().map(as_prose).collect();
     let title = elements.remove(elements.iter().position(|element| element.tag == "h1")?).text(&[]);
     (!title.trim().is_empty()).then(|| Course {
-        id: document.id.clone().unwrap_or_else(|| title.clone()),
+        id: title.clone(),
         title,
         language: document.language.clone(),
-        quiz: document.quiz,
         contents: elements.into_iter().map(Node::Element).collect(),
         ..Course::default()
     })
@@ -284,7 +306,8 @@ fn placed(file: &str, problem: Problem) -> FileProblem {
 /// An address's path, as a file is named, and its fragment.
 fn split(address: &str) -> (String, &str) {
     let (path, fragment) = address.split_once('#').unwrap_or((address, ""));
-    (script::normalise(&percent_encoding::percent_decode_str(path).decode_utf8_lossy()), fragment)
+    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy().replace('\\', "/");
+    (script::normalise(&path), fragment)
 }
 
 /// On the same page, on the web or in the manual.

@@ -14,10 +14,8 @@ const SCRIPT_KINDS: [&str; 4] = ["lab", "predict", "goal", "solution"];
 pub struct Document {
     pub language: Option<String>,
     pub translates: Option<String>,
-    /// Of a course: what its stored progress and result codes go by.
-    pub id: Option<String>,
-    /// Of a course: the most questions in its quiz.
-    pub quiz: Option<usize>,
+    /// Each key and value of the front matter, with its line.
+    pub front_matter: Vec<(usize, String, String)>,
     pub blocks: Vec<Block>,
     /// The address of each link, with its line.
     pub links: Vec<(usize, String)>,
@@ -187,11 +185,10 @@ impl Reader<'_> {
         for (index, entry) in text.lines().enumerate() {
             let Some((key, value)) = entry.split_once(':') else { continue };
             let value = value.trim().trim_matches(['"', '\'']);
+            self.document.front_matter.push((first_line + 1 + index, key.into(), value.into()));
             match key {
                 "lang" => self.document.language = Some(value.into()),
                 "translates" => self.document.translates = Some(value.into()),
-                "id" => self.document.id = Some(value.into()),
-                "quiz" => self.document.quiz = value.parse().ok(),
                 "lesson" | "course" if !value.parse().is_ok_and(|version: u32| (1..=VERSION).contains(&version)) => {
                     let cause = self.words.say("lesson.newer", &[&value, &VERSION]);
                     return Err(Problem::at(first_line + 1 + index, cause));

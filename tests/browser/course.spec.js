@@ -1,10 +1,12 @@
 // A host's own course: built both ways, taken offline, presented by keys, and tallied.
+
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
+import { swapped } from "../../web/course/draft.js";
 import { codesIn, schemeOf } from "../../web/course/result-code.js";
 import { expectSound } from "../support/access.js";
 import { article, offsetlab, pages, test } from "../support/hosts.js";
@@ -146,8 +148,13 @@ test("a course is presented by keys alone", async ({ page, context, scratch }) =
   await expect(slide(page).getByRole("listitem")).toHaveText(["a 오프셋 3", "b 아무것도"]);
   await expect(notes.getByText("b 아무것도")).toBeVisible();
   await page.keyboard.press("q");
-  await page.getByLabel(words("course.address")).fill("192.0.2.7:8080");
-  expect(await scan(page)).toBe(`http://192.0.2.7:8080/#course/lesson/${encodeURI("수업-하나")}/step-1`);
+  const field = page.getByLabel(words("course.address"));
+  await expect(field).toBeFocused();
+  for (const typed of ["192.0.2.7:8080", "http://192.0.2.7:8080/workshop.html"]) {
+    await field.fill(typed);
+    const lesson = encodeURI("수업-하나");
+    expect(await scan(page)).toBe(`http://192.0.2.7:8080/workshop.html#course/lesson/${lesson}/step-1`);
+  }
   await page.keyboard.press("Escape");
 
   await page.keyboard.press("w");
@@ -200,7 +207,7 @@ test("thirty codes are tallied, and the wrong ones named", async ({ page, contex
   await page.reload();
   await expect(page.getByText("집계한 코드: 30개")).toBeVisible();
   expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/kim/i);
-  const csv = `${(await download(page, say("tally.export"))).content}`;
+  const csv = `${(await download(page, words("tally.export"))).content}`;
   expect(csv).toContain(
     `"6","'=SUM(A:A) ""처리""는 커밋일까?","poll을 하면 무엇이 커밋될까요?","b","'@없음, 전혀","1","10"\r\n`,
   );
@@ -332,4 +339,14 @@ test("an embedded lesson tells its page of answers and goals", async ({ page, si
   const [answer, ...goals] = await page.evaluate(() => heard);
   expect(answer).toMatchObject({ lesson: "queue-commit", right: true });
   expect(goals).toEqual([false, true].map((met) => ({ lesson: "queue-commit", met })));
+});
+
+test("moving an item keeps a table and a nested list whole", () => {
+  const text = "- [a](a)\n  - [b](<b (1).md>)\n\n| Time | What |\n|---|---|\n| 10:00 | [c](c) |\n";
+  expect(swapped(text, 2, 6)).toBe(text.replace("[c](c)", "[b](<b (1).md>)").replace("[b](<b (1).md>)", "[c](c)"));
+  expect(swapped("- [a](a), alone\n- [b](b)\n", 1, 2)).toBe("- [b](b)\n- [a](a), alone\n");
+});
+
+test("a phone number beside a code is no mistyped code", () => {
+  expect(codesIn("010-1234-5678 hello-world-again 7K2MQ-0XD4R-99ZZ").mistyped).toEqual(["7K2MQ-0XD4R-99ZZ"]);
 });

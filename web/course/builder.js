@@ -45,7 +45,7 @@ export async function showBuilder(main, words) {
   ]);
   /** @type {(text: string) => Outline} */
   const outlineOf = (text) => JSON.parse(reader.outline(text));
-  const fresh = { text: withLanguage(`# ${say("build.untitled")}\n`, language), files: [] };
+  const fresh = { text: `# ${say("build.untitled")}\n`, files: [] };
   let draft = loadDraft(fresh);
   /** @type {Draft[]} */
   const before = [];
@@ -111,10 +111,12 @@ export async function showBuilder(main, words) {
       say("build.warning", file, problem.line, problem.cause),
     );
     complain(problems, warnings);
+    const isMissing = (/** @type {string} */ href) =>
+      /\.(md|lab)$/i.test(`${nameIn(href)}`) && !draft.files.some(({ name }) => name === nameIn(href));
     const titleOf = (/** @type {string} */ href) =>
       course?.items.find(({ id }) => id === course.links[href])?.lesson?.title ??
       entries.find(({ slug }) => slug === nameIn(href))?.lesson.title ??
-      (nameIn(href) || say("exercise.name"));
+      (isMissing(href) ? say("build.missing", `${nameIn(href)}`) : nameIn(href) || say("exercise.name"));
     const titles = lines().map((line) =>
       outline.links.flatMap(([own, href]) => (own === line ? titleOf(href) : [])).join(" · "),
     );

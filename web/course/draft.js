@@ -47,9 +47,22 @@ export function without(text, links, [line, href]) {
   return lines.join("\n");
 }
 
+/** A link, with its address in either form. */
+const LINK = /\[[^\]]*\]\((?:<.*?>|.*?)\)/;
+
 /** @type {(text: string, upper: number, lower: number) => string} Of two lines. */
 export function swapped(text, upper, lower) {
   const lines = text.split("\n");
+  const [one, other] = [upper, lower].map((line) => lines[line - 1].match(/^ *(?=[-*+] |\d+[.)] )/)?.[0]);
+  // Only list items of one depth can change places. In a table or a sentence, the links do.
+  if (one === undefined || one !== other) {
+    const links = [lower, upper].map((line) => lines[line - 1].match(LINK)?.[0]);
+    if (!links.every(Boolean)) return text;
+    for (const [index, line] of [upper, lower].entries()) {
+      lines[line - 1] = lines[line - 1].replace(LINK, () => `${links[index]}`);
+    }
+    return lines.join("\n");
+  }
   const [[first, firstEnd], [second, secondEnd]] = [extentOf(lines, upper), extentOf(lines, lower)];
   const between = Math.min(firstEnd, second);
   const order = [

@@ -55,6 +55,7 @@ export async function showHandout(main, course) {
       { lang: item.lesson.language ?? language },
       h("div", { class: "key" }, h("h2", {}, `${index + 1}. ${item.lesson.title}`), h("div", { class: "screen" })),
       ...prose([...gist, ...all.filter((tree) => isQuote(tree, "myth"))]),
+      beats.length === 0 && goal ? h("ul", {}, ...goal.checks.map((check) => h("li", {}, ...prose(check)))) : undefined,
       ...answers,
       work ? h("div", { class: "answered" }, h("p", {}, label), h("pre", {}, h("code", {}, work.trim()))) : undefined,
     );

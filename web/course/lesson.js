@@ -65,7 +65,8 @@ export async function showLesson(main, course) {
     present: (stop) => presentCourse(course, { item: index, stop }),
   });
   const heading = anchor && namedIn(main, `#${anchor}`);
-  if (heading) player.reveal(heading);
+  // The live figure changes the page's height as it comes.
+  if (heading) player.ready.then(() => heading.isConnected && player.reveal(heading));
   else if (stop) player.scroll();
   return player;
 }

@@ -28,6 +28,15 @@ export function settingOf(course, { links }) {
 }
 
 /**
+ * In a list, a remark after a lesson stands under its card, where the comma before it would dangle.
+ * @type {(tree: Tree, index: number, siblings: Tree[]) => Tree}
+ */
+function withoutComma(tree, index, [first]) {
+  const followsCard = index === 1 && typeof first !== "string" && `${first[1].class}`.startsWith("item");
+  return followsCard && typeof tree === "string" ? tree.replace(/^[,:;] /, " ") : tree;
+}
+
+/**
  * The course file's prose. Each link to an item has its number, and says how far the reader has come.
  * @param {Course} course
  */
@@ -44,7 +53,7 @@ export function contentsOf(course) {
     if (typeof tree === "string") return tree;
     const [tag, attributes, ...children] = tree;
     const item = tag === "a" && byAddress.get(String(attributes.href));
-    if (!item) return h(tag, attributes, ...children.map(mark));
+    if (!item) return h(tag, attributes, ...children.map(mark).map(withoutComma));
     const { done, reached, work } = progress[item.key] ?? {};
     const state = done ? say("reader.done") : reached || work ? say("reader.begun") : "";
     return h(

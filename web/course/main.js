@@ -6,7 +6,7 @@ import { LANGUAGES } from "../catalogue.js";
 import { guardButtons } from "../hands.js";
 import { button, h, show, toDom } from "../lesson/tree.js";
 import { keepForOffline } from "../offline.js";
-import { writeInTab } from "../storage.js";
+import { write, writeInTab } from "../storage.js";
 import { applySavedTheme, currentTheme, takeNextTheme } from "../theme.js";
 import { addressOf, builtIn, isOfCourse, readAddress } from "./address.js";
 import { showContents } from "./contents.js";
@@ -64,6 +64,7 @@ function showMasthead({ say, language }, view) {
     theme: (button) => button.replaceChildren(say(`page.theme.${takeNextTheme()}`)),
     language() {
       writeInTab("course-language", next);
+      write("language", next);
       course = undefined;
       route();
     },

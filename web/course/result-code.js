@@ -88,5 +88,6 @@ export function codesIn(line) {
   }
   const nearly =
     /[0-9A-Z]{3,7}(?: ?- ?[0-9A-Z]{3,7}){2,}|[0-9A-Z]{3,}-[0-9A-Z]{9,}|[0-9A-Z]{9,}-[0-9A-Z]{3,}|[0-9A-Z]{13,}|\b(?:[0-9A-Z]{5} ){2}[0-9A-Z]{4,6}\b/g;
-  return { whole, mistyped: (rest.join("").match(nearly) ?? []).filter((it) => /[\d-]/.test(it)) };
+  // A phone number has no letters, and words have no digits.
+  return { whole, mistyped: (rest.join("").match(nearly) ?? []).filter((it) => /\d/.test(it) && /[A-Z]/.test(it)) };
 }

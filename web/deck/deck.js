@@ -147,7 +147,7 @@ class Deck {
     blank: () => this.#dialog.classList.add("blanked"),
     "what-if": () => this.#closeExtras() || this.#breakOut(),
     notes: () => this.#openNotes(),
-    code: () => this.#closeExtras() || this.#showCode(find(this.#frame, ".scan")),
+    code: () => this.#closeExtras() || this.#askRoom(),
     escape: () => this.#closeExtras() || this.#dialog.close(),
     leave: () => this.#dialog.close(),
   };
@@ -261,6 +261,14 @@ class Deck {
     const { addressOf, language, root } = this.#talk;
     host.hidden = false;
     showCode(host, addressOf(this.#slide), { say: this.#say, language, root });
+  }
+
+  #askRoom() {
+    const scan = find(this.#frame, ".scan");
+    this.#showCode(scan);
+    const field = scan.querySelector("input");
+    // What the host types next is the address, and no keys for the slides.
+    if (field?.value === "") field.focus();
   }
 
   /** Closes the QR code and the copy, and says whether either was open. */

@@ -15,16 +15,16 @@ export const isLocal = () =>
 
 /**
  * @param {string} address on this computer
- * @param {string} typed where the room reaches the same server, or for a file, where that is served
+ * @param {string} typed where the room reaches the same server, this file's folder or the page itself
  * @returns {string | undefined} nothing if `typed` is no web address
  */
 function forRoom(address, typed) {
   const whole = typed.includes("://") ? typed : `http://${typed}`;
   if (!URL.canParse(whole) || !/^https?:\/\/\S+$/i.test(whole)) return undefined;
   const [own, room] = [new URL(address), new URL(whole)];
-  if (own.protocol === "file:") room.pathname += /(\/|\.html)$/.test(room.pathname) ? "" : "/";
-  else if (room.pathname === "/" || room.pathname === own.pathname) room.pathname = own.pathname;
-  else room.pathname = room.pathname.replace(/\/?$/, own.pathname);
+  if (own.protocol === "file:" && !room.pathname.endsWith(".html")) {
+    room.pathname = room.pathname.replace(/\/?$/, own.pathname.slice(own.pathname.lastIndexOf("/")));
+  } else if (room.pathname === "/") room.pathname = own.pathname;
   if (!typed.includes("://")) room.port ||= own.port;
   room.hash = own.hash;
   return room.href;

@@ -50,7 +50,8 @@ export function slidesOf({ title, introduction, beats, goal, closing }, item, se
       h("li", { class: index === prediction.right && "right" }, ...lettered(prose(label), index)),
     );
     const text = [...prose(prediction.question), h("ul", { class: "options" }, ...options)];
-    slides.push({ ...shared, kind: "question", name: prediction.question.map(textOf).join(" "), text });
+    const name = prediction.question.map(textOf).join(" ");
+    slides.push({ ...shared, kind: "question", name, text, answer: shared.answer?.slice(-1) });
     slides.push({ ...shared, kind: "answer", name: say("deck.answer"), text, notes: prose(beats[stop + 1].prose) });
   }
   const all = [...beats.flatMap((beat) => beat.prose), ...(goal?.solution.prose ?? []), ...closing];

@@ -118,7 +118,7 @@ export function lessonView(lesson, setting) {
       h("p", { class: "actions" }, button("watch", say("reader.watch"), { hidden: true })),
       h("details", { class: "attempts", hidden: true }, h("summary", {}, say("reader.attempts")), h("div", {})),
       hint.length > 0 &&
-        folded(say("reader.hint"), ...pointing(hint), h("p", { class: "checked" }, say("reader.tucked"))),
+        folded(say("reader.hint"), ...pointing(hint), h("p", { class: "checked on-screen" }, say("reader.tucked"))),
       trial.length > 0 && folded(say("reader.trial"), codeOf(trial)),
       solution.figure.lines.length > 0 &&
         folded(

@@ -70,3 +70,20 @@ fn an_outline_needs_no_files() {
     assert_eq!((outline.is_lesson, outline.links), (false, vec![(3, "a.md".into()), (5, "b".into())]));
     assert!(Outline::of(LESSON, &Catalogue::english()).is_lesson);
 }
+
+#[test]
+fn a_slip_in_the_front_matter_is_told() {
+    let with = |entry: &str| read(&format!("---\nid: day\n{entry}\n---\n# Title\n\n- [a](offsets)\n"));
+    for entry in ["quiz: ten", "quiz: -1"] {
+        assert_eq!(with(entry).unwrap_err().problem.line, 3);
+    }
+    for (entry, warnings) in [("lang: kr", 1), ("quizz: 3", 1), ("lang: ko-KR", 0), ("author: us", 0)] {
+        let course = with(entry).unwrap();
+        assert_eq!((&*course.id, course.warnings.len()), ("day", warnings), "{entry}");
+    }
+}
+
+#[test]
+fn a_path_may_be_written_as_on_windows() {
+    assert_eq!(read("# Title\n\n- [a](.\\fill.lab)\n").unwrap().items[0].id, "fill");
+}
