@@ -1,6 +1,6 @@
 //! Where a search starts: a script, with the lines that make it ready.
 
-use crate::script::Statement;
+use super::print;
 use crate::sim::apps::{AppCommand, Definition, Duty, Service};
 use crate::sim::settings::{Key, Settings, Value};
 use crate::sim::{Command, Kind, Name, World};
@@ -41,7 +41,8 @@ impl Design {
     pub fn add(&mut self, command: Command) -> bool {
         let is_taken = self.world.apply(&command).is_ok();
         if is_taken {
-            self.script += &format!("{}\n", Statement::Do(command));
+            self.script += &print::command(&command).expect("the search prints its own commands");
+            self.script.push('\n');
             self.steps += 1;
         }
         is_taken

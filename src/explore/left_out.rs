@@ -5,7 +5,6 @@ use super::design::Design;
 use super::faults::Fault;
 use super::route::outputs;
 use super::scene::Scene;
-use crate::script::Statement;
 use crate::sim::apps::{Duty, Service};
 use crate::sim::settings::Key;
 use crate::sim::{Millis, World};
@@ -71,10 +70,7 @@ pub fn left_out(scene: &Scene, designs: &[Design], bounds: &Bounds, words: &Cata
     };
     left.name("explore.left.unread", each().filter(is_unread).map(|(_, service)| &service.name));
     left.name("explore.left.surplus", &scene.surplus);
-    let verbs = scene.commands.iter().filter_map(|command| {
-        let line = Statement::Do(command.clone()).to_string();
-        UNTRIED_VERBS.split(' ').find(|verb| line.split(' ').next() == Some(verb))
-    });
+    let verbs = scene.verbs.iter().filter(|verb| UNTRIED_VERBS.split(' ').any(|untried| untried == **verb));
     left.name("explore.left.verbs", verbs);
     let uses = |has: fn(&World) -> bool| designs.iter().any(|design| has(&design.world));
     let general = [

@@ -17,6 +17,7 @@ mod left_out;
 mod mend;
 mod model;
 mod moves;
+pub mod print;
 mod reduce;
 mod replay;
 mod report;

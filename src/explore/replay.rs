@@ -3,8 +3,9 @@
 use super::faults::Fault;
 use super::judge::{Evidence, Properties, Property};
 use super::model::{Model, Move, State, places};
+use super::print;
 use crate::limits::{WORK, work};
-use crate::script::{Statement, spell_answer};
+use crate::script::spell_answer;
 use crate::sim::apps::{AppCommand, Readiness, Service, Step, Thread};
 use crate::sim::settings::Settings;
 use crate::sim::{Command, Millis, World};
@@ -199,8 +200,8 @@ impl Model {
         let fatal = fatal.or(lines.len().checked_sub(1))?;
         let story = spell(&lines, fatal, mark);
         let answer = spell_answer(&state.world.ask(&evidence.query).ok()?);
-        let expect = Statement::Expect(evidence.query.clone(), vec![answer.into()]);
-        let script = format!("{}\n{}\n{expect}\n", self.design.script, story.join("\n"));
+        let query = print::query(&evidence.query).expect("the search prints its own queries");
+        let script = format!("{}\n{}\nexpect {query} = {answer}\n", self.design.script, story.join("\n"));
         let faults = moves.iter().filter_map(|step| step.fault()).collect();
         Some(Replay {
             script,
@@ -242,7 +243,8 @@ fn spell(lines: &[Line], fatal: usize, mark: &str) -> Vec<String> {
         if let Command::App(AppCommand::Step { count, .. }) = &mut command {
             *count = Some(steps.len() as u32).filter(|count| *count > 1);
         }
-        let (code, steps) = (Statement::Do(command).to_string(), steps.join(", "));
+        let code = print::command(&command).expect("the search prints its own commands");
+        let steps = steps.join(", ");
         match (index == fatal, steps.is_empty()) {
             (false, true) => code,
             (false, false) => format!("{code:<24} # {steps}"),

@@ -15,6 +15,8 @@ pub struct Scene {
     script: String,
     steps: usize,
     pub commands: Vec<Command>,
+    /// Those of `commands`, as the verb table spells them.
+    pub verbs: Vec<&'static str>,
     /// At the end of the script.
     pub world: World,
     pub usages: Usages,
@@ -35,7 +37,8 @@ impl Scene {
             step.play(&mut world).map_err(Problem::Script)?;
         }
         let script = source.trim_end().to_string() + "\n";
-        let scene = Scene { script, steps: steps.len(), commands, world, usages, surplus: Vec::new() };
+        let verbs = steps.iter().filter_map(Step::verb).map(|verb| verb.name).collect();
+        let scene = Scene { script, steps: steps.len(), commands, verbs, world, usages, surplus: Vec::new() };
         Ok(Scene { surplus: scene.find_surplus(), ..scene })
     }
 

@@ -1,5 +1,6 @@
 //! What holds whatever the script. The property tests and the fuzzer both check these.
 
+use crate::explore::print;
 use crate::scene::{Area, Frame};
 use crate::script::{Mistake, Statement, parse};
 use crate::sim::{Offset, World};
@@ -15,8 +16,17 @@ pub fn logs_are_in_order(world: &World) {
     }
 }
 
+/// `None` unless the failure search can write such a statement.
+pub fn printed(statement: &Statement) -> Option<String> {
+    match statement {
+        Statement::Do(command) => print::command(command),
+        Statement::Show(query) => Some(format!("show {}", print::query(query)?)),
+        Statement::Expect(query, answer) => Some(format!("expect {} = {}", print::query(query)?, answer.join(" "))),
+    }
+}
+
 pub fn prints_as_it_reads(statement: &Statement) {
-    let printed = statement.to_string();
+    let Some(printed) = printed(statement) else { return };
     assert_eq!(parse(&printed).as_ref().map(|lines| &lines[0].statement), Ok(statement), "{printed}");
 }
 

@@ -142,11 +142,12 @@ proptest! {
     fn any_name_survives_printing(name in r#"none|null|[a-c /,=#"“”\\\x{a0}주\[\]]{1,6}|\PC{1,8}"#) {
         let (word, item) = (quote(&name), quote_in_list(&name));
         for line in [
-            format!("consumer {word} topic={item},z9 group.id={word} client.id={word}"),
+            format!("service {word} topic={item},z9 group.id={word} client.id={word}"),
             format!("produce {word} {word} key={word} by={word} header.{word}={word}"),
-            format!("commit {word} {word}/0=1"),
-            format!("expect position {word} {word}/1 = {word}"),
+            format!("reset {word} {word}/0=1"),
+            format!("expect committed {word} {word}/1 = {word}"),
         ] {
+            prop_assert!(invariants::printed(&statement(&line)).is_some(), "{line}");
             invariants::prints_as_it_reads(&statement(&line));
         }
         let Statement::Do(Command::Crash { client: read }) = statement(&format!("crash {word}")) else { unreachable!() };

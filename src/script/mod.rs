@@ -1,4 +1,4 @@
-//! The scenario language: text to commands and queries, and back.
+//! The scenario language: text to commands and queries.
 
 mod argument;
 mod change;
@@ -10,7 +10,6 @@ mod encoding;
 mod foreign;
 mod mistake;
 mod parse;
-mod print;
 pub mod quantity;
 mod setting;
 mod size;

@@ -1,6 +1,7 @@
 //! One statement of a script, and what playing it gives.
 
 use super::Moment;
+use crate::script::verbs::{self, VERBS, Verb};
 use crate::script::words::split_comment;
 use crate::script::{self, Mistake, Statement};
 use crate::sim::{Actor, Event, Name, Query, Refusal, World};
@@ -42,6 +43,11 @@ impl Step {
 
     pub fn code(&self) -> &str {
         split_comment(&self.text).0.raw.trim()
+    }
+
+    /// `None` for `show` and `expect`.
+    pub fn verb(&self) -> Option<&'static Verb> {
+        verbs::find(VERBS, split_comment(&self.text).0.words().first()?.raw)
     }
 
     pub fn comment(&self) -> &str {

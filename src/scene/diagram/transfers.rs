@@ -1,4 +1,4 @@
-//! What crosses a border between places. Every kind of event is classified here, so that a new one cannot be forgotten.
+//! What crosses a border between places. A part's event crosses none unless it is listed in this folder.
 
 mod apps;
 mod kafka;

@@ -12,20 +12,7 @@ impl Stage<'_> {
             // Its clients' own events tell of what goes to a broker and comes from it.
             AppEvent::Hop(hop) if matches!(hop.what, What::Sent(_) | What::Received(_) | What::DeadLettered(_)) => None,
             AppEvent::Hop(hop) => self.leg(hop),
-            AppEvent::DatabaseCreated { .. }
-            | AppEvent::Defined { .. }
-            | AppEvent::Changed { .. }
-            | AppEvent::Fatal { .. }
-            | AppEvent::Requested { .. }
-            | AppEvent::TrafficSet { .. }
-            | AppEvent::FaultSet { .. }
-            | AppEvent::Running { .. }
-            | AppEvent::Stepped { .. }
-            | AppEvent::CannotStep { .. }
-            | AppEvent::Locked { .. }
-            | AppEvent::BackingOff { .. }
-            | AppEvent::Replayed { .. }
-            | AppEvent::Republished { .. } => None,
+            _ => None,
         }
     }
 

@@ -144,12 +144,7 @@ impl Stage<'_> {
                 Some(self.to_coordinator(consumer, "transfer.heartbeat", &[])?.that(Outcome::Fails))
             }
             GroupEvent::Returned { consumer, .. } => self.to_coordinator(consumer, "transfer.join", &[]),
-            GroupEvent::Recalled { .. }
-            | GroupEvent::Retargeted { .. }
-            | GroupEvent::Fenced { .. }
-            | GroupEvent::Defunct { .. }
-            | GroupEvent::Migrated { .. }
-            | GroupEvent::Outgrown { .. } => None,
+            _ => None,
         }
     }
 
@@ -169,14 +164,7 @@ impl Stage<'_> {
                         .that(Outcome::Fails),
                 )
             }
-            ReadingEvent::DelayArmed { .. }
-            | ReadingEvent::FailuresArmed { .. }
-            | ReadingEvent::Blocked { .. }
-            | ReadingEvent::CalledBack { .. }
-            | ReadingEvent::NothingToRetry { .. }
-            | ReadingEvent::OffsetsStored { .. }
-            | ReadingEvent::ResetPending { .. }
-            | ReadingEvent::SettingUnused { .. } => None,
+            _ => None,
         }
     }
 
@@ -207,16 +195,7 @@ impl Stage<'_> {
             SendingEvent::SendFailed { records, .. } => {
                 Some(self.request(records, Cargo::Call, "transfer.send")?.that(Outcome::Fails))
             }
-            SendingEvent::Sent { .. }
-            | SendingEvent::Retries { .. }
-            | SendingEvent::Split { .. }
-            | SendingEvent::Threw { .. }
-            | SendingEvent::Abandoned { .. }
-            | SendingEvent::Flushed { .. }
-            | SendingEvent::Resent { .. }
-            | SendingEvent::WillLoseAcks { .. }
-            | SendingEvent::Blocks { .. }
-            | SendingEvent::MarkerWaits { .. } => None,
+            _ => None,
         }
     }
 
@@ -235,16 +214,7 @@ impl Stage<'_> {
                 let values = self.words.list(&mut records.map(|record| show_value(record.value.as_deref())));
                 Some(Transfer::new(self.host(by)?, topic(at), cargo, [format!("{word} {values}")]))
             }
-            ShareEvent::Opened { .. }
-            | ShareEvent::Resets { .. }
-            | ShareEvent::Subscribed { .. }
-            | ShareEvent::Began { .. }
-            | ShareEvent::Forgot { .. }
-            | ShareEvent::Reloaded { .. }
-            | ShareEvent::StartMoved { .. }
-            | ShareEvent::Marked { .. }
-            | ShareEvent::Committed { .. }
-            | ShareEvent::Left { .. } => None,
+            _ => None,
         }
     }
 
@@ -254,19 +224,7 @@ impl Stage<'_> {
             ClusterEvent::Unreachable { consumer, at } => {
                 Some(Transfer::new(self.host(consumer)?, topic(at), Cargo::Call, ["fetch".into()]).that(Outcome::Fails))
             }
-            ClusterEvent::PartitionsAdded { .. }
-            | ClusterEvent::Filled { .. }
-            | ClusterEvent::Sized { .. }
-            | ClusterEvent::Broker { .. }
-            | ClusterEvent::Fenced { .. }
-            | ClusterEvent::LeftIsr { .. }
-            | ClusterEvent::JoinedIsr { .. }
-            | ClusterEvent::Elected { .. }
-            | ClusterEvent::TookOver { .. }
-            | ClusterEvent::Truncated { .. }
-            | ClusterEvent::Watermark { .. }
-            | ClusterEvent::Rewound { .. }
-            | ClusterEvent::EpochCommitted { .. } => None,
+            _ => None,
         }
     }
 }

@@ -39,20 +39,7 @@ impl Stage<'_> {
             QueueEvent::Removed { queue, messages, to, .. } => {
                 Some(Transfer::new(id(queue), id(to.as_ref()?), Cargo::DeadLetter, messages.iter().map(value)))
             }
-            QueueEvent::ManagerDefined
-            | QueueEvent::ManagerStopped { .. }
-            | QueueEvent::ManagerStarted
-            | QueueEvent::QueueCreated { .. }
-            | QueueEvent::NameNotAllowed { .. }
-            | QueueEvent::Published { .. }
-            | QueueEvent::Subscribed { .. }
-            | QueueEvent::RetainedSent { .. }
-            | QueueEvent::SubscriptionEnded { .. }
-            | QueueEvent::NothingReceived { .. }
-            | QueueEvent::ListenerLeft { .. }
-            | QueueEvent::Delayed { .. }
-            | QueueEvent::DelayEnded { .. }
-            | QueueEvent::Expired { .. } => None,
+            _ => None,
         }
     }
 }
