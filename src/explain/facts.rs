@@ -2,16 +2,13 @@
 
 use super::account::Account;
 use super::config::{Client, Role, Setup};
-use super::describe::{self, Describe, Group, Place};
+use super::describe::{self, Describe, Group, Place, SOME_TOPIC};
 use super::dump::Dump;
 use super::history::History;
 use super::probes::{self, Producer};
 use crate::sim::settings::Settings;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Stands for a topic whose name the paste does not give.
-pub const SOME_TOPIC: &str = "my-topic";
-pub const SOME_GROUP: &str = "my-group";
 /// Each is looked for in a whole dump. The transactions of the rest stay as the dump leaves them.
 const MOST_PRODUCERS: usize = 1000;
 
@@ -131,9 +128,4 @@ impl Facts {
     pub fn settings_of(&self, group: &str) -> Option<Settings> {
         self.consumer_of(group).filter(|client| client.no_verdict().is_none()).map(Client::model)
     }
-}
-
-/// A sum that cannot overflow.
-pub fn total(numbers: impl IntoIterator<Item = i64>) -> i64 {
-    numbers.into_iter().fold(0, i64::saturating_add)
 }

@@ -1,13 +1,9 @@
 //! Advice to change a client's settings. Its design is searched before and after the change, and what the change breaks
 //! is said with it. One that would lose records becomes a warning.
 
-use super::Explanation;
 use crate::explore::{Answer, Explorer, Finding, Property};
 use crate::text::Catalogue;
 use serde::Serialize;
-
-/// A paste can have hundreds of clients. The advice for the rest says that it was not searched.
-const MOST_SEARCHES: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fix {
@@ -108,7 +104,7 @@ fn judge(reports: &[[Vec<Finding>; 2]], words: &Catalogue) -> (Outcome, String) 
 }
 
 impl Fix {
-    fn scripts(&self) -> impl Iterator<Item = &String> {
+    pub(super) fn scripts(&self) -> impl Iterator<Item = &String> {
         self.trials.iter().flat_map(|trial| [&trial.before, &trial.after])
     }
 
@@ -130,7 +126,7 @@ impl Fix {
     }
 
     /// Sets the outcome, and gives what to say.
-    fn settle(&mut self, search: &dyn Fn(&str) -> Search, words: &Catalogue) -> String {
+    pub(super) fn settle(&mut self, search: &dyn Fn(&str) -> Search, words: &Catalogue) -> String {
         let (outcome, sentence) = self.verdict(search, words);
         self.outcome = if self.is_warning { Outcome::Loses } else { outcome };
         match (self.is_warning, outcome) {
@@ -138,42 +134,6 @@ impl Fix {
             (false, Outcome::Searching) => sentence,
             (false, _) | (true, Outcome::Loses) => format!("{} {sentence}", self.advice),
             (true, _) => self.advice.clone(),
-        }
-    }
-}
-
-impl Explanation {
-    /// What the failure search has to answer for, before the advice can say what it breaks.
-    pub fn scripts_of_fixes(&self) -> Vec<String> {
-        let mut scripts = Vec::new();
-        for script in self.findings.iter().flat_map(|finding| &finding.fixes).flat_map(Fix::scripts) {
-            scripts.extend((scripts.len() < MOST_SEARCHES && !scripts.contains(script)).then(|| script.clone()));
-        }
-        scripts
-    }
-
-    /// One for each of [`Self::scripts_of_fixes`], as [`verdicts`] gives it.
-    pub fn take_verdicts(&mut self, verdicts: &[Option<Vec<Finding>>], words: &Catalogue) {
-        let scripts = self.scripts_of_fixes();
-        let search = |script: &str| {
-            let found = scripts.iter().zip(verdicts).find(|(its, _)| *its == script);
-            found.and_then(|(_, verdicts)| verdicts.clone()).map_or(Search::None, Search::Done)
-        };
-        self.judge_fixes(&search, words);
-    }
-
-    #[cfg(not(target_arch = "wasm32"))]
-    pub fn search_fixes(&mut self, words: &Catalogue) {
-        let verdicts: Vec<_> = self.scripts_of_fixes().iter().map(|script| verdicts(script, words)).collect();
-        self.take_verdicts(&verdicts, words);
-    }
-
-    /// Words the advice by what `search` says of each script.
-    pub fn judge_fixes(&mut self, search: &dyn Fn(&str) -> Search, words: &Catalogue) {
-        for finding in &mut self.findings {
-            for fix in &mut finding.fixes {
-                finding.advice[fix.index] = fix.settle(search, words);
-            }
         }
     }
 }

@@ -1,10 +1,9 @@
 //! What each part of the input was read as, in the command line's JSON.
 
-use super::Explanation;
 use super::config::{Client, Role, Setup};
-use super::describe::{Describe, Group, Place, State};
+use super::describe::{Describe, Group, Place, State, total};
 use super::dump::{Dump, Outcome, Span, What};
-use super::facts::total;
+use super::explanation::Explanation;
 use crate::sim::settings::Key;
 use serde_json::{Map, Value, json};
 

@@ -15,16 +15,6 @@ pub struct Readers {
     undecoded: Undecoded,
 }
 
-/// Whether the first of `lines` cannot belong to what came before it.
-pub fn starts_a_part(lines: &[Line]) -> bool {
-    let text = &lines[0].text;
-    is_prompt(text)
-        || describe::starts(lines)
-        || dump::starts(text)
-        || probes::starts(text)
-        || config::starts_log(lines)
-}
-
 impl Readers {
     /// Reads one input.
     pub fn read(&mut self, mut lines: &[Line], account: &mut Account) {

@@ -2,7 +2,10 @@
 
 use super::account::Note;
 use super::config::{Client, Role};
-use super::{Design, Explanation, Finding};
+use super::designs::Design;
+use super::explanation::Explanation;
+use super::filter::Filter;
+use super::findings::Finding;
 use crate::sim::settings::Key;
 use crate::text::{Catalogue, grouped};
 use serde::{Deserialize, Serialize};
@@ -19,19 +22,6 @@ const CONSUMERS: [Key; 6] = [
 ];
 const CONTAINERS: [Key; 3] = [Key::AckMode, Key::Concurrency, Key::FixTxOffsets];
 const PRODUCERS: [Key; 4] = [Key::Acks, Key::EnableIdempotence, Key::Retries, Key::DeliveryTimeoutMs];
-
-/// Words, each of which must stand in one of the names.
-pub struct Filter(Vec<String>);
-
-impl Filter {
-    pub fn new(text: &str) -> Filter {
-        Filter(crate::script::normalise(text).split_whitespace().map(str::to_lowercase).collect())
-    }
-
-    pub fn matches(&self, names: &[&str]) -> bool {
-        self.0.iter().all(|word| names.iter().any(|name| name.to_lowercase().contains(word)))
-    }
-}
 
 #[derive(Serialize)]
 pub struct View<'a> {

@@ -2,7 +2,8 @@
 
 use super::design::Design;
 use super::faults::Fault;
-use super::{Problem, Property};
+use super::judge::Property;
+use super::problem::Problem;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]

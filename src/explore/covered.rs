@@ -1,7 +1,8 @@
 //! Moves that need not be tried, because another that is tried leads to the same ends. Each rule says which.
 
 use super::judge::Property;
-use super::model::{Model, Move, Set, State, places};
+use super::model::{Model, Move, State};
+use super::route::{Set, places};
 use crate::sim::apps::{Call, Duty, Readiness, Service, Step, Thread};
 use crate::sim::client::Role;
 use crate::sim::settings::Key;

@@ -1,7 +1,6 @@
 //! What can go wrong, and the commands that make it so.
 
 use super::design::Design;
-use super::model::Model;
 use super::route::outputs;
 use crate::sim::apps::{self, AppCommand, Call, Duty, Misdeed, Origin, Service, Step, Thread};
 use crate::sim::cluster::{Acks, BrokerId, ClusterCommand, Election, Life};
@@ -118,7 +117,7 @@ fn target<'a>(world: &'a World, service: &Service, thread: &Thread) -> Option<&'
     }
 }
 
-impl Model {
+impl Design {
     pub fn can_strike(&self, world: &World, service: &Service, thread: &Thread, fault: Fault) -> bool {
         // A step that has waited for its answer is only being finished.
         let Some(step) = thread.next_step().filter(|_| thread.call == Call::NotMade) else { return false };
@@ -137,14 +136,16 @@ impl Model {
             (RefusedSend, Step::Send, _) => target(world, service, thread).is_some(),
             (LostLeader, Step::Send, _) => {
                 world.cluster().ids().all(|broker| world.cluster().life(broker) == Life::Running)
-                    && target(world, service, thread).is_some_and(|topic| self.design.loses_with_leader(service, topic))
+                    && target(world, service, thread).is_some_and(|topic| self.loses_with_leader(service, topic))
             }
             _ => false,
         }
     }
+}
 
+impl Strike {
     /// `step` is the command that takes the thread's next step.
-    pub fn strike(&self, world: &World, service: &Service, thread: &Thread, fault: Fault, step: &Command) -> Strike {
+    pub fn new(world: &World, service: &Service, thread: &Thread, fault: Fault, step: &Command) -> Strike {
         let throw = |service: &Service, times| {
             let fault = apps::Fault { value: thread.jobs[0].fact.name(), times, does: Misdeed::Throw };
             Command::App(AppCommand::Fault { service: service.name.clone(), fault })

@@ -5,8 +5,8 @@ use super::bounds::Bounds;
 use super::design::Design;
 use super::faults::{Fault, Strike};
 use super::judge::{Judge, Properties};
-use super::reduce::{Reach, reaches};
-use super::route::{Entrance, channels};
+use super::reach::{Reach, reaches};
+use super::route::{Entrance, Set, channels, places};
 use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Service, Step, What};
 use crate::sim::fingerprint::Focus;
@@ -17,13 +17,6 @@ use std::hash::Hasher;
 
 /// A backout count or the clock can make each round of an endless loop a new state.
 const MOST_TURNS: usize = 200;
-
-/// Services on a route, one bit each.
-pub type Set = u32;
-
-pub fn places(set: Set) -> impl Iterator<Item = u8> {
-    (0..(Set::BITS - set.leading_zeros()) as u8).filter(move |place| set >> place & 1 == 1)
-}
 
 /// A service goes by its place on the route.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -200,7 +193,7 @@ impl Model {
                 let number = (service.threads.len() > 1).then_some(u32::from(thread) + 1);
                 let step = AppCommand::Step { service: service.name.clone(), count: None, to: None, thread: number };
                 let (step, thread) = (Command::App(step), &service.threads[usize::from(thread)]);
-                let strike = fault.map(|fault| self.strike(&state.world, service, thread, fault, &step));
+                let strike = fault.map(|fault| Strike::new(&state.world, service, thread, fault, &step));
                 let Strike { before, after } = strike.unwrap_or_default();
                 return before.into_iter().chain([step]).chain(after).for_each(|command| give(state, command));
             }

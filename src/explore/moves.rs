@@ -6,8 +6,8 @@
 
 use super::faults::Fault;
 use super::judge::Property;
-use super::model::{Model, Move, Set, State};
-use super::route::Entrance;
+use super::model::{Model, Move, State};
+use super::route::{Entrance, Set};
 use crate::sim::World;
 use crate::sim::apps::{Readiness, Service, Step};
 use crate::sim::settings::Key;
@@ -161,7 +161,7 @@ impl Model {
                     for index in 0..moves.len() {
                         if let Move::Step { place: its, thread, fault: None } = moves[index]
                             && its == place
-                            && self.can_strike(world, service, &service.threads[usize::from(thread)], fault)
+                            && self.design.can_strike(world, service, &service.threads[usize::from(thread)], fault)
                         {
                             moves.push(Move::Step { place, thread, fault: Some(fault) });
                         }

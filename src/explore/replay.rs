@@ -2,8 +2,9 @@
 
 use super::faults::Fault;
 use super::judge::{Evidence, Properties, Property};
-use super::model::{Model, Move, State, places};
+use super::model::{Model, Move, State};
 use super::print;
+use super::route::places;
 use crate::limits::{WORK, work};
 use crate::script::spell_answer;
 use crate::sim::apps::{AppCommand, Readiness, Service, Step, Thread};

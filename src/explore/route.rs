@@ -5,6 +5,13 @@ use crate::sim::apps::{Duty, Origin, Service};
 use crate::sim::settings::Key;
 use crate::sim::{Name, World};
 
+/// Services on a route, one bit each.
+pub type Set = u32;
+
+pub fn places(set: Set) -> impl Iterator<Item = u8> {
+    (0..(Set::BITS - set.leading_zeros()) as u8).filter(move |place| set >> place & 1 == 1)
+}
+
 /// The topics and queues that a service may write to.
 pub fn outputs(world: &World, service: &Service) -> Vec<Name> {
     let asked = |source: &Service| {

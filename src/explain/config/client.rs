@@ -4,6 +4,7 @@ use super::table::JAVA;
 use super::{Flaw, NoVerdict, Remark, Wanted, keys, librdkafka, placeholders};
 use crate::explain::paste::is_name;
 use crate::sim::settings::{Domain, Key, Owner};
+use crate::text::Catalogue;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Role {
@@ -77,6 +78,12 @@ fn read_as_java(role: Role, name: &str, text: &str) -> Result<String, Wanted> {
 impl Client {
     pub fn new(role: Role) -> Client {
         Client { role, ..Client::default() }
+    }
+
+    pub fn label(&self, words: &Catalogue) -> String {
+        let name = self.binding.as_deref().or(self.group()).map(|name| format!(" {name}"));
+        let library = if self.is_librdkafka { " (librdkafka)" } else { " (Java)" };
+        words.get(self.role.noun()) + &name.unwrap_or_default() + if self.is_one_of_two { library } else { "" }
     }
 
     /// The clients to search: itself, and librdkafka too if its file fits both and they would not behave alike.
@@ -210,6 +217,15 @@ impl Client {
         (self.role, &self.binding, self.settings.len(), self.is_transactional(), &self.obstacle)
             == (other.role, &other.binding, other.settings.len(), other.is_transactional(), &other.obstacle)
             && self.settings.iter().all(same)
+    }
+}
+
+impl Origin {
+    pub fn place(&self, words: &Catalogue) -> String {
+        match self {
+            Origin::Line(file, line) => words.count("explain.lines", 1, &[file, line]),
+            Origin::Framework => words.get("explain.by-spring"),
+        }
     }
 }
 

@@ -2,10 +2,9 @@
 
 use super::{Client, NoVerdict, Origin, Role, Setting, Setup, framework};
 use crate::explain::account::Account;
+use crate::explain::boundary::{LOG_HEADING, log_heading, starts_a_part};
 use crate::explain::paste::{Line, extent, is_logged, is_topic};
-use crate::explain::recognise::starts_a_part;
 
-const HEADING: &str = "Config values:";
 /// A log of many restarts repeats its blocks.
 const MOST_CLIENTS: usize = 200;
 const MOST_SETTINGS: usize = 500;
@@ -18,25 +17,6 @@ pub struct Log {
     shows_spring: bool,
     /// One that is not modelled, and that a line of the log shows.
     framework: Option<&'static str>,
-}
-
-pub fn starts(lines: &[Line]) -> bool {
-    heading(lines).is_some()
-}
-
-/// What stands before [`HEADING`], and how many lines that takes: a terminal may have wrapped them anywhere.
-fn heading(lines: &[Line]) -> Option<(String, usize)> {
-    let (text, next) = (&*lines[0].text, lines.get(1).map_or("", |next| &next.text));
-    if let Some((class, _)) = text.split_once(HEADING) {
-        return Some((class.into(), 1));
-    }
-    let is_whole = next.contains("ConsumerConfig values:") || next.contains("ProducerConfig values:");
-    if is_whole || !next.trim_end().ends_with(':') {
-        return None;
-    }
-    let ways = [text.to_string() + next, format!("{text} {}", next.trim_start())];
-    let (class, _) = ways.iter().find_map(|way| way.split_once(HEADING))?;
-    class.ends_with("er").then(|| (class.into(), 2))
 }
 
 /// `\tmax.poll.records = 500`, after whatever the logger has put first. With how many words that is.
@@ -72,7 +52,7 @@ impl Log {
             account.read(lines[0].alone(), "explain.read.log-remark", &[]);
             return Some(1);
         }
-        let (class, first) = heading(lines)?;
+        let (class, first) = log_heading(lines)?;
         let (settings, taken) = block(lines, first, account);
         let role = [("Consumer", Role::Consumer), ("Producer", Role::Producer)]
             .into_iter()
@@ -156,7 +136,7 @@ fn block<'a>(lines: &'a [Line], first: usize, account: &mut Account) -> (Vec<(&'
             continue;
         };
         let between = &lines[taken..index];
-        if line.text.contains(HEADING)
+        if line.text.contains(LOG_HEADING)
             || (!between.is_empty() && settings.last().is_some_and(|(last, ..)| *last >= name))
         {
             break;

@@ -24,7 +24,6 @@ mod yaml;
 
 pub use client::{Client, Origin, Role, Setting};
 pub use framework::Unmodelled;
-pub use log::starts as starts_log;
 pub use remark::{Flaw, Remark, Wanted};
 pub use verdict::NoVerdict;
 
@@ -33,6 +32,8 @@ use super::paste::{Line, extent};
 
 /// In all files together. Each is looked at once for every binding and profile.
 const MOST_KEYS: usize = 5000;
+/// A file can be all mistakes.
+const MOST_REMARKS: usize = 100;
 
 /// One log, one properties file, or all that a Spring application is given.
 #[derive(Debug, Default)]
@@ -49,6 +50,27 @@ pub struct Setup {
     pub unmodelled: Vec<Unmodelled>,
     /// Values made from variables that may hold anything. No scenario takes a name from these.
     pub borrowed: Vec<String>,
+}
+
+impl Setup {
+    /// A key that both kinds of client are given is remarked on once.
+    pub fn distinct_remarks(&self) -> Vec<&Remark> {
+        let mut remarks: Vec<&Remark> = Vec::new();
+        for remark in &self.remarks {
+            let is_known = |known: &&Remark| (&known.key, &known.origin) == (&remark.key, &remark.origin);
+            remarks.extend((remarks.len() < MOST_REMARKS && !remarks.iter().any(is_known)).then_some(remark));
+        }
+        remarks
+    }
+
+    /// Without the copies that `concurrency` and restarts leave in a log.
+    pub fn distinct_clients(&self) -> Vec<&Client> {
+        let mut clients: Vec<&Client> = Vec::new();
+        for client in &self.clients {
+            clients.extend((!clients.iter().any(|known| known.is_like(client))).then_some(client));
+        }
+        clients
+    }
 }
 
 /// A key and its value, as a file spells them.

@@ -2,8 +2,8 @@
 
 use super::{Entry, keys, tree};
 use crate::explain::account::Account;
+use crate::explain::boundary::starts_a_part;
 use crate::explain::paste::{Line, is_logged};
-use crate::explain::recognise::starts_a_part;
 
 /// The key, the separator and the value. A shell, Compose or `java` may have put a word or a sign before the key.
 fn split(line: &str) -> Option<(&str, char, &str)> {

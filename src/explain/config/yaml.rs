@@ -2,8 +2,8 @@
 
 use super::Entry;
 use crate::explain::account::Account;
+use crate::explain::boundary::starts_a_part;
 use crate::explain::paste::{Line, extent, is_logged};
-use crate::explain::recognise::starts_a_part;
 use std::collections::{HashMap, HashSet};
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;

@@ -7,13 +7,16 @@ mod rows;
 mod wrapped;
 
 use super::account::{Account, Lines};
-use super::facts::{SOME_GROUP, SOME_TOPIC, total};
 use super::paste::{Line, extent, is_logged};
 use header::{Layout, Sort};
 use rows::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use cells::number;
+
+/// Stands for a topic whose name the paste does not give.
+pub const SOME_TOPIC: &str = "my-topic";
+pub const SOME_GROUP: &str = "my-group";
 
 /// A topic and a partition.
 pub type Place = (String, u32);
@@ -137,6 +140,11 @@ pub struct Reader {
     listed: BTreeSet<(String, String)>,
     /// What a notice said of a group. It belongs to the rows that follow, which may begin a later moment.
     notice: Option<(String, State, Lines)>,
+}
+
+/// A sum that cannot overflow.
+pub fn total(numbers: impl IntoIterator<Item = i64>) -> i64 {
+    numbers.into_iter().fold(0, i64::saturating_add)
 }
 
 pub fn starts(lines: &[Line]) -> bool {

@@ -5,9 +5,9 @@ mod reader;
 mod segment;
 mod transactions;
 
-pub use reader::{Reader, starts};
+pub use reader::Reader;
 
-use super::facts::total;
+use super::describe::total;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

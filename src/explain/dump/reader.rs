@@ -3,9 +3,9 @@
 use super::Dump;
 use super::segment::Segment;
 use crate::explain::account::Account;
+use crate::explain::boundary::{DumpLine, dump_line, starts_a_part};
 use crate::explain::describe::Place;
 use crate::explain::paste::{Line, extent, is_name, pipes_into};
-use crate::explain::recognise::starts_a_part;
 use crate::sim::log::HIGHEST_FILL;
 use std::collections::BTreeMap;
 
@@ -15,41 +15,6 @@ pub struct Reader {
     segment: Segment,
     /// Whether the last command may take lines off the end of its output.
     is_filtered: bool,
-}
-
-pub enum Kind {
-    File,
-    Start,
-    Batch,
-    Record,
-}
-
-/// What a line is, and its text from there on. A logger may have put something before it.
-pub fn classify(text: &str) -> Option<(Kind, &str)> {
-    let trimmed = text.trim_start();
-    if trimmed.trim_end() == "Dumping" {
-        return Some((Kind::File, "Dumping "));
-    }
-    let is_old_record = trimmed.starts_with("offset:") && trimmed.contains("position:");
-    if is_old_record || trimmed.strip_prefix('|').is_some_and(|rest| rest.trim_start().starts_with("offset:")) {
-        return Some((Kind::Record, trimmed));
-    }
-    let head = &text[..(0..=text.len().min(200)).rfind(|at| text.is_char_boundary(*at))?];
-    let labels = [
-        ("baseOffset:", Kind::Batch),
-        ("| offset:", Kind::Record),
-        ("Dumping ", Kind::File),
-        ("tarting offset:", Kind::Start),
-    ];
-    let (at, kind) =
-        labels.into_iter().filter_map(|(label, kind)| Some((head.find(label)?, kind))).min_by_key(|(at, _)| *at)?;
-    let is_path =
-        || text[at + "Dumping ".len()..].split_whitespace().next().is_some_and(|path| path.contains(['/', '\\', '.']));
-    (!text[..at].contains(['\'', '"']) && (!matches!(kind, Kind::File) || is_path())).then_some((kind, &text[at..]))
-}
-
-pub fn starts(text: &str) -> bool {
-    classify(text).is_some()
 }
 
 /// `…/orders-3/00000000000000000040.log`. A folder that is being deleted or moved has more after the number.
@@ -74,7 +39,7 @@ impl Reader {
     }
 
     pub fn read(&mut self, lines: &[Line], account: &mut Account) -> Option<usize> {
-        let Some((kind, text)) = classify(&lines[0].text) else {
+        let Some((kind, text)) = dump_line(&lines[0].text) else {
             // The tool's own report of gaps, which the offsets show as well.
             let is_report =
                 ["is followed by", "Non-consecutive offsets in"].iter().any(|words| lines[0].text.contains(words));
@@ -87,11 +52,11 @@ impl Reader {
                 .map(|()| 1);
         };
         let taken = match kind {
-            Kind::File => self.begin_file(text, lines, account),
+            DumpLine::File => self.begin_file(text, lines, account),
             _ if self.segment.is_index => 1,
-            Kind::Start => self.begin_at(text, &lines[0], account),
-            Kind::Batch => self.segment.read_batch(text, lines, account),
-            Kind::Record => self.segment.read_record(text, lines, account),
+            DumpLine::Start => self.begin_at(text, &lines[0], account),
+            DumpLine::Batch => self.segment.read_batch(text, lines, account),
+            DumpLine::Record => self.segment.read_record(text, lines, account),
         };
         let [first, last] = extent(&lines[..taken]);
         self.segment.lines = Some([self.segment.lines.map_or(first, |[from, _]| from.min(first)), last]);

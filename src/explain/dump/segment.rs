@@ -1,12 +1,11 @@
 //! The batches and records of one segment file.
 
 use super::fields::Fields;
-use super::reader::{Kind, classify};
 use super::{Dump, Outcome, Span, What};
 use crate::explain::account::{Account, Lines};
+use crate::explain::boundary::{DumpLine, dump_line, starts_a_part};
 use crate::explain::describe::Place;
 use crate::explain::paste::{Line, extent};
-use crate::explain::recognise::starts_a_part;
 
 /// How many lines a terminal may have made of the fields of one.
 const MOST_WRAPPED: usize = 12;
@@ -178,8 +177,8 @@ fn payload_lines(fields: &Fields, offset: i64, lines: &[Line], account: &mut Acc
     while left > 0 && taken + 1 < lines.len() {
         let rest = &lines[taken + 1..];
         // What the tool itself prints next has a higher offset and more fields after it.
-        let goes_on = match classify(&rest[0].text) {
-            Some((Kind::Batch | Kind::Record, text)) => {
+        let goes_on = match dump_line(&rest[0].text) {
+            Some((DumpLine::Batch | DumpLine::Record, text)) => {
                 let (next, _) = gather(text, &rest[..1], &|_| true);
                 let is_later = next.offset("baseOffset:").or(next.offset("offset:")).is_some_and(|next| next > offset);
                 rest[0].text.len() < left

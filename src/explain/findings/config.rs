@@ -2,52 +2,11 @@
 
 use super::Severity::{Note, Problem, Warning};
 use super::Writer;
-use crate::explain::config::{Client, Flaw, NoVerdict, Origin, Remark, Role, Setup, Unmodelled};
-use crate::explain::facts::SOME_GROUP;
+use crate::explain::config::{Client, Flaw, NoVerdict, Remark, Role, Setup, Unmodelled};
+use crate::explain::describe::SOME_GROUP;
 use crate::sim::cluster::Acks;
 use crate::sim::sending::Limits;
 use crate::sim::settings::{Key, Settings};
-
-/// A file can be all mistakes.
-const MOST_REMARKS: usize = 100;
-
-impl Client {
-    pub(in crate::explain) fn label(&self, words: &crate::text::Catalogue) -> String {
-        let name = self.binding.as_deref().or(self.group()).map(|name| format!(" {name}"));
-        let library = if self.is_librdkafka { " (librdkafka)" } else { " (Java)" };
-        words.get(self.role.noun()) + &name.unwrap_or_default() + if self.is_one_of_two { library } else { "" }
-    }
-}
-
-impl Origin {
-    pub(in crate::explain) fn place(&self, words: &crate::text::Catalogue) -> String {
-        match self {
-            Origin::Line(file, line) => words.count("explain.lines", 1, &[file, line]),
-            Origin::Framework => words.get("explain.by-spring"),
-        }
-    }
-}
-
-impl Setup {
-    /// A key that both kinds of client are given is remarked on once.
-    pub(in crate::explain) fn distinct_remarks(&self) -> Vec<&Remark> {
-        let mut remarks: Vec<&Remark> = Vec::new();
-        for remark in &self.remarks {
-            let is_known = |known: &&Remark| (&known.key, &known.origin) == (&remark.key, &remark.origin);
-            remarks.extend((remarks.len() < MOST_REMARKS && !remarks.iter().any(is_known)).then_some(remark));
-        }
-        remarks
-    }
-
-    /// Without the copies that `concurrency` and restarts leave in a log.
-    pub(in crate::explain) fn distinct_clients(&self) -> Vec<&Client> {
-        let mut clients: Vec<&Client> = Vec::new();
-        for client in &self.clients {
-            clients.extend((!clients.iter().any(|known| known.is_like(client))).then_some(client));
-        }
-        clients
-    }
-}
 
 impl<'a> Writer<'a> {
     pub(super) fn on_setup(&mut self, setup: &'a Setup) {

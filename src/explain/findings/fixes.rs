@@ -3,6 +3,7 @@
 use super::Writer;
 use crate::explain::config::{Client, Remark, Role, Setup};
 use crate::explain::describe::Group;
+use crate::explain::designs;
 use crate::explain::fix::{Fix, Outcome, Trial};
 use crate::explain::paste::squeeze;
 use crate::sim::settings::Key;
@@ -90,7 +91,7 @@ impl Writer<'_> {
 
     fn trial(&self, client: &Client, (name, value): Change, bounds: &str) -> Option<Trial> {
         let script = |client: &Client| {
-            client.no_verdict().is_none().then(|| self.facts.design_of(client, self.words).script + bounds)
+            client.no_verdict().is_none().then(|| designs::of(client, self.facts, self.words).script + bounds)
         };
         Some(Trial { before: script(client)?, after: script(&client.with(name, value))? })
     }

@@ -2,8 +2,7 @@
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, commands, spell};
-use crate::explain::describe::{Group, Owner, Place, Row, State};
-use crate::explain::facts::total;
+use crate::explain::describe::{Group, Owner, Place, Row, State, total};
 use crate::explain::history::History;
 use crate::text::grouped;
 use std::collections::HashSet;

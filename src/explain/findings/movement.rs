@@ -2,8 +2,7 @@
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::Writer;
-use crate::explain::describe::Place;
-use crate::explain::facts::total;
+use crate::explain::describe::{Place, total};
 use crate::explain::history::History;
 use crate::text::grouped;
 use std::cmp::Ordering::{Equal, Greater, Less};

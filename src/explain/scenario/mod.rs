@@ -1,36 +1,23 @@
 //! The paste as a script.
-//!
-//! Only names of topics and groups, numbers, and values from the model's own lists go into it. Clients get names made
-//! here, because their real ids often hold the names of hosts.
 
-mod designs;
 mod groups;
 mod logs;
 mod rename;
 
-pub use designs::Design;
 pub use rename::replace_names;
 
-use super::Explanation;
-use super::Facts;
 use super::describe::Place;
-use super::view::Filter;
+use super::explanation::Explanation;
+use super::filter::Filter;
+use super::script::Script;
 use crate::script::words::quote;
 use crate::text::Catalogue;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
 /// More than this is no picture. A filter chooses among the rest.
 const MOST_TOPICS: usize = 150;
 const MOST_GROUPS: usize = 40;
-
-struct Script<'a> {
-    words: &'a Catalogue,
-    facts: &'a Facts,
-    text: String,
-    /// Of clients and services, which share one set of names.
-    taken: HashSet<String>,
-}
 
 /// What the scenario shows.
 #[derive(Default)]
@@ -43,26 +30,6 @@ struct Cast<'a> {
     /// What the findings take for markers, in partitions that have no dump.
     markers: BTreeMap<&'a Place, i64>,
     is_cut: bool,
-}
-
-impl<'a> Script<'a> {
-    fn new(words: &'a Catalogue, facts: &'a Facts) -> Script<'a> {
-        Script { words, facts, text: String::new(), taken: HashSet::new() }
-    }
-
-    fn line(&mut self, line: String) {
-        self.text.extend([&line, "\n"]);
-    }
-
-    fn comment(&mut self, key: &str) {
-        self.line(format!("# {}", self.words.get(key)));
-    }
-
-    /// A name that no client has yet, ready to be written.
-    fn fresh(&mut self, stem: &str) -> String {
-        let mut names = [stem.to_string()].into_iter().chain((2..).map(|number| format!("{stem}.{number}")));
-        quote(&names.find(|name| self.taken.insert(name.clone())).unwrap_or_default())
-    }
 }
 
 fn spell((topic, partition): &Place) -> String {

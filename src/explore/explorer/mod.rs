@@ -3,8 +3,9 @@
 use super::design::Design;
 use super::judge::Properties;
 use super::left_out::left_out;
-use super::model::{Model, Set};
+use super::model::Model;
 use super::replay::Replay;
+use super::route::Set;
 use super::scene::Scene;
 use super::search::Stop;
 use super::{Answer, Bounds, Fault, Finding, Outline, Problem, Property, Report, route};

@@ -1,7 +1,7 @@
 //! What the search assumed or added, in words.
 
 use super::Explorer;
-use crate::explore::model::places;
+use crate::explore::route::places;
 use crate::sim::settings::Key;
 use std::collections::BTreeSet;
 

@@ -2,7 +2,8 @@
 
 use super::Explorer;
 use crate::explore::judge::Properties;
-use crate::explore::model::{Model, Move, Set, places};
+use crate::explore::model::{Model, Move};
+use crate::explore::route::{Set, places};
 use crate::explore::search::{Search, Stop};
 use crate::explore::{Fault, Property};
 use crate::limits::WORK;

@@ -7,8 +7,9 @@
 mod paths;
 
 use super::judge::{Properties, Property};
-use super::model::{Model, Move, Set, State};
+use super::model::{Model, Move, State};
 use super::moves::Choices;
+use super::route::Set;
 use crate::limits::work::{self, Budget};
 use crate::limits::{STATE_WORK, WORK};
 use crate::sim::apps::Step;

@@ -9,6 +9,7 @@ use super::model::Model;
 use super::report::Failure;
 use super::scene::Scene;
 use super::*;
+use crate::text::Catalogue;
 use Answer::*;
 use Property::*;
 

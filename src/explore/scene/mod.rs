@@ -1,15 +1,19 @@
 //! The user's script, and the designs that are searched to answer for it.
 
-use super::Problem;
-use super::derive::Usages;
+mod derive;
+mod loops;
+mod usage;
+
 use super::design::Design;
 use super::judge::Judge;
+use super::problem::Problem;
 use super::route::routes;
 use crate::script::{self, Statement};
 use crate::sim::apps::Service;
 use crate::sim::cluster::{ClusterCommand, Election};
 use crate::sim::{Command, Name, World};
 use crate::timeline::Step;
+use usage::Usages;
 
 pub struct Scene {
     script: String,

@@ -1,12 +1,7 @@
 //! A scene's design without its past: its services, and a loop for each client that it plays by hand, on empty logs.
 
-mod loops;
-mod usage;
-
-pub use usage::Usages;
-
-use super::design::Design;
-use super::scene::Scene;
+use super::{Scene, loops};
+use crate::explore::design::Design;
 use crate::sim::apps::{AppCommand, Definition, Duty, Service};
 use crate::sim::client::Client;
 use crate::sim::cluster::ClusterCommand;

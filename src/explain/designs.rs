@@ -1,10 +1,10 @@
 //! A configured client as a service, which the failure search can answer for.
 
-use super::Script;
-use crate::explain::Explanation;
-use crate::explain::config::{Client, Role};
-use crate::explain::facts::{Facts, SOME_GROUP, SOME_TOPIC};
-use crate::explain::paste::is_topic;
+use super::config::{Client, Role};
+use super::describe::{SOME_GROUP, SOME_TOPIC};
+use super::facts::Facts;
+use super::paste::is_topic;
+use super::script::Script;
 use crate::explore::Fault;
 use crate::script::quantity::spell_settings;
 use crate::script::words::{quote, quote_in_list};
@@ -187,7 +187,7 @@ impl Script<'_> {
     }
 
     /// All clients at work on a few records.
-    pub(super) fn set_up(&mut self, facts: &Facts) {
+    pub fn set_up(&mut self, facts: &Facts) {
         // A file that fits both libraries is still one client.
         let is_second = |client: &Client| client.is_one_of_two && client.is_librdkafka;
         let own = runnable(facts).filter(|client| !is_output_of_any(client, facts) && !is_second(client));
@@ -218,36 +218,29 @@ impl Script<'_> {
     }
 }
 
-impl Explanation {
-    /// One for each client, and for each further output of a function.
-    pub fn designs(&self, words: &Catalogue) -> Vec<Design> {
-        let with_each_output = |client: &Client| -> Vec<Client> {
-            let from = |index| Client { outputs: client.outputs[index..].to_vec(), ..client.clone() };
-            (0..client.outputs.len().max(1)).map(from).collect()
-        };
-        let own = runnable(&self.facts).filter(|client| !is_output_of_any(client, &self.facts));
-        own.flat_map(with_each_output).map(|client| self.facts.design_of(&client, words)).collect()
-    }
+/// One for each client, and for each further output of a function.
+pub fn all(facts: &Facts, words: &Catalogue) -> Vec<Design> {
+    let with_each_output = |client: &Client| -> Vec<Client> {
+        let from = |index| Client { outputs: client.outputs[index..].to_vec(), ..client.clone() };
+        (0..client.outputs.len().max(1)).map(from).collect()
+    };
+    let own = runnable(facts).filter(|client| !is_output_of_any(client, facts));
+    own.flat_map(with_each_output).map(|client| of(&client, facts, words)).collect()
 }
 
-impl Facts {
-    pub(in crate::explain) fn design_of(&self, client: &Client, words: &Catalogue) -> Design {
-        let (mut script, topic, mut settings) = (Script::new(words, self), topic_of(client, self), settings(client));
-        // One partition keeps one loop busy, and more loops only multiply the orders to try.
-        settings.given.retain(|(key, _)| *key != Key::Concurrency);
-        let spare = if client.role == Role::Producer { " spare=reader" } else { "" };
-        script
-            .line(format!("# explore: properties=nothing-lost,no-repeat faults={}{spare}", faults(client, &settings)));
-        script.topics(&[(client, topic, settings.clone())]);
-        script.service(client, topic, &settings);
-        if client.role == Role::Producer {
-            let topic = quote_in_list(topic);
-            script.line(format!(
-                "service reader topic={topic} auto.offset.reset=earliest isolation.level=read_committed"
-            ));
-        }
-        let output = output_of(client, self).unwrap_or_default();
-        let assumed: Vec<_> = assumptions(client, &settings).iter().map(|key| words.say(key, &[&output])).collect();
-        Design { client: client.label(words), assumed: assumed.join(" "), script: script.text }
+pub fn of(client: &Client, facts: &Facts, words: &Catalogue) -> Design {
+    let (mut script, topic, mut settings) = (Script::new(words, facts), topic_of(client, facts), settings(client));
+    // One partition keeps one loop busy, and more loops only multiply the orders to try.
+    settings.given.retain(|(key, _)| *key != Key::Concurrency);
+    let spare = if client.role == Role::Producer { " spare=reader" } else { "" };
+    script.line(format!("# explore: properties=nothing-lost,no-repeat faults={}{spare}", faults(client, &settings)));
+    script.topics(&[(client, topic, settings.clone())]);
+    script.service(client, topic, &settings);
+    if client.role == Role::Producer {
+        let topic = quote_in_list(topic);
+        script.line(format!("service reader topic={topic} auto.offset.reset=earliest isolation.level=read_committed"));
     }
+    let output = output_of(client, facts).unwrap_or_default();
+    let assumed: Vec<_> = assumptions(client, &settings).iter().map(|key| words.say(key, &[&output])).collect();
+    Design { client: client.label(words), assumed: assumed.join(" "), script: script.text }
 }
