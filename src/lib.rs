@@ -8,24 +8,29 @@
 //! assert!(report.passed());
 //! ```
 
+// Test code that needs private items, and so is compiled into the crate.
 #[cfg(all(test, feature = "_bench", not(target_arch = "wasm32")))]
 #[path = "../benches/native/mod.rs"]
 mod bench;
+#[cfg(any(fuzzing, all(test, not(target_arch = "wasm32"))))]
+#[path = "../fuzz/targets/mod.rs"]
+mod fuzz;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+#[path = "../tests/properties/mod.rs"]
+mod properties;
+#[cfg(fuzzing)]
+#[path = "../tests/properties"]
+mod properties {
+    pub mod invariants;
+}
+
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub mod cli;
 mod export;
-#[cfg(any(fuzzing, all(test, not(target_arch = "wasm32"))))]
-mod fuzz;
 mod lesson;
 mod limits;
 mod link;
-#[cfg(all(test, not(target_arch = "wasm32")))]
-mod properties;
-#[cfg(fuzzing)]
-mod properties {
-    pub mod invariants;
-}
 mod report;
 mod sim;
 #[cfg(target_arch = "wasm32")]

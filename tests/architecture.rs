@@ -5,10 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// From the top. A module may use those of lower floors, and not its neighbours.
-const FLOORS: [&[&str]; 12] = [
-    &["ui", "cli", "fuzz"],
+const FLOORS: [&[&str]; 11] = [
+    &["ui", "cli"],
     &["worker"],
-    &["properties"],
     &["explain"],
     &["report", "export", "explore", "lesson"],
     &["scene", "tools", "link"],
