@@ -1,20 +1,26 @@
 //! The user's script, and the designs that are searched to answer for it.
 
-use super::Problem;
-use super::derive::Usages;
+mod derive;
+mod loops;
+mod usage;
+
 use super::design::Design;
 use super::judge::Judge;
+use super::problem::Problem;
 use super::route::routes;
 use crate::script::{self, Statement};
 use crate::sim::apps::Service;
 use crate::sim::cluster::{ClusterCommand, Election};
 use crate::sim::{Command, Name, World};
 use crate::timeline::Step;
+use usage::Usages;
 
 pub struct Scene {
     script: String,
     steps: usize,
     pub commands: Vec<Command>,
+    /// Those of `commands`, as the verb table spells them.
+    pub verbs: Vec<&'static str>,
     /// At the end of the script.
     pub world: World,
     pub usages: Usages,
@@ -35,7 +41,8 @@ impl Scene {
             step.play(&mut world).map_err(Problem::Script)?;
         }
         let script = source.trim_end().to_string() + "\n";
-        let scene = Scene { script, steps: steps.len(), commands, world, usages, surplus: Vec::new() };
+        let verbs = steps.iter().filter_map(Step::verb).map(|verb| verb.name).collect();
+        let scene = Scene { script, steps: steps.len(), commands, verbs, world, usages, surplus: Vec::new() };
         Ok(Scene { surplus: scene.find_surplus(), ..scene })
     }
 
