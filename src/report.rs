@@ -1,11 +1,10 @@
 //! The public face of a run, which is also the CLI's JSON.
 
 use crate::script::{self, Mistake};
-use crate::sim::{Event, World};
+use crate::sim::Event;
 use crate::text::Catalogue;
-use crate::timeline::{self, Played};
+use crate::timeline::{self, Moment, Played, Walk};
 use serde::Serialize;
-use std::sync::Arc;
 
 /// What running a script gave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -68,14 +67,14 @@ pub fn run(script: &str) -> Report {
     let words = &Catalogue::english();
     let source = script::normalise(script);
     let mut steps = Vec::new();
-    let mut world = Arc::default();
-    let outcome = timeline::Step::all(&source)
-        .and_then(|all| all.iter().try_for_each(|step| play(words, step, &mut world).map(|step| steps.push(step))));
+    let mut walk = Walk::default();
+    let outcome = timeline::Step::all(&source).and_then(|all| {
+        all.iter().try_for_each(|step| walk.step(step, |moment| steps.push(tell(words, step, moment))))
+    });
     Report { steps, refusal: outcome.err().map(|mistake| Refusal::new(words, mistake, &source)) }
 }
 
-fn play(words: &Catalogue, step: &timeline::Step, world: &mut Arc<World>) -> Result<Step, Mistake> {
-    let moment = step.moment(world)?;
+fn tell(words: &Catalogue, step: &timeline::Step, moment: Moment) -> Step {
     let told = words.narrate(&moment);
     let mut report = Step {
         line: step.line,
@@ -98,7 +97,7 @@ fn play(words: &Catalogue, step: &timeline::Step, world: &mut Arc<World>) -> Res
             (report.expected, report.passed) = question.expected.unzip();
         }
     }
-    Ok(report)
+    report
 }
 
 impl Refusal {

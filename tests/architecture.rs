@@ -19,6 +19,17 @@ const FLOORS: [&[&str]; 11] = [
     &["limits"],
 ];
 
+/// The owners inside `sim`, each with the types of those above and beside it, which it may not call.
+const OWNERS: [(&str, &[&str]); 7] = [
+    ("kafka", &["QueueManager", "Clients", "Client", "Messaging", "Apps", "Monitors", "Ledger", "World"]),
+    ("queues", &["Kafka", "Clients", "Messaging", "Apps", "Monitors", "Ledger", "World"]),
+    ("clients", &["Messaging", "Apps", "Service", "Monitors", "Ledger", "World"]),
+    ("messaging.rs", &["Apps", "Service", "Monitors", "Ledger", "World"]),
+    ("apps", &["Monitors", "Ledger", "World"]),
+    ("monitors", &["QueueManager", "Clients", "Messaging", "Apps", "Ledger", "World"]),
+    ("ledger", &["Kafka", "QueueManager", "Clients", "Messaging", "Monitors", "World"]),
+];
+
 /// What the world must not know of: a browser, I/O or the wall clock.
 const NOT_IN_SIM: [&str; 8] =
     ["leptos", "wasm_bindgen", "web_sys", "js_sys", "std::fs", "std::io", "std::time", "std::env"];
@@ -90,4 +101,38 @@ fn the_world_knows_nothing_of_its_surroundings() {
         let code = code_of(&file);
         assert_eq!(NOT_IN_SIM.iter().find(|name| code.contains(**name)), None, "{}", file.display());
     }
+}
+
+/// The names that `code` imports, or spells with their path.
+fn named_in(code: &str) -> Vec<&str> {
+    let imports = code.split("use ").skip(1).filter_map(|rest| rest.split(';').next());
+    let imports = imports.filter(|path| path.starts_with("crate::") || path.starts_with("super::"));
+    let inline = code.split("crate::").skip(1).filter_map(|rest| rest.split([' ', '(', '<', ',']).next());
+    imports.chain(inline).flat_map(|path| path.split(|letter: char| !letter.is_alphanumeric())).collect()
+}
+
+/// Each owner's fields are private, so its type is the only way to it.
+#[test]
+fn calls_inside_the_world_run_one_way() {
+    let mut faults = Vec::new();
+    for (owner, out_of_reach) in OWNERS {
+        let files = files_in(&Path::new("src/sim").join(owner));
+        assert!(files.iter().any(|file| file.exists()), "{owner}");
+        for file in files {
+            let code = code_of(&file);
+            let wrong = named_in(&code).into_iter().filter(|name| out_of_reach.contains(name));
+            faults.extend(wrong.map(|name| format!("{} uses {name}", file.display())));
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn an_owner_is_seen_however_it_is_named() {
+    for code in
+        ["use crate::sim::{\n    Name, World,\n};", "use super::super::World;", "fn f(_: &crate::sim::World) {}"]
+    {
+        assert!(named_in(code).contains(&"World"), "{code}");
+    }
+    assert!(!named_in("/// Unlike the World, it has no use for time.\nlet x = 1;").contains(&"World"));
 }

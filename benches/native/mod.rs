@@ -1,7 +1,9 @@
 //! The native rows of `make bench`. They are built as a unit test, since what they measure is private to the crate.
 
 mod memory;
+mod shapes;
 
+use crate::explain::{Explanation, Input};
 use crate::explore::tests::peer::{Peer, own_check};
 use crate::explore::tests::{design, model};
 use crate::scene::books::books;
@@ -70,6 +72,26 @@ fn growth(what: &str, small: (f64, f64), large: (f64, f64)) {
     row(&format!("Ten times the {what}, natively"), "12 times at most", found);
 }
 
+/// The milliseconds and megabytes of `work`.
+fn cost_of<T>(work: impl Fn() -> T) -> (f64, f64) {
+    (best(|| timed(&work).1), memory::peak(&work).1)
+}
+
+fn shapes() {
+    for (what, size, script) in shapes::SHAPES {
+        let scripts = [script(*size), script(size * 10)];
+        growth(&format!("{what} ({size}), as a timeline"), cost(&scripts[0]), cost(&scripts[1]));
+        let [small, large] = scripts.map(|script| cost_of(|| assert_eq!(crate::run(&script).refusal, None)));
+        growth(&format!("{what} ({size}), with every sentence"), small, large);
+    }
+    let words = Catalogue::english();
+    let [small, large] = [10_000, 100_000].map(shapes::pasted_topics).map(|text| {
+        let inputs = [Input { name: "table".into(), text }];
+        cost_of(|| Explanation::of(&inputs, None, &words).unwrap())
+    });
+    growth("pasted topics (10000)", small, large);
+}
+
 fn jumps() {
     let (mut session, mut scene) = (Session::default(), Scene::default());
     let (words, view) = (Catalogue::english(), View::of_width(1000));
@@ -105,7 +127,7 @@ fn against_stateright() {
     let peer = best(|| note(timed(|| Peer(model(&script, "")).check())));
     assert!(states.iter().all(|found| *found == states[0]), "{states:?}");
     let found = format!("{own:.0} ms against {peer:.0} ms, for the same {} states", states[0].0);
-    row("Search `outbox-with-marker` natively, against stateright with one thread", "as fast", found);
+    row("Search `outbox-with-marker` natively, against stateright with one thread", "twice as fast", found);
 }
 
 #[test]
@@ -116,10 +138,11 @@ fn rows() {
     let found = format!("{:.2} s, {:.0} MB", large.0 / 1000.0, large.1);
     row(
         "Produce, poll, process and commit 1,000,000 records natively, with the timeline's snapshots",
-        "1 s, 256 MB",
+        "0.9 s, 200 MB",
         found,
     );
     growth("records", small, large);
     growth("steps", cost(&busy(100)), cost(&busy(1000)));
+    shapes();
     against_stateright();
 }

@@ -2,9 +2,9 @@
 
 use super::CATALOGUES;
 use crate::properties::invariants;
-use crate::scene::{Deed, Scene, View, books};
+use crate::scene::{Intent, Scene, View, books};
 use crate::script::{Statement, normalise};
-use crate::sim::Command;
+use crate::sim::{Command, World};
 use crate::text::Catalogue;
 use crate::timeline::{Moment, Step, Timeline};
 use crate::tools::{Request, TOOLS};
@@ -21,7 +21,7 @@ pub fn check(bytes: &[u8]) {
                 assert!(before.now() <= world.now(), "{}", step.text);
                 assert!(!words.narrate(&moment).why.is_empty(), "{}", step.text);
                 if let Statement::Do(command) = step.statement {
-                    let is_reading = |name| before.consumer(name).is_some() && before.now() == world.now();
+                    let is_reading = |name| before.clients().consumer(name).is_some() && before.now() == world.now();
                     if matches!(&command, Command::Poll { consumer: name } | Command::Process { client: name, .. } if is_reading(name))
                     {
                         assert!(before.topics() == world.topics(), "changed a log: {}", step.text);
@@ -37,7 +37,7 @@ pub fn check(bytes: &[u8]) {
     }
     // Drawing costs more than all the steps, so only the last is drawn. Any step is the last of some input.
     let Some((command, moment)) = last else { return };
-    let beats = match moment.before.begin_task(&command).unwrap() {
+    let beats = match World::clone(&moment.before).begin_task(&command).unwrap() {
         Some(mut underway) => std::iter::repeat_with(|| underway.advance().unwrap()).flatten().next().unwrap(),
         None => moment.before.beats(&command).unwrap(),
     };
@@ -52,7 +52,7 @@ fn draw(moment: &Moment, width: i32, words: &Catalogue) {
     let frame = scene.frame(&timeline, 1, moment, &view, words);
     invariants::shapes_are_distinct_and_inside(&frame);
     let clicks: Vec<_> = frame.stacked().filter_map(|(_, shape)| shape.click.clone()).collect();
-    if let Some((Deed::Select(selected), _)) = clicks.into_iter().cycle().nth(width as usize % 61) {
+    if let Some((Intent::Select(selected), _)) = clicks.into_iter().cycle().nth(width as usize % 61) {
         invariants::shapes_are_distinct_and_inside(&scene.frame(
             &timeline,
             1,

@@ -4,7 +4,7 @@ use super::syntax::name;
 use crate::script::spell_partition;
 use crate::script::words::{Word, quote};
 use crate::sim::apps::database::{OutboxRow, Write};
-use crate::sim::log::Log;
+use crate::sim::kafka::log::Log;
 use crate::sim::{Kind, Name, Offset, Partition, TopicPartition, World};
 use std::fmt;
 
@@ -38,13 +38,13 @@ pub fn place_is_called(kind: Kind, name: &Name, word: &Name) -> bool {
 /// The words that name a place of this world. The clients that a service runs have none of their own.
 pub fn place_names(world: &World) -> Vec<Name> {
     let mut names = world.names(Kind::ALL);
-    names.retain(|name| world.service(name).is_some() || world.owner_of(name).is_none());
+    names.retain(|name| world.service(name).is_some() || world.apps().owner_of(name).is_none());
     let kinds = [
         ("effects", !world.names(Kind::LEDGERS).is_empty()),
         ("chart", world.monitors().has_chart()),
         ("burrow", world.monitors().burrow.is_some()),
-        ("brokers", world.cluster().is_mentioned()),
-        ("queue-manager", world.queue_manager().is_named),
+        ("brokers", world.kafka().cluster().is_mentioned()),
+        ("queue-manager", world.queue_manager().is_named()),
     ];
     names.extend(kinds.into_iter().filter(|(_, is_there)| *is_there).map(|(word, _)| Name::from(word)));
     names.sort();
@@ -120,8 +120,11 @@ impl Target {
             Target::Cell(at, offset) => world.log(at).is_some_and(|log| (Offset(0)..log.log_end()).contains(offset)),
             Target::Committed(group, at) => world.group(group).is_some_and(|group| group.committed(at).is_some()),
             Target::Position(process) => readers_of(world, process).iter().any(|reader| {
-                let running = world.client(reader).filter(|client| client.is_running()).zip(world.consumer(reader));
-                running.is_some_and(|(client, it)| it.claims.keys().any(|at| world.position(client, at).is_some()))
+                let running =
+                    world.client(reader).filter(|client| client.is_running()).zip(world.clients().consumer(reader));
+                running.is_some_and(|(client, it)| {
+                    it.claims.keys().any(|at| world.clients().position(world.kafka(), client, at).is_some())
+                })
             }),
             Target::Message(queue, value) => {
                 world.queue(queue).is_some_and(|queue| queue.slots.iter().any(|slot| slot.message.value == *value))

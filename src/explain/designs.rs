@@ -8,9 +8,8 @@ use super::script::Script;
 use crate::explore::Fault;
 use crate::script::quantity::spell_settings;
 use crate::script::words::{quote, quote_in_list};
-use crate::sim::cluster::Acks;
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::clients::producer::Limits;
+use crate::sim::settings::{Acks, CommitWhen, Key, OffsetReset, Setting, Settings, Value};
 use crate::text::Catalogue;
 use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
@@ -66,8 +65,9 @@ fn is_output_of_any(client: &Client, facts: &Facts) -> bool {
 /// Its settings as a service takes them. Ids are replaced, as they often hold the name of a host.
 fn settings(client: &Client) -> Settings {
     let mut settings = client.model();
-    let (commits_itself, is_static) = (settings.flag(Key::EnableAutoCommit), settings.is_given(Key::GroupInstanceId));
-    let acks_later = settings.flag(Key::AsyncAcks) && settings.word(Key::AckMode).starts_with("manual");
+    let (commits_itself, is_static) =
+        (settings.get(Setting::EnableAutoCommit), settings.is_given(Key::GroupInstanceId));
+    let acks_later = settings.get(Setting::AsyncAcks) && settings.get(Setting::AckMode).is_manual();
     let is_consumer = client.role == Role::Consumer;
     let is_transactional = client.is_transactional() && !(is_consumer && (commits_itself || acks_later));
     let sender = client.outputs.first().unwrap_or(client);
@@ -105,7 +105,8 @@ fn needs_replicas(settings: &Settings) -> bool {
 }
 
 fn needs_commit(client: &Client, settings: &Settings) -> bool {
-    matches!(settings.word(Key::AutoOffsetReset), "none" | "error") && !client.has_new_group_at_each_start()
+    matches!(settings.get(Setting::AutoOffsetReset), OffsetReset::None | OffsetReset::Error)
+        && !client.has_new_group_at_each_start()
 }
 
 /// The faults whose outcome its configuration decides. Without Spring, code decides what an exception does.
@@ -124,13 +125,13 @@ fn faults(client: &Client, settings: &Settings) -> String {
 /// The catalogue keys of what the configuration does not say.
 fn assumptions(client: &Client, settings: &Settings) -> Vec<&'static str> {
     let program = match client.role {
-        Role::Producer if settings.flag(Key::OutputWait) => "explain.design.producer",
+        Role::Producer if settings.get(Setting::OutputWait) => "explain.design.producer",
         Role::Producer => "explain.design.no-wait",
-        _ if settings.flag(Key::AsyncAcks) => "explain.design.async-acks",
+        _ if settings.get(Setting::AsyncAcks) => "explain.design.async-acks",
         _ if !client.outputs.is_empty() => "explain.design.function",
         _ if client.is_spring => "explain.design.spring",
-        _ if client.is_librdkafka && !settings.flag(Key::EnableAutoOffsetStore) => "explain.design.store",
-        _ if settings.word(Key::CommitWhen) == "auto" => "explain.design.auto",
+        _ if client.is_librdkafka && !settings.get(Setting::EnableAutoOffsetStore) => "explain.design.store",
+        _ if settings.get(Setting::CommitWhen) == CommitWhen::Auto => "explain.design.auto",
         _ => "explain.design.manual",
     };
     let all = [
@@ -146,10 +147,10 @@ impl Script<'_> {
     /// Its topics must be there. Gives the service's name.
     fn service(&mut self, client: &Client, topic: &str, settings: &Settings) -> String {
         let group = client.group().filter(|group| is_safe(group, self.facts));
-        let group = group.unwrap_or(if settings.flag(Key::Anonymous) { "anonymous" } else { SOME_GROUP });
+        let group = group.unwrap_or(if settings.get(Setting::Anonymous) { "anonymous" } else { SOME_GROUP });
         // A service's further loops take its name with -2, -3 and so on.
         let name = self.fresh(if client.role == Role::Consumer { "listener" } else { "sender" });
-        let group = if settings.flag(Key::Anonymous) { self.fresh(group) } else { quote(group) };
+        let group = if settings.get(Setting::Anonymous) { self.fresh(group) } else { quote(group) };
         let mut settings = settings.clone();
         for (_, id) in
             settings.given.iter_mut().filter(|(key, _)| [Key::TransactionalId, Key::GroupInstanceId].contains(key))
@@ -179,7 +180,7 @@ impl Script<'_> {
         for topic in clients.iter().map(|(_, topic, _)| *topic).chain(outputs).filter(|topic| known.insert(*topic)) {
             let readers = clients.iter().filter(|(_, its, _)| *its == topic);
             let partitions =
-                readers.map(|(.., settings)| settings.number(Key::Concurrency)).max().filter(|count| *count > 1);
+                readers.map(|(.., settings)| settings.get(Setting::Concurrency)).max().filter(|count| *count > 1);
             let partitions = partitions.map(|count| format!(" partitions={count}")).unwrap_or_default();
             let replicas = if is_replicated { " replication.factor=3 min.insync.replicas=2" } else { "" };
             self.line(format!("topic {}{partitions}{replicas}", quote(topic)));

@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::config::{Client, Role, Setup};
-use super::describe::{self, Describe, Group, Place, SOME_TOPIC};
+use super::describe::{self, Describe, Group, PartitionName, SOME_TOPIC};
 use super::dump::Dump;
 use super::history::History;
 use super::probes::{self, Producer};
@@ -18,18 +18,18 @@ pub struct Facts {
     /// The number of partitions of each topic that `kafka-topics` has described.
     pub topics: BTreeMap<String, u32>,
     /// The partitions that it says have no leader.
-    pub leaderless: BTreeSet<Place>,
+    pub leaderless: BTreeSet<PartitionName>,
     pub groups: BTreeMap<String, History>,
-    pub dumps: BTreeMap<Place, Dump>,
+    pub dumps: BTreeMap<PartitionName, Dump>,
     /// For each offset that the console consumer was started at, whether it was handed a record from there.
-    pub handed: BTreeMap<(Place, i64), bool>,
+    pub handed: BTreeMap<(PartitionName, i64), bool>,
     pub setups: Vec<Setup>,
 }
 
 impl Facts {
     pub fn gather(
         tables: describe::Reader,
-        dumps: BTreeMap<Option<Place>, Dump>,
+        dumps: BTreeMap<Option<PartitionName>, Dump>,
         probes: probes::Reader,
         setups: Vec<Setup>,
         account: &mut Account,
@@ -66,7 +66,7 @@ impl Facts {
         self.describes = describes;
     }
 
-    fn add_dumps(&mut self, dumps: BTreeMap<Option<Place>, Dump>, account: &mut Account) {
+    fn add_dumps(&mut self, dumps: BTreeMap<Option<PartitionName>, Dump>, account: &mut Account) {
         for (at, mut dump) in dumps {
             let at = at.unwrap_or_else(|| {
                 let at = self.only_partition_ending_at(dump.end).unwrap_or((SOME_TOPIC.into(), 0));
@@ -96,7 +96,7 @@ impl Facts {
         dump.into_iter().for_each(|dump| dump.confirm(producer));
     }
 
-    fn only_partition_ending_at(&self, end: i64) -> Option<Place> {
+    fn only_partition_ending_at(&self, end: i64) -> Option<PartitionName> {
         let rows = self.groups.values().flat_map(|history| &history.now.rows);
         let mut places = rows.filter(|(_, row)| row.end == Some(end)).map(|(at, _)| at);
         places.next().filter(|first| places.all(|other| other == *first)).cloned()

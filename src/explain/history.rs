@@ -1,6 +1,6 @@
 //! All the tables of one group, put in the order in which they were taken.
 
-use super::describe::{Group, Place, Row};
+use super::describe::{Group, PartitionName, Row};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
@@ -8,7 +8,7 @@ pub struct History {
     /// Each partition's newest row, and the members at that time.
     pub now: Group,
     /// The rows before those, oldest first.
-    pub earlier: BTreeMap<Place, Vec<Row>>,
+    pub earlier: BTreeMap<PartitionName, Vec<Row>>,
     /// Whether the tables were pasted in another order than they were taken.
     pub is_reordered: bool,
 }
@@ -31,7 +31,7 @@ fn sort_by_end(series: &mut Series) {
 impl History {
     /// `tables` are in the order of the paste.
     pub fn of(tables: &[&Group]) -> History {
-        let mut all: BTreeMap<&Place, Series> = BTreeMap::new();
+        let mut all: BTreeMap<&PartitionName, Series> = BTreeMap::new();
         for (index, table) in tables.iter().enumerate() {
             table.rows.iter().for_each(|(at, row)| all.entry(at).or_default().push((index, row)));
         }
@@ -63,7 +63,7 @@ impl History {
     }
 
     /// A partition's rows from all tables, oldest first.
-    pub fn rows(&self, at: &Place) -> impl DoubleEndedIterator<Item = &Row> {
+    pub fn rows(&self, at: &PartitionName) -> impl DoubleEndedIterator<Item = &Row> {
         self.earlier.get(at).into_iter().flatten().chain(self.now.rows.get(at))
     }
 }

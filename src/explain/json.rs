@@ -1,10 +1,10 @@
 //! What each part of the input was read as, in the command line's JSON.
 
 use super::config::{Client, Role, Setup};
-use super::describe::{Describe, Group, Place, State, total};
+use super::describe::{Describe, Group, PartitionName, State, total};
 use super::dump::{Dump, Outcome, Span, What};
 use super::explanation::Explanation;
-use crate::sim::settings::Key;
+use crate::sim::settings::{Choice, Key, Setting};
 use serde_json::{Map, Value, json};
 
 /// A few lines of a dump can stand for billions of offsets. A longer list is null.
@@ -55,7 +55,7 @@ fn describe(Describe { file, groups, wrap_width, .. }: &Describe) -> Value {
     })
 }
 
-fn dump((topic, partition): &Place, dump: &Dump) -> Value {
+fn dump((topic, partition): &PartitionName, dump: &Dump) -> Value {
     let list = |wanted: &dyn Fn(&Span) -> bool| {
         let ranges = dump.ranges(wanted);
         let is_known = !dump.spans.iter().any(|span| span.what == What::Thinned && wanted(span));
@@ -122,13 +122,12 @@ fn kafkas(client: &Client) -> Map<String, Value> {
 
 fn listener(client: &Client) -> Value {
     let model = client.model();
-    let number =
-        |key: Key| client.value(key.spec().name).and_then(|text| text.parse().ok()).unwrap_or(model.number(key));
+    let number = |key: Key| client.value(key.spec().name).and_then(|text| text.parse().ok()).or(model.number(key));
     let mut listener = json!({
-        "ack_mode": model.word(Key::AckMode).to_uppercase(),
+        "ack_mode": model.get(Setting::AckMode).word().to_uppercase(),
         "concurrency": number(Key::Concurrency),
         "poll_timeout_ms": number(Key::PollTimeout),
-        "fix_tx_offsets": model.flag(Key::FixTxOffsets),
+        "fix_tx_offsets": model.get(Setting::FixTxOffsets),
         "transactional": client.is_transactional(),
     });
     let optional = "ack-count:ack_count ack-time:ack_time_ms asyncAcks:async_acks type:type idle-between-polls:idle_between_polls_ms \

@@ -3,7 +3,7 @@
 //! Neither names its partition, so that is taken from the command above it.
 
 use super::account::Account;
-use super::describe::{Place, number};
+use super::describe::{PartitionName, number};
 use super::paste::{Line, option, squeeze};
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ const PRODUCERS_HEADING: &str =
 
 /// A producer as a partition's leader knows it.
 pub struct Producer {
-    pub at: Option<Place>,
+    pub at: Option<PartitionName>,
     pub id: i64,
     /// Where its open transaction began, if it has one.
     pub open_since: Option<i64>,
@@ -21,9 +21,9 @@ pub struct Producer {
 #[derive(Default)]
 pub struct Reader {
     /// For each offset that the console consumer was started at, whether it was handed a record from there.
-    pub handed: BTreeMap<(Place, i64), bool>,
+    pub handed: BTreeMap<(PartitionName, i64), bool>,
     pub producers: Vec<Producer>,
-    at: Option<Place>,
+    at: Option<PartitionName>,
     offset: Option<i64>,
     is_in_producers: bool,
 }

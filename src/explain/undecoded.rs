@@ -2,7 +2,7 @@
 
 use super::account::Account;
 use super::config::{Client, Setup};
-use super::describe::{Describe, Place};
+use super::describe::{Describe, PartitionName};
 use super::dump::Dump;
 use super::paste::Line;
 use crate::script::UNDECODED;
@@ -56,7 +56,7 @@ impl Undecoded {
         topics.retain(|name, _| self.is_sound(name));
     }
 
-    pub fn sift_dumps(&mut self, dumps: &mut BTreeMap<Option<Place>, Dump>) {
+    pub fn sift_dumps(&mut self, dumps: &mut BTreeMap<Option<PartitionName>, Dump>) {
         dumps.retain(|at, _| at.as_ref().is_none_or(|(topic, _)| self.is_sound(topic)));
     }
 

@@ -6,7 +6,7 @@ use super::designs::Design;
 use super::explanation::Explanation;
 use super::filter::Filter;
 use super::findings::Finding;
-use crate::sim::settings::Key;
+use crate::sim::settings::{Key, Value};
 use crate::text::{Catalogue, grouped};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
@@ -73,7 +73,7 @@ fn settings(client: &Client, words: &Catalogue) -> Vec<[String; 3]> {
         let origin = match (client.get(name), value.as_deref()) {
             (Some(setting), _) => setting.origin.place(words),
             (None, None) => String::new(),
-            (None, Some("false")) if model.flag(*key) => words.get("explain.by-client"),
+            (None, Some("false")) if *model.value(*key) == Value::Word("true") => words.get("explain.by-client"),
             (None, Some(_)) => words.get("explain.by-default"),
         };
         rows.push([name.into(), value.unwrap_or_else(unknown), origin]);

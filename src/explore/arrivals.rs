@@ -1,9 +1,9 @@
 //! The records that a search brings in.
 
-use crate::sim::apps::{AppCommand, EVENT_VERSION, OCCURRED_AT, Request};
+use crate::sim::apps::{AppCommand, Request};
+use crate::sim::clients::producer::SendingCommand;
 use crate::sim::queues::{Messages, QueueCommand};
-use crate::sim::sending::SendingCommand;
-use crate::sim::{Command, Identity, Millis, Name, Produce, World};
+use crate::sim::{Command, EVENT_VERSION, Identity, Millis, Name, OCCURRED_AT, Produce, World};
 
 /// One record that the search may bring in.
 #[derive(Clone, Debug)]
@@ -28,7 +28,7 @@ pub fn arrivals(world: &World, script: &str, channels: &[Name], count: usize) ->
     let mut keys = (1..).map(|number: u32| format!("k{number}")).filter(is_new).map(Name::from);
     let first = keys.next().unwrap_or_default();
     let partitions = channels.iter().filter_map(|name| world.topic(name)).map(|topic| topic.logs.len() as u32).max();
-    let place = |key: &Name| crate::sim::sending::partition_for_key(key, partitions.unwrap_or(1));
+    let place = |key: &Name| crate::sim::clients::producer::partition_for_key(key, partitions.unwrap_or(1));
     let second = keys.take(100).find(|key| place(key) != place(&first)).unwrap_or(first.clone());
     let arrival = |(index, value): (usize, String)| Arrival {
         value: value.into(),

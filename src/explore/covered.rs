@@ -3,9 +3,10 @@
 use super::judge::Property;
 use super::model::{Model, Move, State};
 use super::route::{Set, places};
-use crate::sim::apps::{Call, Duty, Readiness, Service, Step, Thread};
-use crate::sim::client::Role;
-use crate::sim::settings::Key;
+use crate::sim::apps::{Call, Duty, Service, Step, Thread};
+use crate::sim::clients::Role;
+use crate::sim::outlook::Readiness;
+use crate::sim::settings::{CommitWhen, EffectKind, OrderGuard, ProcessedEvents, Setting};
 
 impl Model {
     /// `busy` are the busy services whose moves are being tried.
@@ -42,7 +43,7 @@ impl Model {
                 let is_blank = |place: u8| {
                     let relay = self.service(world, place);
                     let is_clean =
-                        |role: &Role| matches!(role, Role::Producer(producer) if producer.outbox.to_lose == 0);
+                        |role: &Role| matches!(role, Role::Producer(producer) if producer.accumulator.to_lose == 0);
                     relay.faults.is_empty()
                         && relay.threads.iter().all(|thread| thread.next_step() == Some(Step::Claim))
                         && relay.is_running()
@@ -61,11 +62,15 @@ impl Model {
     /// Nobody sees the work of a group's only reader before its commit. So a stall before all that work does for a stall
     /// anywhere in it, and leaves room for every other fault afterwards.
     fn could_have_stalled(&self, place: u8, service: &Service, thread: &Thread) -> bool {
-        let first = if service.settings.word(Key::ProcessedEvents) == "off" { Step::Work } else { Step::Check };
+        let first = if service.settings.get(Setting::ProcessedEvents) == ProcessedEvents::Off {
+            Step::Work
+        } else {
+            Step::Check
+        };
         let is_at_start = thread.next_step() == Some(first) && !thread.has_uncommitted_work();
         self.reaches[usize::from(place)].simple_group == Some(1 << place)
-            && service.commits() != "before-work"
-            && !service.settings.flag(Key::DeadLetter)
+            && service.commits() != CommitWhen::BeforeWork
+            && !service.settings.get(Setting::DeadLetter)
             && !thread.is_retrying()
             && matches!(thread.next_step(), Some(Step::Check | Step::Work | Step::Mark | Step::Save | Step::Commit))
             && !is_at_start
@@ -78,8 +83,8 @@ impl Model {
             let service = self.service(&state.world, place);
             service.threads[usize::from(thread)].boss.is_some()
                 && (service.database.is_none() && service.output.is_none() && service.faults.is_empty())
-                && !(service.acknowledges_by_hand() || service.settings.flag(Key::DeadLetter))
-                && service.settings.number(Key::BackOff) == 0
+                && !(service.acknowledges_by_hand() || service.settings.get(Setting::DeadLetter))
+                && service.settings.get(Setting::BackOff).0 == 0
                 && !service.work_takes_time()
         };
         moves.iter().copied().find(|step| self.asks == Property::LagReachesZero.bit() && is_unseen(step))
@@ -88,7 +93,8 @@ impl Model {
 
 /// Whether the step changes only the program's own memory. A crash or a stall after it is as good as one before.
 fn does_nothing(service: &Service, step: Step) -> bool {
-    let is_empty = || service.effect() == "nothing" && !service.needs_database() && !service.work_takes_time();
+    let is_empty =
+        || service.effect() == EffectKind::Nothing && !service.needs_database() && !service.work_takes_time();
     step == Step::Begin
         || (step == Step::Ack && service.reads_share_group())
         || (step == Step::Work && service.output.is_some() && service.faults.is_empty() && is_empty())
@@ -100,9 +106,13 @@ fn leaves_no_trace(service: &Service, step: Step) -> bool {
         _ if does_nothing(service, step) => true,
         Step::Check => true,
         Step::Work => {
-            service.stores_effect() && service.faults.is_empty() && service.settings.word(Key::OrderGuard) == "off"
+            service.stores_effect()
+                && service.faults.is_empty()
+                && service.settings.get(Setting::OrderGuard) == OrderGuard::Off
         }
-        Step::Mark => service.duty != Duty::Relay && service.settings.word(Key::ProcessedEvents) == "same",
+        Step::Mark => {
+            service.duty != Duty::Relay && service.settings.get(Setting::ProcessedEvents) == ProcessedEvents::Same
+        }
         _ => false,
     }
 }

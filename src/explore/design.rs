@@ -2,8 +2,8 @@
 
 use super::print;
 use crate::sim::apps::{AppCommand, Definition, Duty, Service};
-use crate::sim::settings::{Key, Settings, Value};
-use crate::sim::{Command, Kind, Name, World};
+use crate::sim::settings::{Key, OffsetReset, Setting, Settings, Value};
+use crate::sim::{Command, Kind, Name, ServiceId, World};
 
 /// A reader and its group need a name that none of these has.
 const TAKEN: [Kind; 8] = [
@@ -50,7 +50,7 @@ impl Design {
 
     /// The search makes the requests, and the stops and stalls.
     pub fn wake_all(&mut self) {
-        for service in self.world.services().to_vec() {
+        for service in self.world.services().iter().cloned().collect::<Vec<_>>() {
             let name = || service.name.clone();
             if service.traffic.is_some() {
                 self.add(Command::App(AppCommand::StopTraffic { source: name() }));
@@ -65,7 +65,7 @@ impl Design {
 
     /// A pipeline or a plain source has no effect of its own, so it is judged by what a reader of its output gets.
     pub fn watch_outputs(&mut self) {
-        for service in self.world.services().to_vec() {
+        for service in self.world.services().iter().cloned().collect::<Vec<_>>() {
             let Some(output) = service.output.clone().filter(|_| service.database.is_none() || service.reads()) else {
                 continue;
             };
@@ -90,7 +90,7 @@ impl Design {
     }
 
     /// A group that starts at the end of the log is owed nothing before its first poll, so that poll comes first.
-    pub fn join_latecomers(&mut self, services: &[usize]) {
+    pub fn join_latecomers(&mut self, services: &[ServiceId]) {
         for &index in services {
             let service: Service = self.world.services()[index].clone();
             for (number, thread) in (1..).zip(&service.threads).filter(|(_, thread)| thread.boss.is_none()) {
@@ -108,14 +108,18 @@ impl Design {
     }
 
     fn is_latecomer(&self, service: &Service, reader: &Name) -> bool {
-        match self.world.share_group(service.book()) {
+        match self.world.kafka().share_group(service.book()) {
             Some(group) => {
-                group.settings.word(Key::ShareAutoOffsetReset) != "earliest"
-                    && self.world.share_consumer(reader).is_some_and(|consumer| consumer.member.is_none())
+                group.settings.get(Setting::ShareAutoOffsetReset) != OffsetReset::Earliest
+                    && self.world.clients().share_consumer(reader).is_some_and(|consumer| consumer.member.is_none())
             }
             None => {
-                service.settings.word(Key::AutoOffsetReset) == "latest"
-                    && self.world.consumer(reader).is_some_and(|consumer| consumer.seat.member.is_none())
+                service.settings.get(Setting::AutoOffsetReset) == OffsetReset::Latest
+                    && self
+                        .world
+                        .clients()
+                        .consumer(reader)
+                        .is_some_and(|consumer| consumer.member_state.member.is_none())
             }
         }
     }

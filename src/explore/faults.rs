@@ -2,13 +2,14 @@
 
 use super::design::Design;
 use super::route::outputs;
-use crate::sim::apps::{self, AppCommand, Call, Duty, Misdeed, Origin, Service, Step, Thread};
-use crate::sim::cluster::{Acks, BrokerId, ClusterCommand, Election, Life};
-use crate::sim::log::{Rank, Topic};
-use crate::sim::reading::{ReadingCommand, attempts_within};
-use crate::sim::sending::{Limits, SendingCommand};
-use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::apps::{self, AppCommand, Call, Duty, FaultKind, Origin, Service, Step, Thread};
+use crate::sim::clients::consumer::{ReadingCommand, attempts_within};
+use crate::sim::clients::producer::{Limits, SendingCommand};
+use crate::sim::kafka::cluster::{BrokerId, BrokerLife, ClusterCommand, Election};
+use crate::sim::kafka::log::{Rank, Topic};
+use crate::sim::settings::{Acks, CommitWhen, Key, Publish, Setting, Settings, Value};
 use crate::sim::{Command, Event, Kind, World};
+use Fault::*;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -32,8 +33,6 @@ pub enum Fault {
     /// A leader goes while it alone has a record.
     LostLeader,
 }
-
-use Fault::*;
 
 impl Fault {
     pub const ALL: [Fault; 8] = [Crash, Stall, FailedCommit, LostAck, Exception, Poison, RefusedSend, LostLeader];
@@ -77,7 +76,8 @@ impl Fault {
             }),
             RefusedSend => services.any(|service| {
                 topics_of(&design.world, service).next().is_some()
-                    && (Limits::of(&service.settings).acks == Acks::Nothing || !service.settings.flag(Key::OutputWait))
+                    && (Limits::of(&service.settings).acks == Acks::Nothing
+                        || !service.settings.get(Setting::OutputWait))
             }),
             LostLeader => services.any(|service| design.can_lose_leader(service)),
         }
@@ -95,10 +95,10 @@ impl Design {
     }
 
     fn loses_with_leader(&self, service: &Service, topic: &Topic) -> bool {
-        let is_unclean = topic.settings.flag(Key::UncleanLeaderElection) || self.unclean.contains(&topic.name);
-        topic.settings.number(Key::ReplicationFactor) > 1
+        let is_unclean = topic.settings.get(Setting::UncleanLeaderElection) || self.unclean.contains(&topic.name);
+        topic.settings.get(Setting::ReplicationFactor) > 1
             && (Limits::of(&service.settings).acks != Acks::All
-                || (is_unclean && topic.settings.number(Key::MinInsyncReplicas) == 1))
+                || (is_unclean && topic.settings.get(Setting::MinInsyncReplicas) == 1))
     }
 }
 
@@ -127,7 +127,9 @@ impl Design {
         };
         match (fault, step, &service.duty) {
             (Exception | Poison, Step::Work, _) | (Exception, Step::Send, Duty::Relay) => is_unarmed(),
-            (Exception, Step::Send, Duty::Source) => service.settings.word(Key::Publish) == "direct" && is_unarmed(),
+            (Exception, Step::Send, Duty::Source) => {
+                service.settings.get(Setting::Publish) == Publish::Direct && is_unarmed()
+            }
             (FailedCommit, Step::Save, Duty::Source) => is_unarmed(),
             (FailedCommit, Step::Commit, Duty::Consumer { .. }) => !service.settings.is_librdkafka(),
             (LostAck, Step::Send | Step::DeadLetter, _) => {
@@ -135,7 +137,7 @@ impl Design {
             }
             (RefusedSend, Step::Send, _) => target(world, service, thread).is_some(),
             (LostLeader, Step::Send, _) => {
-                world.cluster().ids().all(|broker| world.cluster().life(broker) == Life::Running)
+                world.kafka().cluster().ids().all(|broker| world.kafka().cluster().life(broker) == BrokerLife::Running)
                     && target(world, service, thread).is_some_and(|topic| self.loses_with_leader(service, topic))
             }
             _ => false,
@@ -147,13 +149,13 @@ impl Strike {
     /// `step` is the command that takes the thread's next step.
     pub fn new(world: &World, service: &Service, thread: &Thread, fault: Fault, step: &Command) -> Strike {
         let throw = |service: &Service, times| {
-            let fault = apps::Fault { value: thread.jobs[0].fact.name(), times, does: Misdeed::Throw };
+            let fault = apps::Fault { value: thread.jobs[0].fact.name(), times, does: FaultKind::Throw };
             Command::App(AppCommand::Fault { service: service.name.clone(), fault })
         };
         let arm = |command| Strike { before: vec![command], after: Vec::new() };
         // A send that is not waited for leaves when it has lingered.
         let linger = Command::Wait { duration: service.time_in_buffer() };
-        let leaves: Vec<_> = (!service.settings.flag(Key::OutputWait)).then_some(linger).into_iter().collect();
+        let leaves: Vec<_> = (!service.settings.get(Setting::OutputWait)).then_some(linger).into_iter().collect();
         match fault {
             Poison => {
                 let instances = world.services().iter().filter(|other| other.book() == service.book());
@@ -161,8 +163,8 @@ impl Strike {
             }
             FailedCommit if service.duty != Duty::Source => {
                 // `commitSync` retries by itself, so it fails only if every attempt does.
-                let timeout = service.settings.millis(Key::DefaultApiTimeoutMs);
-                let count = if service.commits() == "async" { 1 } else { attempts_within(timeout) };
+                let timeout = service.settings.get(Setting::DefaultApiTimeoutMs);
+                let count = if service.commits() == CommitWhen::Async { 1 } else { attempts_within(timeout) };
                 arm(Command::Reading(ReadingCommand::FailCommit { consumer: thread.reader.clone(), count }))
             }
             LostAck => arm(Command::Sending(SendingCommand::LoseAck {
@@ -187,7 +189,7 @@ fn refusal(topic: &Topic, mut after: Vec<Command>) -> Strike {
         let settings = Settings { given: vec![(Key::MaxMessageBytes, Value::Number(bytes))], ignored: Vec::new() };
         Command::Cluster(ClusterCommand::AlterTopic { topic: topic.name.clone(), settings })
     };
-    after.push(limit(topic.settings.number(Key::MaxMessageBytes)));
+    after.push(limit(topic.settings.get(Setting::MaxMessageBytes)));
     Strike { before: vec![limit(1)], after }
 }
 
@@ -205,7 +207,7 @@ fn lost_leader(world: &World, service: &Service, step: &Command, mut after: Vec<
     let (before, then): (Vec<_>, Vec<_>) = if Limits::of(&service.settings).acks == Acks::All {
         let mut then = vec![ClusterCommand::StopBroker { broker: leader }];
         then.extend(each(|broker| ClusterCommand::StartBroker { broker }));
-        if !world.topic(&at.topic)?.settings.flag(Key::UncleanLeaderElection) {
+        if !world.topic(&at.topic)?.settings.get(Setting::UncleanLeaderElection) {
             then.push(ClusterCommand::Elect { at: at.clone(), election: Election::Unclean });
         }
         (each(|broker| ClusterCommand::StopBroker { broker }).collect(), then)

@@ -3,11 +3,11 @@
 use super::design::Design;
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{AppQuery, Duty, Guard, Origin, Service, Tally};
-use crate::sim::fingerprint::Print;
-use crate::sim::log::{Batch, Body, Standing};
-use crate::sim::offsets::OffsetsQuery;
+use crate::sim::kafka::log::{Batch, Body, Standing};
+use crate::sim::kafka::offsets::OffsetsQuery;
 use crate::sim::queues::{Parting, QueueQuery};
-use crate::sim::{Identity, Name, Query, Verdict, World};
+use crate::sim::settings::EffectKind;
+use crate::sim::{Fingerprint, Identity, Name, Query, ServiceId, Verdict, World};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize)]
@@ -61,7 +61,7 @@ pub struct Evidence {
 
 /// One group, queue or source, with the damage that it had before the search.
 struct Account {
-    service: usize,
+    service: ServiceId,
     applies: Properties,
     twice: usize,
     reordered: usize,
@@ -79,7 +79,7 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(Design { world, viewers, .. }: &Design, route: &[usize]) -> Judge {
+    pub fn new(Design { world, viewers, .. }: &Design, route: &[ServiceId]) -> Judge {
         let mut judge = Judge { accounts: Vec::new(), excused: Vec::new(), under_way: 0, has_old_damage: false };
         let services = || route.iter().map(|index| &world.services()[*index]);
         for &index in route {
@@ -91,7 +91,7 @@ impl Judge {
             }
             let work = world.ledger().work_of(service.book());
             // A pipeline is judged by its readers.
-            let acts = service.reads() && (service.output.is_none() || service.effect() != "nothing");
+            let acts = service.reads() && (service.output.is_none() || service.effect() != EffectKind::Nothing);
             let applies = [
                 acts || !service.reads(),
                 acts,
@@ -102,7 +102,8 @@ impl Judge {
             ];
             let applies =
                 Property::ALL.iter().zip(applies).map(|(property, applies)| property.bit() * u8::from(applies)).sum();
-            let (twice, reordered, phantoms) = (work.twice.len(), work.reordered.len(), world.audit(service).phantoms);
+            let (twice, reordered, phantoms) =
+                (work.twice.len(), work.reordered.len(), world.ledger().audit(service).phantoms);
             judge.has_old_damage |= (acts && twice + reordered > 0) || !phantoms.is_empty();
             judge.accounts.push(Account { service: index, applies, twice, reordered, phantoms });
             judge.excuse(world, service);
@@ -145,7 +146,12 @@ impl Judge {
                 world.databases().iter().flat_map(|database| &database.outbox).any(|row| row.fact.event == *event)
             };
             gone.extend(
-                world.audit(service).unpublished.into_iter().filter(|event| !is_in_hand(event) && !is_in_outbox(event)),
+                world
+                    .ledger()
+                    .audit(service)
+                    .unpublished
+                    .into_iter()
+                    .filter(|event| !is_in_hand(event) && !is_in_outbox(event)),
             );
         }
         self.has_old_damage |= !gone.is_empty();
@@ -167,18 +173,18 @@ impl Judge {
     }
 
     /// Adds what its answers about `wanted` go by, now and later. The lag is in the world itself.
-    pub fn print(&self, world: &World, wanted: Properties, print: &mut Print) {
+    pub fn print(&self, world: &World, wanted: Properties, print: &mut Fingerprint) {
         let asks = |set: Properties, property: Property| set & wanted & property.bit() != 0;
         for account in &self.accounts {
             let (ledger, book) = (world.ledger(), world.services()[account.service].book());
             if asks(wanted, Property::NothingLost) || asks(account.applies, Property::NoPhantom) {
-                ledger.print_audit(book, print);
+                ledger.hash_audit(book, print);
             }
             if asks(account.applies, Property::NoRepeat) {
-                ledger.print_repeats(book, print);
+                ledger.hash_repeats(book, print);
             }
             if asks(account.applies, Property::OrderKept) {
-                ledger.print_order(book, account.reordered, print);
+                ledger.hash_order(book, account.reordered, print);
             }
         }
     }
@@ -206,7 +212,7 @@ impl Judge {
                 Property::OrderKept => (work().reordered[account.reordered..].to_vec(), Tally::Reordered),
                 Property::NoPhantom => {
                     let mut phantoms =
-                        if work().has_rolled_back() { world.audit(service).phantoms } else { Vec::new() };
+                        if work().has_rolled_back() { world.ledger().audit(service).phantoms } else { Vec::new() };
                     phantoms.retain(|event| !account.phantoms.contains(event));
                     (phantoms, Tally::Phantoms)
                 }
@@ -226,12 +232,12 @@ impl Judge {
 
     /// A dead letter is not lost, and nor is a value that a newer one of its key has made pointless.
     fn lost(&self, world: &World, service: &Service) -> Vec<Identity> {
-        let (audit, ledger) = (world.audit(service), world.ledger());
+        let (audit, ledger) = (world.ledger().audit(service), world.ledger());
         let mut lost = if service.reads() { audit.missing } else { audit.unpublished };
         let is_set_aside = |event: &Identity, reader: &Service| {
             let work = ledger.work_of(reader.book());
             work.given_up.contains(event)
-                || (reader.effect() == "latest" && work.stopped.contains(&(event.clone(), Guard::Order)))
+                || (reader.effect() == EffectKind::Latest && work.stopped.contains(&(event.clone(), Guard::Order)))
                 || ledger
                     .parted(reader.book(), Parting::DeadLettered)
                     .iter()
@@ -246,7 +252,7 @@ impl Judge {
     fn lag(&self, world: &World, service: &Service) -> Option<Query> {
         let name = || service.book().clone();
         if let Some(queue) = world.queue(service.book()).filter(|_| service.reads_queue()) {
-            return (world.depth(queue) > 0).then(|| Query::Queue(QueueQuery::Depth { queue: name() }));
+            return (world.queue_manager().depth(queue) > 0).then(|| Query::Queue(QueueQuery::Depth { queue: name() }));
         }
         service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs).find_map(|log| {
             let is_due = |batch: &Batch| {
@@ -254,9 +260,12 @@ impl Judge {
                     && log.standing(batch) != Standing::Ended(Verdict::Abort)
             };
             let (group, at) = (name(), log.at.clone());
-            if let Some(shared) = world.share_group(&group) {
+            if let Some(shared) = world.kafka().share_group(&group) {
                 let start = shared.partition(&at).map_or(log.start(), |partition| partition.start);
-                let lags = world.share_lag(&group, log).map_or_else(|| log.read_from(start).any(is_due), |lag| lag > 0);
+                let lags = world
+                    .kafka()
+                    .share_lag(&group, log)
+                    .map_or_else(|| log.read_from(start).any(is_due), |lag| lag > 0);
                 return lags.then_some(Query::Offsets(OffsetsQuery::Lag { group, at }));
             }
             match world.group(&group)?.committed(&at) {

@@ -6,7 +6,7 @@ use super::faults::Fault;
 use super::route::outputs;
 use super::scene::Scene;
 use crate::sim::apps::{Duty, Service};
-use crate::sim::settings::Key;
+use crate::sim::settings::{CommitWhen, Key, OnError, Setting};
 use crate::sim::{Millis, World};
 use crate::text::Catalogue;
 
@@ -100,31 +100,31 @@ fn can_meet(design: &Design, service: &Service, fault: Fault) -> bool {
 /// It gives a record up in the end, and keeps no dead letter.
 fn drops_poison(service: &Service) -> bool {
     let has_limit = !service.reads_queue() || service.settings.is_given(Key::MaxAttempts);
-    let comes_again = service.on_error() == "retry" || service.works_under_lock();
-    service.reads() && comes_again && has_limit && !service.settings.flag(Key::DeadLetter)
+    let comes_again = service.on_error() == OnError::Retry || service.works_under_lock();
+    service.reads() && comes_again && has_limit && !service.settings.get(Setting::DeadLetter)
 }
 
 /// The model can fail only the commits that a Java consumer's application makes outside a transaction.
 fn commits_unfailingly(service: &Service) -> bool {
     let is_java_consumer = matches!(service.duty, Duty::Consumer { .. }) && !service.settings.is_librdkafka();
-    service.reads() && (!is_java_consumer || service.commits() == "auto" || service.is_transactional())
+    service.reads() && (!is_java_consumer || service.commits() == CommitWhen::Auto || service.is_transactional())
 }
 
 /// A time-out that the search's few records keep within, and a full batch does not.
 fn full_batch(world: &World, service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
     let (limit, size) = service.batch_limit()?;
-    let (work, size) = (service.settings.number(Key::Work), service.settings.number(size));
-    let rules = world.share_group(service.book()).map_or(&service.settings, |group| &group.settings);
-    let overruns = |records: i64| work.saturating_mul(records) > rules.number(limit);
-    let is_serial = service.settings.number(Key::Threads) == 0 && !service.settings.is_librdkafka();
+    let (work, size) = (service.settings.get(Setting::Work).0, service.settings.get(size));
+    let rules = world.kafka().share_group(service.book()).map_or(&service.settings, |group| &group.settings);
+    let overruns = |records: i64| work.saturating_mul(records) > rules.get(limit).0;
+    let is_serial = service.settings.get(Setting::Threads) == 0 && !service.settings.is_librdkafka();
     (is_serial && overruns(size) && !overruns(bounds.records.into())).then(|| {
         let duration = words.duration(Millis(work.saturating_mul(size)));
-        words.say("explore.left.full-batch", &[&service.name, &size, &duration, &limit.spec().name])
+        words.say("explore.left.full-batch", &[&service.name, &size, &duration, &limit.key.spec().name])
     })
 }
 
 /// Any fault may cost a record a delivery, and a share group allows more of those than the search has faults.
 fn last_delivery(world: &World, service: &Service, bounds: &Bounds, words: &Catalogue) -> Option<String> {
-    let limit = world.share_group(service.book())?.settings.number(Key::ShareDeliveryLimit);
+    let limit = world.kafka().share_group(service.book())?.settings.get(Setting::ShareDeliveryLimit);
     (limit > bounds.max_faults.into()).then(|| words.say("explore.left.deliveries", &[service.book(), &limit]))
 }

@@ -4,10 +4,9 @@ use super::design::Design;
 use super::judge::Property;
 use super::route::outputs;
 use crate::sim::apps::{AppCommand, Duty, Service};
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Domain, Key, Owner, Settings, Value};
-use crate::sim::{Command, Name, World};
-
+use crate::sim::clients::producer::Limits;
+use crate::sim::settings::{Choice, CommitWhen, Domain, Key, Owner, Settings, Value};
+use crate::sim::{Command, Name, ServiceId, World};
 use Property::*;
 
 /// Each setting, with the properties on which it bears and the values to try. Without any, all that it has are.
@@ -75,19 +74,22 @@ fn has_effect(world: &World, service: &Service, key: Key) -> bool {
 /// The value that is in force, which for some settings follows from the others.
 fn current(service: &Service, key: Key) -> Value {
     match () {
-        _ if key == Key::CommitWhen => Value::Word(service.commits()),
+        _ if key == Key::CommitWhen => Value::Word(service.commits().word()),
         _ if key == Key::EnableIdempotence => {
             Value::Word(if Limits::of(&service.settings).idempotent { "true" } else { "false" })
         }
-        _ if key == Key::OnError => Value::Word(service.on_error()),
-        _ if key == Key::EnableAutoCommit && service.commits() != "auto" && !service.settings.is_given(key) => {
+        _ if key == Key::OnError => Value::Word(service.on_error().word()),
+        _ if key == Key::EnableAutoCommit
+            && service.commits() != CommitWhen::Auto
+            && !service.settings.is_given(key) =>
+        {
             Value::Word("false")
         }
         _ => service.settings.value(key).clone(),
     }
 }
 
-pub fn changes(design: &Design, route: &[usize]) -> Vec<Change> {
+pub fn changes(design: &Design, route: &[ServiceId]) -> Vec<Change> {
     let services: Vec<_> = route.iter().map(|index| &design.world.services()[*index]).collect();
     let mut changes = Vec::new();
     for (place, service) in services.iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Service, Step, What};
 use crate::sim::fingerprint::Focus;
 use crate::sim::settings::Settings;
-use crate::sim::{Command, Event, Instant, Millis, Name, World};
+use crate::sim::{Command, Event, Instant, Millis, Name, ServiceId, World};
 use serde::{Deserialize, Serialize};
 use std::hash::Hasher;
 
@@ -106,11 +106,13 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn new(design: &Design, route: Vec<usize>, bounds: &Bounds) -> Model {
+    pub fn new(design: &Design, route: Vec<ServiceId>, bounds: &Bounds) -> Model {
         let mut design = design.clone();
         design.join_latecomers(&route);
         let mut world = design.world.clone();
-        for (_, service) in design.world.services().iter().enumerate().filter(|(index, _)| !route.contains(index)) {
+        for service in
+            design.world.services().ids().filter(|id| !route.contains(id)).map(|id| &design.world.services()[id])
+        {
             _ = world.apply(&Command::Close { client: service.name.clone() });
         }
         let (channels, entrances) = channels(&world, &route);
@@ -257,7 +259,7 @@ impl Model {
                 Event::Failed { who, failure } => {
                     let exits =
                         |service: &&Service| service.threads.iter().any(|it| it.next_step() == Some(Step::Exit));
-                    let place = world.owner_of(who).filter(exits).and_then(|service| place_of(&service.name));
+                    let place = world.apps().owner_of(who).filter(exits).and_then(|service| place_of(&service.name));
                     state.death = place.map(|place| (place, failure.name)).or(state.death);
                 }
                 _ => {}

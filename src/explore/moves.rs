@@ -9,7 +9,8 @@ use super::judge::Property;
 use super::model::{Model, Move, State};
 use super::route::{Entrance, Set};
 use crate::sim::World;
-use crate::sim::apps::{Readiness, Service, Step};
+use crate::sim::apps::{Service, Step};
+use crate::sim::outlook::Readiness;
 use crate::sim::settings::Key;
 
 #[derive(Default)]

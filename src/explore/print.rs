@@ -5,14 +5,14 @@
 use crate::script::quantity::{spell_duration, spell_settings};
 use crate::script::spell_partition;
 use crate::script::words::{quote, quote_in_list};
-use crate::sim::apps::{AppCommand, AppQuery, Definition, Duty, Misdeed, Step};
-use crate::sim::cluster::{ClusterCommand, Election};
-use crate::sim::offsets::{OffsetsCommand, OffsetsQuery, Reset, ResetTo};
+use crate::sim::apps::{AppCommand, AppQuery, Definition, Duty, FaultKind, Step};
+use crate::sim::clients::consumer::ReadingCommand;
+use crate::sim::clients::producer::SendingCommand;
+use crate::sim::kafka::cluster::{ClusterCommand, Election};
+use crate::sim::kafka::offsets::{OffsetsCommand, OffsetsQuery, Reset, ResetTo};
+use crate::sim::kafka::share::ShareCommand;
 use crate::sim::queues::{QueueCommand, QueueQuery};
-use crate::sim::reading::ReadingCommand;
-use crate::sim::sending::SendingCommand;
 use crate::sim::settings::Settings;
-use crate::sim::share::ShareCommand;
 use crate::sim::{Command, Name, Produce, Query};
 
 /// `None` for a command that no search makes.
@@ -125,7 +125,7 @@ fn apps(command: &AppCommand) -> Option<Words> {
         C::Resume { service } => line("resume", &[service]),
         C::Fault { service, fault } => line("fault", &[service, &fault.value])
             .option("times", Some(fault.times.map_or("always".into(), |times| times.to_string())))
-            .option("does", Some(Misdeed::NAMES[fault.does as usize])),
+            .option("does", Some(FaultKind::NAMES[fault.does as usize])),
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use super::route::{Entrance, Set, may_fence, outputs, uses_outbox};
 use crate::sim::apps::{Duty, Service};
 use crate::sim::fingerprint::Focus;
-use crate::sim::settings::Key;
+use crate::sim::settings::{ClaimRule, CommitWhen, OrderGuard, Setting};
 use crate::sim::{Name, TxnId, World};
 
 /// Shared things, one bit each. Two that get the same bit are only treated with more care than they need.
@@ -66,7 +66,7 @@ pub fn reaches(
     };
     let all = |names: &[Name]| names.iter().fold(0, |set, name| set | channel(name));
     let services = || focus.services.iter().map(|index| &world.services()[*index]);
-    let has_markers = services().any(Service::is_transactional) || world.transaction_owner(TxnId(1)).is_some();
+    let has_markers = services().any(Service::is_transactional) || world.kafka().transaction_owner(TxnId(1)).is_some();
     let is_unused =
         |service: &Service| service.requests.is_empty() && service.threads.iter().all(|thread| thread.jobs.is_empty());
     let has_fresh_ids =
@@ -91,18 +91,19 @@ pub fn reaches(
         let is_simple = |(_, other): (_, &Service)| world.reads_simply(other) && other.inputs() == service.inputs();
         let is_simple = has_one_lane_per_key && !focus.is_exact && group().all(is_simple);
         let simple_group = is_simple.then(|| group().fold(0, |set, (place, _)| set | 1 << place));
-        let commits_position = |(_, other): (_, &Service)| !other.is_spring() && other.commits() != "after-record";
+        let commits_position =
+            |(_, other): (_, &Service)| !other.is_spring() && other.commits() != CommitWhen::AfterRecord;
         let may_stop_at_marker = has_markers && group().any(commits_position);
         let is_twin = |other: &Service| {
             (&other.duty, &other.settings, &other.database) == (&Duty::Relay, &service.settings, &service.database)
         };
         let is_anonymous = service.duty == Duty::Relay
-            && service.settings.word(Key::ClaimRule) != "after-last-id"
+            && service.settings.get(Setting::ClaimRule) != ClaimRule::AfterLastId
             && focus.channels.iter().all(|topic| keeps_keys_together(world, focus, topic));
         let before = (0u32..).zip(services()).take_while(|(_, other)| other.name != service.name);
         let twins =
             before.filter(|(_, other)| is_anonymous && is_twin(other)).fold(0, |set, (place, _)| set | 1 << place);
-        let ignores_order = has_fresh_ids && service.settings.word(Key::OrderGuard) == "off";
+        let ignores_order = has_fresh_ids && service.settings.get(Setting::OrderGuard) == OrderGuard::Off;
         Reach {
             ignores_order,
             twins,

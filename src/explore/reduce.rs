@@ -24,7 +24,7 @@ use super::model::{Model, Move, State};
 use super::reach::{Reach, Touch};
 use super::route::{Entrance, Set};
 use crate::sim::apps::{Duty, Step, Thread};
-use crate::sim::settings::Key;
+use crate::sim::settings::Setting;
 
 impl Model {
     /// Who brings in the records of an entrance.
@@ -141,7 +141,7 @@ impl Model {
             let is_alone = reach.simple_group == Some(1 << place)
                 && service.threads.len() <= 1
                 && service.faults.is_empty()
-                && service.settings.number(Key::Concurrency) == 1
+                && service.settings.get(Setting::Concurrency) == 1
                 && !reach.may_stop_at_marker;
             !service.reads() || (reach.ignores_order && (is_alone || self.reads_steadily(state, place)))
         };

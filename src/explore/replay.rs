@@ -7,9 +7,10 @@ use super::print;
 use super::route::places;
 use crate::limits::{WORK, work};
 use crate::script::spell_answer;
-use crate::sim::apps::{AppCommand, Readiness, Service, Step, Thread};
+use crate::sim::apps::{AppCommand, Service, Step, Thread};
+use crate::sim::outlook::Readiness;
 use crate::sim::settings::Settings;
-use crate::sim::{Command, Millis, World};
+use crate::sim::{Command, Millis, ServiceId, World};
 use std::collections::{HashSet, VecDeque};
 
 /// The first of these that brings all to rest ends a script.
@@ -164,7 +165,7 @@ impl Model {
 
     /// Whether a `run` has left nothing to do but look for work.
     fn is_calm(&self, state: &State) -> bool {
-        let is_idle = |index: &usize| {
+        let is_idle = |index: &ServiceId| {
             let service = &state.world.services()[*index];
             let idles = |(thread, state_of): (usize, &Thread)| {
                 matches!(state_of.next_step(), Some(Step::Poll | Step::Get))

@@ -6,7 +6,7 @@ use super::judge::Property;
 use super::replay::Replay;
 use super::search::Stop;
 use crate::sim::Query;
-use crate::sim::offsets::OffsetsQuery;
+use crate::sim::kafka::offsets::OffsetsQuery;
 use crate::text::{Catalogue, grouped, show_value};
 use serde::{Deserialize, Serialize};
 

@@ -2,8 +2,8 @@
 //! other, so each route is searched by itself while the other services stand aside.
 
 use crate::sim::apps::{Duty, Origin, Service};
-use crate::sim::settings::Key;
-use crate::sim::{Name, World};
+use crate::sim::settings::{Publish, Setting};
+use crate::sim::{Id, Name, ServiceId, World};
 
 /// Services on a route, one bit each.
 pub type Set = u32;
@@ -32,7 +32,7 @@ pub fn outputs(world: &World, service: &Service) -> Vec<Name> {
 }
 
 pub fn uses_outbox(service: &Service) -> bool {
-    service.duty == Duty::Relay || service.settings.word(Key::Publish) == "outbox"
+    service.duty == Duty::Relay || service.settings.get(Setting::Publish) == Publish::Outbox
 }
 
 fn shares_outbox(one: &Service, other: &Service) -> bool {
@@ -41,9 +41,10 @@ fn shares_outbox(one: &Service, other: &Service) -> bool {
 
 /// Whether two services may have a `transactional.id` in common. Further loops add their numbers to it.
 pub fn may_fence(one: &Service, other: &Service) -> bool {
-    let ids = one.settings.text(Key::TransactionalId).zip(other.settings.text(Key::TransactionalId));
-    let numbers =
-        |id: &str, stem: &str, service: &Service| service.settings.number(Key::Concurrency) > 1 && id.starts_with(stem);
+    let ids = one.settings.text(Setting::TransactionalId).zip(other.settings.text(Setting::TransactionalId));
+    let numbers = |id: &str, stem: &str, service: &Service| {
+        service.settings.get(Setting::Concurrency) > 1 && id.starts_with(stem)
+    };
     ids.is_some_and(|(own, its)| own == its || numbers(own, its, other) || numbers(its, own, one))
 }
 
@@ -54,26 +55,26 @@ fn affects(world: &World, one: &Service, other: &Service) -> bool {
         || outputs(world, one).iter().any(|output| other.inputs().contains(output))
 }
 
-/// Each as the places of its services. None is part of another.
-pub fn routes(world: &World) -> Vec<Vec<usize>> {
+/// Each as its services. None is part of another.
+pub fn routes(world: &World) -> Vec<Vec<ServiceId>> {
     let services = world.services();
-    let upstream = |last: usize| {
+    let upstream = |last: ServiceId| {
         let mut found = vec![last];
-        while let Some(next) = (0..services.len()).find(|index| {
+        while let Some(next) = services.ids().find(|index| {
             !found.contains(index) && found.iter().any(|known| affects(world, &services[*index], &services[*known]))
         }) {
             found.insert(found.partition_point(|known| *known < next), next);
         }
         found
     };
-    let all: Vec<Vec<usize>> = (0..services.len()).map(upstream).collect();
-    let is_covered = |index: usize| {
-        let covers = |(place, other): (usize, &Vec<usize>)| {
-            other.contains(&index) && (other.len() > all[index].len() || place < index)
+    let all: Vec<Vec<ServiceId>> = services.ids().map(upstream).collect();
+    let is_covered = |id: ServiceId| {
+        let covers = |(place, other): (usize, &Vec<ServiceId>)| {
+            other.contains(&id) && (other.len() > all[id.index()].len() || place < id.index())
         };
         all.iter().enumerate().any(covers)
     };
-    (0..all.len()).filter(|index| !is_covered(*index)).map(|index| all[index].clone()).collect()
+    services.ids().filter(|id| !is_covered(*id)).map(|id| all[id.index()].clone()).collect()
 }
 
 /// Where new records come in.
@@ -86,7 +87,7 @@ pub enum Entrance {
 }
 
 /// The topics and queues on a route, and as many entrances as it takes for new records to reach each of its inputs.
-pub fn channels(world: &World, route: &[usize]) -> (Vec<Name>, Vec<Entrance>) {
+pub fn channels(world: &World, route: &[ServiceId]) -> (Vec<Name>, Vec<Entrance>) {
     let services = || route.iter().map(|index| &world.services()[*index]);
     let mut channels: Vec<Name> = Vec::new();
     for name in

@@ -139,7 +139,7 @@ impl Reader<'_> {
                 "lang" | "course" => {}
                 _ => {
                     let near = nearest(key, &mut ["lang", "quiz"].into_iter());
-                    course.warnings.extend(near.map(|near| problem("course.other-key", &near)));
+                    course.warnings.extend(near.map(|near| problem("course.other-key", near)));
                 }
             }
         }

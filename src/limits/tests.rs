@@ -77,7 +77,10 @@ fn filled_offsets_are_no_records() {
 #[test]
 fn a_run_whose_traffic_alone_is_too_much_is_refused_unstarted() {
     let (world, run) = last_command("topic t\nsource s to=t\ntraffic s every=50ms\nrun 1d");
-    assert_eq!(world.begin_task(&run).err().unwrap().cause, Cause::other("refusal.run-too-long", &RUN_STEPS, &""));
+    assert_eq!(
+        world.clone().begin_task(&run).err().unwrap().cause,
+        Cause::other("refusal.run-too-long", &RUN_STEPS, &"")
+    );
 }
 
 const EARLIEST: &str = "auto.offset.reset=earliest";
@@ -128,7 +131,7 @@ fn a_line_is_refused_soon_after_its_budget_and_changes_nothing() {
 fn a_long_line_is_played_in_small_pieces() {
     for script in endless_lines() {
         let (world, command) = last_command(&script);
-        let mut underway = world.begin_task(&command).unwrap().unwrap();
+        let mut underway = world.clone().begin_task(&command).unwrap().unwrap();
         for _ in 0..10 {
             let (beats, spent) = counted(|| underway.advance().unwrap());
             assert!(beats.is_none() && spent < A_FEW_MS, "{command:?}: {spent}");
@@ -142,7 +145,7 @@ fn pieces_give_what_the_whole_gives() {
     let topics: String = (0..400).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
     for script in [busy + "run 9s", format!("{IDLE}step c 9"), topics + "wait 8d"] {
         let (mut world, command) = last_command(&script);
-        let (mut underway, mut pieces) = (world.begin_task(&command).unwrap().unwrap(), 0);
+        let (mut underway, mut pieces) = (world.clone().begin_task(&command).unwrap().unwrap(), 0);
         let beats = std::iter::repeat_with(|| underway.advance().unwrap()).inspect(|_| pieces += 1).flatten().next();
         world.apply(&command).unwrap();
         assert!(pieces > 2 && beats.unwrap().pop().unwrap().world == world, "{command:?}");

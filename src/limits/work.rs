@@ -8,9 +8,9 @@ use std::cell::Cell;
 #[derive(Clone, Copy)]
 pub enum Cost {
     /// An item that a search through a list passes.
-    Glance = 2,
+    Scan = 2,
     /// An item that is looked into, such as a thread, a row or a partition's lag.
-    Look = 12,
+    Visit = 12,
     /// An item that is copied, or entered in a map.
     Entry = 60,
     /// An event, with its entry in the ledger.

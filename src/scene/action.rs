@@ -6,7 +6,7 @@ use crate::script::words::quote;
 use crate::sim::{Instant, Name, Offset, TopicPartition};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Deed {
+pub enum Intent {
     Run(String),
     Ask(Request),
     Select(Option<Pick>),
@@ -33,7 +33,7 @@ pub enum Emphasis {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Action {
     pub label: String,
-    pub deed: Deed,
+    pub intent: Intent,
     pub emphasis: Emphasis,
 }
 
@@ -59,23 +59,23 @@ impl Action {
 }
 
 impl Stage<'_> {
-    pub fn action(&self, label: &str, deed: Deed) -> Action {
-        Action { label: self.words.get(label), deed, emphasis: Emphasis::Plain }
+    pub fn action(&self, label: &str, intent: Intent) -> Action {
+        Action { label: self.words.get(label), intent, emphasis: Emphasis::Plain }
     }
 
     /// A button that runs `VERB SUBJECT REST`.
     pub fn run(&self, label: &str, verb: &str, subject: &Name, rest: &str) -> Action {
-        self.action(label, Deed::Run(format!("{verb} {} {rest}", quote(subject)).trim_end().into()))
+        self.action(label, Intent::Run(format!("{verb} {} {rest}", quote(subject)).trim_end().into()))
     }
 
     /// A button that opens the form for `verb`.
     pub fn ask(&self, label: &str, verb: &'static str, subject: Option<&Name>) -> Action {
-        self.action(label, Deed::Ask(Request { verb, subject: subject.cloned() }))
+        self.action(label, Intent::Ask(Request { verb, subject: subject.cloned() }))
     }
 
     /// Blocks `action` with the catalogue's `reason` unless `possible`.
     pub fn only_if(&self, possible: bool, reason: &str, action: Action) -> Action {
-        if possible { action } else { Action { deed: Deed::Blocked(self.words.get(reason)), ..action } }
+        if possible { action } else { Action { intent: Intent::Blocked(self.words.get(reason)), ..action } }
     }
 
     pub fn toolbar(&self) -> Toolbar {

@@ -2,7 +2,7 @@
 
 use super::{Inspection, Note, Stage, View};
 use crate::sim::apps::{Duty, Service};
-use crate::sim::forecast::Forecast;
+use crate::sim::forecast::{Forecast, readers_of};
 use crate::sim::ledger::Item;
 use crate::sim::{Amount, Identity, Kind, Total, World};
 use crate::text::{Catalogue, show_value};
@@ -19,7 +19,7 @@ pub fn books(moment: &Moment, words: &Catalogue) -> (Vec<Inspection>, Vec<Note>)
     let mut tables = Vec::new();
     for kind in Kind::LEDGERS {
         for name in world.names(&[*kind]) {
-            let forecast = stage.forecast(&name, world.readers_of(&name));
+            let forecast = stage.forecast(&name, readers_of(world, &name));
             let count = ledger.effect_count(&name);
             let latest: Vec<_> = ledger.effects_from(&name, count.saturating_sub(LATEST)).collect();
             let mut values = latest.iter().map(|effect| effect.item.value.as_deref());
@@ -58,7 +58,7 @@ fn forecast_rows(forecast: &Forecast, words: &Catalogue) -> Vec<(String, String)
 
 /// A service's books count events, whatever records they came in.
 fn events_of(service: &Service, world: &World, words: &Catalogue) -> Inspection {
-    let (work, audit) = (world.ledger().work_of(service.book()), world.audit(service));
+    let (work, audit) = (world.ledger().work_of(service.book()), world.ledger().audit(service));
     let applied: Vec<_> = work.applied.iter().cloned().collect();
     let repeats = world.repeats(service);
     let twice: Vec<_> = work.twice.iter().filter(|value| repeats.contains(value)).cloned().collect();

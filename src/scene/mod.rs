@@ -20,7 +20,7 @@ mod tables;
 mod thumbnail;
 mod timers;
 
-pub use action::{Action, Deed, Emphasis, Toolbar};
+pub use action::{Action, Emphasis, Intent, Toolbar};
 pub use area::{Area, Point};
 pub use diagram::{Note, Place, requests_for_offsets};
 pub use font::Font;

@@ -23,14 +23,16 @@ impl Pick {
             }
             Pick::Place(_, Kind::Chart, _) => world.monitors().has_chart(),
             Pick::Place(_, Kind::Monitor, _) => world.monitors().burrow.is_some(),
-            Pick::Place(_, Kind::Broker, _) => world.cluster().is_mentioned(),
-            Pick::Place(_, Kind::QueueManager, _) => world.queue_manager().is_named,
+            Pick::Place(_, Kind::Broker, _) => world.kafka().cluster().is_mentioned(),
+            Pick::Place(_, Kind::QueueManager, _) => world.queue_manager().is_named(),
             Pick::Place(_, kind, name) => world.names(&[*kind]).contains(name),
             Pick::Cell(at, offset) => match world.log(at) {
                 Some(log) => *offset < log.log_end(),
-                None => {
-                    world.offsets_log(at.partition).and_then(|log| log.last()).is_some_and(|last| *offset <= last.place)
-                }
+                None => world
+                    .kafka()
+                    .offsets_log(at.partition)
+                    .and_then(|log| log.last())
+                    .is_some_and(|last| *offset <= last.place),
             },
             Pick::Message(queue, id) => {
                 world.queue(queue).is_some_and(|queue| queue.slots.iter().any(|slot| slot.message.id == *id))

@@ -1,6 +1,6 @@
 //! What a frame is made of. `style/scene.css` gives each class its look.
 
-use super::{Area, Deed, Font, Pick, Point};
+use super::{Area, Font, Intent, Pick, Point};
 use crate::sim::{Kind, Name};
 use std::fmt::{self, Display, Write};
 use svgtypes::{PathParser, PathSegment};
@@ -76,7 +76,7 @@ pub struct Shape {
     /// How long after the step begins it appears or moves, in milliseconds.
     pub delay: i32,
     /// What a click does, and the accessible name that goes with it.
-    pub click: Option<(Deed, String)>,
+    pub click: Option<(Intent, String)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -118,7 +118,7 @@ impl Shape {
         if selected.as_ref() == Some(&pick) {
             self.class += " selected";
         }
-        Shape { click: Some((Deed::Select(Some(pick)), label)), ..self }
+        Shape { click: Some((Intent::Select(Some(pick)), label)), ..self }
     }
 
     pub fn is(&self, class: &str) -> bool {

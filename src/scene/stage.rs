@@ -1,13 +1,12 @@
 //! All that drawing one moment needs, with the answers that several parts ask for.
 
 use super::{Font, View, Windows, requests_for_offsets};
-use crate::limits::DRAWING_WORK;
-use crate::limits::work;
+use crate::limits::{DRAWING_WORK, work};
 use crate::script::Statement;
 use crate::sim::apps::Service;
-use crate::sim::forecast::{Baseline, Forecast, Unfinished};
+use crate::sim::forecast::{Baseline, Forecast, Unfinished, baseline, forecast};
+use crate::sim::kafka::log::Body;
 use crate::sim::ledger::Audit;
-use crate::sim::log::Body;
 use crate::sim::timers::Timer;
 use crate::sim::{Command, Event, Instant, Kind, Name, Offset, World};
 use crate::text::Catalogue;
@@ -95,16 +94,16 @@ impl<'a> Stage<'a> {
 
     pub fn audit(&self, service: &Service) -> Rc<Audit> {
         let mut audits = self.cache.audits.borrow_mut();
-        audits.entry(service.name.clone()).or_insert_with(|| Rc::new(self.world.audit(service))).clone()
+        audits.entry(service.name.clone()).or_insert_with(|| Rc::new(self.world.ledger().audit(service))).clone()
     }
 
     pub fn baseline(&self) -> &Baseline {
-        self.cache.baseline.get_or_init(|| if self.is_survey { Baseline::default() } else { self.world.baseline() })
+        self.cache.baseline.get_or_init(|| if self.is_survey { Baseline::default() } else { baseline(self.world) })
     }
 
     pub fn forecast(&self, of: &Name, victims: Vec<Name>) -> Rc<Forecast> {
         let unmade = || Forecast { unfinished: Some(Unfinished::TooMuchWork), ..Forecast::default() };
-        let make = || Rc::new(self.if_affordable(|| self.world.forecast(of, &victims)).unwrap_or_else(unmade));
+        let make = || Rc::new(self.if_affordable(|| forecast(self.world, of, &victims)).unwrap_or_else(unmade));
         self.cache.forecasts.borrow_mut().entry((of.clone(), victims.clone())).or_insert_with(make).clone()
     }
 

@@ -127,7 +127,7 @@ impl Stage<'_> {
     }
 
     fn commits_table(&self, at: &TopicPartition) -> Table {
-        let rows = self.world.offsets_log(at.partition).into_iter().flat_map(|log| {
+        let rows = self.world.kafka().offsets_log(at.partition).into_iter().flat_map(|log| {
             let latest = log.entries.iter_from(log.entries.len().saturating_sub(MOST_ROWS));
             latest.map(|entry| vec![self.entry_title(entry), self.entry_state(log, entry)])
         });

@@ -161,7 +161,7 @@ proptest! {
             let frame = scene.frame(&timeline, step, &moment, &view, &words);
             invariants::shapes_are_distinct_and_inside(&frame);
             for (_, shape) in frame.stacked() {
-                if let Some((Deed::Select(pick), _)) = &shape.click {
+                if let Some((Intent::Select(pick), _)) = &shape.click {
                     view.selected = pick.clone();
                 }
             }
@@ -182,9 +182,9 @@ proptest! {
         let moment = session.moment().clone();
         let frame = Scene::default().frame(&timeline, session.step(), &moment, &roomy(), &words);
         for action in offers(&frame) {
-            let lines = match &action.deed {
-                Deed::Run(line) => line.clone(),
-                Deed::Ask(request) => {
+            let lines = match &action.intent {
+                Intent::Run(line) => line.clone(),
+                Intent::Ask(request) => {
                     let mut form = Form::new(request, &moment.world, &words).unwrap();
                     prop_assert!(form.inputs.iter().all(|input| input.prominence == form::Prominence::Hidden || !input.offers.is_empty()), "{form:?}");
                     if request.verb.starts_with("alter") {

@@ -30,7 +30,7 @@ impl Thumbnail {
             let committed = lowest.map_or(0, |offset| (cells - (log.end().0 - offset.0)).clamp(0, cells));
             Row { cells: cells as usize, committed: committed as usize, is_queue: false }
         });
-        let queue = world.queues_in_use().map(|queue| Row {
+        let queue = world.queue_manager().queues_in_use().map(|queue| Row {
             cells: queue.slots.len().min(MOST_IN_A_ROW),
             committed: 0,
             is_queue: true,

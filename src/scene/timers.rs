@@ -1,6 +1,6 @@
 //! What the world is waiting for, with an offer to skip to it.
 
-use super::{Action, Deed, Note, Stage};
+use super::{Action, Intent, Note, Stage};
 use crate::script::quantity::spell_duration;
 use crate::sim::apps::Service;
 use crate::sim::monitors::Status;
@@ -35,7 +35,7 @@ impl Stage<'_> {
             |service: &Service| service.is_running() || service.restart_at.is_some() || service.traffic.is_some();
         let runs = self.world.services().iter().any(is_busy);
         let line = format!("{} {}", if runs { "run" } else { "wait" }, spell_duration(time));
-        self.only_if(!runs || time <= LONGEST_RUN, "blocked.too-far-to-run", self.action("do.skip", Deed::Run(line)))
+        self.only_if(!runs || time <= LONGEST_RUN, "blocked.too-far-to-run", self.action("do.skip", Intent::Run(line)))
     }
 
     fn timer_note(&self, due: Instant, timer: &Timer) -> Note {

@@ -1,7 +1,7 @@
 //! A refused line: where, why, and what was probably meant.
 
 use super::words::{Word, quote, split_comment};
-use crate::sim::{Cause, Kind, Name, Place, Refusal, World};
+use crate::sim::{Argument, Cause, Kind, Name, Refusal, World};
 use std::fmt::Display;
 use std::ops::Range;
 
@@ -78,7 +78,7 @@ impl Mistake {
     }
 }
 
-fn locate(text: &str, place: Place) -> Word<'_> {
+fn locate(text: &str, place: Argument) -> Word<'_> {
     let code = split_comment(text).0;
     let mut words = code.words();
     if words.first().is_some_and(|verb| verb.is("expect") || verb.is("show")) {
@@ -86,11 +86,11 @@ fn locate(text: &str, place: Place) -> Word<'_> {
     }
     let arguments = words.iter().skip(1).map(|word| (*word, word.split_first('=')));
     let found = match place {
-        Place::Word(index) => arguments.filter(|(_, pair)| pair.is_none()).nth(index).map(|(word, _)| word),
-        Place::Pair(index) => {
+        Argument::Word(index) => arguments.filter(|(_, pair)| pair.is_none()).nth(index).map(|(word, _)| word),
+        Argument::Pair(index) => {
             arguments.filter_map(|(_, pair)| Some(pair?.0)).filter(|name| name.raw.contains('/')).nth(index)
         }
-        Place::Option(option) => {
+        Argument::Option(option) => {
             arguments.filter_map(|(_, pair)| pair).find(|(name, _)| name.is(option)).map(|(_, value)| value)
         }
     };

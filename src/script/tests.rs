@@ -1,7 +1,7 @@
 use super::complete::complete;
 use super::quantity::{read_duration, spell_duration};
 use super::*;
-use crate::sim::sending::SendingCommand;
+use crate::sim::clients::producer::SendingCommand;
 use crate::sim::{Millis, Offset, World};
 
 fn statement(line: &str) -> Statement {

@@ -1,16 +1,15 @@
 //! Everything that can be done to the world.
 
 use super::apps::AppCommand;
-use super::cluster::ClusterCommand;
+use super::clients::consumer::ReadingCommand;
+use super::clients::producer::SendingCommand;
+use super::kafka::cluster::ClusterCommand;
+use super::kafka::offsets::OffsetsCommand;
+use super::kafka::share::ShareCommand;
 use super::monitors::MonitorCommand;
-use super::offsets::OffsetsCommand;
 use super::queues::QueueCommand;
-use super::reading::ReadingCommand;
-use super::sending::SendingCommand;
 use super::settings::Settings;
-use super::share::ShareCommand;
 use super::{CommitWhat, Kind, Millis, Name, Offset, TopicPartition};
-
 use serde::Serialize;
 
 pub type Offsets = Vec<(TopicPartition, Offset)>;

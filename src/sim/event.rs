@@ -1,20 +1,19 @@
 //! What happened. The ledger, the sentences and the animation all read these and nothing else.
 
 use super::apps::AppEvent;
-use super::cluster::ClusterEvent;
-use super::groups::GroupEvent;
-use super::log::{Idle, Record};
+use super::clients::consumer::ReadingEvent;
+use super::clients::producer::SendingEvent;
+use super::kafka::cluster::ClusterEvent;
+use super::kafka::groups::GroupEvent;
+use super::kafka::log::{Fetched, Idle, Record};
+use super::kafka::offsets::OffsetsEvent;
+use super::kafka::share::ShareEvent;
 use super::monitors::MonitorEvent;
-use super::offsets::OffsetsEvent;
 use super::queues::QueueEvent;
-use super::reading::Fetched;
-use super::reading::ReadingEvent;
-use super::sending::SendingEvent;
 use super::settings::Settings;
-use super::share::ShareEvent;
 use super::{
-    CommitHow, Departure, Edge, Failure, Generation, Habits, Kind, Millis, Move, Name, Offset, Offsets, Passed, Route,
-    TopicPartition, TxnId,
+    CommitHow, Departure, Edge, Failure, Generation, Kind, Millis, Move, Name, Offset, Offsets, Passed, ResumeSettings,
+    Route, TopicPartition, TxnId,
 };
 use crate::limits::work::{self, Cost};
 use std::sync::Arc;
@@ -42,7 +41,7 @@ pub enum Event {
         consumer: Name,
         group: Name,
         topics: Vec<Name>,
-        habits: Habits,
+        resume_settings: ResumeSettings,
     },
     Stopped {
         client: Name,

@@ -13,124 +13,32 @@
 //! the fingerprint is *exact*: it takes the clock and every record's time, from which the rest of their state follows.
 
 mod logs;
+mod threads;
 
-use super::apps::Service;
-use super::client::Role;
-use super::cluster::Life;
-use super::log::{Record, Topic};
-use super::settings::Key;
+pub use crate::sim::hashing::{Fingerprint, Focus};
+
+use super::apps::{Runner, Service};
+use super::clients::Role;
+use super::kafka::cluster::BrokerLife;
+use super::kafka::log::Topic;
+use super::settings::{OrderGuard, Setting};
 use super::timers::{AlarmKind, Timer};
-use super::{Instant, Millis, Name, World};
-use crate::limits::work::{self, Cost};
-use std::hash::{Hash, Hasher};
+use super::{Millis, Name, ServiceId, World};
 
 /// How far the clock may go on before a fingerprint that is not exact stops being good.
 pub const HORIZON: Millis = Millis(12 * Millis::HOUR.0);
 
-/// Some services, with all that they read and write.
-#[derive(Clone, Debug, Default)]
-pub struct Focus {
-    pub services: Vec<usize>,
-    pub books: Vec<Name>,
-    /// Topics and queues.
-    pub channels: Vec<Name>,
-    lanes: Vec<logs::Lane>,
-    pub(super) has_partitions: bool,
-    /// A guard goes by `occurred_at`.
-    pub compares_times: bool,
-    pub is_exact: bool,
-}
-
-pub struct Print<'a> {
-    sum: u64,
-    now: Instant,
-    pub(super) focus: &'a Focus,
-    floors: Vec<logs::Floor<'a>>,
-}
-
-impl Hasher for Print<'_> {
-    fn finish(&self) -> u64 {
-        self.sum
-    }
-
-    /// One to one both in the word and in what came before, so that a single difference never cancels.
-    fn write_u64(&mut self, word: u64) {
-        let mixed = (self.sum ^ word).wrapping_add(0x2545_f491_4f6c_dd1d).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        self.sum = mixed ^ mixed >> 29;
-    }
-
-    fn write(&mut self, bytes: &[u8]) {
-        for chunk in bytes.chunks(7) {
-            self.write_u64(chunk.iter().fold(1, |word, byte| word << 8 | u64::from(*byte)));
-        }
-    }
-
-    fn write_u8(&mut self, number: u8) {
-        self.write_u64(number.into());
-    }
-
-    fn write_u32(&mut self, number: u32) {
-        self.write_u64(number.into());
-    }
-
-    fn write_usize(&mut self, number: usize) {
-        self.write_u64(number as u64);
-    }
-}
-
-impl Print<'_> {
-    pub fn add(&mut self, part: impl Hash) {
-        part.hash(self);
-    }
-
-    pub(super) fn if_exact(&mut self, part: impl Hash) {
-        if self.focus.is_exact {
-            self.add(part);
-        }
-    }
-
-    pub(super) fn until(&mut self, moment: Instant) {
-        self.add(moment.max(self.now) - self.now);
-    }
-
-    pub(super) fn since(&mut self, moment: Instant) {
-        self.add(self.now - moment);
-    }
-
-    pub(super) fn each<T>(&mut self, items: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
-        let count = work::each(Cost::Entry, items).map(|item| add(self, item)).count();
-        self.add(count);
-    }
-
-    pub(super) fn unordered<T>(&mut self, items: impl IntoIterator<Item = T>, add: impl Fn(&mut Self, T)) {
-        let (before, mut all) = (self.sum, 0u64);
-        for item in work::each(Cost::Entry, items) {
-            self.sum = 0;
-            add(self, item);
-            self.add(0u8);
-            all = all.wrapping_add(self.sum);
-        }
-        self.sum = before;
-        self.add(all);
-    }
-
-    pub(super) fn record(&mut self, record: &Record) {
-        self.add(record.identity());
-        self.event(&record.value, &record.key, &record.headers);
-    }
-}
-
 impl Topic {
     /// Whether nothing that happens to it before the horizon goes by a record's time or by a leader epoch.
     fn is_timeless(&self) -> bool {
-        let kept_for = self.settings.millis(Key::RetentionMs);
-        let is_kept = (kept_for.0 < 0 || kept_for > HORIZON) && self.settings.number(Key::RetentionBytes) < 0;
+        let kept_for = self.settings.get(Setting::RetentionMs);
+        let is_kept = (kept_for.0 < 0 || kept_for > HORIZON) && self.settings.get(Setting::RetentionBytes) < 0;
         is_kept && !self.compacts() && self.logs.iter().all(|log| log.leader_epoch().0 == 0)
     }
 }
 
 impl World {
-    pub fn focus(&self, services: Vec<usize>, channels: Vec<Name>, brokers_may_fail: bool) -> Focus {
+    pub fn focus(&self, services: Vec<ServiceId>, channels: Vec<Name>, brokers_may_fail: bool) -> Focus {
         let members = || services.iter().map(|index| &self.services()[*index]);
         let topics = || channels.iter().filter_map(|name| self.topic(name));
         let mut books: Vec<Name> = Vec::new();
@@ -141,11 +49,12 @@ impl World {
             Timer::Chore(alarm) => channels.contains(&alarm.name) || alarm.kind == AlarmKind::OffsetsExpiry,
             _ => false,
         });
-        let compares_times = members().any(|service| service.settings.word(Key::OrderGuard) == "occurred_at");
+        let compares_times =
+            members().any(|service| service.settings.get(Setting::OrderGuard) == OrderGuard::OccurredAt);
         // A request that waits gets its time from the clock. Those that the search makes bring their own.
-        let looks_back = |service: &Service| match self.share_group(service.book()) {
-            Some(group) => group.settings.share_look_back().is_some(),
-            None => service.settings.look_back().is_some(),
+        let looks_back = |service: &Service| match self.messaging.kafka.share_group(service.book()) {
+            Some(group) => group.settings.get(Setting::ShareAutoOffsetReset).look_back().is_some(),
+            None => service.settings.get(Setting::AutoOffsetReset).look_back().is_some(),
         };
         let reads_times =
             members().any(|service| looks_back(service) || (compares_times && !service.requests.is_empty()));
@@ -153,41 +62,58 @@ impl World {
             || reads_times
             || brokers_may_fail
             || channels.iter().any(|name| self.topic(name).is_none_or(|topic| !topic.is_timeless()))
-            || self.cluster.ids().any(|broker| self.cluster.life(broker) != Life::Running);
+            || self
+                .messaging
+                .kafka
+                .cluster()
+                .ids()
+                .any(|broker| self.messaging.kafka.cluster().life(broker) != BrokerLife::Running);
         let has_partitions = topics().any(|topic| topic.logs.len() > 1);
         let lanes = self.lanes(&services, &channels, is_exact);
         Focus { services, books, channels, lanes, has_partitions, compares_times, is_exact }
     }
 
     /// The ledger is not in it, as no step reads that. The caller adds the parts that it will ask about.
-    pub fn fingerprint<'a>(&'a self, focus: &'a Focus) -> Print<'a> {
-        let mut print = Print { sum: 0, now: self.now, focus, floors: self.floors(focus) };
-        print.if_exact(self.now);
+    pub fn fingerprint<'a>(&'a self, focus: &'a Focus) -> Fingerprint<'a> {
+        let mut fingerprint = Fingerprint { sum: 0, now: self.now, focus, floors: self.floors(focus) };
+        fingerprint.if_exact(self.now);
         if focus.is_exact {
-            self.queues.iter().for_each(|queue| print.add(&queue.slots));
-            self.print_replicas(&mut print);
+            self.queues().iter().for_each(|queue| queue.hash_into(&mut fingerprint));
+            self.hash_replicas(&mut fingerprint);
         }
-        for group in self.groups.iter().filter(|group| focus.books.contains(&group.name)) {
-            group.print(&mut print);
-            group.print_offsets(self, &mut print);
+        for group in self.groups().iter().filter(|group| focus.books.contains(&group.name)) {
+            group.hash_into(&mut fingerprint);
+            group.hash_offsets(&self.messaging.kafka, &mut fingerprint);
         }
         for group in self.share_groups().iter().filter(|group| focus.books.contains(&group.name)) {
-            self.print_share_group(group, &mut print);
+            let is_current = |member| {
+                self.messaging.clients.share_consumers_of(&group.name).any(|(_, its)| its.member == Some(member))
+            };
+            self.messaging.kafka.hash_share_group(group, &is_current, &mut fingerprint);
         }
-        for client in &self.clients {
-            print.add(client.is_running());
+        for client in self.clients().iter() {
+            fingerprint.add(client.is_running());
             match &client.role {
                 Role::Consumer(consumer) if focus.books.contains(&consumer.group) => {
-                    self.print_consumer(client, &mut print)
+                    self.messaging.clients.hash_consumer(&self.messaging.kafka, client, &mut fingerprint, self.now)
                 }
-                Role::ShareConsumer(consumer) if focus.books.contains(&consumer.group) => consumer.print(&mut print),
-                Role::Producer(_) => self.print_producer(client, &mut print),
-                Role::Connection(it) => print.if_exact((&it.in_hand, it.in_listener, it.is_broken, it.last_got())),
+                Role::ShareConsumer(consumer) if focus.books.contains(&consumer.group) => {
+                    consumer.hash_into(&mut fingerprint)
+                }
+                Role::Producer(_) => {
+                    self.messaging.clients.hash_producer(&self.messaging.kafka, client, &mut fingerprint, self.now)
+                }
+                Role::Connection(it) => it.hash_into(&mut fingerprint),
                 Role::Consumer(_) | Role::ShareConsumer(_) => {}
             }
         }
-        self.print_apps(&mut print);
-        self.print_logs(&mut print);
-        print
+        self.apps.hash_apps(&mut fingerprint);
+        for &service in &focus.services {
+            fingerprint.each(0..self.services()[service].threads.len(), |fingerprint, thread| {
+                self.hash_thread(Runner { service, thread }, fingerprint)
+            });
+        }
+        self.hash_logs(&mut fingerprint);
+        fingerprint
     }
 }

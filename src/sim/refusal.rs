@@ -1,5 +1,6 @@
 //! Mistakes in a script. A refused command changes nothing.
 
+use super::settings::Owner;
 use super::{Name, TopicPartition};
 use std::fmt::Display;
 
@@ -53,7 +54,7 @@ impl Kind {
 
 /// The part of a command that is at fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Argument {
     /// The nth word after the verb or query, counting from 0.
     Word(usize),
     /// The value of `name=value`.
@@ -103,7 +104,7 @@ pub enum Cause {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
-    pub place: Place,
+    pub place: Argument,
     pub cause: Cause,
 }
 
@@ -112,13 +113,39 @@ impl Cause {
         Cause::Other { why, word: word.to_string(), detail: detail.to_string() }
     }
 
-    pub fn at(self, place: Place) -> Refusal {
+    pub fn at(self, place: Argument) -> Refusal {
         Refusal { place, cause: self }
     }
 }
 
 impl Refusal {
-    pub fn unknown(name: &Name, wanted: &'static [Kind], place: Place) -> Refusal {
+    pub fn unknown(name: &Name, wanted: &'static [Kind], place: Argument) -> Refusal {
         Cause::Unknown { name: name.clone(), wanted }.at(place)
+    }
+}
+
+/// Refuses a new name that one of `rivals` has, since later commands could not tell them apart.
+pub fn check_free(name: &Name, rivals: &[Kind], place: Argument, has: impl Fn(Kind) -> bool) -> Result<(), Refusal> {
+    rivals
+        .iter()
+        .find(|kind| has(**kind))
+        .map_or(Ok(()), |by| Err(Cause::Taken { name: name.clone(), by: *by }.at(place)))
+}
+
+impl Kind {
+    pub fn owner(self) -> Option<Owner> {
+        match self {
+            Kind::Topic => Some(Owner::Topic),
+            Kind::Queue => Some(Owner::Queue),
+            Kind::Producer => Some(Owner::Producer),
+            Kind::Consumer => Some(Owner::Consumer),
+            Kind::Connection => Some(Owner::Connection),
+            Kind::ShareGroup => Some(Owner::ShareGroup),
+            Kind::ShareConsumer => Some(Owner::ShareConsumer),
+            Kind::QueueManager => Some(Owner::QueueManager),
+            Kind::Broker => Some(Owner::Broker),
+            Kind::Monitor => Some(Owner::Monitor),
+            _ => None,
+        }
     }
 }

@@ -1,40 +1,28 @@
 //! A long command that is done in pieces, so that a page can show its progress and give it up.
 
 use super::task::Task;
-use super::world::{Beat, Cutting};
-use super::{Command, Refusal, Trace, World};
+use super::world::{Beat, Cutting, Progress};
+use super::{Refusal, World};
 use crate::limits::work::Budget;
 use crate::limits::{PIECE_WORK, WORK};
 
 pub struct Underway {
     world: World,
-    trace: Trace,
+    progress: Progress,
     task: Task,
     budget: Budget,
     /// Once the task is done, the ledger has still to see its events.
     cutting: Option<Cutting>,
 }
 
-impl World {
-    /// Leaves this world as it is. `None` for a command that is done in one piece.
-    pub fn begin_task(&self, command: &Command) -> Result<Option<Underway>, Refusal> {
-        if !self.may_take_long(command) {
-            return Ok(None);
-        }
-        self.check_capacity(command)?;
-        let (mut trace, budget) = (Trace::with_beats(), Budget::new(WORK));
-        let task = self.plan_task(command, &mut trace)?;
-        Ok(task.map(|task| Underway { world: self.clone(), trace, task, budget, cutting: None }))
-    }
-}
-
 impl Underway {
     /// Does a piece. The last one gives what [`World::beats`] gives for the same command.
     pub fn advance(&mut self) -> Result<Option<Vec<Beat>>, Refusal> {
-        let Underway { world, trace, task, budget, cutting } = self;
-        if cutting.is_none() && world.take_turns(task, budget, PIECE_WORK, trace)? {
-            world.conclude(trace);
-            *cutting = Some(Cutting::new(std::mem::take(world), std::mem::take(trace)));
+        let Underway { world, progress, task, budget, cutting } = self;
+        if cutting.is_none() && world.take_turns(task, budget, PIECE_WORK, progress)? {
+            world.conclude(progress);
+            let progress = std::mem::replace(progress, world.begin(false));
+            *cutting = Some(Cutting::new(std::mem::take(world), progress));
         }
         Ok(cutting.as_mut().and_then(|cutting| cutting.advance(PIECE_WORK)))
     }
@@ -47,5 +35,9 @@ impl Underway {
     pub fn progress(&self) -> usize {
         let by_work = (self.work_done() * 1000 / WORK) as usize;
         if self.cutting.is_some() { 1000 } else { self.task.progress(self.world.now).max(by_work) }
+    }
+
+    pub(super) fn new(world: World, progress: Progress, task: Task, budget: Budget) -> Underway {
+        Underway { world, progress, task, budget, cutting: None }
     }
 }

@@ -123,3 +123,12 @@ pub struct MemberId(pub u32);
 /// Rises with each put, so it also gives a message's place in its queue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct MessageId(pub u32);
+
+/// Of a process.
+#[derive(Clone, Copy, Default, Debug, PartialEq, Eq)]
+pub enum Life {
+    #[default]
+    Running,
+    Crashed,
+    Closed,
+}

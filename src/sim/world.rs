@@ -1,50 +1,50 @@
 //! The state of everything, and the one function that changes it.
 
-use super::apps::Apps;
-use super::client::Client;
-use super::cluster::Cluster;
-use super::groups::Group;
+use super::apps::{AppCommand, Apps};
+use super::context::Ids;
 use super::ledger::Ledger;
-use super::log::Topic;
+use super::messaging::Messaging;
 use super::monitors::Monitors;
-use super::offsets::OffsetsTopic;
-use super::queues::{Queue, QueueManager};
-use super::sending::PlainProducer;
-use super::share::Shares;
-use super::task::Task;
-use super::txn::Coordinator;
-use super::{Cause, Command, Event, Failure, Instant, Kind, Name, Place, Refusal, Trace};
+use super::timer_queue::TimerQueue;
+use super::timers::Subject;
+use super::{Command, Context, Event, Failure, Instant, Refusal, ServiceId};
 use crate::limits::work::{self, Cost};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct World {
     pub(super) now: Instant,
-    pub(super) topics: Vec<Topic>,
-    pub(super) groups: Vec<Group>,
-    pub(super) queues: Vec<Queue>,
-    pub(super) clients: Vec<Client>,
-    pub(super) transactions: Coordinator,
-    /// Sends for `produce` without `by`.
-    pub(super) plain: PlainProducer,
-    pub(super) cluster: Cluster,
-    pub(super) offsets_topic: OffsetsTopic,
-    pub(super) shares: Shares,
-    pub(super) monitors: Monitors,
+    pub(super) ids: Ids,
+    pub(super) messaging: Messaging,
     pub(super) apps: Apps,
-    pub(super) queue_manager: QueueManager,
-    pub(super) serial: Serial,
+    pub(super) monitors: Monitors,
+    pub(super) timer_queue: TimerQueue,
     pub(super) failure: Option<Failure>,
-    ledger: Ledger,
+    pub(super) ledger: Ledger,
 }
 
-/// Hands out ids that are never used twice, in rising order.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Serial(u32);
+/// Each beat costs a copy of the world, so a huge transaction shows its last markers together.
+const MOST_BEATS: usize = 64;
 
-impl Serial {
-    pub fn next(&mut self) -> u32 {
-        self.0 += 1;
-        self.0
+/// A command under way: the context that is passed down, and what only the world keeps.
+pub(super) struct Progress {
+    pub context: Context,
+    /// The world at each moment at which a viewer may stop, with how many events there had been.
+    pub beats: Vec<(World, usize)>,
+    /// Since a run last looked.
+    pub changed_services: Vec<ServiceId>,
+}
+
+impl std::ops::Deref for Progress {
+    type Target = Context;
+
+    fn deref(&self) -> &Context {
+        &self.context
+    }
+}
+
+impl std::ops::DerefMut for Progress {
+    fn deref_mut(&mut self) -> &mut Context {
+        &mut self.context
     }
 }
 
@@ -68,11 +68,10 @@ pub(super) struct Cutting {
 }
 
 impl Cutting {
-    /// `last` is the world at the end of `trace`, whose events its ledger has not seen yet.
-    pub fn new(last: World, trace: Trace) -> Cutting {
-        let mut pauses = trace.pauses.unwrap_or_default();
-        pauses.push((last, trace.events.len()));
-        Cutting { pauses: pauses.into_iter(), events: trace.events.into_iter(), beats: Vec::new(), taken: 0, due: 0 }
+    /// `last` is the world at the end of `progress`, whose events its ledger has not seen yet.
+    pub fn new(last: World, Progress { context, beats: mut pauses, .. }: Progress) -> Cutting {
+        pauses.push((last, context.events.len()));
+        Cutting { pauses: pauses.into_iter(), events: context.events.into_iter(), beats: Vec::new(), taken: 0, due: 0 }
     }
 
     /// Does about `piece` units of work, and gives the beats if that was the last.
@@ -102,32 +101,47 @@ impl Cutting {
 impl World {
     /// A refusal leaves the world as it was.
     pub fn apply(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
-        let before = self.may_take_long(command).then(|| self.clone());
+        let before = (self.may_take_long(command) || deploys(command)).then(|| self.clone());
         self.apply_in_place(command).inspect_err(|_| before.into_iter().for_each(|before| *self = before))
     }
 
     /// Saves a copy where a refusal cannot come or does not matter. One can leave the command half done.
     pub fn apply_in_place(&mut self, command: &Command) -> Result<Vec<Event>, Refusal> {
-        let mut trace = Trace::default();
-        self.dispatch(command, &mut trace)?;
-        self.account(&trace.events);
-        Ok(trace.events)
+        let mut out = self.begin(false);
+        self.dispatch(command, &mut out)?;
+        self.account(&out.context.events);
+        Ok(out.context.events)
+    }
+
+    pub(super) fn begin(&self, has_beats: bool) -> Progress {
+        let context = Context {
+            now: self.now,
+            ids: self.ids.clone(),
+            beats_left: if has_beats { MOST_BEATS } else { 0 },
+            ..Context::default()
+        };
+        Progress { context, beats: Vec::new(), changed_services: Vec::new() }
+    }
+
+    pub(super) fn snapshot(&self, out: &Context) -> World {
+        World { ids: out.ids.clone(), ..self.clone() }
     }
 
     /// Does `work` as if it were a command.
-    pub(super) fn applying(&mut self, work: &mut dyn FnMut(&mut World, &mut Trace) -> bool) -> bool {
-        let mut trace = Trace::default();
-        let outcome = work(self, &mut trace);
-        self.account(&trace.events);
+    pub(super) fn applying(&mut self, work: &mut dyn FnMut(&mut World, &mut Progress) -> bool) -> bool {
+        let mut out = self.begin(false);
+        let outcome = work(self, &mut out);
+        self.ids = out.context.ids;
+        self.account(&out.context.events);
         outcome
     }
 
     /// What [`World::apply`] would do, cut into beats. The last one is the finished command.
     pub fn beats(&self, command: &Command) -> Result<Vec<Beat>, Refusal> {
         let mut world = self.clone();
-        let mut trace = Trace::with_beats();
-        world.dispatch(command, &mut trace)?;
-        Ok(Cutting::new(world, trace).advance(u64::MAX).unwrap_or_default())
+        let mut progress = self.begin(true);
+        world.dispatch(command, &mut progress)?;
+        Ok(Cutting::new(world, progress).advance(u64::MAX).unwrap_or_default())
     }
 
     fn account(&mut self, events: &[Event]) {
@@ -144,50 +158,44 @@ impl World {
     }
 
     /// Every handler checks its names before it changes anything.
-    fn dispatch(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
+    fn dispatch(&mut self, command: &Command, out: &mut Progress) -> Result<(), Refusal> {
         self.check_capacity(command)?;
-        self.intercept(command, out).unwrap_or_else(|| self.hand_over(command, out))?;
+        match (self.plan_task(command, out)?, command) {
+            (Some(task), _) => self.carry_out(task, out)?,
+            (None, Command::Monitor(command)) => self.monitors.apply_monitors(&self.messaging.kafka, command, out)?,
+            (None, Command::App(command)) => self.apps.apply_apps(&mut self.messaging, command, out)?,
+            (None, _) => self
+                .apps
+                .intercept(&mut self.messaging, command, out)
+                .unwrap_or_else(|| self.messaging.hand_over(command, out))?,
+        }
         self.conclude(out);
         Ok(())
     }
 
-    pub(super) fn conclude(&mut self, out: &mut Trace) {
+    pub(super) fn conclude(&mut self, out: &mut Progress) {
         self.notice(out);
-        for event in &mut out.events {
+        self.ids = std::mem::take(&mut out.context.ids);
+        for event in &mut out.context.events {
             if let Event::Failed { who, failure } = event {
-                *failure = self.in_own_words(who, *failure);
+                *failure = self.messaging.clients.in_own_words(who, *failure);
             }
         }
     }
 
     /// Lets the parts that react to others see what has happened since they last looked.
-    pub(super) fn notice(&mut self, out: &mut Trace) {
-        let from = std::mem::replace(&mut out.noticed, out.events.len());
-        self.notice_apps(from, out);
+    pub(super) fn notice(&mut self, out: &mut Progress) {
+        self.apps.wake(&self.messaging, out);
+        for (kafka, seen) in self.messaging.kafka.take_beats() {
+            let mut world = self.snapshot(out);
+            world.messaging.kafka = kafka;
+            out.beats.push((world, seen));
+        }
+        let changes = self.note_changes(out);
         if !self.ledger.is_brief {
-            self.notice_monitors(out);
+            self.monitors.follow(&self.messaging.kafka, &changes, out);
         }
-        out.noticed = out.events.len();
-    }
-
-    pub(super) fn hand_over(&mut self, command: &Command, out: &mut Trace) -> Result<(), Refusal> {
-        match command {
-            Command::Poll { consumer } => self.poll(consumer, out),
-            Command::Process { client, count } => self.process(client, *count, out),
-            Command::Commit { client, what } => self.commit(client, what, out),
-            Command::Crash { client } => self.stop(client, true, out),
-            Command::Close { client } => self.stop(client, false, out),
-            Command::Restart { client, settings } => self.restart(client, settings, out),
-            Command::Wait { duration } => self.carry_out(Task::Wait(self.plan_wait(*duration, out)?), out),
-            Command::Cluster(command) => self.apply_cluster(command, out),
-            Command::Sending(command) => self.apply_sending(command, out),
-            Command::Reading(command) => self.apply_reading(command, out),
-            Command::Offsets(command) => self.apply_offsets(command, out),
-            Command::Share(command) => self.apply_share(command, out),
-            Command::Queue(command) => self.apply_queues(command, out),
-            Command::Monitor(command) => self.apply_monitors(command, out),
-            Command::App(command) => self.apply_apps(command, out),
-        }
+        out.context.noticed = out.len();
     }
 
     /// Drops the history that only the picture needs, and keeps none from now on. The services go on as they would have.
@@ -195,66 +203,46 @@ impl World {
         (self.ledger, self.monitors) = (self.ledger.brief(), Monitors::default());
     }
 
+    /// About the work of a copy and of writing to all its parts. Records are shared in chunks, and hardly count.
+    pub fn copy_work(&self) -> u64 {
+        let segments = self.topics().iter().flat_map(|topic| &topic.logs).map(|log| log.segments().len());
+        let messages = self.queues().iter().map(|queue| 1 + queue.slots.len());
+        let rows = self.databases().iter().map(|database| database.outbox.len());
+        let things = self.clients().len() + self.groups().len() + self.services().len();
+        let entries = segments.chain(messages).chain(rows).sum::<usize>() + self.ledger.copied_entries();
+        things as u64 * Cost::Record as u64 + entries as u64 * Cost::Event as u64
+    }
+
     /// A copy whose work is counted, for those who make many.
     pub fn fork(&self) -> World {
-        let partitions: usize = self.topics.iter().map(|topic| topic.logs.len()).sum();
-        let messages: usize = self.queues.iter().map(|queue| queue.slots.len()).sum();
-        work::spend(Cost::Record, self.clients.len() + self.groups.len() + self.services().len());
-        work::spend(Cost::Entry, partitions + messages);
+        let messages: usize = self.queues().iter().map(|queue| queue.slots.len()).sum();
+        work::spend(Cost::Record, self.clients().len() + self.groups().len() + self.services().len());
+        work::spend(Cost::Entry, self.messaging.kafka.partition_count() + messages);
         self.clone()
     }
 
-    pub fn now(&self) -> Instant {
-        self.now
+    /// Tells the timers what has been written to since the last call, and gives that.
+    pub(super) fn note_changes(&mut self, out: &mut Progress) -> Vec<Subject> {
+        let mut changes = Vec::new();
+        self.messaging.kafka.take_changes(&mut changes);
+        self.messaging.queue_manager.take_changes(&mut changes);
+        self.messaging.clients.take_changes(&mut changes);
+        self.apps.take_changes(&mut changes);
+        changes.sort();
+        changes.dedup();
+        out.changed_services
+            .extend(changes.iter().filter_map(|it| if let Subject::Service(id) = it { Some(*id) } else { None }));
+        self.timer_queue.note(&changes);
+        changes
     }
 
-    pub fn topics(&self) -> &[Topic] {
-        &self.topics
+    /// For a copy that is driven on. A refusal is no event.
+    pub(super) fn act(&mut self, command: Command) -> Vec<Event> {
+        self.apply_in_place(&command).unwrap_or_default()
     }
+}
 
-    pub fn groups(&self) -> &[Group] {
-        &self.groups
-    }
-
-    pub fn queues(&self) -> &[Queue] {
-        &self.queues
-    }
-
-    pub fn clients(&self) -> &[Client] {
-        &self.clients
-    }
-
-    pub fn ledger(&self) -> &Ledger {
-        &self.ledger
-    }
-
-    /// The names of all things of the given kinds, oldest first within a kind.
-    pub fn names(&self, kinds: &[Kind]) -> Vec<Name> {
-        let mut names = Vec::new();
-        for kind in kinds {
-            match kind {
-                Kind::Topic => names.extend(self.topics.iter().map(|topic| topic.name.clone())),
-                Kind::Queue => names.extend(self.queues.iter().map(|queue| queue.name.clone())),
-                Kind::Group => names.extend(self.groups.iter().map(|group| group.name.clone())),
-                Kind::Service => names.extend(self.services().iter().map(|service| service.name.clone())),
-                Kind::Database => names.extend(self.databases().iter().map(|database| database.name.clone())),
-                Kind::ShareGroup => names.extend(self.shares.names()),
-                _ => names.extend(self.clients.iter().filter(|c| c.kind() == *kind).map(|c| c.name.clone())),
-            }
-        }
-        names
-    }
-
-    /// Which of `kinds` has a thing called `name`.
-    pub fn kind_of(&self, name: &Name, kinds: &[Kind]) -> Option<Kind> {
-        kinds.iter().copied().find(|kind| self.names(&[*kind]).contains(name))
-    }
-
-    /// Refuses a new name that one of `rivals` has, since later commands could not tell them apart.
-    pub(super) fn check_free(&self, name: &Name, rivals: &[Kind], place: Place) -> Result<(), Refusal> {
-        match self.kind_of(name, rivals) {
-            Some(by) => Err(Cause::Taken { name: name.clone(), by }.at(place)),
-            None => Ok(()),
-        }
-    }
+/// Whether it may start a service, which can be refused when it is half done.
+fn deploys(command: &Command) -> bool {
+    matches!(command, Command::Restart { .. } | Command::App(AppCommand::Service(_) | AppCommand::AlterService { .. }))
 }

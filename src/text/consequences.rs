@@ -2,13 +2,14 @@
 
 use super::events::{Remark, Weight};
 use super::{Catalogue, Tone};
+use crate::sim::clients::consumer::{Consumer, ReadingEvent};
+use crate::sim::kafka::log::Fetched;
 use crate::sim::ledger::{Item, Source};
-use crate::sim::reading::{Consumer, Fetched, ReadingEvent};
-use crate::sim::{CommitHow, Event, Kind, Move, Name, Offsets, Verdict, World};
+use crate::sim::{CommitHow, Event, Move, Name, Offsets, Verdict, World};
 use crate::timeline::Moment;
 
 fn in_hand<'a>(world: &'a World, consumer: &Name) -> &'a [Fetched] {
-    world.consumer(consumer).map_or(&[], Consumer::in_hand)
+    world.clients().consumer(consumer).map_or(&[], Consumer::in_hand)
 }
 
 /// Counting losses reads whole logs, so it is done only after the events that can cause one.
@@ -43,8 +44,7 @@ impl Catalogue {
         if !events.iter().any(|event| may_lose(event, before)) {
             return Vec::new();
         }
-        let remark = |name: &Name| {
-            let lost = after.ledger().lost_since(before.ledger(), name);
+        let remark = |(name, lost): &(Name, Vec<Item>)| {
             let key = match lost.first()? {
                 Item { source: Source::Record(at, offset), .. } => {
                     let dropped = |event: &Event| match event {
@@ -61,10 +61,13 @@ impl Catalogue {
                 }
                 _ => "event.lost",
             };
-            let text = self.count(key, lost.len(), &[name, &self.items(&lost)]);
+            let text = self.count(key, lost.len(), &[name, &self.items(lost)]);
             Some(Remark { text, why: String::new(), weight: Weight::Notable, tone: Tone::Bad })
         };
-        after.names(Kind::LEDGERS).iter().filter_map(remark).collect()
+        let mut losses = Vec::from_iter(after.ledger().lost_by(before.ledger(), events));
+        losses
+            .sort_by_key(|(name, _)| (after.share_groups().id(name), after.queues().id(name), after.groups().id(name)));
+        losses.iter().filter_map(remark).collect()
     }
 
     /// Warns of a commit that is lower than the one it replaces.

@@ -3,8 +3,8 @@
 use super::help::Entry;
 use super::{Catalogue, LANGUAGES};
 use crate::script::verbs::{QUERIES, VERBS};
+use crate::sim::clients::share::NOT_FOR_SHARE_CONSUMERS;
 use crate::sim::settings::{Key, Owner};
-use crate::sim::share::NOT_FOR_SHARE_CONSUMERS;
 use std::fs;
 
 /// In the order of the names in `reference.owners`.

@@ -11,10 +11,12 @@ use std::sync::Arc;
 const PIECE: usize = 64;
 /// A long command with this many events is followed by a snapshot, so that reaching later steps does not replay it.
 const COSTLY: usize = 1000;
-/// The same for other steps. A snapshot has a pointer per 256 records, so one per `produce` would take quadratic memory.
+/// The same for other steps. A snapshot keeps its own copy of each chunk that is written to next.
 const COSTLY_STEP: usize = 4000;
 /// Any step with this much work is followed by one too.
 const COSTLY_WORK: u64 = 2_000_000;
+/// About what a small step costs.
+const STEP_WORK: u64 = 1000;
 /// The thousandths of the work that reading counts for.
 const READING: usize = 100;
 
@@ -26,6 +28,8 @@ pub(super) struct Build {
     /// The world after the steps that have been played, once playing has begun.
     world: Option<World>,
     played: usize,
+    /// The step after which one is due.
+    next_snapshot: usize,
     /// The weight of the steps that have been played, and of all that must be. The old timeline's do not count.
     weights: (i64, i64),
     underway: Option<Underway>,
@@ -42,7 +46,7 @@ impl Build {
         let mistake = script::check_size(&timeline.source).err();
         let (reader, read, world, played, weights, underway, costly) = Default::default();
         let salvages = salvages && mistake.is_none();
-        Build { timeline, reader, read, world, played, weights, underway, salvages, mistake, costly }
+        Build { timeline, reader, read, world, played, next_snapshot: 0, weights, underway, salvages, mistake, costly }
     }
 
     pub fn source(&self) -> &str {
@@ -86,40 +90,52 @@ impl Build {
         self.timeline.costly_steps = old.costly_steps.iter().copied().take_while(|step| *step <= shared).collect();
         self.timeline.snapshots = old.snapshots[..=old.snapshot_for(shared)].to_vec();
         (self.world, self.played) = (Some(old.world_after(shared)), shared);
+        self.plan_snapshot();
         self.weights.1 = self.timeline.steps[shared..].iter().map(|step| weight(step)).sum();
     }
 
     fn play_some(&mut self) -> Result<(), Mistake> {
         let (Some(world), Some(step)) = (&mut self.world, self.timeline.steps.get(self.played)) else { return Ok(()) };
         let mut snapshot = None;
-        let refused = |refusal| step.refused(refusal, world);
+        let before = || self.timeline.world_after(self.played);
+        let refused = |refusal| step.refused(refusal, &before());
         if let (None, Statement::Do(command)) = (&self.underway, &step.statement) {
             self.underway = world.begin_task(command).map_err(refused)?;
         }
         if let Some(mut underway) = self.underway.take() {
-            let Some(beats) = underway.advance().map_err(refused)? else {
+            let Some(mut beats) = underway.advance().map_err(refused)? else {
                 self.underway = Some(underway);
                 return Ok(());
             };
             let events: usize = beats.iter().map(|beat| beat.events.len()).sum();
-            let is_costly = events >= COSTLY || underway.work_done() >= COSTLY_WORK;
-            let after = beats[beats.len() - 1].world.clone();
-            let before = std::mem::replace(world, after);
-            if is_costly {
-                self.costly = moments_of(Arc::new(before), beats);
+            if events >= COSTLY || underway.work_done() >= COSTLY_WORK {
+                *world = beats[beats.len() - 1].world.clone();
+                self.costly = moments_of(Arc::new(before()), beats);
                 snapshot = self.costly.last().map(|moment| moment.world.clone());
+            } else if let Some(last) = beats.pop() {
+                *world = last.world;
             }
         } else {
-            let before = work::spent();
-            let is_busy = matches!(step.play(world)?, Played::Acted(events) if events.len() >= COSTLY_STEP);
-            snapshot = (is_busy || work::spent() - before >= COSTLY_WORK).then(|| Arc::new(world.clone()));
+            let start = work::spent();
+            let is_busy = matches!(step.play_in_place(world)?, Played::Acted(events) if events.len() >= COSTLY_STEP);
+            snapshot = (is_busy || work::spent() - start >= COSTLY_WORK).then(|| Arc::new(world.clone()));
         }
         self.played += 1;
         self.weights.0 += weight(step);
         self.timeline.costly_steps.extend(snapshot.is_some().then_some(self.played));
-        let snapshot = snapshot.or_else(|| self.played.is_multiple_of(SNAPSHOT_EVERY).then(|| Arc::new(world.clone())));
-        self.timeline.snapshots.extend(snapshot.map(|world| (self.played, world)));
+        if let Some(snapshot) =
+            snapshot.or_else(|| (self.played >= self.next_snapshot).then(|| Arc::new(world.clone())))
+        {
+            self.timeline.snapshots.push((self.played, snapshot));
+            self.plan_snapshot();
+        }
         Ok(())
+    }
+
+    /// Waits until the steps have cost about as much as a copy, so that snapshots take time and memory in step with them.
+    fn plan_snapshot(&mut self) {
+        let Some((after, world)) = self.timeline.snapshots.last() else { return };
+        self.next_snapshot = after + SNAPSHOT_EVERY.max((world.copy_work() / STEP_WORK) as usize);
     }
 
     /// In thousandths.

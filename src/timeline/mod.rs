@@ -4,17 +4,19 @@ mod address;
 mod build;
 mod session;
 mod step;
+mod walk;
 
 pub use address::Address;
 pub use session::{Outcome, Session};
 pub use step::{Played, Question, Step};
+pub use walk::Walk;
 
 use crate::script::{Mistake, Statement};
 use crate::sim::{Beat, Instant, World};
 use build::Build;
 use std::sync::Arc;
 
-/// Reaching a step replays at most this many others.
+/// The fewest steps between two snapshots, unless one is costly.
 const SNAPSHOT_EVERY: usize = 32;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +24,7 @@ pub struct Timeline {
     /// With line feeds only.
     source: String,
     steps: Vec<Arc<Step>>,
-    /// The world after steps 0, 32, 64 and so on, and after each costly one.
+    /// The world after step 0, after each costly step, and at intervals that grow with the cost of a copy.
     snapshots: Vec<(usize, Arc<World>)>,
     costly_steps: Vec<usize>,
 }
@@ -140,12 +142,7 @@ impl Timeline {
         let number = number.min(self.len());
         let (after, snapshot) = &self.snapshots[self.snapshot_for(number)];
         let mut world = World::clone(snapshot);
-        for step in &self.steps[*after..number] {
-            if let Statement::Do(command) = &step.statement {
-                // These steps have all been accepted once, and the world is deterministic.
-                let _ = world.apply_in_place(command);
-            }
-        }
+        self.steps[*after..number].iter().for_each(|step| step.replay(&mut world));
         world
     }
 

@@ -4,7 +4,7 @@ use super::Moment;
 use crate::script::verbs::{self, VERBS, Verb};
 use crate::script::words::split_comment;
 use crate::script::{self, Mistake, Statement};
-use crate::sim::{Actor, Event, Name, Query, Refusal, World};
+use crate::sim::{Actor, Command, Event, Name, Query, Refusal, World};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,8 @@ pub struct Question {
     /// For `expect`: the answer that was written, and whether it is right.
     pub expected: Option<(String, bool)>,
 }
+
+type Apply = fn(&mut World, &Command) -> Result<Vec<Event>, Refusal>;
 
 impl Step {
     /// The steps of a script whose line breaks are line feeds.
@@ -61,12 +63,28 @@ impl Step {
 
     /// Plays this step on `world`. A refused step leaves it as it was.
     pub fn play(&self, world: &mut World) -> Result<Played, Mistake> {
+        self.play_by(World::apply, world)
+    }
+
+    /// Saves a copy of the world where a refusal ends the script. One can leave the step half done.
+    pub fn play_in_place(&self, world: &mut World) -> Result<Played, Mistake> {
+        self.play_by(World::apply_in_place, world)
+    }
+
+    fn play_by(&self, apply: Apply, world: &mut World) -> Result<Played, Mistake> {
         let played = match &self.statement {
-            Statement::Do(command) => world.apply(command).map(Played::Acted),
+            Statement::Do(command) => apply(world, command).map(Played::Acted),
             Statement::Show(query) => self.ask(world, query, None),
             Statement::Expect(query, expected) => self.ask(world, query, Some(expected)),
         };
         played.map_err(|refusal| self.refused(refusal, world))
+    }
+
+    /// Plays a step that this very world has accepted before. The world is deterministic, so it will again.
+    pub(super) fn replay(&self, world: &mut World) {
+        if let Statement::Do(command) = &self.statement {
+            _ = world.apply_in_place(command);
+        }
     }
 
     pub(super) fn refused(&self, refusal: Refusal, world: &World) -> Mistake {

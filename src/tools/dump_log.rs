@@ -2,7 +2,7 @@
 
 use super::wire::{Header, checked_bytes, crc32c};
 use super::{Output, Request};
-use crate::sim::log::{Batch, Body, Log, Segment};
+use crate::sim::kafka::log::{Batch, Body, Log, Segment};
 use crate::sim::{Name, Verdict, World};
 
 /// Of a partition with more, a bounded request shows the newest.

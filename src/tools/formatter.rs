@@ -2,7 +2,7 @@
 
 use super::ids::uuid;
 use super::{Output, Request, SERVER};
-use crate::sim::offsets::{Content, Entry, OFFSETS_TOPIC, PARTITIONS, partition_for_group};
+use crate::sim::kafka::offsets::{Content, Entry, OFFSETS_TOPIC, PARTITIONS, partition_for_group};
 use crate::sim::{Partition, World};
 
 const FORMATTER: &str = "org.apache.kafka.tools.consumer.OffsetsMessageFormatter";
@@ -28,7 +28,7 @@ fn consume(world: &World, partition: Partition, request: &Request) -> Output {
     ]);
     // The formatter puts no line break between records.
     output.after = " | jq -c .";
-    if let Some(log) = world.offsets_log(partition) {
+    if let Some(log) = world.kafka().offsets_log(partition) {
         let first = log.entries.len().saturating_sub(request.most_lines());
         output.is_cut = first > 0;
         output.text = log.entries.iter_from(first).filter_map(record).collect();

@@ -1,6 +1,6 @@
 //! Ids that Kafka draws at random. Here they are the same in every run.
 
-use crate::sim::groups::Member;
+use crate::sim::kafka::groups::Member;
 
 pub const HOST: &str = "/127.0.0.1";
 

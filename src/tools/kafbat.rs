@@ -5,8 +5,8 @@ use super::ids::{HOST, member_id};
 use super::table::{Table, Width};
 use super::{Output, Request};
 use crate::sim::World;
-use crate::sim::groups::Group;
-use crate::sim::log::Topic;
+use crate::sim::kafka::groups::Group;
+use crate::sim::kafka::log::Topic;
 
 /// A space more than the cells need keeps headings of several words apart.
 fn column<Row>(table: &mut Table<Row>, heading: &str, cell: &dyn Fn(&Row) -> String) {

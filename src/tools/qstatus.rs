@@ -2,12 +2,14 @@
 
 use super::{Output, Request, shell_word};
 use crate::sim::World;
-use crate::sim::queues::{Product, Queue};
+use crate::sim::queues::Queue;
+use crate::sim::settings::Product;
 
 const COLUMN: usize = 40;
 
 pub fn display_all<'a>(world: &'a World, request: &'a Request) -> impl Iterator<Item = Output> {
-    let queues = world.queues().iter().filter(|queue| world.product() == Product::IbmMq && queue.exists());
+    let queues =
+        world.queues().iter().filter(|queue| world.queue_manager().product() == Product::IbmMq && queue.exists());
     queues.map(|queue| display(world, queue, if request.line_width.is_some() { COLUMN / 2 } else { COLUMN }))
 }
 
@@ -22,7 +24,7 @@ fn display(world: &World, queue: &Queue, column: usize) -> Output {
         output.text = "AMQ8146E: IBM MQ queue manager not available.\n".into();
         return output;
     }
-    let status = world.queue_status(queue);
+    let status = world.queue_manager().queue_status(queue, world.now());
     let uncommitted = if status.uncommitted == 0 { "NO".into() } else { status.uncommitted.to_string() };
     output.text = "AMQ8450I: Display queue status details.\n".into();
     for (left, right) in [

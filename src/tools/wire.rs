@@ -1,7 +1,7 @@
 //! The bytes of a batch that its checksum covers (Kafka's `DefaultRecordBatch` and `DefaultRecord`).
 
 use crate::sim::Verdict;
-use crate::sim::log::{Batch, Body};
+use crate::sim::kafka::log::{Batch, Body};
 
 const TRANSACTIONAL: i64 = 0x10;
 const CONTROL: i64 = 0x20;

@@ -3,7 +3,7 @@
 use super::browser::{copy_text, files_in};
 use super::lab::use_lab;
 use super::task::Task;
-use crate::scene::{Action, Deed, Emphasis, Inspection, Note};
+use crate::scene::{Action, Emphasis, Inspection, Intent, Note};
 use crate::text::Tone;
 use leptos::html::{Input, Textarea};
 use leptos::prelude::*;
@@ -56,16 +56,17 @@ pub fn Button(
 /// A button that the scene offers.
 #[component]
 pub fn ActionButton(action: Action) -> impl IntoView {
-    let (lab, Action { label, deed, emphasis }) = (use_lab(), action);
+    let (lab, Action { label, intent, emphasis }) = (use_lab(), action);
     let class = match emphasis {
         Emphasis::Suggested => "suggested",
         Emphasis::Danger => "danger",
         Emphasis::Plain | Emphasis::Tucked => "",
     };
-    let obstacle = if let Deed::Blocked(reason) = &deed { Some(reason.clone()) } else { None };
+    let obstacle = if let Intent::Blocked(reason) = &intent { Some(reason.clone()) } else { None };
     // The next click on a button that moves the clock goes on to another timer.
-    let once = matches!(&deed, Deed::Run(line) if line.starts_with("wait ") || line.starts_with("run ")).then_some("");
-    view! { <Button label class obstacle on_click=move || lab.perform(&deed) attr:data-once=once /> }
+    let once =
+        matches!(&intent, Intent::Run(line) if line.starts_with("wait ") || line.starts_with("run ")).then_some("");
+    view! { <Button label class obstacle on_click=move || lab.perform(&intent) attr:data-once=once /> }
 }
 
 /// A box for names and commands, which a phone should not correct.

@@ -8,8 +8,8 @@ mod templates;
 
 use crate::script::words::{quote, quote_in_list};
 use crate::script::{Statement, parse_line};
+use crate::sim::kafka::log::Standing;
 use crate::sim::ledger::Fate;
-use crate::sim::log::Standing;
 use crate::sim::{Command, Name, Offset, Verdict, World};
 use crate::text::Catalogue;
 use crate::timeline::Timeline;
@@ -84,9 +84,9 @@ proptest! {
     #[test]
     fn reading_and_committing_never_change_a_log(script in script(), reads in lines(READS.into(), 1..20)) {
         let mut world = played(&script);
-        let before = world.topics().to_vec();
+        let before = world.topics().clone();
         reads.iter().for_each(|line| _ = play(&mut world, line));
-        prop_assert_eq!(world.topics(), before);
+        prop_assert_eq!(world.topics(), &before);
     }
 
     #[test]
@@ -104,7 +104,7 @@ proptest! {
         // The ledger's "not lost" has to come true: once the faults stop, every record that counts is processed.
         ["close b", "crash p", "restart p", "wait 6m"].iter().for_each(|line| _ = play(&mut world, line));
         (0..160).for_each(|_| _ = (play(&mut world, "poll a"), play(&mut world, "process a")));
-        for log in &world.topics()[0].logs {
+        for log in &world.topics().first().unwrap().logs {
             let judge = world.ledger().judge(&group, &log.at);
             let counting = log.read_from(Offset(0)).filter(|batch| !batch.is_control());
             for batch in counting.filter(|batch| log.standing(batch) != Standing::Ended(Verdict::Abort)) {

@@ -4,7 +4,7 @@
 import { find, h, toDom } from "./tree.js";
 import { attemptView } from "./view.js";
 
-export class GoalDesk {
+export class GoalPanel {
   #goal;
   #say;
   #checks;

@@ -3,7 +3,7 @@
 /** @import { Stage } from "./stage.js" */
 import { guardButtons } from "../hands.js";
 import { namedIn } from "./anchor.js";
-import { GoalDesk } from "./goal.js";
+import { GoalPanel } from "./goal.js";
 import { firstPlace, join, scriptsOf, withAttempts } from "./place.js";
 import { followPointing } from "./pointing.js";
 import { prepareForPrint } from "./print.js";
@@ -30,7 +30,7 @@ export class Player {
   #around;
   #place;
   #current = 0;
-  #desk;
+  #goalPanel;
   /** @type {Place | undefined} What starting over has put aside. */
   #beforeRestart;
   #screen;
@@ -46,7 +46,7 @@ export class Player {
     this.#plan = plan;
     this.#around = around;
     this.#place = around.place ?? firstPlace();
-    this.#desk = plan.goal ? new GoalDesk(root, plan.goal, around.say, (isMet) => this.#judge(isMet)) : undefined;
+    this.#goalPanel = plan.goal ? new GoalPanel(root, plan.goal, around.say, (isMet) => this.#judge(isMet)) : undefined;
     this.#screen = new Screen(root, { ...around, onLive: () => this.#draw(false), onWork: () => this.#followWork() });
     prepareForPrint(root, plan.figures, this.#screen, this.#closing.signal);
     find(this.#root, '[data-action="present"]').hidden = !around.present;
@@ -95,7 +95,7 @@ export class Player {
   }
 
   get #isAtGoal() {
-    return Boolean(this.#desk) && this.#current === this.#plan.figures.length - 1;
+    return Boolean(this.#goalPanel) && this.#current === this.#plan.figures.length - 1;
   }
 
   /** @param {HTMLElement} button */
@@ -151,7 +151,7 @@ export class Player {
     if (action === "watch")
       return this.#screen.watch({ script: [lab.script, ...goal.trial].join("\n"), from: lab.steps });
     this.#draw(false);
-    if (action === "check") this.#desk?.check(lab);
+    if (action === "check") this.#goalPanel?.check(lab);
     if (action === "return") find(this.#root, '[data-action="check"]').focus({ preventScroll: true });
     if (action === "retry" || action === "resume") {
       const work = this.#place.attempts?.[option];
@@ -205,7 +205,7 @@ export class Player {
 
   #save() {
     this.#around.onMove?.(this.#place, this.#current);
-    this.#desk?.list(this.#place.attempts ?? []);
+    this.#goalPanel?.list(this.#place.attempts ?? []);
   }
 
   /**
@@ -257,6 +257,6 @@ export class Player {
     const work = lab.draft ?? lab.script;
     this.#place.work = work === this.#plan.figures.at(-1)?.script ? undefined : work;
     this.#save();
-    this.#desk?.follow(lab);
+    this.#goalPanel?.follow(lab);
   }
 }

@@ -1,8 +1,8 @@
 //! What a client's settings come to, with the defaults filled in.
 
 use super::{Client, Role};
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Domain, Key, Settings, Value};
+use crate::sim::clients::producer::Limits;
+use crate::sim::settings::{Domain, Key, Protocol, Setting, Settings, Value};
 
 const CONSUMER: [Key; 8] = [
     Key::EnableAutoCommit,
@@ -75,7 +75,7 @@ impl Client {
         // A logged client lists even the defaults that it may not be given.
         if self.is_logged {
             settings.given.retain(|(key, value)| *value != key.spec().default || *key == Key::EnableAutoCommit);
-            if settings.word(Key::GroupProtocol) == "consumer" {
+            if settings.get(Setting::GroupProtocol) == Protocol::Consumer {
                 settings.given.retain(|(key, _)| *key != Key::PartitionAssignmentStrategy);
             }
         }
@@ -98,7 +98,7 @@ impl Client {
     /// The value that the client runs with, or `None` if the paste does not tell.
     pub fn effective(&self, key: Key) -> Option<String> {
         let (model, given) = (self.model(), self.get(key.spec().name));
-        let is_idempotent = model.flag(Key::EnableIdempotence);
+        let is_idempotent = model.get(Setting::EnableIdempotence);
         let is_unknown = |key: Key| self.get(key.spec().name).is_some_and(|setting| setting.flaw.is_some());
         Some(match given {
             _ if key == Key::MaxAttempts && self.retries_without_end() => "endless".into(),
@@ -119,7 +119,7 @@ impl Client {
             }
             None => match model.value(key) {
                 Value::Number(number) => number.to_string(),
-                _ => model.word(key).into(),
+                _ => model.spelling(key),
             },
         })
     }

@@ -5,7 +5,7 @@ use super::log::plain_value;
 use super::table::{JAVA, LIBRDKAFKA};
 use super::{Client, Entry, Origin, Remark, Role, Setting, Setup, keys};
 use crate::explain::account::Account;
-use crate::sim::settings::Key;
+use crate::sim::settings::{self, Key};
 
 /// Whom a file is for: by its name, by the settings that no such client can do without, or by most of its keys.
 pub fn roles(entries: &[&Entry], name: &str) -> Vec<Role> {
@@ -40,7 +40,7 @@ fn behave_differently(java: &Client, other: &Client) -> bool {
     let differs = |key| java.effective(key) != other.effective(key);
     java.no_verdict().is_some() != other.no_verdict().is_some()
         || match java.role {
-            Role::Consumer => other.model().flag(Key::EnableAutoCommit),
+            Role::Consumer => other.model().get(settings::Setting::EnableAutoCommit),
             Role::Producer => differs(Key::EnableIdempotence) || differs(Key::Acks) || differs(Key::Retries),
         }
 }

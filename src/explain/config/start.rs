@@ -2,8 +2,8 @@
 
 use super::{Client, Role};
 use crate::sim::Failure;
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Key, Settings};
+use crate::sim::clients::producer::Limits;
+use crate::sim::settings::{AckMode, Key, Protocol, Setting, Settings};
 
 const fn spring(why: &'static str) -> Failure {
     Failure { name: "IllegalStateException", why }
@@ -43,13 +43,13 @@ impl Client {
     }
 
     fn conflict_in_spring(&self, settings: &Settings) -> Option<Failure> {
-        let ack_mode = settings.word(Key::AckMode);
+        let ack_mode = settings.get(Setting::AckMode);
         // A binding's own `group.id` does not count: the binder looks only at `group`.
         let is_anonymous = self.binding.is_some() && self.is_anonymous;
         Some(match () {
-            _ if is_anonymous && settings.flag(Key::DeadLetter) => ANONYMOUS_DLQ,
-            _ if self.takes_batches() && ack_mode == "record" => RECORD_ACK_OF_BATCH,
-            _ if ack_mode.starts_with("manual") && settings.flag(Key::EnableAutoCommit) => Failure::MANUAL_WITH_AUTO,
+            _ if is_anonymous && settings.get(Setting::DeadLetter) => ANONYMOUS_DLQ,
+            _ if self.takes_batches() && ack_mode == AckMode::Record => RECORD_ACK_OF_BATCH,
+            _ if ack_mode.is_manual() && settings.get(Setting::EnableAutoCommit) => Failure::MANUAL_WITH_AUTO,
             _ => return None,
         })
     }
@@ -57,7 +57,7 @@ impl Client {
     /// This and the next follow `rd_kafka_conf_finalize`.
     fn conflict_in_librdkafkas_consumer(&self, settings: &Settings) -> Option<&'static str> {
         let classic_only = [Key::SessionTimeoutMs, Key::HeartbeatIntervalMs, Key::PartitionAssignmentStrategy];
-        if settings.word(Key::GroupProtocol) == "consumer" {
+        if settings.get(Setting::GroupProtocol) == Protocol::Consumer {
             return classic_only
                 .iter()
                 .any(|key| self.get(key.spec().name).is_some())
@@ -71,7 +71,7 @@ impl Client {
             .collect();
         let is_mixed = assignors.contains(&"cooperative-sticky") && assignors.len() > 1;
         Some(match () {
-            _ if settings.number(Key::MaxPollIntervalMs) < settings.number(Key::SessionTimeoutMs) => {
+            _ if settings.get(Setting::MaxPollIntervalMs).0 < settings.get(Setting::SessionTimeoutMs).0 => {
                 Failure::POLL_BELOW_SESSION.why
             }
             _ if is_mixed || assignors.iter().any(|name| !ASSIGNORS.contains(name)) => "explain.start.assignors",
@@ -80,8 +80,8 @@ impl Client {
     }
 
     fn conflict_in_librdkafkas_producer(&self, settings: &Settings) -> Option<&'static str> {
-        let given = |key| settings.is_given(key).then(|| settings.number(key));
-        let (is_idempotent, is_transactional) = (settings.flag(Key::EnableIdempotence), self.is_transactional());
+        let given = |key| settings.number(key).filter(|_| settings.is_given(key));
+        let (is_idempotent, is_transactional) = (settings.get(Setting::EnableIdempotence), self.is_transactional());
         // 0 is no limit.
         let timeout = given(Key::DeliveryTimeoutMs).filter(|_| self.value("delivery.timeout.ms") != Some("0"));
         Some(match () {
@@ -90,7 +90,7 @@ impl Client {
             _ if is_idempotent && given(Key::Retries) == Some(0) => Failure::NEEDS_RETRIES.why,
             _ if is_idempotent && given(Key::MaxInFlight) > Some(5) => Failure::TOO_MANY_IN_FLIGHT.why,
             _ if !is_idempotent && self.value("enable.gapless.guarantee") == Some("true") => "explain.start.gapless",
-            _ if is_transactional && timeout > Some(settings.number(Key::TransactionTimeoutMs)) => {
+            _ if is_transactional && timeout > Some(settings.get(Setting::TransactionTimeoutMs).0) => {
                 "explain.start.delivery-above-transaction"
             }
             _ if timeout.is_some() && timeout <= given(Key::LingerMs) => "explain.start.delivery-below-linger",

@@ -1,7 +1,7 @@
 //! Cutting a row into cells, and reading one.
 
 use super::header::{Column, Layout};
-use crate::sim::log::HIGHEST_FILL;
+use crate::sim::kafka::log::HIGHEST_FILL;
 
 /// What the tools print where they have nothing, and what word processors make of a hyphen.
 pub fn is_blank(cell: &str) -> bool {

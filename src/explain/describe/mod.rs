@@ -19,7 +19,7 @@ pub const SOME_TOPIC: &str = "my-topic";
 pub const SOME_GROUP: &str = "my-group";
 
 /// A topic and a partition.
-pub type Place = (String, u32);
+pub type PartitionName = (String, u32);
 
 /// The groups at one moment.
 #[derive(Debug, Default)]
@@ -33,7 +33,7 @@ pub struct Describe {
 
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    pub rows: BTreeMap<Place, Row>,
+    pub rows: BTreeMap<PartitionName, Row>,
     pub state: Option<State>,
     /// By member id.
     pub members: BTreeMap<String, Member>,
@@ -101,8 +101,9 @@ impl Group {
 
     /// Whether every member that has a partition can be counted in the rows.
     fn shows_all_owners(&self) -> bool {
-        let has_predecessor =
-            |(topic, partition): &Place| *partition == 0 || self.rows.contains_key(&(topic.clone(), partition - 1));
+        let has_predecessor = |(topic, partition): &PartitionName| {
+            *partition == 0 || self.rows.contains_key(&(topic.clone(), partition - 1))
+        };
         !self.rows.is_empty()
             && !self.may_lack_rows
             && self.shows_owners()
@@ -122,13 +123,13 @@ impl Group {
 pub struct Reader {
     pub describes: Vec<Describe>,
     pub topics: BTreeMap<String, u32>,
-    pub leaderless: BTreeSet<Place>,
+    pub leaderless: BTreeSet<PartitionName>,
     current: Describe,
     layout: Option<Layout>,
     /// Whether the present table has given a row.
     has_rows: bool,
     /// The group and partition of its last row.
-    last_row: Option<(String, Place)>,
+    last_row: Option<(String, PartitionName)>,
     /// Whether the last command filters its output.
     is_filtered: bool,
     /// Whether a line of the present table could not be read.

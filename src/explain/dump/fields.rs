@@ -2,7 +2,7 @@
 //!
 //! They are read with all spaces taken out, so it does not matter where a line was wrapped.
 
-use crate::sim::log::HIGHEST_FILL;
+use crate::sim::kafka::log::HIGHEST_FILL;
 
 /// All fields come within this many letters. Only keys and payloads are longer.
 const LONGEST: usize = 700;

@@ -4,21 +4,21 @@ use super::Dump;
 use super::segment::Segment;
 use crate::explain::account::Account;
 use crate::explain::boundary::{DumpLine, dump_line, starts_a_part};
-use crate::explain::describe::Place;
+use crate::explain::describe::PartitionName;
 use crate::explain::paste::{Line, extent, is_name, pipes_into};
-use crate::sim::log::HIGHEST_FILL;
+use crate::sim::kafka::log::HIGHEST_FILL;
 use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct Reader {
-    pub dumps: BTreeMap<Option<Place>, Dump>,
+    pub dumps: BTreeMap<Option<PartitionName>, Dump>,
     segment: Segment,
     /// Whether the last command may take lines off the end of its output.
     is_filtered: bool,
 }
 
 /// `…/orders-3/00000000000000000040.log`. A folder that is being deleted or moved has more after the number.
-fn place(path: &str) -> Option<Place> {
+fn place(path: &str) -> Option<PartitionName> {
     let folder = path.rsplit(['/', '\\']).filter(|name| !name.is_empty()).nth(1)?;
     let is_moved = ["-delete", "-future", "-stray"].iter().any(|suffix| folder.ends_with(suffix));
     let (topic, partition) = if is_moved { folder.rsplit_once('.')?.0 } else { folder }.rsplit_once('-')?;

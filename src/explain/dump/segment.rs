@@ -4,7 +4,7 @@ use super::fields::Fields;
 use super::{Dump, Outcome, Span, What};
 use crate::explain::account::{Account, Lines};
 use crate::explain::boundary::{DumpLine, dump_line, starts_a_part};
-use crate::explain::describe::Place;
+use crate::explain::describe::PartitionName;
 use crate::explain::paste::{Line, extent};
 
 /// How many lines a terminal may have made of the fields of one.
@@ -12,7 +12,7 @@ const MOST_WRAPPED: usize = 12;
 
 #[derive(Default)]
 pub struct Segment {
-    pub at: Option<Place>,
+    pub at: Option<PartitionName>,
     pub dump: Dump,
     pub lines: Option<Lines>,
     /// The file is an index, whose lines look like those of records.

@@ -1,6 +1,6 @@
 //! The commands that would settle what a paste leaves open. They name no host: that is the reader's `$BROKER`.
 
-use crate::explain::describe::Place;
+use crate::explain::describe::PartitionName;
 use crate::tools::Output;
 
 fn quoted(word: &str) -> String {
@@ -12,7 +12,7 @@ pub const DATA_DIR: &str = "$DATA_DIR";
 
 /// From the batch that holds `offset` to the end of the log, where the marker of its transaction may be. It prints no
 /// payload. The last segment may be empty, so it reads two.
-pub fn dump((topic, partition): &Place, offset: i64) -> String {
+pub fn dump((topic, partition): &PartitionName, offset: i64) -> String {
     let folder = quoted(&format!("{topic}-{partition}"));
     format!(
         "kafka-dump-log.sh --deep-iteration --files \"$(ls \"{DATA_DIR}\"/{folder}/*.log | tail -n 2 | paste -sd, -)\" \
@@ -21,7 +21,7 @@ pub fn dump((topic, partition): &Place, offset: i64) -> String {
 }
 
 /// It goes on to the next record if `offset` holds none, so it prints where it got to, and no payload.
-pub fn consume((topic, partition): &Place, offset: i64) -> String {
+pub fn consume((topic, partition): &PartitionName, offset: i64) -> String {
     format!(
         "kafka-console-consumer.sh --bootstrap-server \"$BROKER\" --topic {} --partition {partition} --offset {offset} \
          --max-messages 1 --timeout-ms 10000 --property print.offset=true --property print.value=false",
@@ -37,7 +37,7 @@ pub fn describe_topic(topic: &str) -> String {
     format!("kafka-topics.sh --bootstrap-server \"$BROKER\" --describe --topic {}", quoted(topic))
 }
 
-pub fn producers((topic, partition): &Place) -> String {
+pub fn producers((topic, partition): &PartitionName) -> String {
     format!(
         "kafka-transactions.sh --bootstrap-server \"$BROKER\" describe-producers --topic {} --partition {partition}",
         quoted(topic)

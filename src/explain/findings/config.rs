@@ -4,9 +4,8 @@ use super::Severity::{Note, Problem, Warning};
 use super::Writer;
 use crate::explain::config::{Client, Flaw, NoVerdict, Remark, Role, Setup, Unmodelled};
 use crate::explain::describe::SOME_GROUP;
-use crate::sim::cluster::Acks;
-use crate::sim::sending::Limits;
-use crate::sim::settings::{Key, Settings};
+use crate::sim::clients::producer::Limits;
+use crate::sim::settings::{Acks, Isolation, Key, OffsetReset, Setting, Settings};
 
 impl<'a> Writer<'a> {
     pub(super) fn on_setup(&mut self, setup: &'a Setup) {
@@ -96,7 +95,7 @@ impl<'a> Writer<'a> {
     }
 
     fn on_consumer(&mut self, client: &Client, label: &str, settings: &Settings) {
-        let commits_itself = settings.flag(Key::EnableAutoCommit);
+        let commits_itself = settings.get(Setting::EnableAutoCommit);
         if settings.is_given(Key::AutoCommitIntervalMs) && !commits_itself {
             self.add(Note, "explain.found.unused-interval", &[&label]);
         }
@@ -108,22 +107,22 @@ impl<'a> Writer<'a> {
             self.search_advice([client], ("group.id", SOME_GROUP));
         }
         if client.resets_offsets_at_start() {
-            self.add(Warning, "explain.found.resets-offsets", &[&label, &settings.word(Key::AutoOffsetReset)]);
+            self.add(Warning, "explain.found.resets-offsets", &[&label, &settings.spelling(Key::AutoOffsetReset)]);
         }
         for output in client.outputs.iter().filter(|output| !output.waits_for_sends() && !output.is_transactional()) {
             let name = output.binding.as_deref().unwrap_or_default();
             self.add(Warning, "explain.found.output-not-awaited", &[&label, &name]);
         }
-        if client.is_librdkafka && commits_itself && settings.flag(Key::EnableAutoOffsetStore) {
+        if client.is_librdkafka && commits_itself && settings.get(Setting::EnableAutoOffsetStore) {
             self.add(Warning, "explain.found.commits-unfinished", &[&label]);
         }
         if client.leaves_retries_to_container() {
             self.add(Warning, "explain.found.container-retries", &[&label]);
         }
-        if settings.word(Key::AutoOffsetReset) == "latest" {
+        if settings.get(Setting::AutoOffsetReset) == OffsetReset::Latest {
             self.add(Note, "explain.found.starts-at-the-end", &[&label]);
         }
-        let reads_committed = settings.word(Key::IsolationLevel) == "read_committed";
+        let reads_committed = settings.get(Setting::IsolationLevel) == Isolation::ReadCommitted;
         if client.is_spring && !client.is_logged && !commits_itself && reads_committed {
             self.add(Note, "explain.found.leaves-markers", &[&label]);
             self.advise_on_markers(client);
@@ -139,7 +138,7 @@ impl<'a> Writer<'a> {
         let limits = Limits::of(settings);
         if limits.acks != Acks::All {
             let unanswered = self.words.get("explain.no-acks");
-            let finding = self.add(Warning, "explain.found.weak-acks", &[&label, &settings.word(Key::Acks)]);
+            let finding = self.add(Warning, "explain.found.weak-acks", &[&label, &settings.spelling(Key::Acks)]);
             if limits.acks == Acks::Nothing {
                 finding.certain = unanswered;
             }
@@ -147,7 +146,7 @@ impl<'a> Writer<'a> {
             self.add(Note, "explain.found.binder-acks", &[&label]);
             self.search_advice([&client.with("acks", "1")], ("acks", "all"));
         }
-        if !limits.idempotent && settings.flag(Key::EnableIdempotence) {
+        if !limits.idempotent && settings.get(Setting::EnableIdempotence) {
             self.add(Warning, "explain.found.idempotence-off", &[&label]);
         } else if client.is_librdkafka && !limits.idempotent && !settings.is_given(Key::EnableIdempotence) {
             self.add(Warning, "explain.found.idempotence-not-default", &[&label]);

@@ -6,7 +6,7 @@ use crate::explain::describe::Group;
 use crate::explain::designs;
 use crate::explain::fix::{Fix, Outcome, Trial};
 use crate::explain::paste::squeeze;
-use crate::sim::settings::Key;
+use crate::sim::settings::Setting;
 
 /// The name of a client's setting, and its new value.
 type Change<'a> = (&'a str, &'a str);
@@ -112,13 +112,15 @@ impl Writer<'_> {
     pub(super) fn advise_on_markers(&mut self, client: &Client) {
         let settings = client.model();
         match () {
-            _ if client.is_librdkafka && !settings.flag(Key::EnableAutoOffsetStore) => {
+            _ if client.is_librdkafka && !settings.get(Setting::EnableAutoOffsetStore) => {
                 self.warn_against("explain.fix.keep-store-off", client, STORE_ON)
             }
             _ if client.is_librdkafka => self.advise("explain.fix.librdkafka"),
-            _ if settings.flag(Key::EnableAutoCommit) => self.advise("explain.fix.auto-commit"),
+            _ if settings.get(Setting::EnableAutoCommit) => self.advise("explain.fix.auto-commit"),
             _ if !client.is_spring => self.advise("explain.fix.java"),
-            _ if settings.flag(Key::AsyncAcks) => self.warn_against("explain.fix.async-acks", client, FIX_TX_OFFSETS),
+            _ if settings.get(Setting::AsyncAcks) => {
+                self.warn_against("explain.fix.async-acks", client, FIX_TX_OFFSETS)
+            }
             _ => {
                 self.advise(if client.binding.is_some() { "explain.fix.stream" } else { "explain.fix.spring" });
                 // A log does not show the container's settings.

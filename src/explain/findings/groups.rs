@@ -2,7 +2,7 @@
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, commands, spell};
-use crate::explain::describe::{Group, Owner, Place, Row, State, total};
+use crate::explain::describe::{Group, Owner, PartitionName, Row, State, total};
 use crate::explain::history::History;
 use crate::text::grouped;
 use std::collections::HashSet;
@@ -11,9 +11,9 @@ use std::collections::HashSet;
 const HOT_LAG: i64 = 100;
 const HOT_SHARE: i128 = 80;
 
-pub type Rows<'a> = [(&'a Place, &'a Row)];
+pub type Rows<'a> = [(&'a PartitionName, &'a Row)];
 
-fn those<'a>(rows: &Rows<'a>, wanted: &dyn Fn(&Row) -> bool) -> Vec<&'a Place> {
+fn those<'a>(rows: &Rows<'a>, wanted: &dyn Fn(&Row) -> bool) -> Vec<&'a PartitionName> {
     rows.iter().filter(|(_, row)| wanted(row)).map(|(at, _)| *at).collect()
 }
 
@@ -27,11 +27,15 @@ impl<'a> Writer<'a> {
         self.on_members(name, group, is_whole);
         self.on_movement(name, history);
         self.on_backlog(name, history, is_whole);
+        let has_members = group.state == Some(State::Stable) || group.rows.values().any(|row| row.member().is_some());
+        let is_settled = has_members && !matches!(group.state, Some(State::Rebalancing | State::Empty));
         for rows in topics {
             (self.topic, self.weight) =
                 (Some(&*rows[0].0.0), total(rows.iter().filter_map(|(_, row)| row.lag()).map(i64::abs)));
             self.on_missing_numbers(name, rows);
-            self.on_unowned(name, group, rows);
+            if is_settled {
+                self.on_unowned(name, rows);
+            }
             if self.is_whole(group, rows) {
                 self.on_hot_partition(name, rows);
             }
@@ -126,10 +130,10 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn on_unowned(&mut self, name: &str, group: &Group, rows: &Rows) {
+    fn on_unowned(&mut self, name: &str, rows: &Rows) {
         let unowned = those(rows, &|row| row.owner == Owner::Nobody);
-        let has_members = group.state == Some(State::Stable) || group.rows.values().any(|row| row.member().is_some());
-        if !unowned.is_empty() && has_members && !matches!(group.state, Some(State::Rebalancing | State::Empty)) {
+
+        if !unowned.is_empty() {
             self.add(Warning, "explain.found.unowned", &[&name, &self.places(unowned)]);
         }
     }

@@ -3,7 +3,7 @@
 use super::Severity::{Note, Warning};
 use super::groups::Rows;
 use super::{Writer, commands, spell};
-use crate::explain::describe::{Group, Place, Row};
+use crate::explain::describe::{Group, PartitionName, Row};
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::history::History;
 use crate::text::grouped;
@@ -40,11 +40,11 @@ fn offsets(row: &Row) -> Option<Range<i64>> {
 #[derive(Default)]
 struct Lags<'a> {
     /// A dump shows that no committed record is in it.
-    phantoms: Vec<(&'a Place, Range<i64>, &'a Dump)>,
+    phantoms: Vec<(&'a PartitionName, Range<i64>, &'a Dump)>,
     /// The console consumer was not handed it.
-    passed_over: Vec<(&'a Place, i64)>,
-    records: Vec<(&'a Place, i64)>,
-    undecided: Vec<(&'a Place, i64)>,
+    passed_over: Vec<(&'a PartitionName, i64)>,
+    records: Vec<(&'a PartitionName, i64)>,
+    undecided: Vec<(&'a PartitionName, i64)>,
 }
 
 impl<'a> Writer<'a> {
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
             self.add(Warning, "explain.found.lag-not-handed", &[&name, &places, &spell(at), offset]);
         }
         // A transaction's record comes before its marker, so offset 0 is none.
-        let may_be_marker = |(at, offset): &&(&Place, i64)| *offset > 0 && !self.facts.dumps.contains_key(*at);
+        let may_be_marker = |(at, offset): &&(&PartitionName, i64)| *offset > 0 && !self.facts.dumps.contains_key(*at);
         let has_marker = lags.phantoms.iter().any(is_marker) || !lags.passed_over.is_empty();
         let alike: Vec<_> = lags.undecided.iter().filter(may_be_marker).filter(|_| has_marker).collect();
         let markers = lags.passed_over.iter().filter(may_be_marker).chain(alike.iter().copied());
@@ -143,7 +143,7 @@ impl<'a> Writer<'a> {
 
     /// What earlier tables add: a record that is waiting does not leave the lag at just 1 each time.
     fn evidence(&self, history: &History, rows: &Rows) -> Option<String> {
-        let has_moved = |(at, row): &(&Place, &Row)| {
+        let has_moved = |(at, row): &(&PartitionName, &Row)| {
             history.rows(at).rev().take_while(|old| old.lag() == Some(1)).any(|old| old.end != row.end)
         };
         rows.iter().any(has_moved).then(|| self.words.get("explain.stays-at-one"))

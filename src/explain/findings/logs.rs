@@ -2,10 +2,10 @@
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::{Writer, commands, spell};
-use crate::explain::describe::Place;
+use crate::explain::describe::PartitionName;
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::facts::Facts;
-use crate::sim::settings::Key;
+use crate::sim::settings::{Isolation, Setting};
 use crate::sim::{Millis, Offset};
 use crate::text::grouped;
 use std::ops::Range;
@@ -15,9 +15,10 @@ const LONGEST_TRANSACTION: i64 = 900_000;
 
 impl Facts {
     /// Whether a group has read all that `read_committed` would let it, and has lag all the same.
-    pub(in crate::explain) fn is_held(&self, group: &str, at: &Place) -> bool {
+    pub(in crate::explain) fn is_held(&self, group: &str, at: &PartitionName) -> bool {
         let committed = self.groups.get(group).and_then(|history| history.now.rows.get(at)?.committed);
-        let may_be_held = self.settings_of(group).is_none_or(|its| its.word(Key::IsolationLevel) == "read_committed");
+        let may_be_held =
+            self.settings_of(group).is_none_or(|its| its.get(Setting::IsolationLevel) == Isolation::ReadCommitted);
         self.dumps.get(at).zip(committed).is_some_and(|(dump, committed)| {
             let Some(open) = dump.oldest_open().map(|open| open.offsets.start) else { return false };
             may_be_held && committed <= open && dump.has_nothing_to_read(&(committed..open))
@@ -33,7 +34,7 @@ fn age(dump: &Dump, span: &Span) -> i64 {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn on_dump(&mut self, at: &'a Place, dump: &Dump) {
+    pub(super) fn on_dump(&mut self, at: &'a PartitionName, dump: &Dump) {
         (self.topic, self.weight) = (Some(&*at.0), dump.oldest_open().map_or(0, |open| dump.end - open.offsets.start));
         let (name, before) = (spell(at), self.findings.len());
         if let Some(first) = dump.corrupt.first() {
@@ -75,7 +76,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn on_transactions(&mut self, at: &Place, dump: &Dump) {
+    fn on_transactions(&mut self, at: &PartitionName, dump: &Dump) {
         if let Some(open) = dump.oldest_open() {
             self.on_open_transaction(at, dump, open);
         }
@@ -98,7 +99,7 @@ impl<'a> Writer<'a> {
         (age > LONGEST_TRANSACTION).then(|| self.words.say("explain.hanging", &[&self.words.duration(Millis(age))]))
     }
 
-    fn on_open_transaction(&mut self, at: &Place, dump: &Dump, open: &Span) {
+    fn on_open_transaction(&mut self, at: &PartitionName, dump: &Dump, open: &Span) {
         let (words, stable) = (self.words, open.offsets.start);
         let held: Vec<_> = self.facts.groups.keys().filter(|group| self.facts.is_held(group, at)).cloned().collect();
         let (hanging, is_confirmed) = (self.hanging(dump, open), dump.confirmed.contains(&open.producer));

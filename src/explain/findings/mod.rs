@@ -9,7 +9,7 @@ mod logs;
 mod movement;
 
 use super::account::Values;
-use super::describe::Place;
+use super::describe::PartitionName;
 use super::facts::Facts;
 use super::fix::Fix;
 use crate::text::Catalogue;
@@ -48,7 +48,7 @@ pub struct Finding {
     pub fixes: Vec<Fix>,
     /// The offsets that `likely` takes for markers. The scenario has one at each.
     #[serde(skip)]
-    pub(super) likely_markers: Vec<(Place, i64)>,
+    pub(super) likely_markers: Vec<(PartitionName, i64)>,
     /// The lag at stake, by which findings of one severity are ordered.
     #[serde(skip)]
     weight: i64,
@@ -97,12 +97,12 @@ impl Writer<'_> {
         }
     }
 
-    fn places<'p>(&self, places: impl IntoIterator<Item = &'p Place>) -> String {
+    fn places<'p>(&self, places: impl IntoIterator<Item = &'p PartitionName>) -> String {
         self.words.list(&mut places.into_iter().map(spell))
     }
 }
 
-fn spell((topic, partition): &Place) -> String {
+fn spell((topic, partition): &PartitionName) -> String {
     format!("{topic}/{partition}")
 }
 

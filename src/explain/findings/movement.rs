@@ -2,7 +2,7 @@
 
 use super::Severity::{Fine, Note, Problem, Warning};
 use super::Writer;
-use crate::explain::describe::{Place, total};
+use crate::explain::describe::{PartitionName, total};
 use crate::explain::history::History;
 use crate::text::grouped;
 use std::cmp::Ordering::{Equal, Greater, Less};
@@ -21,7 +21,7 @@ impl Reading {
 
 /// A partition in the first table that has it, the last but one, and the last.
 struct Course<'a> {
-    at: &'a Place,
+    at: &'a PartitionName,
     tables: usize,
     first: Reading,
     previous: Reading,
@@ -30,7 +30,7 @@ struct Course<'a> {
 }
 
 impl<'a> Course<'a> {
-    fn of(at: &'a Place, history: &History) -> Option<Course<'a>> {
+    fn of(at: &'a PartitionName, history: &History) -> Option<Course<'a>> {
         history.now.rows.get(at)?.lag()?;
         let readings: Vec<_> =
             history.rows(at).filter_map(|row| Some(Reading { committed: row.committed?, end: row.end? })).collect();

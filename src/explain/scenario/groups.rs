@@ -1,17 +1,17 @@
 //! Each group with its real commits, and with members that stand in for its own.
 
 use super::{Cast, Script, spell};
-use crate::explain::describe::{Group, Place, Row, State};
+use crate::explain::describe::{Group, PartitionName, Row, State};
 use crate::explain::facts::Facts;
 use crate::script::quantity::{spell_settings, spell_value};
 use crate::script::words::{quote, quote_in_list, unquote};
-use crate::sim::settings::{Key, Owner, Settings, Value};
+use crate::sim::settings::{Key, Owner, Protocol, Setting, Settings, Value};
 
 /// Each member is a card, with a forecast of its own. They are shared out among the groups.
 const MOST_MEMBERS: usize = 32;
 const MOST_IN_A_GROUP: usize = 12;
 
-type Rows<'a> = [(&'a Place, &'a Row)];
+type Rows<'a> = [(&'a PartitionName, &'a Row)];
 
 /// The topics of the rows that are `wanted`, as a script lists them.
 fn topics(rows: &Rows, wanted: &dyn Fn(&Row) -> bool) -> Option<String> {
@@ -94,7 +94,7 @@ impl Script<'_> {
         members.for_each(|member| self.line(format!("poll {member}")));
     }
 
-    pub(super) fn offsets(&mut self, verb: String, offsets: &[(&Place, i64)]) {
+    pub(super) fn offsets(&mut self, verb: String, offsets: &[(&PartitionName, i64)]) {
         if !offsets.is_empty() {
             self.line(offsets.iter().fold(verb, |line, (at, offset)| format!("{line} {}={offset}", spell(at))));
         }
@@ -128,14 +128,14 @@ fn settings(name: &str, rows: &Rows, facts: &Facts) -> Settings {
 
 /// Whether a second round of polls gives each member its share, and none of them commits on the way.
 fn is_plain(settings: &Settings) -> bool {
-    settings.word(Key::GroupProtocol) == "classic" && !settings.flag(Key::EnableAutoCommit)
+    settings.get(Setting::GroupProtocol) == Protocol::Classic && !settings.get(Setting::EnableAutoCommit)
 }
 
 /// After the first member has started again: enough for each to get its share, and none to drop what it was handed.
 fn polls_to_settle(settings: &Settings, members: usize) -> usize {
-    match settings.word(Key::GroupProtocol) {
+    match settings.get(Setting::GroupProtocol) {
         _ if members == 0 => 0,
-        "consumer" => members + 1,
+        Protocol::Consumer => members + 1,
         _ => 2 * members - 1,
     }
 }

@@ -1,11 +1,11 @@
 //! Topics at their real offsets. A dump is played again where it matters, and all else is filled in.
 
 use super::{Cast, Script, spell};
-use crate::explain::describe::Place;
+use crate::explain::describe::PartitionName;
 use crate::explain::dump::{Dump, Outcome, Span, What};
 use crate::explain::facts::Facts;
 use crate::script::words::quote;
-use crate::sim::log::unseen_value;
+use crate::sim::kafka::log::unseen_value;
 use crate::sim::{Offset, Partition};
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
@@ -127,7 +127,7 @@ impl Script<'_> {
     }
 
     /// One transaction, with a record just before each of these markers.
-    fn likely_markers(&mut self, markers: &[(&&Place, &i64)]) {
+    fn likely_markers(&mut self, markers: &[(&&PartitionName, &i64)]) {
         if markers.is_empty() {
             return;
         }
@@ -144,7 +144,7 @@ impl Script<'_> {
     }
 
     /// Gives the offset that it has reached.
-    fn replay(&mut self, at: &Place, plan: &Plan) -> i64 {
+    fn replay(&mut self, at: &PartitionName, plan: &Plan) -> i64 {
         // Each producer's name, and whether it is in a transaction.
         let mut producers: HashMap<i64, (String, bool)> = HashMap::new();
         let (mut reached, mut steps) = (0, plan.iter().peekable());

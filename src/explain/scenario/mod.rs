@@ -6,7 +6,7 @@ mod rename;
 
 pub use rename::replace_names;
 
-use super::describe::Place;
+use super::describe::PartitionName;
 use super::explanation::Explanation;
 use super::filter::Filter;
 use super::script::Script;
@@ -26,13 +26,13 @@ struct Cast<'a> {
     topics: Vec<(&'a str, u32)>,
     groups: Vec<&'a str>,
     /// The highest that any table or dump gives.
-    ends: BTreeMap<&'a Place, i64>,
+    ends: BTreeMap<&'a PartitionName, i64>,
     /// What the findings take for markers, in partitions that have no dump.
-    markers: BTreeMap<&'a Place, i64>,
+    markers: BTreeMap<&'a PartitionName, i64>,
     is_cut: bool,
 }
 
-fn spell((topic, partition): &Place) -> String {
+fn spell((topic, partition): &PartitionName) -> String {
     format!("{}/{partition}", quote(topic))
 }
 

@@ -6,8 +6,7 @@ use crate::script::Reader;
 use crate::script::verbs::{self, ASKING, Field, Form, QUERIES, Shape, VERBS, Verb};
 use crate::script::words::{Word, split_comment, unquote};
 use crate::sim::Kind;
-use crate::sim::queues::Product;
-use crate::sim::settings::{Domain, Owner, Spec};
+use crate::sim::settings::{Domain, Owner, Product, Spec};
 use std::collections::{HashMap, HashSet};
 
 /// What the model adds to the name of a service for its clients, and to that of a topic for its dead letters.

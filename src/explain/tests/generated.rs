@@ -4,8 +4,8 @@
 use super::read_back::world;
 use super::*;
 use crate::explain::Finding;
-use crate::sim::lag::Lag;
-use crate::sim::log::Log;
+use crate::sim::kafka::lag::Lag;
+use crate::sim::kafka::log::Log;
 use crate::sim::{Offset, World};
 use crate::tools::Request;
 use fastrand::Rng;
@@ -45,7 +45,7 @@ fn generate(random: &mut Rng) -> World {
     let partitions = random.usize(1..4);
     let mut script = logs(random, partitions);
     let usual_lag = random.i64(0..3);
-    for (partition, log) in world(&script).topics()[0].logs.iter().enumerate() {
+    for (partition, log) in world(&script).topics().first().unwrap().logs.iter().enumerate() {
         let lag = if random.usize(..4) == 0 { random.i64(0..6) } else { usual_lag };
         if partition == 0 || random.usize(..8) > 0 {
             script += &format!("reset g t/{partition}={}\n", (log.end().0 - lag).max(0));
@@ -88,7 +88,9 @@ fn paste(random: &mut Rng, world: &World) -> String {
     let print = |request: Request| request.run(world).0.into_iter().map(|output| output.text).collect::<Vec<_>>();
     let mut paste = cut_table(random, &print(Request::default()).concat());
     paste.extend(random.bool().then(|| print(Request { state: true, ..Request::default() }).concat()));
-    for (text, log) in print(Request { tool: 1, ..Request::default() }).iter().zip(&world.topics()[0].logs) {
+    for (text, log) in
+        print(Request { tool: 1, ..Request::default() }).iter().zip(&world.topics().first().unwrap().logs)
+    {
         paste += "$ kafka-dump-log.sh --files x\n";
         paste += &cut_dump(random, text, log.end().0);
     }
@@ -97,7 +99,15 @@ fn paste(random: &mut Rng, world: &World) -> String {
 
 /// The logs of the partitions that `text` names.
 fn named<'a>(world: &'a World, text: &str) -> Vec<&'a Log> {
-    world.topics()[0].logs.iter().map(AsRef::as_ref).filter(|log: &&Log| text.contains(&log.at.to_string())).collect()
+    world
+        .topics()
+        .first()
+        .unwrap()
+        .logs
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|log: &&Log| text.contains(&log.at.to_string()))
+        .collect()
 }
 
 fn lag(world: &World, log: &Log) -> Option<Lag> {
@@ -107,7 +117,8 @@ fn lag(world: &World, log: &Log) -> Option<Lag> {
 /// Whether the first sentence of `finding` is true of `world`.
 fn is_true(finding: &Finding, world: &World) -> bool {
     let (group, logs) = (world.groups().first(), named(world, &finding.title));
-    let lags = || world.topics()[0].logs.iter().filter_map(|log| Some(log.end() - group?.committed(&log.at)?));
+    let lags =
+        || world.topics().first().unwrap().logs.iter().filter_map(|log| Some(log.end() - group?.committed(&log.at)?));
     let each = |wanted: &dyn Fn(Lag) -> bool| logs.iter().all(|log| lag(world, log).is_some_and(wanted));
     let members = group.map_or(0, |group| group.members.len());
     match finding.code {
@@ -117,9 +128,9 @@ fn is_true(finding: &Finding, world: &World) -> bool {
             finding.title.contains(&format!(" {} ", lags().sum::<i64>()))
         }
         "no-members" | "no-owners" => members == 0,
-        "idle-members" => {
-            finding.title.ends_with(&format!(" {}.", members.saturating_sub(world.topics()[0].logs.len())))
-        }
+        "idle-members" => finding
+            .title
+            .ends_with(&format!(" {}.", members.saturating_sub(world.topics().first().unwrap().logs.len()))),
         "no-commit" => logs.iter().all(|log| lag(world, log).is_none()),
         "lag-is-marker" => each(&|lag| lag == Lag { total: 1, markers: 1, ..Lag::default() }),
         "lag-is-no-record" => each(&|lag| lag.records + lag.unseen + lag.open == 0),
@@ -179,7 +190,7 @@ fn findings_are_true_of_the_world_and_the_scenario_shows_them() {
 fn assert_commits_and_members(explanation: &Explanation, scenario: &World, context: &str) {
     let (pasted, group) = (&explanation.facts.groups["g"].now, scenario.groups().first());
     for ((_, partition), row) in &pasted.rows {
-        let log = &scenario.topics()[0].logs[*partition as usize];
+        let log = &scenario.topics().first().unwrap().logs[*partition as usize];
         let committed = group.and_then(|group| group.committed(&log.at)).map(|offset| offset.0);
         assert_eq!((committed, Some(log.end().0)), (row.committed, row.end), "{context}");
     }

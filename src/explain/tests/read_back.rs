@@ -1,7 +1,7 @@
 //! What the model's tools print reads back to the world that they printed.
 
 use super::*;
-use crate::sim::log::{Body, Standing};
+use crate::sim::kafka::log::{Body, Standing};
 use crate::sim::{Verdict, World};
 use crate::timeline::Timeline;
 use crate::tools::Request;
@@ -22,7 +22,8 @@ fn worlds() -> impl Iterator<Item = (String, World)> {
         .filter(|(_, script)| !script.contains("\nfill ") && !script.contains("\nrun "))
         .map(|(name, script)| (name, world(&script)));
     all.filter(|(_, world)| {
-        !world.cluster().is_mentioned() && world.topics().iter().all(|topic| !topic.name.contains([' ', '/', '"']))
+        !world.kafka().cluster().is_mentioned()
+            && world.topics().iter().all(|topic| !topic.name.contains([' ', '/', '"']))
     })
 }
 
@@ -32,7 +33,7 @@ fn printed(world: &World, requests: &[Request]) -> String {
 }
 
 fn commits(world: &World) -> Vec<String> {
-    let of_group = |group: &crate::sim::groups::Group| {
+    let of_group = |group: &crate::sim::kafka::groups::Group| {
         let commit =
             |at| format!("{} {at} {:?} {:?}", group.name, group.committed(at), world.log(at).map(|log| log.end()));
         group.committed_partitions().map(commit).collect::<Vec<_>>()

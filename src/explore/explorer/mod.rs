@@ -5,12 +5,13 @@ use super::judge::Properties;
 use super::left_out::left_out;
 use super::model::Model;
 use super::replay::Replay;
-use super::route::Set;
+use super::route::{self, Set};
 use super::scene::Scene;
 use super::search::Stop;
-use super::{Answer, Bounds, Fault, Finding, Outline, Problem, Property, Report, route};
+use super::{Answer, Bounds, Fault, Finding, Outline, Problem, Property, Report};
 use crate::limits::WORK;
 use crate::limits::work::Budget;
+use crate::sim::ServiceId;
 use crate::text::Catalogue;
 
 mod mending;
@@ -23,7 +24,7 @@ pub use survey::Survey;
 #[derive(Clone, PartialEq)]
 struct Part {
     design: usize,
-    route: Vec<usize>,
+    route: Vec<ServiceId>,
 }
 
 /// What the search of one part gave.

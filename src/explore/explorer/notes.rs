@@ -2,7 +2,7 @@
 
 use super::Explorer;
 use crate::explore::route::places;
-use crate::sim::settings::Key;
+use crate::sim::settings::Setting;
 use std::collections::BTreeSet;
 
 impl Explorer<'_> {
@@ -39,7 +39,7 @@ impl Explorer<'_> {
             for place in 0..outcome.part.route.len() as u8 {
                 let deaths = outcome.survey.deaths.iter().filter(|(its, _)| *its == place);
                 let errors: BTreeSet<_> = deaths.map(|(_, error)| error.clone()).collect();
-                if !errors.is_empty() && service(place).settings.number(Key::Supervisor) < 0 {
+                if !errors.is_empty() && service(place).settings.get(Setting::Supervisor).0 < 0 {
                     let errors = words.joined("list.or", errors.into_iter().collect());
                     notes.push(words.say("explore.dies", &[&service(place).name, &errors]));
                 }

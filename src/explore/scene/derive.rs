@@ -3,12 +3,12 @@
 use super::{Scene, loops};
 use crate::explore::design::Design;
 use crate::sim::apps::{AppCommand, Definition, Duty, Service};
-use crate::sim::client::Client;
-use crate::sim::cluster::ClusterCommand;
-use crate::sim::offsets::{OffsetsCommand, Reset, ResetTo};
+use crate::sim::clients::Client;
+use crate::sim::kafka::cluster::ClusterCommand;
+use crate::sim::kafka::offsets::{OffsetsCommand, Reset, ResetTo};
+use crate::sim::kafka::share::{ShareCommand, ShareGroup};
 use crate::sim::queues::QueueCommand;
-use crate::sim::settings::{Key, Settings, Value};
-use crate::sim::share::{ShareCommand, ShareGroup};
+use crate::sim::settings::{Key, Setting, Settings, Value};
 use crate::sim::{Command, Name, Offset};
 
 /// Two instances show what they can do to each other. More only multiply the orders to try.
@@ -16,7 +16,7 @@ const MOST_ALIKE: usize = 2;
 
 impl Scene {
     pub fn hand_played(&self) -> impl Iterator<Item = &Client> {
-        self.world.clients().iter().filter(|client| self.world.owner_of(&client.name).is_none())
+        self.world.clients().iter().filter(|client| self.world.apps().owner_of(&client.name).is_none())
     }
 
     /// The ways in which it has committed.
@@ -58,7 +58,7 @@ impl Scene {
     pub fn find_surplus(&self) -> Vec<Name> {
         let all = self.definitions(0);
         let is_thinned = |(index, definition): &(usize, &Definition)| {
-            self.is_one_too_many(&all, *index) || definition.settings.number(Key::Concurrency) > MOST_ALIKE as i64
+            self.is_one_too_many(&all, *index) || definition.settings.get(Setting::Concurrency) > MOST_ALIKE as i64
         };
         all.iter().enumerate().filter(is_thinned).map(|(_, definition)| definition.name.clone()).collect()
     }
@@ -107,7 +107,7 @@ impl Scene {
         let is_used = |name: &Name| {
             services.iter().any(|service| service.output.as_ref() == Some(name) || service.duty.inputs().contains(name))
         };
-        let count = world.cluster().size();
+        let count = world.kafka().cluster().size();
         let mut commands: Vec<_> =
             (count > 1).then_some(Command::Cluster(ClusterCommand::Brokers { count })).into_iter().collect();
         for topic in world.topics().iter().filter(|topic| is_used(&topic.name)) {
@@ -161,7 +161,7 @@ impl Scene {
             let logs: Vec<_> =
                 inputs.filter_map(|topic| self.world.topic(topic)).flat_map(|topic| &topic.logs).collect();
             let mut settings = settings.clone();
-            if logs.iter().all(|log| self.world.share_lag(name, log).is_some()) {
+            if logs.iter().all(|log| self.world.kafka().share_lag(name, log).is_some()) {
                 settings = loops::with(settings, Key::ShareAutoOffsetReset, "earliest");
             }
             let configure = Command::Share(ShareCommand::ShareGroup { name: name.clone(), settings });

@@ -2,8 +2,8 @@
 
 use super::usage::{IN_TRANSACTION, Usage, Usages};
 use crate::sim::apps::{Definition, Duty};
-use crate::sim::client::{Client, Role};
-use crate::sim::settings::{Key, Settings, Value};
+use crate::sim::clients::{Client, Role};
+use crate::sim::settings::{Key, Setting, Settings, Value};
 use crate::sim::{Kind, Name, World};
 
 /// One for each queue that it gets from or topic that it writes to. It commits in the `way`th of its ways, or its last.
@@ -56,7 +56,7 @@ pub fn with(mut settings: Settings, key: Key, word: &'static str) -> Settings {
 
 /// A client that commits by hand and leaves auto-commit on does both, and so does its loop.
 fn committing(settings: Settings, habit: Option<&'static str>) -> Settings {
-    match (habit, settings.flag(Key::EnableAutoCommit)) {
+    match (habit, settings.get(Setting::EnableAutoCommit)) {
         (None, true) => with(settings, Key::CommitWhen, "auto"),
         (Some(habit), true) => with(with(settings, Key::EnableAutoCommit, "true"), Key::CommitWhen, habit),
         (habit, false) => with(settings, Key::CommitWhen, habit.unwrap_or("after-batch")),
@@ -77,7 +77,7 @@ fn acknowledging(settings: Settings, client: &Client, habit: Option<&'static str
 }
 
 fn transacting(consumer: Settings, producer: &Client) -> Settings {
-    let is_automatic = consumer.flag(Key::EnableAutoCommit);
+    let is_automatic = consumer.get(Setting::EnableAutoCommit);
     let mut settings = with(consumer, Key::CommitWhen, "after-batch");
     settings.merge(&producer.settings);
     if is_automatic { with(settings, Key::EnableAutoCommit, "true") } else { settings }

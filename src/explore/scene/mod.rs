@@ -10,7 +10,7 @@ use super::problem::Problem;
 use super::route::routes;
 use crate::script::{self, Statement};
 use crate::sim::apps::Service;
-use crate::sim::cluster::{ClusterCommand, Election};
+use crate::sim::kafka::cluster::{ClusterCommand, Election};
 use crate::sim::{Command, Name, World};
 use crate::timeline::Step;
 use usage::Usages;
@@ -76,7 +76,7 @@ impl Scene {
         let world = &design.world;
         let is_shared = |service: &Service| {
             let has_members = world.group(service.book()).is_some_and(|group| !group.members.is_empty())
-                || world.share_group(service.book()).is_some_and(|group| !group.members.is_empty());
+                || world.kafka().share_group(service.book()).is_some_and(|group| !group.members.is_empty());
             has_members && world.services().iter().filter(|other| other.book() == service.book()).count() > 1
         };
         design.takes_no_records

@@ -1,11 +1,12 @@
 //! What the script has had each client do by hand.
 
-use crate::sim::client::{Client, Role};
+use crate::sim::clients::consumer::{Consumer, ReadingCommand};
+use crate::sim::clients::producer::SendingCommand;
+use crate::sim::clients::share::Mark;
+use crate::sim::clients::{Client, Role};
+use crate::sim::kafka::share::{Ack, ShareCommand};
 use crate::sim::queues::{QueueCommand, Session};
-use crate::sim::reading::{Consumer, ReadingCommand};
-use crate::sim::sending::SendingCommand;
-use crate::sim::settings::Key;
-use crate::sim::share::{Ack, Mark, ShareCommand};
+use crate::sim::settings::Setting;
 use crate::sim::{Command, CommitWhat, Name, World};
 use std::collections::HashMap;
 
@@ -62,7 +63,10 @@ impl Usages {
                 ..
             }) => {
                 let in_hand = |world: &World| {
-                    world.share_consumer(consumer).map(|its| its.marks.iter().filter(|mark| mark.in_hand).count())
+                    world
+                        .clients()
+                        .share_consumer(consumer)
+                        .map(|its| its.marks.iter().filter(|mark| mark.in_hand).count())
                 };
                 let mut after = world.clone();
                 let drops_work = after.apply(command).is_ok() && in_hand(&after) < in_hand(world);
@@ -105,14 +109,14 @@ impl Usages {
             Role::Consumer(consumer) if consumer.polled.is_empty() => return,
             Role::Consumer(consumer) => {
                 let stores_by_hand =
-                    client.settings.is_librdkafka() && !client.settings.flag(Key::EnableAutoOffsetStore);
+                    client.settings.is_librdkafka() && !client.settings.get(Setting::EnableAutoOffsetStore);
                 match what {
                     _ if passes_unprocessed(consumer, what) && !(stores_by_hand && *what == CommitWhat::All) => {
                         "before-work"
                     }
                     _ if is_async => "async",
                     CommitWhat::All | CommitWhat::NextOffsets => "after-batch",
-                    CommitWhat::Processed | CommitWhat::Offsets(_) => "after-record",
+                    CommitWhat::Processed | CommitWhat::Offsets(_) | CommitWhat::WithEpochs(_) => "after-record",
                 }
             }
             Role::Connection(connection) if connection.latest_input().is_none() => return,
@@ -133,7 +137,7 @@ pub const IN_TRANSACTION: &str = "send-offsets";
 
 fn passes_unprocessed(consumer: &Consumer, what: &CommitWhat) -> bool {
     consumer.polled[consumer.done..].iter().any(|fetched| match what {
-        CommitWhat::All | CommitWhat::NextOffsets => true,
+        CommitWhat::All | CommitWhat::NextOffsets | CommitWhat::WithEpochs(_) => true,
         CommitWhat::Processed => false,
         CommitWhat::Offsets(offsets) => {
             offsets.iter().any(|(at, offset)| *at == fetched.at && *offset > fetched.offset)

@@ -5,8 +5,8 @@ use super::generate::{Generated, generate};
 use super::*;
 use crate::script::spell_answer;
 use crate::sim::apps::{Duty, Service};
-use crate::sim::reading::attempts_within;
-use crate::sim::settings::Key;
+use crate::sim::clients::consumer::attempts_within;
+use crate::sim::settings::{CommitWhen, EffectKind, Key, Setting};
 use crate::sim::{Kind, World};
 use crate::timeline::{Played, Step};
 use fastrand::Rng;
@@ -61,14 +61,16 @@ impl Walk {
                 .then(|| self.type_in(&format!("fault {name} {value}")))?,
             Fault::Exception => self.type_in(&format!("fault {name} {value}")),
             Fault::FailedCommit => {
-                let is_its_own =
-                    service.commits() != "auto" && !service.is_transactional() && !service.settings.is_librdkafka();
-                let attempts = attempts_within(service.settings.millis(Key::DefaultApiTimeoutMs));
-                let count = if service.commits() == "async" { 1 } else { random.choice([1, attempts])? };
+                let is_its_own = service.commits() != CommitWhen::Auto
+                    && !service.is_transactional()
+                    && !service.settings.is_librdkafka();
+                let attempts = attempts_within(service.settings.get(Setting::DefaultApiTimeoutMs));
+                let count = if service.commits() == CommitWhen::Async { 1 } else { random.choice([1, attempts])? };
                 is_its_own.then(|| self.type_in(&format!("fail-commit {name} {count}")))?
             }
             _ => {
-                let is_its_own = |client: &_| self.world.owner_of(client).is_some_and(|owner| owner.name == *name);
+                let is_its_own =
+                    |client: &_| self.world.apps().owner_of(client).is_some_and(|owner| owner.name == *name);
                 let producers: Vec<_> = self.world.names(&[Kind::Producer]).into_iter().filter(is_its_own).collect();
                 self.type_in(&format!("lose-ack {}", random.choice(producers)?))
             }
@@ -77,10 +79,10 @@ impl Walk {
 
     fn bring_back(&mut self) {
         self.absent.retain_mut(|(_, turns)| turns.checked_sub(1).map(|fewer| *turns = fewer).is_some());
-        for service in self.world.services().to_vec() {
+        for service in self.world.services().iter().cloned().collect::<Vec<_>>() {
             match service.name {
                 name if self.absent.iter().any(|(absent, _)| **absent == *name) => {}
-                name if service.life != crate::sim::client::Life::Running && service.restart_at.is_none() => {
+                name if service.life != crate::sim::Life::Running && service.restart_at.is_none() => {
                     self.type_in(&format!("restart {name}"));
                 }
                 name if service.paused => _ = self.type_in(&format!("resume {name}")),
@@ -130,8 +132,10 @@ impl Walk {
         let services = self.world.services();
         let kept = |service: &Service| {
             let mut kept = self.ask(&format!("given-up {}", service.name));
-            let stopped =
-                self.ask(&format!("stopped {}", service.name)).into_iter().filter(|_| service.effect() == "latest");
+            let stopped = self
+                .ask(&format!("stopped {}", service.name))
+                .into_iter()
+                .filter(|_| service.effect() == EffectKind::Latest);
             kept.extend(stopped.filter_map(|stop| stop.strip_suffix(":order-guard").map(String::from)));
             kept.extend(
                 service
@@ -155,10 +159,10 @@ impl Walk {
                 LagReachesZero if service.reads_queue() => self.ask(&format!("depth {}", service.book())) != ["0"],
                 LagReachesZero if service.reads_share_group() => {
                     let mut logs = self.world.topic(&service.inputs()[0]).into_iter().flat_map(|topic| &topic.logs);
-                    logs.any(|log| self.world.share_lag(service.book(), log) > Some(0))
+                    logs.any(|log| self.world.kafka().share_lag(service.book(), log) > Some(0))
                 }
                 LagReachesZero => {
-                    self.world.group(service.book()).is_some_and(|group| self.world.total_lag(group) > Some(0))
+                    self.world.group(service.book()).is_some_and(|group| self.world.kafka().total_lag(group) > Some(0))
                 }
             }
         })

@@ -5,6 +5,7 @@ use super::super::model::State;
 use super::super::search::Search;
 use super::*;
 use crate::sim::apps::{AppCommand, Service};
+use crate::sim::settings::EffectKind;
 use crate::sim::{Command, Identity, Millis, World};
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -14,17 +15,20 @@ const READER: &str = "topic=t auto.offset.reset=earliest";
 fn end_of(world: &World, asks: Properties) -> String {
     let asked = |property: Property| asks & property.bit() != 0;
     let book = |service: &Service| {
-        let (work, audit) = (world.ledger().work_of(service.book()), world.audit(service));
+        let (work, audit) = (world.ledger().work_of(service.book()), world.ledger().audit(service));
         let sorted = |events: &[Identity]| events.iter().map(|event| event.value.clone()).collect::<BTreeSet<_>>();
-        let acts = service.reads() && service.effect() != "nothing";
+        let acts = service.reads() && service.effect() != EffectKind::Nothing;
         let losses =
             asked(NothingLost).then(|| [audit.missing, audit.unpublished, audit.phantoms].map(|names| sorted(&names)));
         let repeats = (acts && asked(NoRepeat)).then(|| sorted(&work.twice));
         let reordered = (acts && asked(OrderKept)).then_some(work.reordered.is_empty());
-        let lag = world.group(service.book()).filter(|_| asked(LagReachesZero)).map(|group| world.total_lag(group));
+        let lag =
+            world.group(service.book()).filter(|_| asked(LagReachesZero)).map(|group| world.kafka().total_lag(group));
         let logs = service.inputs().iter().filter_map(|input| world.topic(input)).flat_map(|topic| &topic.logs);
-        let share_lag: Vec<_> =
-            logs.filter_map(|log| world.share_lag(service.book(), log)).filter(|_| asked(LagReachesZero)).collect();
+        let share_lag: Vec<_> = logs
+            .filter_map(|log| world.kafka().share_lag(service.book(), log))
+            .filter(|_| asked(LagReachesZero))
+            .collect();
         format!("{losses:?} {repeats:?} {reordered:?} {lag:?} {share_lag:?}")
     };
     world.services().iter().map(book).collect::<Vec<_>>().join("\n")

@@ -65,7 +65,7 @@ fn a_group_at_latest_loses_records_only_until_its_start_is_stored() {
 #[test]
 fn a_share_consumer_s_loop_has_its_habits() {
     const EXPLICIT: &str = "share.acknowledgement.mode=explicit";
-    for (mode, turns, habits) in [
+    for (mode, turns, options) in [
         ("", "", "commit=auto"),
         ("", "process c;poll c", "commit=auto"),
         ("", "process c;commit c;commit c;poll c", "commit=after-batch"),
@@ -79,7 +79,7 @@ fn a_share_consumer_s_loop_has_its_habits() {
     ] {
         let turns = turns.replace(';', "\n");
         let script = format!("{GROUP}\nshare-consumer c topic=t group.id=jobs {mode}\nproduce t A B\npoll c\n{turns}");
-        let expected = words(&format!("service c topic=t share-group=jobs {mode} {habits}")).join(" ");
+        let expected = words(&format!("service c topic=t share-group=jobs {mode} {options}")).join(" ");
         assert_eq!(loops_of(&script)[1..], [expected], "{turns}");
     }
 }

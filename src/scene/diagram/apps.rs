@@ -1,6 +1,6 @@
 //! The toolbar's buttons for services.
 
-use crate::scene::{Action, Deed, Stage};
+use crate::scene::{Action, Intent, Stage};
 
 impl Stage<'_> {
     pub fn apps_additions(&self) -> Vec<Action> {
@@ -18,7 +18,7 @@ impl Stage<'_> {
         if self.world.services().is_empty() {
             return Vec::new();
         }
-        let run = |label, duration: &str| self.action(label, Deed::Run(format!("run {duration}")));
+        let run = |label, duration: &str| self.action(label, Intent::Run(format!("run {duration}")));
         vec![
             run("do.run-second", "1s"),
             run("do.run-ten", "10s").suggested_if(true),

@@ -3,13 +3,13 @@
 use super::code::{Api, CodeLine, Mark};
 use crate::scene::Stage;
 use crate::sim::apps::Step;
-use crate::sim::client::{Client, Life};
+use crate::sim::clients::Client;
+use crate::sim::clients::consumer::ReadingCommand;
+use crate::sim::clients::producer::SendingCommand;
+use crate::sim::kafka::share::{Ack, ShareCommand};
 use crate::sim::queues::{QueueCommand, Session};
-use crate::sim::reading::ReadingCommand;
-use crate::sim::sending::SendingCommand;
-use crate::sim::settings::Key;
-use crate::sim::share::{Ack, ShareCommand};
-use crate::sim::{Command, CommitWhat, Kind, Name};
+use crate::sim::settings::{Key, Setting};
+use crate::sim::{Command, CommitWhat, Kind, Life, Name};
 
 pub const SHOWN: usize = 3;
 
@@ -41,7 +41,7 @@ impl Stage<'_> {
             }
         }
         let is_calling = self.command.is_some_and(|command| caller(command) == Some(&client.name));
-        let is_blocked = self.world.consumer(&client.name).is_some_and(|consumer| consumer.blocked.is_some());
+        let is_blocked = self.world.clients().consumer(&client.name).is_some_and(|consumer| consumer.blocked.is_some());
         let mark = (client.life != Life::Crashed && (is_calling || is_blocked)).then_some(Mark::Current);
         let made = calls.iter().enumerate().map(|(age, (text, step))| CodeLine {
             text: text.clone(),
@@ -72,7 +72,7 @@ fn step_after(calls: &[Call], client: &Client, api: Api) -> Step {
             &[Step::Send, Step::Commit]
         }
         Kind::Connection => &[Step::Get, Step::Work, Step::Commit],
-        Kind::Consumer if client.settings.flag(Key::EnableAutoCommit) => &[Step::Poll, Step::Work],
+        Kind::Consumer if client.settings.get(Setting::EnableAutoCommit) => &[Step::Poll, Step::Work],
         _ => &[Step::Poll, Step::Work, Step::Commit],
     };
     let made: Vec<_> = calls.iter().filter_map(|(_, step)| *step).collect();
@@ -146,7 +146,7 @@ fn call(command: &Command, client: &Client, api: Api) -> Option<Call> {
             Ack::Accept | Ack::Gap => "consumer.acknowledge(r, ACCEPT);",
         }),
         Command::Queue(command) => match command {
-            QueueCommand::Get { .. } if client.settings.flag(Key::Listener) => {
+            QueueCommand::Get { .. } if client.settings.get(Setting::Listener) => {
                 Some(("void onMessage(Message r) {".into(), Some(Step::Get)))
             }
             QueueCommand::Get { syncpoint: false, .. } if api == Api::Mqi => {
@@ -177,6 +177,6 @@ fn argument(what: &CommitWhat) -> &'static str {
         CommitWhat::All => "",
         CommitWhat::Processed => "last + 1",
         CommitWhat::NextOffsets => "nextOffsets",
-        CommitWhat::Offsets(_) => "offsets",
+        CommitWhat::Offsets(_) | CommitWhat::WithEpochs(_) => "offsets",
     }
 }

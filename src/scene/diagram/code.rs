@@ -2,10 +2,10 @@
 
 use crate::scene::Stage;
 use crate::sim::apps::{AppEvent, Duty, Service, Step, Thread};
-use crate::sim::client::{Client, Life};
+use crate::sim::clients::Client;
 use crate::sim::queues::Session;
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Event, Kind};
+use crate::sim::settings::{CommitWhen, EffectKind, Publish, Setting, Settings};
+use crate::sim::{Event, Kind, Life};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CodeLine {
@@ -93,15 +93,19 @@ impl Api {
 
 fn statement(service: &Service, api: Api, step: Step) -> &'static str {
     match (step, service.effect()) {
-        (Step::Work, "mail") => "sendMail(r);",
-        (Step::Work, "row") => "db.insert(r);",
-        (Step::Work, "total") => "db.addToTotal(r);",
-        (Step::Work, "latest") => "db.upsert(r);",
-        (Step::Write, _) if service.settings.word(Key::Publish) == "outbox" => "db.insert(r); outbox.add(r);",
+        (Step::Work, EffectKind::Mail) => "sendMail(r);",
+        (Step::Work, EffectKind::Row) => "db.insert(r);",
+        (Step::Work, EffectKind::Total) => "db.addToTotal(r);",
+        (Step::Work, EffectKind::Latest) => "db.upsert(r);",
+        (Step::Write, _) if service.settings.get(Setting::Publish) == Publish::Outbox => "db.insert(r); outbox.add(r);",
         (Step::Mark, _) if service.duty == Duty::Relay => "outbox.markPublished(records);",
-        (Step::Commit, _) if service.commits() == "finally" && api == Api::Java => "finally { consumer.commitSync(); }",
-        (Step::Commit, _) if service.commits() == "async" && api == Api::Java => "consumer.commitAsync();",
-        (Step::Commit, _) if service.commits() == "async" && api == Api::Librdkafka => "rd_kafka_commit(rk, NULL, 1);",
+        (Step::Commit, _) if service.commits() == CommitWhen::Finally && api == Api::Java => {
+            "finally { consumer.commitSync(); }"
+        }
+        (Step::Commit, _) if service.commits() == CommitWhen::Async && api == Api::Java => "consumer.commitAsync();",
+        (Step::Commit, _) if service.commits() == CommitWhen::Async && api == Api::Librdkafka => {
+            "rd_kafka_commit(rk, NULL, 1);"
+        }
         _ => api.call(step),
     }
 }
@@ -143,7 +147,7 @@ impl Stage<'_> {
     fn loop_of(&self, service: &Service, thread: &Thread, is_running: bool) -> Vec<CodeLine> {
         let api = match self.world.client(&thread.reader) {
             Some(client) if service.reads_queue() => self.api_of(client),
-            _ if service.reads_queue() => Api::of_queues(self.world.session_with(&service.settings)),
+            _ if service.reads_queue() => Api::of_queues(self.world.queue_manager().session_with(&service.settings)),
             _ if service.is_spring() => Api::Spring,
             _ => Api::of_kafka(&service.settings),
         };

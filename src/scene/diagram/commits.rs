@@ -1,10 +1,12 @@
 //! `__consumer_offsets`, when it has been opened: a row for each partition that a group is kept in.
 
 use super::{Content, Place};
-use crate::scene::{Action, Deed, Id, Stage};
+use crate::scene::{Action, Id, Intent, Stage};
 use crate::script::Statement;
-use crate::sim::log::Topic;
-use crate::sim::offsets::{OFFSETS_TOPIC, OffsetsCommand, OffsetsLog, OffsetsQuery, PARTITIONS, partition_for_group};
+use crate::sim::kafka::log::Topic;
+use crate::sim::kafka::offsets::{
+    OFFSETS_TOPIC, OffsetsCommand, OffsetsLog, OffsetsQuery, PARTITIONS, partition_for_group,
+};
 use crate::sim::timers::Timer;
 use crate::sim::{Command, Kind, Name, Partition, Query, TopicPartition};
 use crate::text::shorten;
@@ -40,7 +42,7 @@ impl Stage<'_> {
         let mut actions = Vec::new();
         let unwritten = OffsetsLog::default();
         for (partition, groups) in homes.iter() {
-            let log = self.world.offsets_log(*partition).unwrap_or(&unwritten);
+            let log = self.world.kafka().offsets_log(*partition).unwrap_or(&unwritten);
             let roll = self.run("do.roll-offsets", "roll-offsets", &groups[0], "");
             let clean = self.run("do.clean-offsets", "clean-offsets", &groups[0], "");
             let roll = self.only_if(!log.entries.is_empty(), "blocked.no-commit", roll);
@@ -60,7 +62,7 @@ impl Stage<'_> {
         if homes.is_empty() {
             return Vec::new();
         }
-        actions.push(self.action("do.hide-offsets", Deed::ShowOffsets(false)));
+        actions.push(self.action("do.hide-offsets", Intent::ShowOffsets(false)));
         let facts = vec![
             self.words.count("fact.partitions", PARTITIONS as usize, &[&PARTITIONS]),
             self.words.get("fact.compacted"),
@@ -82,7 +84,7 @@ impl Stage<'_> {
         let subject = Some(&topic.name);
         let mut actions = vec![self.ask("do.reset", "reset", subject)];
         actions.extend((topic.logs.len() > 1).then(|| self.ask("do.reset-each", "reset:reset-each", subject)));
-        actions.extend((!self.shows_offsets).then(|| self.action("do.open-offsets", Deed::ShowOffsets(true))));
+        actions.extend((!self.shows_offsets).then(|| self.action("do.open-offsets", Intent::ShowOffsets(true))));
         actions.into_iter().map(|action| self.only_if(has_reader, "blocked.no-group", action).tucked()).collect()
     }
 }

@@ -1,13 +1,13 @@
 //! A connection to a queue manager, played by hand.
 
 use super::{Chip, Note, Place, hand_id, message_id};
-use crate::scene::{Action, Deed, Stage};
+use crate::scene::{Action, Intent, Stage};
 use crate::script::words::quote;
-use crate::sim::client::Client;
+use crate::sim::clients::Client;
 use crate::sim::forecast::Forecast;
 use crate::sim::ledger::Source;
 use crate::sim::queues::{Connection, Hold, Queue, Session};
-use crate::sim::settings::Key;
+use crate::sim::settings::Setting;
 use crate::sim::{Kind, Name};
 use crate::text::{Tone, shorten};
 
@@ -28,7 +28,7 @@ impl Stage<'_> {
             Session::Mqi => vec![self.words.get("fact.connection")],
             session => vec![format!("JMS {}", session.constant())],
         };
-        facts.extend(client.settings.flag(Key::Listener).then(|| self.words.get("fact.listener")));
+        facts.extend(client.settings.get(Setting::Listener).then(|| self.words.get("fact.listener")));
         let mut place = self.place(Kind::Connection, name, facts, self.memory(client, trays));
         if connection.is_broken {
             place.badge = Some(Note::new(self.words.get("state.broken"), Tone::Bad));
@@ -83,17 +83,17 @@ impl Stage<'_> {
             Session::Client => actions.extend([call("do.acknowledge", "acknowledge"), call("do.recover", "recover")]),
             Session::Auto => {}
         }
-        if client.settings.flag(Key::Listener) {
+        if client.settings.get(Setting::Listener) {
             let ends = [call("do.return", "return"), call("do.throw", "throw")];
             actions.extend(ends.map(|end| self.only_if(connection.in_listener, "blocked.not-in-listener", end)));
         }
         if connection.is_broken {
-            let again = self.action("do.reconnect", Deed::Run(format!("close {0}\nrestart {0}", quote(name))));
+            let again = self.action("do.reconnect", Intent::Run(format!("close {0}\nrestart {0}", quote(name))));
             actions.push(
                 self.needs_manager(again.suggested_if(next.is_empty() && self.world.queue_manager().is_running())),
             );
         }
-        let can_put = self.world.queues_in_use().any(|queue| queue.subscription.is_none());
+        let can_put = self.world.queue_manager().queues_in_use().any(|queue| queue.subscription.is_none());
         more.push(self.only_if(can_put, "blocked.no-queue", self.ask("do.put-form", "put:put-by", Some(name))));
         more.push(self.ask("do.subscribe", "subscribe", Some(name)));
         more.push(self.ask("do.publish-form", "publish:publish-by", Some(name)));
@@ -118,7 +118,7 @@ impl Stage<'_> {
                 ref queues => self.only_if(!queues.is_empty(), "blocked.no-queue", self.ask(label, form, Some(name))),
             }
         };
-        let label = match client.settings.flag(Key::Listener) {
+        let label = match client.settings.get(Setting::Listener) {
             true => "do.deliver",
             false if is_mqi => "do.get",
             false => "do.receive",

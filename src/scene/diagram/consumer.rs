@@ -3,23 +3,24 @@
 use super::next_move::suggest_skipping;
 use super::{Chip, Note, Place, cell_id, hand_id};
 use crate::scene::{Action, Emphasis, Stage};
-use crate::sim::client::Client;
-use crate::sim::reading::{CONSUMER_ALARMS, Consumer, Position};
-use crate::sim::settings::Key;
+use crate::sim::clients::Client;
+use crate::sim::clients::consumer::{CONSUMER_ALARMS, Consumer, Position};
+use crate::sim::settings::{Key, OffsetReset, Setting};
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
 
 impl Stage<'_> {
     pub(super) fn consumer(&self, client: &Client, consumer: &Consumer) -> Place {
-        let (words, name, group, habits) = (self.words, &client.name, &consumer.group, client.habits());
+        let (words, name, group, resume_settings) =
+            (self.words, &client.name, &consumer.group, client.resume_settings());
         let in_hand = consumer.in_hand().iter().map(|fetched| {
             let (id, cell) = (hand_id(name, &fetched.into()), cell_id(&fetched.at, fetched.offset));
             Chip::new(id, "cell copy", fetched.record.value.as_deref(), Some(cell))
         });
         let trays = vec![self.tray("tray.in-hand", in_hand, consumer.in_hand().len())];
         let librdkafka = client.settings.is_librdkafka();
-        let commits = match (client.settings.flag(Key::EnableAutoCommit), habits.auto_commit) {
+        let commits = match (client.settings.get(Setting::EnableAutoCommit), resume_settings.auto_commit) {
             (false, _) => "fact.manual-commit",
             (true, false) => "fact.manual-store",
             (true, true) => "fact.auto-commit",
@@ -27,13 +28,13 @@ impl Stage<'_> {
         let mut facts = vec![words.say("fact.consumer-in", &[group])];
         let has_transactions =
             || self.world.clients().iter().any(|other| other.settings.is_given(Key::TransactionalId));
-        match habits.read_committed {
+        match resume_settings.read_committed {
             true => facts.push("read_committed".into()),
             false => facts.extend(has_transactions().then(|| "read_uncommitted".into())),
         }
         facts.push(words.get(commits));
         facts.extend(librdkafka.then(|| "librdkafka".into()));
-        let starts_at_end = client.settings.word(Key::AutoOffsetReset) == "latest";
+        let starts_at_end = client.settings.get(Setting::AutoOffsetReset) == OffsetReset::Latest;
         facts.extend(starts_at_end.then(|| "auto.offset.reset=latest".into()));
         let mut place = self.place(Kind::Consumer, name, facts, self.memory(client, trays));
         place.badge = self.membership_badge(consumer);
@@ -91,11 +92,13 @@ impl Stage<'_> {
         let group = self.world.group(&consumer.group);
         let (has_work, has_partitions) = (!consumer.in_hand().is_empty(), !consumer.claims.is_empty());
         let is_ahead = consumer.claims.keys().any(|at| {
-            let position = self.world.position(client, at).filter(|position| position.0 > 0);
+            let position =
+                self.world.clients().position(self.world.kafka(), client, at).filter(|position| position.0 > 0);
             position.is_some() && position != group.and_then(|group| group.committed(at))
         });
-        let (settings, is_member) = (&client.settings, self.world.membership(consumer).is_some());
-        let stores_by_hand = settings.is_librdkafka() && !settings.flag(Key::EnableAutoOffsetStore);
+        let (settings, is_member) =
+            (&client.settings, self.world.clients().membership(self.world.kafka(), consumer).is_some());
+        let stores_by_hand = settings.is_librdkafka() && !settings.get(Setting::EnableAutoOffsetStore);
         let should_store = stores_by_hand
             && !has_work
             && consumer.claims.iter().any(|(_, claim)| claim.processed > claim.store.stored);
@@ -104,7 +107,7 @@ impl Stage<'_> {
             && is_ahead
             && is_member
             && !consumer.is_joining()
-            && !settings.flag(Key::EnableAutoCommit)
+            && !settings.get(Setting::EnableAutoCommit)
             && consumer.line.flights.is_empty();
         // Most frameworks commit what was processed, which stops short of a marker. The position then clears that lag.
         let stops_at_marker = should_commit
@@ -112,7 +115,7 @@ impl Stage<'_> {
                 let next = claim.processed.and_then(|offset| self.world.log(at)?.batch(offset));
                 next.is_some_and(|batch| batch.is_control())
                     && claim.processed > group.and_then(|group| group.committed(at))
-                    && claim.processed < self.world.position(client, at)
+                    && claim.processed < self.world.clients().position(self.world.kafka(), client, at)
             });
         let should_poll = !has_work && !should_commit && !should_store && self.poll_would_help(name);
         let can_retry = consumer.failed_commit.is_some();

@@ -4,6 +4,7 @@ use super::{Content, Place};
 use crate::scene::{Action, Id, Stage};
 use crate::sim::apps::database::{Database, OutboxRow, Status, Tables, Write};
 use crate::sim::apps::{Fact, Service};
+use crate::sim::settings::EffectKind;
 use crate::sim::{Identity, Kind, Name};
 use crate::text::{Tone, show_value};
 
@@ -175,7 +176,7 @@ impl Stage<'_> {
                 _ => {}
             }
         }
-        let sum = (service.reads() && service.effect() == "total").then(|| {
+        let sum = (service.reads() && service.effect() == EffectKind::Total).then(|| {
             let spell = |total: &crate::sim::Total| total.exact().map_or("?".into(), |sum| sum.to_string());
             let expected = self.words.say("database.expected", &[&spell(&self.audit(service).expected_total)]);
             DataRow { tone: self.tone_of_total(service), ..DataRow::plain(vec![spell(total), expected]) }

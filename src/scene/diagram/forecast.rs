@@ -2,7 +2,7 @@
 
 use crate::scene::{Note, Stage};
 use crate::sim::apps::Service;
-use crate::sim::forecast::{Cost, Finding, Forecast, Harm, ServiceForecast, Unfinished, When};
+use crate::sim::forecast::{Cost, Finding, Forecast, Harm, ServiceForecast, Unfinished, When, forecast_service};
 use crate::sim::ledger::Item;
 use crate::text::Tone;
 
@@ -52,7 +52,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn crash_note(&self, service: &Service) -> Note {
-        match self.if_affordable(|| self.world.forecast_service(service, self.baseline())) {
+        match self.if_affordable(|| forecast_service(self.world, service, self.baseline())) {
             Some(forecast) => self.service_forecast_note(service, forecast),
             None => joined(vec![self.unfinished_sentence(&Unfinished::TooMuchWork)]),
         }

@@ -1,12 +1,12 @@
 //! A group's state, and what it adds to its members' places.
 
 use super::{Content, Note, Place};
-use crate::scene::{Action, Deed, Emphasis, Stage};
+use crate::scene::{Action, Emphasis, Intent, Stage};
 use crate::script::words::quote;
-use crate::sim::client::Client;
-use crate::sim::groups::{Group, Member, Silence};
-use crate::sim::reading::Consumer;
-use crate::sim::settings::Key;
+use crate::sim::clients::Client;
+use crate::sim::clients::consumer::Consumer;
+use crate::sim::kafka::groups::{Group, Member, Silence};
+use crate::sim::settings::{Key, Protocol, Setting};
 use crate::sim::timers::Timer;
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
@@ -23,9 +23,11 @@ impl Stage<'_> {
     /// A group of one has nothing to share out. This goes by settings, so that the place does not come and go.
     pub(super) fn shows_group(&self, group: &Group) -> bool {
         let is_special = |(client, _): (&Client, _)| {
-            client.settings.is_given(Key::GroupInstanceId) || client.settings.word(Key::GroupProtocol) == "consumer"
+            client.settings.is_given(Key::GroupInstanceId)
+                || client.settings.get(Setting::GroupProtocol) == Protocol::Consumer
         };
-        self.world.consumers_of(&group.name).nth(1).is_some() || self.world.consumers_of(&group.name).any(is_special)
+        self.world.clients().consumers_of(&group.name).nth(1).is_some()
+            || self.world.clients().consumers_of(&group.name).any(is_special)
     }
 
     fn group_place(&self, group: &Group) -> Place {
@@ -43,12 +45,12 @@ impl Stage<'_> {
             place.notes =
                 self.timer_notes(&|timer| matches!(timer, Timer::Rebalance { group: of } if *of == group.name));
         }
-        let is_free = |name| self.world.consumer(name).is_some_and(|consumer| consumer.blocked.is_none());
-        let by_hand = group.members.iter().filter(|member| self.world.owner_of(&member.consumer).is_none());
+        let is_free = |name| self.world.clients().consumer(name).is_some_and(|consumer| consumer.blocked.is_none());
+        let by_hand = group.members.iter().filter(|member| self.world.apps().owner_of(&member.consumer).is_none());
         let by_hand = by_hand.filter(|member| is_free(&member.consumer));
         let polls = by_hand.filter(|member| self.must_poll(group, member)).map(|member| Action {
             label: self.words.say("do.poll-member", &[&member.consumer]),
-            deed: Deed::Run(format!("poll {}", quote(&member.consumer))),
+            intent: Intent::Run(format!("poll {}", quote(&member.consumer))),
             emphasis: Emphasis::Plain,
         });
         place.actions = polls.take(MOST_BUTTONS).collect();
@@ -58,10 +60,11 @@ impl Stage<'_> {
     /// Whether the member is alive, and something waits for its next poll.
     pub(super) fn must_poll(&self, group: &Group, member: &Member) -> bool {
         let is_it = |other: &Member| other.id == member.id;
-        let process = self.world.consumer(&member.consumer);
-        let process = process.filter(|consumer| self.world.membership(consumer).is_some_and(is_it));
+        let process = self.world.clients().consumer(&member.consumer);
+        let process =
+            process.filter(|consumer| self.world.clients().membership(self.world.kafka(), consumer).is_some_and(is_it));
         let is_awaited = group.awaited().chain(group.unaware_leader()).any(is_it);
-        process.is_some_and(|consumer| is_awaited || self.world.has_news(consumer))
+        process.is_some_and(|consumer| is_awaited || self.world.clients().has_news(self.world.kafka(), consumer))
     }
 
     fn group_caption(&self, group: &Group) -> Note {
@@ -86,10 +89,10 @@ impl Stage<'_> {
 
     pub(super) fn membership_badge(&self, consumer: &Consumer) -> Option<Note> {
         let group = self.world.group(&consumer.group)?;
-        let (key, tone) = match self.world.membership(consumer) {
-            None if consumer.seat.fatal => ("state.fatal", Tone::Bad),
-            None if consumer.seat.is_fenced() => ("state.fenced-member", Tone::Bad),
-            None if consumer.seat.generation.is_some() => ("state.thrown-out", Tone::Bad),
+        let (key, tone) = match self.world.clients().membership(self.world.kafka(), consumer) {
+            None if consumer.member_state.fatal => ("state.fatal", Tone::Bad),
+            None if consumer.member_state.is_fenced() => ("state.fenced-member", Tone::Bad),
+            None if consumer.member_state.generation.is_some() => ("state.thrown-out", Tone::Bad),
             None => ("state.not-joined", Tone::Plain),
             Some(_) if consumer.is_joining() => ("state.joining", Tone::Warning),
             Some(member) if self.must_poll(group, member) => match () {
@@ -106,7 +109,7 @@ impl Stage<'_> {
     /// The timers that this consumer makes its group wait for.
     pub(super) fn group_notes(&self, name: &Name, consumer: &Consumer) -> Vec<Note> {
         let Some(group) = self.world.group(&consumer.group) else { return Vec::new() };
-        let holds_up = group.awaited().any(|member| Some(member.id) == consumer.seat.member);
+        let holds_up = group.awaited().any(|member| Some(member.id) == consumer.member_state.member);
         let silent = group.members.iter().filter(|member| member.consumer == *name && member.silent_since.is_some());
         let mut notes: Vec<_> = silent.filter_map(|member| self.expiry_note(member)).collect();
         notes.extend(self.timer_notes(&|timer| holds_up && *timer == Timer::PollInterval { consumer: name.clone() }));

@@ -1,9 +1,9 @@
 //! What a topic says of leaders and replicas, and the elections that it offers.
 
-use crate::scene::{Action, Deed, Note, Stage};
+use crate::scene::{Action, Intent, Note, Stage};
 use crate::script::spell_partition;
-use crate::sim::cluster::Election;
-use crate::sim::log::{Log, Topic};
+use crate::sim::kafka::cluster::Election;
+use crate::sim::kafka::log::{Log, Topic};
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::text::Tone;
 use std::sync::Arc;
@@ -27,8 +27,8 @@ impl Stage<'_> {
                 }
             }
             if !log.is_online() {
-                let can_elect = log.why_no_election(Election::Unclean, self.world.cluster()).is_none();
-                let elect = Deed::Run(format!("elect {} unclean", spell_partition(&log.at)));
+                let can_elect = log.why_no_election(Election::Unclean, self.world.kafka().cluster()).is_none();
+                let elect = Intent::Run(format!("elect {} unclean", spell_partition(&log.at)));
                 let action = can_elect.then(|| self.action("do.elect-unclean", elect));
                 notes.push(Note { action, ..Note::new(words.say("note.offline", &[&log.at]), Tone::Bad) });
             } else if !log.accepts_acks_all(&topic.settings) {

@@ -3,8 +3,8 @@
 use super::{Cargo, Transfer, commits_id};
 use crate::scene::{Id, Stage};
 use crate::sim::apps::{Duty, Origin, Service};
-use crate::sim::client::{Client, Role};
-use crate::sim::settings::Key;
+use crate::sim::clients::{Client, Role};
+use crate::sim::settings::{Publish, Setting};
 use crate::sim::{Kind, Name, World};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,7 +34,7 @@ impl Stage<'_> {
         let topic = |name| Id::place(Kind::Topic, name);
         let mut links: Vec<_> = self.world.services().iter().flat_map(|service| self.service_links(service)).collect();
         links.extend(self.clients_by_hand().flat_map(|client| self.client_links(client)));
-        for client in self.world.clients() {
+        for client in self.world.clients().iter() {
             let (kind, group, first) = match &client.role {
                 Role::Consumer(consumer) if !consumer.topics.is_empty() => {
                     (Kind::Group, &consumer.group, &consumer.topics[0])
@@ -46,7 +46,7 @@ impl Stage<'_> {
             links.extend((kind == Kind::Group).then(|| link(topic(first), commits_id(), Purpose::Company)));
         }
         for queue in self.world.queues() {
-            let target = queue.settings.text(Key::BackoutQueue);
+            let target = queue.settings.text(Setting::BackoutQueue);
             links.extend(target.map(|target| link(self.store(&queue.name), self.store(target), Purpose::DeadLetters)));
         }
         // A client played by hand says where it writes only by writing there.
@@ -95,7 +95,7 @@ impl Stage<'_> {
         }
         let outputs = match service.duty {
             Duty::Relay => outbox_topics(self.world, service.database.as_ref()),
-            _ if service.settings.word(Key::Publish) == "outbox" => Vec::new(),
+            _ if service.settings.get(Setting::Publish) == Publish::Outbox => Vec::new(),
             _ => targets(service),
         };
         links.extend(outputs.iter().map(|output| link(own, self.store(output), Purpose::Writing)));
@@ -119,7 +119,8 @@ fn targets(service: &Service) -> Vec<Name> {
 
 /// Where the rows of a database's outbox are bound, and where its sources would address theirs.
 fn outbox_topics(world: &World, database: Option<&Name>) -> Vec<Name> {
-    let is_source = |it: &&Service| it.database.as_ref() == database && it.settings.word(Key::Publish) == "outbox";
+    let is_source =
+        |it: &&Service| it.database.as_ref() == database && it.settings.get(Setting::Publish) == Publish::Outbox;
     let rows = database.and_then(|name| world.database(name)).into_iter().flat_map(|database| &database.outbox);
     let outputs = world.services().iter().filter(is_source).filter_map(|source| source.output.as_ref());
     distinct(outputs.chain(rows.map(|row| &row.topic)))

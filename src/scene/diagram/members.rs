@@ -2,8 +2,8 @@
 
 use crate::scene::{Id, Stage};
 use crate::sim::TopicPartition;
-use crate::sim::groups::{Group, Member, Silence};
-use crate::sim::log::Topic;
+use crate::sim::kafka::groups::{Group, Member, Silence};
+use crate::sim::kafka::log::Topic;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct MemberRow {

@@ -38,9 +38,9 @@ pub use topic::cleaning_is_set;
 pub use transfers::{Cargo, Outcome, Transfer};
 
 use super::{Action, Emphasis, Id, Stage};
-use crate::sim::client::{Client, Life, Role};
+use crate::sim::clients::{Client, Role};
 use crate::sim::ledger::Source;
-use crate::sim::{Command, MessageId, Name, Offset, TopicPartition};
+use crate::sim::{Command, Life, MessageId, Name, Offset, TopicPartition};
 use crate::text::Tone;
 
 pub struct Diagram {
@@ -93,7 +93,7 @@ impl Stage<'_> {
 
     /// Those that no service runs.
     fn clients_by_hand(&self) -> impl Iterator<Item = &Client> {
-        self.world.clients().iter().filter(|client| self.world.owner_of(&client.name).is_none())
+        self.world.clients().iter().filter(|client| self.world.apps().owner_of(&client.name).is_none())
     }
 
     fn client_places(&self) -> Vec<Place> {
@@ -114,13 +114,16 @@ impl Stage<'_> {
     /// `readers` are the clients whose positions it holds.
     fn process(&self, code: Vec<CodeLine>, readers: &[&Name], mut trays: Vec<Tray>) -> Process {
         let positions_in = |world: &crate::sim::World| {
-            let claims = readers.iter().filter_map(|name| world.client(name).zip(world.consumer(name)));
+            let claims = readers.iter().filter_map(|name| world.client(name).zip(world.clients().consumer(name)));
             let running = claims.filter(|(client, _)| client.is_running());
             let positions = running.flat_map(|(client, consumer)| {
-                consumer
-                    .claims
-                    .keys()
-                    .filter_map(move |at| Some((lane_id(&consumer.group, at), at.clone(), world.position(client, at)?)))
+                consumer.claims.keys().filter_map(move |at| {
+                    Some((
+                        lane_id(&consumer.group, at),
+                        at.clone(),
+                        world.clients().position(world.kafka(), client, at)?,
+                    ))
+                })
             });
             positions.collect::<Vec<_>>()
         };
@@ -140,7 +143,7 @@ impl Stage<'_> {
     /// Adds what every process can do: stop, start again, and start with other settings.
     fn with_life(&self, client: &Client, mut place: Place) -> Place {
         let name = &client.name;
-        let is_blocked = self.world.consumer(name).is_some_and(|consumer| consumer.blocked.is_some());
+        let is_blocked = self.world.clients().consumer(name).is_some_and(|consumer| consumer.blocked.is_some());
         let can_close = |action| self.only_if(!is_blocked, "blocked.in-commit-sync", action);
         place.life = client.life;
         if client.is_running() {
@@ -161,7 +164,11 @@ impl Stage<'_> {
         }
         if client.kind().owner().is_some_and(|owner| owner.keys().next().is_some()) {
             let settings = can_close(self.ask("do.settings", "restart", Some(name)).tucked());
-            place.actions.push(self.only_if(!self.world.close_would_wait(name), "blocked.close-waits", settings));
+            place.actions.push(self.only_if(
+                !self.world.clients().close_would_wait(self.world.kafka(), name, self.world.now()),
+                "blocked.close-waits",
+                settings,
+            ));
         }
         place
     }

@@ -1,7 +1,7 @@
 //! The lag chart with its alerts, and a place for each group that Burrow watches.
 
 use super::{Content, Note, Place};
-use crate::scene::{Action, Deed, Emphasis, Id, Stage};
+use crate::scene::{Action, Emphasis, Id, Intent, Stage};
 use crate::script::words::quote;
 use crate::sim::monitors::{Alert, AlertState, Burrow, Report, Status};
 use crate::sim::settings::Key;
@@ -22,7 +22,7 @@ impl Stage<'_> {
 
     pub fn monitor_additions(&self) -> Vec<Action> {
         let is_on_offer = !self.world.monitors().has_chart() && !self.world.groups().is_empty();
-        is_on_offer.then(|| self.action("do.add-chart", Deed::Run("chart".into()))).into_iter().collect()
+        is_on_offer.then(|| self.action("do.add-chart", Intent::Run("chart".into()))).into_iter().collect()
     }
 
     pub(super) fn monitor_places(&self) -> Vec<Place> {
@@ -75,7 +75,7 @@ impl Stage<'_> {
         for Alert { rule, .. } in &monitors.alerts {
             let (label, line) =
                 (self.words.say("do.remove-alert", &[&rule.name]), format!("remove-alert {}", quote(&rule.name)));
-            actions.push(Action { label, deed: Deed::Run(line), emphasis: Emphasis::Tucked });
+            actions.push(Action { label, intent: Intent::Run(line), emphasis: Emphasis::Tucked });
         }
         actions
     }

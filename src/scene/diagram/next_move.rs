@@ -1,7 +1,7 @@
 //! A tinted button must lead somewhere.
 
-use crate::scene::{Deed, Emphasis, Place, Stage};
-use crate::sim::client::Client;
+use crate::scene::{Emphasis, Intent, Place, Stage};
+use crate::sim::clients::Client;
 use crate::sim::{Command, Event, Name, World};
 
 impl Stage<'_> {
@@ -14,9 +14,13 @@ impl Stage<'_> {
         let Ok(events) = after.apply(&Command::Poll { consumer: name.clone() }) else { return false };
         let standing = |world: &World| {
             let reader = world
+                .clients()
                 .consumer(name)
-                .map(|it| (it.seat.clone(), it.claims.clone(), it.answers.len(), it.in_hand().len()));
-            (reader, world.share_consumer(name).map(|it| (it.member, it.marks.iter().any(|mark| mark.in_hand))))
+                .map(|it| (it.member_state.clone(), it.claims.clone(), it.answers.len(), it.in_hand().len()));
+            (
+                reader,
+                world.clients().share_consumer(name).map(|it| (it.member, it.marks.iter().any(|mark| mark.in_hand))),
+            )
         };
         standing(&after) != standing(self.world) || events.iter().any(|event| matches!(event, Event::Committed { .. }))
     }
@@ -26,7 +30,7 @@ impl Stage<'_> {
 pub(super) fn suggest_skipping(client: &Client, place: &mut Place) {
     if client.is_running() && place.actions.iter().all(|action| action.emphasis != Emphasis::Suggested) {
         let mut skips = place.notes.iter_mut().filter_map(|note| note.action.as_mut());
-        if let Some(skip) = skips.find(|skip| matches!(skip.deed, Deed::Run(_))) {
+        if let Some(skip) = skips.find(|skip| matches!(skip.intent, Intent::Run(_))) {
             skip.emphasis = Emphasis::Suggested;
         }
     }

@@ -3,7 +3,8 @@
 use super::{Chip, Content, MOST_CHIPS, Note, Place, Tray, hand_id};
 use crate::scene::{Id, Stage};
 use crate::sim::apps::Service;
-use crate::sim::client::{Client, Role};
+use crate::sim::clients::{Client, Role};
+use crate::sim::settings::EffectKind;
 use crate::sim::{Kind, Name};
 use crate::text::Tone;
 use std::collections::BTreeSet;
@@ -28,7 +29,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn sends_mail(service: &Service) -> bool {
-        service.reads() && service.effect() == "mail"
+        service.reads() && service.effect() == EffectKind::Mail
     }
 
     /// The group or queue under which a client's work is counted.

@@ -2,8 +2,7 @@
 
 use super::{CodeLine, DataTable, MemberRow};
 use crate::scene::{Action, Id, Pick, Stage};
-use crate::sim::client::Life;
-use crate::sim::{Kind, Name, Offset, TopicPartition};
+use crate::sim::{Kind, Life, Name, Offset, TopicPartition};
 use crate::text::Tone;
 
 /// No tray is wide enough for more.

@@ -3,23 +3,21 @@
 use super::{Chip, Note, Place, cell_id};
 use crate::scene::{Action, Stage, form};
 use crate::script::words::quote;
-use crate::sim::client::Client;
-use crate::sim::cluster::Acks;
-use crate::sim::log::{Body, Standing};
-use crate::sim::sending::Limits;
-use crate::sim::settings::Key;
+use crate::sim::clients::Client;
+use crate::sim::clients::producer::{Limits, Phase, Producer};
+use crate::sim::kafka::log::{Body, Standing};
+use crate::sim::settings::{Acks, Key, Setting};
 use crate::sim::timers::Timer;
-use crate::sim::txn::{Phase, Producer};
 use crate::sim::{Kind, Name, Verdict};
 use crate::text::Tone;
 
 impl Stage<'_> {
     pub(super) fn producer(&self, client: &Client, producer: &Producer) -> Place {
         let (words, name) = (self.words, &client.name);
-        let transactional_id = client.settings.text(Key::TransactionalId);
-        let (outbox, limits) = (&producer.outbox, Limits::of(&client.settings));
-        let shows_sends = self.shows_sends(name, outbox);
-        let mut trays = if shows_sends { self.send_trays(name, outbox) } else { Vec::new() };
+        let transactional_id = client.settings.text(Setting::TransactionalId);
+        let (accumulator, limits) = (&producer.accumulator, Limits::of(&client.settings));
+        let shows_sends = self.shows_sends(name, accumulator);
+        let mut trays = if shows_sends { self.send_trays(name, accumulator) } else { Vec::new() };
         let written = if transactional_id.is_some() { self.open_writes(client) } else { Vec::new() };
         let (has_written, total) = (!written.is_empty(), written.len());
         trays.push(self.tray("tray.undecided", written.into_iter(), total));
@@ -28,13 +26,15 @@ impl Stage<'_> {
             None if limits.idempotent => words.get("fact.idempotent"),
             None => words.get("fact.not-idempotent"),
         };
-        let acks = if limits.acks == Acks::All { "all" } else { client.settings.word(Key::Acks) };
+        let acks = if limits.acks == Acks::All { "all".into() } else { client.settings.spelling(Key::Acks) };
         let mut facts = vec![format!("acks={acks}"), style];
         facts.extend(client.settings.is_librdkafka().then(|| "librdkafka".into()));
         let mut place = self.place(Kind::Producer, name, facts, self.memory(client, trays));
         let (badge, caption, tone) = match producer.phase {
             Phase::Plain => (None, "caption.plain-producer", Tone::Plain),
-            _ if self.world.is_superseded(client) => (Some("state.fenced"), "caption.fenced", Tone::Bad),
+            _ if self.world.clients().is_superseded(self.world.kafka(), client) => {
+                (Some("state.fenced"), "caption.fenced", Tone::Bad)
+            }
             Phase::Fenced => (Some("state.fenced"), "caption.fenced", Tone::Bad),
             Phase::Broken => (Some("state.producer-broken"), "failure.stray-expired", Tone::Bad),
             Phase::MustAbort => (Some("state.must-abort"), "caption.must-abort", Tone::Bad),
@@ -43,7 +43,7 @@ impl Stage<'_> {
             Phase::Ready => (None, "caption.ready", Tone::Plain),
         };
         let waiting = match producer.ending {
-            _ if outbox.closing => Some("state.producer-closing"),
+            _ if accumulator.closing => Some("state.producer-closing"),
             Some(Verdict::Commit) => Some("state.committing"),
             Some(Verdict::Abort) => Some("state.aborting"),
             None => None,
@@ -52,14 +52,14 @@ impl Stage<'_> {
             .map(|key| (key, Tone::Warning))
             .or(badge.map(|key| (key, tone)))
             .map(|(key, tone)| Note::new(words.get(key), tone));
-        let has_pending = outbox.pending().next().is_some();
+        let has_pending = accumulator.pending().next().is_some();
         place.caption = Some(if has_pending {
             self.send_forecast(name, producer.phase != Phase::Plain).foretold()
         } else {
             Note::new(words.get(caption), tone)
         });
         if shows_sends {
-            place.notes = self.send_notes(name, outbox);
+            place.notes = self.send_notes(name, accumulator);
         }
         place.notes.extend(
             self.timer_notes(&|timer| matches!(timer, Timer::Transaction { producer, .. } if producer == name)),
@@ -76,7 +76,7 @@ impl Stage<'_> {
         for log in self.world.topics().iter().flat_map(|topic| &topic.logs) {
             for batch in log.read_from(log.last_stable()).filter(|batch| log.standing(batch) == Standing::Open) {
                 if let Body::Data(record) = &batch.body
-                    && batch.txn().and_then(|txn| self.world.transaction_owner(txn)) == Some(&client.name)
+                    && batch.txn().and_then(|txn| self.world.kafka().transaction_owner(txn)) == Some(&client.name)
                 {
                     let id = cell_id(&log.at, batch.offset).part("sent");
                     items.push(Chip::new(id, "cell copy open", record.value.as_deref(), None));
@@ -88,20 +88,22 @@ impl Stage<'_> {
 
     /// One click writes the next value, unless there is a topic to choose.
     fn write_action(&self, label: &str, verb: &str, form: &'static str, name: &Name) -> Action {
-        match self.world.topics() {
-            [only] => {
+        match self.world.topics().only() {
+            Some(only) => {
                 let rest = format!("{} by={}", form::next_record(self.world, only), quote(name));
                 self.run(label, verb, &only.name, &rest)
             }
-            topics => self.only_if(!topics.is_empty(), "blocked.no-topic", self.ask(label, form, Some(name))),
+            None => {
+                self.only_if(!self.world.topics().is_empty(), "blocked.no-topic", self.ask(label, form, Some(name)))
+            }
         }
     }
 
     /// On a transactional producer's place these stay out of the way until they are used.
     fn send_actions(&self, client: &Client, producer: &Producer, in_use: bool) -> Vec<Action> {
-        let (name, outbox) = (&client.name, &producer.outbox);
+        let (name, accumulator) = (&client.name, &producer.accumulator);
         let at_hand = in_use || !client.settings.is_given(Key::TransactionalId);
-        let (has_buffered, has_unconfirmed) = (!outbox.buffer.is_empty(), !producer.unconfirmed.is_empty());
+        let (has_buffered, has_unconfirmed) = (!accumulator.buffer.is_empty(), !producer.unconfirmed.is_empty());
         let has_acks =
             |action| self.only_if(Limits::of(&client.settings).acks != Acks::Nothing, "blocked.no-acks", action);
         let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };
@@ -125,13 +127,14 @@ impl Stage<'_> {
         if !transactional {
             return vec![produce, produce_form];
         }
-        let is_free =
-            |other: &Client| self.world.consumer(&other.name).is_some_and(|consumer| consumer.blocked.is_none());
+        let is_free = |other: &Client| {
+            self.world.clients().consumer(&other.name).is_some_and(|consumer| consumer.blocked.is_none())
+        };
         let has_consumer = self
             .world
             .clients()
             .iter()
-            .any(|other| other.is_running() && is_free(other) && self.world.owner_of(&other.name).is_none());
+            .any(|other| other.is_running() && is_free(other) && self.world.apps().owner_of(&other.name).is_none());
         let is_under_way = open || phase == Phase::MustAbort;
         // A call that would only fail is still there to try, out of the way.
         let when = |fitting: bool, action: Action| if fitting { action } else { action.tucked() };

@@ -4,14 +4,14 @@ use super::{Content, Note, Place};
 use crate::scene::{Action, Stage, form};
 use crate::script::words::quote;
 use crate::sim::Kind;
-use crate::sim::queues::{Hold, Parting, Product, Queue, Slot, Subscription};
-use crate::sim::settings::{Key, Owner};
+use crate::sim::queues::{Hold, Parting, Queue, Slot, Subscription};
+use crate::sim::settings::{DeliverySequence, Key, Owner, Product, Setting};
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::text::{Tone, show_value};
 
 impl Stage<'_> {
     pub(super) fn queue_places(&self) -> Vec<Place> {
-        let queues = self.world.queues_in_use();
+        let queues = self.world.queue_manager().queues_in_use();
         self.manager_place().into_iter().chain(queues.map(|queue| self.queue(queue))).collect()
     }
 
@@ -57,9 +57,9 @@ impl Stage<'_> {
     }
 
     pub fn depth(&self, queue: &Queue) -> String {
-        let (settings, depth) = (&queue.settings, self.world.depth(queue));
+        let (settings, depth) = (&queue.settings, self.world.queue_manager().depth(queue));
         match settings.is_given(Key::MaxDepth) {
-            true => self.words.say("fact.depth-of", &[&depth, &settings.number(Key::MaxDepth)]),
+            true => self.words.say("fact.depth-of", &[&depth, &settings.get(Setting::MaxDepth)]),
             false => self.words.say("fact.depth", &[&depth]),
         }
     }
@@ -71,9 +71,9 @@ impl Stage<'_> {
             facts.push(words.say(if *durable { "fact.durable" } else { "fact.non-durable" }, &[topic]));
         }
         for key in [Key::BackoutThreshold, Key::MaxDeliveryAttempts, Key::MaxRedelivery] {
-            facts.extend(settings.is_given(key).then(|| format!("{}={}", key.spec().name, settings.number(key))));
+            facts.extend(settings.is_given(key).then(|| format!("{}={}", key.spec().name, settings.spelling(key))));
         }
-        facts.extend((settings.word(Key::DeliverySequence) == "fifo").then(|| "FIFO".into()));
+        facts.extend((settings.get(Setting::DeliverySequence) == DeliverySequence::Fifo).then(|| "FIFO".into()));
         facts
     }
 
@@ -84,7 +84,7 @@ impl Stage<'_> {
             ("caption.put", |slot| matches!(slot.hold, Hold::PutBy(_))),
             ("caption.delayed", |slot| matches!(slot.hold, Hold::Delayed(_))),
             ("caption.kept", |slot| matches!(slot.hold, Hold::KeptBy(..))),
-            ("caption.expired", |slot| slot.expired.is_some()),
+            ("caption.expired", |slot| slot.is_expired),
         ];
         let mut sentences = Vec::new();
         for (key, is_such) in kinds {
@@ -141,12 +141,14 @@ impl Stage<'_> {
             actions.push(self.ask("do.add-reader", "connection", None));
         }
         if queue.exists()
-            && Owner::Queue.keys().any(|key| world.product().can_change(key, queue.subscription.is_some()))
+            && Owner::Queue
+                .keys()
+                .any(|key| world.queue_manager().product().can_change(key, queue.subscription.is_some()))
         {
             let settings = self.ask("do.settings", "alter-queue", subject);
             actions.push(if has_no_reader { settings.tucked() } else { settings });
         }
-        if !world.queue_manager().is_named {
+        if !world.queue_manager().is_named() {
             actions.push(self.ask("do.queue-manager", "queue-manager", None).tucked());
         }
         actions
@@ -156,16 +158,16 @@ impl Stage<'_> {
     fn is_for_dead_letters(&self, queue: &Queue) -> bool {
         let name = Some(&queue.name);
         queue.is_built_in
-            || self.world.queue_manager().settings.text(Key::DeadQ) == name
-            || self.world.queues().iter().any(|other| other.settings.text(Key::BackoutQueue) == name)
+            || self.world.queue_manager().settings().text(Setting::DeadQ) == name
+            || self.world.queues().iter().any(|other| other.settings.text(Setting::BackoutQueue) == name)
     }
 
     /// Persistence is marked only where it makes a difference between messages, or the manager may stop.
     pub fn marks_persistence(&self) -> bool {
         let mut slots = self.world.queues().iter().flat_map(|queue| &queue.slots);
         let first = slots.next().map(|slot| slot.message.persistent);
-        let is_mq = self.world.product() == Product::IbmMq;
+        let is_mq = self.world.queue_manager().product() == Product::IbmMq;
         slots.any(|slot| Some(slot.message.persistent) != first)
-            || if is_mq { self.world.queue_manager().is_named && first == Some(true) } else { first == Some(false) }
+            || if is_mq { self.world.queue_manager().is_named() && first == Some(true) } else { first == Some(false) }
     }
 }

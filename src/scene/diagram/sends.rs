@@ -3,8 +3,9 @@
 use super::{Chip, Note, Tray};
 use crate::scene::{Id, Stage};
 use crate::sim::Name;
-use crate::sim::log::Record;
-use crate::sim::sending::{Outbox, Parcel, Records, SEND_TIMERS, in_order};
+use crate::sim::clients::producer::{Accumulator, ProducerBatch, Records, SEND_TIMERS, in_order};
+use crate::sim::forecast::forecast_sends;
+use crate::sim::kafka::log::Record;
 use crate::sim::timers::Timer;
 use crate::text::Tone;
 
@@ -14,16 +15,16 @@ fn send_id(record: &Record, earlier_copies: usize) -> Id {
 
 impl Stage<'_> {
     /// Only a producer that has had to wait shows these rows.
-    pub(super) fn shows_sends(&self, name: &Name, outbox: &Outbox) -> bool {
-        outbox.to_lose > 0
-            || outbox.pending().next().is_some()
+    pub(super) fn shows_sends(&self, name: &Name, accumulator: &Accumulator) -> bool {
+        accumulator.to_lose > 0
+            || accumulator.pending().next().is_some()
             || !self.world.ledger().sends(&|send| send.waited && send.by() == Some(name)).is_empty()
     }
 
-    pub(super) fn send_trays(&self, name: &Name, outbox: &Outbox) -> Vec<Tray> {
+    pub(super) fn send_trays(&self, name: &Name, accumulator: &Accumulator) -> Vec<Tray> {
         let mut shown: Vec<u32> = Vec::new();
-        let mut row = |label, class, parcels: &mut dyn Iterator<Item = &Parcel>| {
-            let sends = in_order(parcels);
+        let mut row = |label, class, batches: &mut dyn Iterator<Item = &ProducerBatch>| {
+            let sends = in_order(batches);
             let chips = sends.iter().map(|send| {
                 let id = send_id(&send.record, shown.iter().filter(|other| **other == send.record.id).count());
                 shown.push(send.record.id);
@@ -31,8 +32,8 @@ impl Stage<'_> {
             });
             self.tray(label, chips, sends.len())
         };
-        let buffer = row("tray.buffer", "cell copy", &mut outbox.buffer.iter());
-        let unanswered = row("tray.unanswered", "cell unanswered", &mut outbox.in_flight());
+        let buffer = row("tray.buffer", "cell copy", &mut accumulator.buffer.iter());
+        let unanswered = row("tray.unanswered", "cell unanswered", &mut accumulator.in_flight());
 
         let ledger = self.world.ledger();
         let told = ledger.sends(&|send| send.by() == Some(name) && (send.acked || send.failed));
@@ -46,7 +47,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn send_forecast(&self, name: &Name, is_transactional: bool) -> Note {
-        let (words, forecast) = (self.words, self.world.forecast_sends(name));
+        let (words, forecast) = (self.words, forecast_sends(self.world, name));
         let part = |key, records: &Records| words.count(key, records.len(), &[&words.values(records)]);
         let stored = if is_transactional { "forecast.aborted" } else { "forecast.unconfirmed" };
         let (loses, unsure) = (part("forecast.loses", &forecast.dropped), part(stored, &forecast.unconfirmed));
@@ -66,10 +67,10 @@ impl Stage<'_> {
     }
 
     /// The next timer, and what has gone wrong so far.
-    pub(super) fn send_notes(&self, name: &Name, outbox: &Outbox) -> Vec<Note> {
+    pub(super) fn send_notes(&self, name: &Name, accumulator: &Accumulator) -> Vec<Note> {
         let (words, mut notes) = (self.words, self.next_send_timer(name, false));
-        if outbox.to_lose > 0 {
-            let count = outbox.to_lose as usize;
+        if accumulator.to_lose > 0 {
+            let count = accumulator.to_lose as usize;
             notes.push(Note::new(words.count("note.acks-to-lose", count, &[&count]), Tone::Warning));
         }
         let mut note = |key, tone, is_so: &dyn Fn(usize, bool, bool) -> bool| {
@@ -87,7 +88,8 @@ impl Stage<'_> {
 
     /// The plain producer has no place, so a topic says what it is waiting for.
     pub fn plain_send_notes(&self, topic: &Name) -> Vec<Note> {
-        let sends = in_order(&mut self.world.plain_outbox().pending().filter(|parcel| parcel.at.topic == *topic));
+        let sends =
+            in_order(&mut self.world.clients().plain_accumulator().pending().filter(|batch| batch.at.topic == *topic));
         let records: Records = sends.iter().map(|send| send.record.clone()).collect();
         let mut notes = self.next_send_timer(topic, true);
         if !records.is_empty() {

@@ -3,9 +3,8 @@
 use super::{Chip, Content, Note, Place, Tray, cell_id, message_id};
 use crate::scene::{Action, Emphasis, Id, Stage, form};
 use crate::sim::apps::{Call, Duty, Job, Origin, Service, Thread};
-use crate::sim::client::Life;
-use crate::sim::settings::Key;
-use crate::sim::{Kind, Name};
+use crate::sim::settings::{Choice, CommitWhen, Key, Setting};
+use crate::sim::{Kind, Life, Name};
 use crate::text::Tone;
 
 impl Stage<'_> {
@@ -93,27 +92,27 @@ impl Stage<'_> {
 
     fn service_facts(&self, service: &Service) -> Vec<String> {
         let (words, settings) = (self.words, &service.settings);
-        let setting = |key: Key| format!("{}={}", key.spec().name, settings.word(key));
+        let setting = |key: Key| format!("{}={}", key.spec().name, settings.spelling(key));
         let mut facts = match service.duty {
             Duty::Source => vec![setting(Key::Publish)],
-            Duty::Relay => vec![words.say("fact.lease", &[&words.duration(settings.millis(Key::Lease))])],
-            _ if service.is_spring() && service.commits() != "auto" => {
-                vec![format!("Spring {}", settings.word(Key::AckMode).to_ascii_uppercase())]
+            Duty::Relay => vec![words.say("fact.lease", &[&words.duration(settings.get(Setting::Lease))])],
+            _ if service.is_spring() && service.commits() != CommitWhen::Auto => {
+                vec![format!("Spring {}", settings.get(Setting::AckMode).word().to_ascii_uppercase())]
             }
             Duty::ShareConsumer { .. } => vec![
                 words.say("fact.share-group", &[service.book()]),
-                format!("commit={}", service.commits()),
+                format!("commit={}", service.commits().word()),
                 words.get(if service.acknowledges_explicitly() { "fact.explicit" } else { "fact.implicit" }),
             ],
-            _ => vec![format!("commit={}", service.commits())],
+            _ => vec![format!("commit={}", service.commits().word())],
         };
         facts.extend(
-            [Key::ProcessedEvents, Key::OrderGuard].into_iter().filter(|key| settings.word(*key) != "off").map(setting),
+            [Key::ProcessedEvents, Key::OrderGuard].into_iter().filter(|key| settings.is_on(*key)).map(setting),
         );
         facts.extend(
             [Key::NaturalKey, Key::FixTxOffsets, Key::Anonymous, Key::ResetOffsets, Key::Resend]
                 .into_iter()
-                .filter(|key| settings.flag(*key))
+                .filter(|key| settings.is_on(*key))
                 .map(|key| key.spec().name.into()),
         );
         facts
@@ -124,7 +123,7 @@ impl Stage<'_> {
         let is_joining = service
             .threads
             .iter()
-            .filter_map(|thread| self.world.consumer(&thread.reader))
+            .filter_map(|thread| self.world.clients().consumer(&thread.reader))
             .any(|consumer| consumer.is_joining());
         Some(match service.life {
             _ if service.fatal.is_some_and(|fatal| fatal.at_start) => ("state.not-started", Tone::Bad),

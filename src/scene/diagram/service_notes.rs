@@ -3,6 +3,7 @@
 use crate::scene::{Note, Stage};
 use crate::sim::apps::Service;
 use crate::sim::forecast::Harm;
+use crate::sim::settings::EffectKind;
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Amount, Identity, Name};
 use crate::text::{Tone, show_value};
@@ -48,7 +49,7 @@ impl Stage<'_> {
             let others: HashSet<_> = others.iter().cloned().collect();
             values.iter().filter(|value| !others.contains(*value)).cloned().collect::<Vec<_>>()
         };
-        if service.reads() && matches!(service.effect(), "row" | "total") {
+        if service.reads() && matches!(service.effect(), EffectKind::Row | EffectKind::Total) {
             let (total, tone) = (self.world.total_of(service), self.tone_of_total(service));
             notes.push(match (total.exact(), audit.expected_total.exact()) {
                 (Ok(total), Ok(expected)) => Note::new(words.say("note.total", &[&total, &expected]), tone),
@@ -92,10 +93,10 @@ impl Stage<'_> {
             Timer::Alarm(alarm) if alarm.kind == AlarmKind::Supervisor => alarm.name == service.name,
             Timer::Alarm(alarm) => {
                 self.holds_up_share_group(alarm)
-                    && self.world.owner_of(&alarm.name).is_some_and(|owner| owner.name == service.name)
+                    && self.world.apps().owner_of(&alarm.name).is_some_and(|owner| owner.name == service.name)
             }
             Timer::Session { consumer, .. } => {
-                self.world.owner_of(consumer).is_some_and(|owner| owner.name == service.name)
+                self.world.apps().owner_of(consumer).is_some_and(|owner| owner.name == service.name)
                     && self.is_of_crashed_member(timer)
             }
             _ => false,

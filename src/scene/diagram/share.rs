@@ -6,10 +6,11 @@ use crate::scene::{Action, Id, Stage};
 use crate::script::quantity::spell_value;
 use crate::script::words::quote;
 use crate::sim::Kind;
-use crate::sim::client::Client;
-use crate::sim::reading::Fetched;
-use crate::sim::settings::Key;
-use crate::sim::share::{Ack, ShareConsumer, ShareGroup, State};
+use crate::sim::clients::Client;
+use crate::sim::clients::share::ShareConsumer;
+use crate::sim::kafka::log::Fetched;
+use crate::sim::kafka::share::{Ack, ShareGroup, State};
+use crate::sim::settings::{Isolation, Key, Setting};
 use crate::sim::timers::{Alarm, AlarmKind, Timer};
 use crate::text::Tone;
 
@@ -23,7 +24,7 @@ impl Stage<'_> {
         let facts = vec![words.say("fact.consumer-in", &[group]), mode];
         let mut place =
             self.place(Kind::ShareConsumer, name, facts, self.memory(client, self.share_trays(client, consumer)));
-        let assigned = self.world.share_assignment(name).unwrap_or_default();
+        let assigned = self.world.clients().share_assignment(self.world.kafka(), name).unwrap_or_default();
         place.badge = match consumer.member {
             None => Some(Note::new(words.get("state.not-joined"), Tone::Plain)),
             Some(_) => assigned.is_empty().then(|| Note::new(words.get("state.thrown-out"), Tone::Bad)),
@@ -46,7 +47,7 @@ impl Stage<'_> {
 
     /// With one partition, a crashed member keeps nothing from the others.
     pub(super) fn holds_up_share_group(&self, alarm: &Alarm) -> bool {
-        let topic = || self.world.topic(&self.world.share_consumer(&alarm.name)?.topic);
+        let topic = || self.world.topic(&self.world.clients().share_consumer(&alarm.name)?.topic);
         alarm.kind == AlarmKind::ShareLock
             || (alarm.kind == AlarmKind::ShareSession && topic().is_some_and(|topic| topic.logs.len() > 1))
     }
@@ -115,7 +116,9 @@ impl Stage<'_> {
         let (words, name, settings) = (self.words, &group.name, &group.settings);
         let reset = spell_value(settings.value(Key::ShareAutoOffsetReset), Key::ShareAutoOffsetReset.spec().domain);
         let mut facts = vec![reset];
-        facts.extend((settings.word(Key::ShareIsolationLevel) == "read_committed").then(|| "read_committed".into()));
+        facts.extend(
+            (settings.get(Setting::ShareIsolationLevel) == Isolation::ReadCommitted).then(|| "read_committed".into()),
+        );
         let legend = share_legend(group, self.world.ledger().share_endings(name));
         let counts = legend
             .iter()
@@ -124,7 +127,7 @@ impl Stage<'_> {
         let summary = counts.collect::<Vec<_>>().join(" · ");
         let mut place = Place { summary, ..self.place(Kind::ShareGroup, name, facts, Content::Legend(legend)) };
         let (lock, limit) =
-            (words.duration(settings.millis(Key::ShareLockMs)), settings.number(Key::ShareDeliveryLimit));
+            (words.duration(settings.get(Setting::ShareLockMs)), settings.get(Setting::ShareDeliveryLimit));
         place.caption = Some(Note::new(words.say("caption.share-rules", &[&lock, &limit]), Tone::Plain));
         if self.clients_by_hand().all(|client| self.book_of(client).as_ref() != Some(name)) {
             place.notes.extend(self.duplicates_note(name));
@@ -133,7 +136,7 @@ impl Stage<'_> {
         let add = self.ask("do.share-member", "share-consumer", Some(name));
         place.actions = vec![
             self.only_if(!self.world.topics().is_empty(), "blocked.no-topic", add)
-                .suggested_if(self.world.share_consumers_of(name).next().is_none()),
+                .suggested_if(self.world.clients().share_consumers_of(name).next().is_none()),
             self.only_if(
                 !self.world.topics().is_empty(),
                 "blocked.no-topic",

@@ -1,11 +1,11 @@
 //! A topic: its facts, what it waits for, and its buttons.
 
 use super::{Content, Note, Place};
-use crate::scene::{Action, Deed, Stage, form};
+use crate::scene::{Action, Intent, Stage, form};
 use crate::script::words::quote;
-use crate::sim::groups::Group;
-use crate::sim::log::{Idle, Log, Topic};
-use crate::sim::settings::Key;
+use crate::sim::kafka::groups::Group;
+use crate::sim::kafka::log::{Idle, Log, Topic};
+use crate::sim::settings::{Key, Setting};
 use crate::sim::timers::Timer;
 use crate::sim::{Event, Kind, Millis, Name, Offset};
 use crate::text::Tone;
@@ -64,13 +64,13 @@ impl Stage<'_> {
     pub fn lag_of(&self, group: &Name, log: &Log) -> Option<i64> {
         match self.world.group(group) {
             Some(group) => Some(log.end() - group.committed(&log.at)?),
-            None => self.world.share_lag(group, log),
+            None => self.world.kafka().share_lag(group, log),
         }
     }
 
     fn dead_letter_note(&self, topic: &Name) -> Option<Note> {
         let is_for_them = self.world.services().iter().any(|service| self.sends_dead_letters(service, topic));
-        (is_for_them && !self.world.dead_letters(topic).is_empty()).then(|| Note {
+        (is_for_them && !self.world.apps().dead_letters(self.world.messaging(), topic).is_empty()).then(|| Note {
             action: Some(self.run("do.replay", "replay", topic, "")),
             ..Note::new(self.words.get("flow.dead-letters"), Tone::Warning)
         })
@@ -90,10 +90,10 @@ impl Stage<'_> {
         }
         let name = quote(&topic.name);
         let mut lines = format!("produce {name} {}", form::next_record(self.world, topic));
-        if topic.settings.number(Key::SegmentBytes) > SMALL_SEGMENT {
+        if topic.settings.get(Setting::SegmentBytes) > SMALL_SEGMENT {
             lines = format!("alter-topic {name} segment.bytes={SMALL_SEGMENT}\n{lines}");
         }
-        let action = Some(self.action("do.fill-segment", Deed::Run(lines)).suggested_if(true));
+        let action = Some(self.action("do.fill-segment", Intent::Run(lines)).suggested_if(true));
         Some(Note { action, ..Note::new(self.words.get("note.nothing-closed"), Tone::Plain) })
     }
 
@@ -111,7 +111,7 @@ impl Stage<'_> {
 
     pub fn has_lane(&self, group: &Group, log: &Log) -> bool {
         let subscribes =
-            self.world.consumers_of(&group.name).any(|(_, consumer)| consumer.topics.contains(&log.at.topic));
+            self.world.clients().consumers_of(&group.name).any(|(_, consumer)| consumer.topics.contains(&log.at.topic));
         subscribes || group.committed(&log.at).is_some()
     }
 
@@ -126,11 +126,11 @@ impl Stage<'_> {
             facts.push(words.get("fact.compacted"));
         }
         if topic.deletes() && (cleaning_is_set(topic) || topic.settings.is_given(Key::SegmentMs)) {
-            facts.push(match topic.settings.millis(Key::RetentionMs) {
+            facts.push(match topic.settings.get(Setting::RetentionMs) {
                 Millis(..0) => words.get("fact.keeps-for-ever"),
                 time => words.say("fact.keeps", &[&words.duration(time)]),
             });
-            let bytes = topic.settings.number(Key::RetentionBytes);
+            let bytes = topic.settings.get(Setting::RetentionBytes);
             facts.extend((bytes >= 0).then(|| words.say("fact.bytes", &[&bytes])));
         }
         facts
@@ -158,7 +158,11 @@ impl Stage<'_> {
             let from = log.at.partition.0 as usize;
             let label =
                 self.words.say("do.partitions", &[&from, &(topic.logs.len().min(from + PARTITIONS_PER_PAGE) - 1)]);
-            actions.push(Action { label, deed: Deed::Focus(log.at.clone(), log.end()), emphasis: Default::default() });
+            actions.push(Action {
+                label,
+                intent: Intent::Focus(log.at.clone(), log.end()),
+                emphasis: Default::default(),
+            });
         }
         actions
     }

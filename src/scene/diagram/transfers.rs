@@ -6,7 +6,7 @@ mod queues;
 
 use crate::scene::{Id, Stage};
 use crate::sim::apps::AppEvent;
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
 use crate::sim::{Event, Identity, Kind, Name};
 
 /// Of a long run, only the end is drawn.
@@ -114,7 +114,7 @@ impl Stage<'_> {
 
     /// The place that a client runs in: its own, or its service's.
     pub fn host(&self, client: &Name) -> Option<Id> {
-        match self.world.owner_of(client).or_else(|| self.world.service(client)) {
+        match self.world.apps().owner_of(client).or_else(|| self.world.service(client)) {
             Some(service) => Some(Id::place(Kind::Service, &service.name)),
             None => Some(Id::place(self.world.client(client)?.kind(), client)),
         }
@@ -123,7 +123,7 @@ impl Stage<'_> {
     /// Where a client's calls go when they name no topic or queue.
     fn broker_of(&self, name: &Name) -> Option<Id> {
         let client = self.world.client(name)?;
-        let output = self.world.owner_of(name).and_then(|service| service.output.as_ref());
+        let output = self.world.apps().owner_of(name).and_then(|service| service.output.as_ref());
         let topic = match &client.role {
             Role::Consumer(consumer) => consumer.topics.first()?,
             Role::ShareConsumer(consumer) => &consumer.topic,
@@ -191,7 +191,7 @@ impl Stage<'_> {
 
     /// A service tells of its own work, in hops.
     fn work<'v>(&self, client: &Name, book: &Name, values: impl Iterator<Item = Option<&'v str>>) -> Option<Transfer> {
-        let from = self.host(client).filter(|_| self.world.owner_of(client).is_none())?;
+        let from = self.host(client).filter(|_| self.world.apps().owner_of(client).is_none())?;
         let transfer =
             Transfer::new(from, Id::place(Kind::Outside, book), Cargo::Effect, values.map(crate::text::show_value));
         (!transfer.labels.is_empty()).then_some(transfer)

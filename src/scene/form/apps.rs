@@ -3,7 +3,8 @@ use super::*;
 use crate::script::quantity::spell_value;
 use crate::sim::Kind;
 use crate::sim::apps::{SPRING_ONLY, Service};
-use crate::sim::share::NOT_FOR_SHARE_CONSUMERS;
+use crate::sim::clients::share::NOT_FOR_SHARE_CONSUMERS;
+use crate::sim::settings::Choice;
 
 /// The settings that a service's form shows without being asked.
 const UP_FRONT: [Key; 13] = [
@@ -90,7 +91,8 @@ impl Form {
                     .iter()
                     .flat_map(|thread| &thread.jobs)
                     .map(|job| quote(&job.fact.name()));
-                let owed = world.audit(world.service(subject)?).missing.into_iter().map(|event| quote(&event.value));
+                let owed =
+                    world.ledger().audit(world.service(subject)?).missing.into_iter().map(|event| quote(&event.value));
                 let mut offers = Vec::new();
                 for value in held.chain(owed).take(MOST_OFFERS).chain(next_letters(&requested(world))) {
                     offers.extend((!offers.contains(&value)).then_some(value));
@@ -142,9 +144,9 @@ impl Form {
         for input in &mut self.inputs {
             let given = service.settings.given.iter().find(|(key, _)| key.spec().name == input.name);
             input.placeholder = match (&*input.name, given) {
-                ("effect", _) => service.effect().into(),
-                ("commit", _) => service.commits().into(),
-                ("on-error", _) => service.on_error().into(),
+                ("effect", _) => service.effect().word().into(),
+                ("commit", _) => service.commits().word().into(),
+                ("on-error", _) => service.on_error().word().into(),
                 ("share.acknowledgement.mode", _) if service.acknowledges_explicitly() => "explicit".into(),
                 (_, Some((key, value))) => spell_value(value, key.spec().domain),
                 _ => continue,

@@ -2,11 +2,11 @@ use super::prefill::*;
 use super::*;
 use crate::script::spell_partition;
 use crate::sim::Kind;
-use crate::sim::cluster::{Election, MOST_BROKERS};
+use crate::sim::kafka::cluster::{Election, MOST_BROKERS};
 
 impl Form {
     pub(super) fn prefill_cluster(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
-        let (topic, brokers) = (world.topic(subject), world.cluster().size());
+        let (topic, brokers) = (world.topic(subject), world.kafka().cluster().size());
         if matches!(form, "alter-topic" | "add-partitions") {
             self.settle_first(subject);
         }
@@ -46,7 +46,7 @@ impl Form {
                 let logs = &topic?.logs;
                 self.suggest("t/p", logs.iter().map(|log| spell_partition(&log.at)).collect());
                 if let Some(log) =
-                    logs.iter().find(|log| log.replicas.would_change(Election::Preferred, world.cluster()))
+                    logs.iter().find(|log| log.replicas.would_change(Election::Preferred, world.kafka().cluster()))
                 {
                     self.input("t/p").value = spell_partition(&log.at);
                 }

@@ -2,7 +2,7 @@ use super::prefill::*;
 use super::*;
 use crate::script::spell_partition;
 use crate::sim::Offset;
-use crate::sim::log::Topic;
+use crate::sim::kafka::log::Topic;
 
 const MOST_DATES: usize = 4;
 

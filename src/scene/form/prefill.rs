@@ -5,8 +5,8 @@ use crate::script::quantity::{spell_duration, spell_value};
 use crate::script::spell_partition;
 use crate::script::verbs::{self, VERBS};
 use crate::script::words::quote;
-use crate::sim::client::Client;
-use crate::sim::log::Log;
+use crate::sim::clients::Client;
+use crate::sim::kafka::log::Log;
 use crate::sim::settings::Settings;
 use crate::sim::{Name, World};
 use crate::text::Catalogue;
@@ -46,10 +46,11 @@ impl Form {
         // A stopped client, or one that a service runs, can neither send nor lend its offsets.
         for input in form.inputs.iter_mut().filter(|input| matches!(&*input.name, "by" | "consumer")) {
             let is_blocked = |name: &Name| {
-                variant == "send-offsets" && world.consumer(name).is_some_and(|consumer| consumer.blocked.is_some())
+                variant == "send-offsets"
+                    && world.clients().consumer(name).is_some_and(|consumer| consumer.blocked.is_some())
             };
             let is_free = |client: &&Client| {
-                client.is_running() && world.owner_of(&client.name).is_none() && !is_blocked(&client.name)
+                client.is_running() && world.apps().owner_of(&client.name).is_none() && !is_blocked(&client.name)
             };
             let is_running =
                 |name: &str| world.clients().iter().filter(is_free).any(|client| quote(&client.name) == name);

@@ -1,7 +1,8 @@
 use super::prefill::*;
 use super::*;
 use crate::sim::Kind;
-use crate::sim::queues::{Parting, Product, Queue, Session};
+use crate::sim::queues::{Parting, Queue, Session};
+use crate::sim::settings::Product;
 
 impl Form {
     pub(super) fn prefill_queues(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
@@ -26,14 +27,14 @@ impl Form {
         match form {
             "queue" => {
                 self.suggest("name", fresh_names("ORDERS PAYMENTS BACKOUT DEAD", &world.names(Kind::LEDGERS)));
-                self.keep_to_product(Owner::Queue, &|key| world.product().has(key), world);
+                self.keep_to_product(Owner::Queue, &|key| world.queue_manager().product().has(key), world);
             }
             "alter-queue" => {
                 let queue = world.queue(subject)?;
                 self.show_current(&queue.settings);
                 self.keep_to_product(
                     Owner::Queue,
-                    &|key| world.product().can_change(key, queue.subscription.is_some()),
+                    &|key| world.queue_manager().product().can_change(key, queue.subscription.is_some()),
                     world,
                 );
             }
@@ -53,26 +54,31 @@ impl Form {
                 if form == "put-by" {
                     self.suggest("queue", names(queues));
                 }
-                self.keep_to_product(Owner::Message, &|key| world.product().has(key), world);
+                self.keep_to_product(Owner::Message, &|key| world.queue_manager().product().has(key), world);
             }
             "publish" | "publish-by" => {
                 let given = Some(subject).filter(|topic| form == "publish" && !topic.is_empty());
                 self.suggest("topic", topics(given, world));
                 self.suggest("value", next_letters(&values_of(world, &|queue| queue.subscription.is_some())));
-                self.keep_to_product(Owner::Message, &|key| world.product().has(key), world);
-                if world.product() != Product::IbmMq {
+                self.keep_to_product(Owner::Message, &|key| world.queue_manager().product().has(key), world);
+                if world.queue_manager().product() != Product::IbmMq {
                     self.drop_inputs(&["retain"]);
                 }
             }
             "subscribe" => {
                 self.suggest("name", fresh_names("TICKER AUDIT ALERTS", &world.names(Kind::LEDGERS)));
                 self.suggest("topic", topics(None, world));
-                self.keep_to_product(Owner::Queue, &|key| world.product().can_change(key, true), world);
+                self.keep_to_product(Owner::Queue, &|key| world.queue_manager().product().can_change(key, true), world);
             }
             "queue-manager" => {
-                self.show_current(&world.queue_manager().settings);
-                let is_offered =
-                    |key| if key == Key::Product { world.can_choose_product() } else { world.product().has(key) };
+                self.show_current(world.queue_manager().settings());
+                let is_offered = |key| {
+                    if key == Key::Product {
+                        world.queue_manager().can_choose_product()
+                    } else {
+                        world.queue_manager().product().has(key)
+                    }
+                };
                 self.keep_to_product(Owner::QueueManager, &is_offered, world);
             }
             "get-for-good" => self.settle("syncpoint", "false".into()),
@@ -98,7 +104,7 @@ impl Form {
             let is_everyday = [Key::BackoutThreshold, Key::BackoutQueue, Key::Api, Key::Session, Key::Listener]
                 .contains(&key)
                 || (owner == Owner::QueueManager && key != Key::ExpiryInterval);
-            if is_everyday || world.product() != Product::IbmMq {
+            if is_everyday || world.queue_manager().product() != Product::IbmMq {
                 input.prominence = Prominence::Shown;
             }
             if matches!(key.spec().domain, Domain::Text) {
@@ -110,10 +116,10 @@ impl Form {
     }
 
     fn offer_sessions(&mut self, may_use_mqi: bool, world: &World) {
-        let has_choice = may_use_mqi && world.product() == Product::IbmMq;
+        let has_choice = may_use_mqi && world.queue_manager().product() == Product::IbmMq;
         self.keep_to_product(
             Owner::Connection,
-            &|key| world.product().has(key) && (key != Key::Api || has_choice),
+            &|key| world.queue_manager().product().has(key) && (key != Key::Api || has_choice),
             world,
         );
     }
@@ -124,13 +130,13 @@ fn names(queues: Vec<&Queue>) -> Vec<String> {
 }
 
 fn plain_queues(world: &World) -> Vec<&Queue> {
-    world.queues_in_use().filter(|queue| queue.subscription.is_none()).collect()
+    world.queue_manager().queues_in_use().filter(|queue| queue.subscription.is_none()).collect()
 }
 
 fn topics(first: Option<&Name>, world: &World) -> Vec<String> {
     let subscribed = world.queues().iter().filter_map(|queue| Some(&queue.subscription.as_ref()?.topic));
     let known =
-        first.into_iter().chain(subscribed).chain(world.queue_manager().retained.keys()).map(|topic| quote(topic));
+        first.into_iter().chain(subscribed).chain(world.queue_manager().retained().keys()).map(|topic| quote(topic));
     let mut topics = Vec::new();
     for topic in known.chain(listed("prices news")) {
         if !topics.contains(&topic) {

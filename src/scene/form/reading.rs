@@ -35,7 +35,11 @@ impl Form {
                 self.inputs.truncate(1);
                 for log in assigned(world, subject)?.iter().filter_map(|at| world.log(at)) {
                     let mut input = Input::option(&spell_partition(&log.at), offsets(log));
-                    input.value = world.position(world.client(subject)?, &log.at).unwrap_or_default().to_string();
+                    input.value = world
+                        .clients()
+                        .position(world.kafka(), world.client(subject)?, &log.at)
+                        .unwrap_or_default()
+                        .to_string();
                     self.inputs.push(input);
                 }
             }
@@ -46,5 +50,5 @@ impl Form {
 }
 
 fn assigned(world: &World, consumer: &Name) -> Option<Vec<TopicPartition>> {
-    Some(world.consumer(consumer)?.claims.keys().cloned().collect())
+    Some(world.clients().consumer(consumer)?.claims.keys().cloned().collect())
 }

@@ -1,9 +1,10 @@
 use super::prefill::*;
 use super::*;
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
+use crate::sim::clients::producer::Phase;
+use crate::sim::kafka::log::{Log, Record, Topic};
 use crate::sim::ledger::Send;
-use crate::sim::log::{Log, Record, Topic};
-use crate::sim::txn::Phase;
+use crate::sim::settings::Setting;
 use crate::sim::{Kind, Offset};
 
 impl Form {
@@ -26,7 +27,7 @@ impl Form {
                 let mut ids: Vec<_> = world
                     .clients()
                     .iter()
-                    .filter_map(|client| client.settings.text(Key::TransactionalId).cloned())
+                    .filter_map(|client| client.settings.text(Setting::TransactionalId).cloned())
                     .collect();
                 ids.dedup();
                 // An id in use is offered too: that is how one producer fences another.
@@ -67,7 +68,7 @@ fn recent<'a>(world: &'a World, topic: &'a Topic) -> Vec<&'a Record> {
 fn written_values(world: &World, topic: &Topic) -> Vec<Name> {
     // The log has no trace of a send that still waits, or that a change of leader took out of it.
     let mut absent = Vec::new();
-    if world.ledger().has_any_send_waited() || world.cluster().is_mentioned() {
+    if world.ledger().has_any_send_waited() || world.kafka().cluster().is_mentioned() {
         let is_absent = |send: &Send| if send.stored { send.copy_count() == 0 } else { send.waited };
         absent = world.ledger().sends(&|send| is_absent(send) && *send.topic() == topic.name);
     }

@@ -1,7 +1,7 @@
 use super::prefill::*;
 use super::*;
 use crate::sim::Kind;
-use crate::sim::share::NOT_FOR_SHARE_CONSUMERS;
+use crate::sim::clients::share::NOT_FOR_SHARE_CONSUMERS;
 
 impl Form {
     pub(super) fn prefill_share(&mut self, &Opening { form, subject, world, .. }: &Opening) -> Option<()> {
@@ -12,7 +12,7 @@ impl Form {
             }
             "share-settings" => {
                 self.settle_first(subject);
-                self.show_current(&world.share_group(subject)?.settings);
+                self.show_current(&world.kafka().share_group(subject)?.settings);
             }
             "share-consumer" => {
                 self.suggest("name", fresh_names("ann bob cal dee", &world.names(Kind::CLIENTS)));

@@ -2,7 +2,7 @@
 
 use crate::scene::layout::{STATUS_ROW, WINDOW_HEIGHT};
 use crate::scene::shape::{Drawing, rounded, rounded_from};
-use crate::scene::{Deed, Font, Id, Layer, Shape, Stage};
+use crate::scene::{Font, Id, Intent, Layer, Shape, Stage};
 use crate::sim::monitors::{Report, Stored};
 use crate::sim::{Millis, Name};
 
@@ -37,7 +37,7 @@ impl Stage<'_> {
             let text = Font::Label.fit(&format!("{} {}", report.at.partition.0, status.name()), WIDTH - 2);
             let offset = report.commits.last().map_or(report.ends[0], |commit| commit.offset);
             let click = Some((
-                Deed::Focus(report.at.clone(), offset),
+                Intent::Focus(report.at.clone(), offset),
                 self.words.say("burrow.choose", &[report.at, &status.name()]),
             ));
             drawing.shapes.push(Shape { click, ..chip.outline(rounded(WIDTH, 24, 5)).text(Font::Label, 4, text) });

@@ -4,7 +4,7 @@ use super::{Drawn, Frame};
 use crate::direction::Target;
 use crate::scene::diagram::{Realm, cell_id, lane_id, message_id};
 use crate::scene::shape::rounded;
-use crate::scene::{Area, Deed, Font, Id, Pick, Point, Shape, Stage};
+use crate::scene::{Area, Font, Id, Intent, Pick, Point, Shape, Stage};
 
 const LINE: i32 = 17;
 const PADDING: i32 = 9;
@@ -43,7 +43,7 @@ impl Stage<'_> {
                 ids.any(|id| [id, id.part("held")].contains(&shape.id))
             }),
             Target::Row(_, value) => {
-                matches!(&shape.click, Some((Deed::Select(Some(Pick::Fact(fact))), _)) if fact.value == *value)
+                matches!(&shape.click, Some((Intent::Select(Some(Pick::Fact(fact))), _)) if fact.value == *value)
             }
         };
         let own = places().find_map(|drawn| Some((drawn, drawn.shapes.iter().find(|shape| is_wanted(drawn, shape))?)));

@@ -3,7 +3,7 @@
 use super::axes::{Axes, BOTTOM, TOP};
 use crate::scene::layout::{BAND_ROW, PLOT_HEIGHT};
 use crate::scene::shape::Drawing;
-use crate::scene::{Deed, Font, Id, Layer, Shape, Stage};
+use crate::scene::{Font, Id, Intent, Layer, Shape, Stage};
 use crate::sim::monitors::{Alert, Condition, History, Status};
 use crate::sim::{Instant, Name};
 
@@ -14,7 +14,7 @@ const MOST_ALERTS: usize = 6;
 const TARGET: i32 = 25;
 
 /// How a band shows one of its values: a class, a height and a word.
-type Look = (&'static str, i32, String);
+type Style = (&'static str, i32, String);
 
 impl Stage<'_> {
     pub fn charted_alerts(&self, groups: &[Name]) -> Vec<&Alert> {
@@ -90,7 +90,7 @@ impl Stage<'_> {
             let label = self.words.say("chart.go-to", &[&self.words.duration(time - Instant(0))]);
             let strip = Shape::new(Id::of("stop", &[&time.0]), "time-stop", axes.x(time), TOP);
             let strip = strip.outline(format!("M0 0h{width}V{}H0z", drawing.height - TOP));
-            drawing.shapes.push(Shape { click: Some((Deed::GoTo(time), label)), ..strip });
+            drawing.shapes.push(Shape { click: Some((Intent::GoTo(time), label)), ..strip });
         }
     }
 }
@@ -150,7 +150,13 @@ impl Chart {
     }
 
     /// `spans` has the value 0 for nothing, and otherwise counts `looks` from 1.
-    fn band(&mut self, id: Id, name: &str, spans: &mut dyn Iterator<Item = (Instant, Instant, usize)>, looks: &[Look]) {
+    fn band(
+        &mut self,
+        id: Id,
+        name: &str,
+        spans: &mut dyn Iterator<Item = (Instant, Instant, usize)>,
+        looks: &[Style],
+    ) {
         if self.drawing.height + BAND_ROW > self.height {
             return;
         }

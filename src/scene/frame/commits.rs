@@ -3,8 +3,8 @@
 use super::log::{stroke_through, tombstone};
 use crate::scene::layout::{CELL_GAP, CELL_HEIGHT, COMMITS_ROW, PAN_ROOM};
 use crate::scene::shape::{Drawing, rounded, rounded_from};
-use crate::scene::{Deed, Font, Id, Layer, Pick, Shape, Stage, Windows};
-use crate::sim::offsets::{Content, Entry, OffsetsLog, Status};
+use crate::scene::{Font, Id, Intent, Layer, Pick, Shape, Stage, Windows};
+use crate::sim::kafka::offsets::{Content, Entry, OffsetsLog, Status};
 use crate::sim::{Event, Name, Offset, TopicPartition};
 use std::ops::Range;
 
@@ -40,7 +40,7 @@ impl Stage<'_> {
         windows: &mut Windows,
     ) {
         let (at, unwritten) = (at.clone(), OffsetsLog::default());
-        let log = self.world.offsets_log(at.partition).unwrap_or(&unwritten);
+        let log = self.world.kafka().offsets_log(at.partition).unwrap_or(&unwritten);
         let (top, is_shared) = (drawing.height, groups.len() > 1);
         let label = |role, x, y| Shape::new(Id::of(role, &[&at]), "start", x, y);
         let title = self.words.say("scene.partition", &[&at.partition.0]);
@@ -82,7 +82,7 @@ impl Stage<'_> {
             let Some(target) = log.entries.get(index) else { continue };
             let button =
                 Shape::new(Id::of(key, &[&at, &"offsets"]), "pan", x, strip.y).outline(rounded(24, CELL_HEIGHT, 6));
-            let click = Some((Deed::Focus(at.clone(), target.place), self.words.say(key, &[&at])));
+            let click = Some((Intent::Focus(at.clone(), target.place), self.words.say(key, &[&at])));
             drawing.shapes.push(Shape { click, ..button.text(Font::Value, 5, arrow.into()) });
         }
         // A row that shows its end goes on showing it as it grows.
@@ -134,15 +134,17 @@ impl Stage<'_> {
                 outline = tombstone(width);
                 (" tombstone", "null".into(), Some("offsets.expired"))
             }
-            Content::Commit(_, commit) => match (self.world.commit_status(log, entry), commit.offset.to_string()) {
-                (Status::Current, value) => (" current", value, Some("offsets.current")),
-                (Status::Superseded, value) => (" superseded", value, None),
-                (Status::Pending, value) => (" open", value, Some("offsets.pending")),
-                (Status::Aborted, value) => {
-                    outline += &stroke_through(width);
-                    (" aborted", value, None)
+            Content::Commit(_, commit) => {
+                match (self.world.kafka().commit_status(log, entry), commit.offset.to_string()) {
+                    (Status::Current, value) => (" current", value, Some("offsets.current")),
+                    (Status::Superseded, value) => (" superseded", value, None),
+                    (Status::Pending, value) => (" open", value, Some("offsets.pending")),
+                    (Status::Aborted, value) => {
+                        outline += &stroke_through(width);
+                        (" aborted", value, None)
+                    }
                 }
-            },
+            }
         };
         cell.class += class;
         (self.with_value(cell.outline(outline), &value, key, width), state)

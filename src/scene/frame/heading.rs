@@ -4,9 +4,8 @@ use super::Buttons;
 use crate::scene::diagram::{Content, Note, Place, Process, Realm};
 use crate::scene::layout::{Body, Detail, NOTE_LINE, PADDING, Spot};
 use crate::scene::shape::{rounded, rounded_from};
-use crate::scene::{Deed, Font, Layer, Shape, Stage};
-use crate::sim::Kind;
-use crate::sim::client::Life;
+use crate::scene::{Font, Intent, Layer, Shape, Stage};
+use crate::sim::{Kind, Life};
 use crate::text::Tone;
 
 const SPACE: i32 = 8;
@@ -91,7 +90,7 @@ impl Stage<'_> {
         let label = self.words.say(if extent.is_opened { "scene.close" } else { "scene.open" }, &[&place.title()]);
         let shape = Shape::new(place.id.part("handle"), "handle", area.x, area.y + height / 2)
             .outline(rounded_from(0, width, height, 10));
-        Shape { click: Some((Deed::Select(Some(place.pick())), label)), ..shape.layer(Layer::Back) }
+        Shape { click: Some((Intent::Select(Some(place.pick())), label)), ..shape.layer(Layer::Back) }
     }
 
     fn badge(&self, place: &Place, room: i32) -> Option<Note> {
@@ -116,7 +115,9 @@ impl Stage<'_> {
             (_, Kind::Consumer) if room < NARROW_SUBTITLE => (None, None),
             (Realm::Process, _) => (Some(place.kind_name.clone()), Some("realm.process")),
             (_, Kind::Topic) => (Some(words.get("realm.topic")), Some("realm.kept")),
-            (_, Kind::Queue) => (Some(format!("{} {}", self.world.product().name(), place.kind_name)), None),
+            (_, Kind::Queue) => {
+                (Some(format!("{} {}", self.world.queue_manager().product().name(), place.kind_name)), None)
+            }
             (_, Kind::Database) => (Some(words.kind(Kind::Database)), Some("realm.kept")),
             _ => (Some(place.kind_name.clone()), None),
         };

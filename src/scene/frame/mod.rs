@@ -25,8 +25,7 @@ use super::diagram::{Content, Diagram, Place, Realm};
 use super::layout::{BOTTOM, BUTTON_ROW, Detail, Layout, PADDING, Spot};
 use super::shape::{Drawing, rounded};
 use super::{Area, Id, Inspection, Layer, Point, Shape, Stage, Toolbar, Windows};
-use crate::sim::Name;
-use crate::sim::client::Life;
+use crate::sim::{Life, Name};
 use crate::text::{Catalogue, Tone};
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,8 +3,7 @@
 use crate::scene::diagram::{Note, Place};
 use crate::scene::layout::NOTE_LINE;
 use crate::scene::{Area, Font, Id, Shape, Stage};
-use crate::sim::Kind;
-use crate::sim::client::Life;
+use crate::sim::{Kind, Life};
 use crate::text::Tone;
 
 impl Stage<'_> {

@@ -5,8 +5,7 @@ use crate::scene::diagram::{Cargo, Diagram, Outcome, Place, Realm, Transfer};
 use crate::scene::layout::Layout;
 use crate::scene::shape::{rounded, rounded_from};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
-use crate::sim::client::Life;
-use crate::sim::{Event, Kind, World};
+use crate::sim::{Event, Kind, Life, World};
 use crate::text::Tone;
 use crate::timeline::{Played, Timeline};
 use std::collections::BTreeSet;
@@ -52,7 +51,7 @@ fn parties_in(places: &[Place]) -> i32 {
 
 /// It has a column only where there is one group on one partition to speak of.
 fn committed_in(world: &World) -> Option<Option<i64>> {
-    let ([group], [topic]) = (world.groups(), world.topics()) else { return None };
+    let (group, topic) = (world.groups().only()?, world.topics().only()?);
     (topic.logs.len() == 1).then(|| group.committed(&topic.logs[0].at).map(|offset| offset.0))
 }
 
@@ -200,7 +199,7 @@ impl Stage<'_> {
             (Realm::Outside, _) if has_namesake => ("box outside of-outside", &*place.name),
             (Realm::Outside, _) => ("box outside of-outside", &*place.kind_name),
             (_, Kind::Database) => ("box kept", &*place.name),
-            (_, Kind::Queue | Kind::QueueManager) => ("box kept", self.world.product().name()),
+            (_, Kind::Queue | Kind::QueueManager) => ("box kept", self.world.queue_manager().product().name()),
             _ => ("box kept", "Kafka"),
         };
         let id = party_of(place);

@@ -7,7 +7,7 @@ use crate::scene::layout::{CELL_GAP, CELL_HEIGHT, Extent, LABEL_ROW, TUBE_HEIGHT
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Layer, Pick, Shape, Stage};
 use crate::script::quantity::split_duration;
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
 use crate::sim::queues::{Hold, Queue, QueueEvent, Slot};
 use crate::sim::{Event, Kind, MessageId, Name};
 use crate::text::{show_value, spell_value};
@@ -27,7 +27,8 @@ impl Stage<'_> {
         let shown = self.shown_messages(queue, &browsers, |room| ((width - room) / (cell + CELL_GAP)).max(1) as usize);
         // 0 and 4 are the defaults of the MQI and of JMS.
         let ranks = queue.slots.iter().take(shown.end).any(|slot| {
-            !matches!(slot.message.priority, 0 | 4) || slot.message.priority != queue.slots[0].message.priority
+            !matches!(slot.message.priority, 0 | 4)
+                || queue.slots.iter().next().is_some_and(|first| first.message.priority != slot.message.priority)
         });
         let count = |role, x, count: usize| {
             Shape::words(
@@ -115,7 +116,7 @@ impl Stage<'_> {
         let (words, message) = (self.words, &slot.message);
         let (value, id) = (show_value(Some(&message.value)), message_id(message.id));
         let (id, class, what) = match slot.hold {
-            Hold::Available if slot.expired.is_some() => (id, "cell message aborted", "cell.expired-message"),
+            Hold::Available if slot.is_expired => (id, "cell message aborted", "cell.expired-message"),
             Hold::Available => (id, "cell message", "cell.waiting"),
             Hold::PutBy(_) => (id, "cell message open", "cell.put-held"),
             Hold::Delayed(_) | Hold::KeptBy(..) => (id, "cell message delayed", "cell.delayed-message"),
@@ -126,7 +127,7 @@ impl Stage<'_> {
         let backouts = (message.backout_count > 0).then(|| format!("↺{}", message.backout_count));
         let details = priority.into_iter().chain(backouts).collect::<Vec<_>>().join(" ");
         let mut outline = rounded(width, CELL_HEIGHT, 7);
-        if slot.expired.is_some() {
+        if slot.is_expired {
             outline += &stroke_through(width);
         }
         let sender = self.events.iter().find_map(|event| match event {

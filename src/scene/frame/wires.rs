@@ -6,7 +6,7 @@ use crate::scene::diagram::{Cargo, Content, Outcome, Purpose, Transfer};
 use crate::scene::layout::Layout;
 use crate::scene::shape::rounded;
 use crate::scene::{Area, Font, Id, Layer, Pick, Point, Shape, Stage};
-use crate::sim::client::Life;
+use crate::sim::Life;
 use std::collections::BTreeMap;
 
 /// How long one transfer takes before the next sets out, in milliseconds, and how many wait their turn.

@@ -1,7 +1,7 @@
 use super::Inspection;
 use crate::scene::Stage;
+use crate::sim::kafka::log::{Batch, Log, Record, Standing};
 use crate::sim::ledger::Fate;
-use crate::sim::log::{Batch, Log, Record, Standing};
 use crate::sim::{Instant, Name, Offset, Verdict};
 
 impl Stage<'_> {
@@ -17,7 +17,7 @@ impl Stage<'_> {
                 words.get(if offset < log.start() { "inspect.deleted" } else { "inspect.compacted" }),
             )),
         }
-        if self.world.cluster().is_mentioned() && log.batch(offset).is_some() {
+        if self.world.kafka().cluster().is_mentioned() && log.batch(offset).is_some() {
             let holders = log.replicas.all.iter().filter(|replica| replica.log(log).agrees_until(log) > offset);
             let holders = words.list(&mut holders.map(|replica| replica.broker.to_string()));
             let key = if offset < log.end() { "inspect.below-watermark" } else { "inspect.above-watermark" };
@@ -70,7 +70,8 @@ impl Stage<'_> {
 
     fn batch_rows(&self, log: &Log, batch: &Batch) -> [(String, String); 3] {
         let words = self.words;
-        let producer = batch.txn().and_then(|txn| self.world.transaction_owner(txn)).cloned().unwrap_or_default();
+        let producer =
+            batch.txn().and_then(|txn| self.world.kafka().transaction_owner(txn)).cloned().unwrap_or_default();
         let transaction = match (log.standing(batch), batch.is_control()) {
             (Standing::Plain, _) => "inspect.none",
             (Standing::Open, _) => "inspect.open",

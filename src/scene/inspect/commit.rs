@@ -1,13 +1,13 @@
 //! All that is known about the selected entry of `__consumer_offsets`.
 
 use crate::scene::{Inspection, Pick, Stage};
-use crate::sim::offsets::{Content, Entry, OFFSETS_TOPIC, OffsetsLog, PARTITIONS, Status};
+use crate::sim::kafka::offsets::{Content, Entry, OFFSETS_TOPIC, OffsetsLog, PARTITIONS, Status};
 use crate::sim::{Offset, TopicPartition, Verdict, World};
 
 impl Pick {
     fn in_offsets_topic<'a>(&'a self, world: &'a World) -> Option<(&'a TopicPartition, &'a OffsetsLog, Offset)> {
         let Pick::Cell(at, place) = self else { return None };
-        Some((at, world.offsets_log(at.partition).filter(|_| &*at.topic == OFFSETS_TOPIC)?, *place))
+        Some((at, world.kafka().offsets_log(at.partition).filter(|_| &*at.topic == OFFSETS_TOPIC)?, *place))
     }
 
     /// [`Pick::moved`] for an entry of `__consumer_offsets`.
@@ -20,7 +20,7 @@ impl Pick {
         let mut at = at.clone();
         loop {
             at.partition.0 = at.partition.0.checked_add_signed(across as i32).filter(|number| *number < PARTITIONS)?;
-            if let Some(last) = world.offsets_log(at.partition).and_then(OffsetsLog::last) {
+            if let Some(last) = world.kafka().offsets_log(at.partition).and_then(OffsetsLog::last) {
                 return Some(Pick::Cell(at, last.place));
             }
         }
@@ -52,7 +52,7 @@ impl Stage<'_> {
         rows.push(self.row("inspect.state", self.entry_state(log, entry)));
         let age = words.duration(self.world.now() - entry.time);
         rows.push(self.row("inspect.time", words.say("offsets.written", &[&entry.time.timestamp().spell(), &age])));
-        let owner = entry.txn.and_then(|txn| self.world.transaction_owner(txn));
+        let owner = entry.txn.and_then(|txn| self.world.kafka().transaction_owner(txn));
         rows.extend(owner.map(|producer| self.row("inspect.transaction", producer.to_string())));
         let storage = match entry.delete_horizon {
             Some(horizon) => words.say("offsets.removable", &[&horizon.timestamp().spell()]),
@@ -73,7 +73,7 @@ impl Stage<'_> {
     }
 
     pub fn entry_state(&self, log: &OffsetsLog, entry: &Entry) -> String {
-        self.words.get(match (&entry.content, self.world.commit_status(log, entry)) {
+        self.words.get(match (&entry.content, self.world.kafka().commit_status(log, entry)) {
             (Content::Marker(_), _) => "offsets.is-marker",
             (Content::Tombstone(..), _) => "offsets.is-tombstone",
             (_, Status::Current) => "offsets.is-current",

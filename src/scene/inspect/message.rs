@@ -2,13 +2,14 @@ use super::Inspection;
 use crate::scene::Stage;
 use crate::sim::MessageId;
 use crate::sim::ledger::Source;
-use crate::sim::queues::{Hold, Product, Queue};
+use crate::sim::queues::{Hold, Queue};
+use crate::sim::settings::Product;
 
 impl Stage<'_> {
     pub(in crate::scene) fn inspect_message(&self, queue: &Queue, id: MessageId) -> Option<Inspection> {
         let (words, slot) = (self.words, queue.slots.iter().find(|slot| slot.message.id == id)?);
         let state = match &slot.hold {
-            Hold::Available if slot.expired.is_some() => words.get("inspect.expired"),
+            Hold::Available if slot.is_expired => words.get("inspect.expired"),
             Hold::Delayed(_) => words.get("inspect.delayed"),
             Hold::KeptBy(connection, _) => words.say("inspect.kept-by", &[connection]),
             Hold::Available => words.get("inspect.available"),
@@ -18,7 +19,7 @@ impl Stage<'_> {
         let times = self.world.ledger().times_processed(&queue.name, &Source::Message(id));
         let work = words.count(if times == 0 { "fate.to-come" } else { "fate.processed" }, times as usize, &[&times]);
         let (message, now) = (&slot.message, self.world.now());
-        let count = match self.world.product() {
+        let count = match self.world.queue_manager().product() {
             Product::IbmMq => ("BackoutCount".into(), message.backout_count.to_string()),
             _ => ("JMSXDeliveryCount".into(), (message.backout_count + 1).to_string()),
         };

@@ -52,7 +52,7 @@ impl Pick {
             Pick::Message(queue, id) => {
                 let slots = &world.queue(queue)?.slots;
                 let index = slots.iter().position(|slot| slot.message.id == *id)? as i64 + along;
-                Some(Pick::Message(queue.clone(), slots.get(usize::try_from(index).ok()?)?.message.id))
+                Some(Pick::Message(queue.clone(), slots.iter().nth(usize::try_from(index).ok()?)?.message.id))
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::{CHIP_GAP, chip_width};
 use crate::scene::diagram::{Content, Place, Realm, cleaning_is_set};
 use crate::scene::{Font, Id, Stage, View};
-use crate::sim::log::{self, Topic};
+use crate::sim::kafka::log::{self, Topic};
 use crate::sim::queues::Queue;
 use crate::sim::settings::Key;
 use crate::sim::{Kind, Offset};

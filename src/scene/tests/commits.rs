@@ -1,6 +1,6 @@
 use super::*;
 use crate::sim::Partition;
-use crate::sim::offsets::OFFSETS_TOPIC;
+use crate::sim::kafka::offsets::OFFSETS_TOPIC;
 
 const READER: &str = "topic t\nconsumer c topic=t group.id=billing enable.auto.commit=false\npoll c\n";
 

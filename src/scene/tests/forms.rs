@@ -1,6 +1,6 @@
 use super::*;
 use crate::scene::form::Objection;
-use crate::sim::log::Idle;
+use crate::sim::kafka::log::Idle;
 use crate::sim::{Event, World};
 use crate::timeline::Played;
 
@@ -27,7 +27,7 @@ fn json_is_one_value_and_keeps_its_quotes() {
         let header = format!("h={text}");
         let form = filled("topic t", "produce", "t", &[("value", text), ("key", text), ("header", &header)]);
         let after = world(&format!("topic t\n{}", form.lines()));
-        let log = &after.topics()[0].logs[0];
+        let log = &after.topics().first().unwrap().logs[0];
         let record = after.ledger().written(&log.at, Offset(0)).unwrap();
         assert_eq!((log.end(), record.value.as_deref(), record.key.as_deref()), (Offset(1), Some(text), Some(text)));
         assert_eq!(&*record.headers[0].1, text);
@@ -97,7 +97,7 @@ fn every_form_of_every_starter_scene_works_as_it_opens() {
             let moment = timeline.moments(step).pop().unwrap();
             let frame = Scene::default().frame(&timeline, step, &moment, &roomy(), &words);
             for action in offers(&frame) {
-                let Deed::Ask(request) = &action.deed else { continue };
+                let Intent::Ask(request) = &action.intent else { continue };
                 let (lines, mut world) =
                     (Form::new(request, &moment.world, &words).unwrap().lines(), (*moment.world).clone());
                 for step in crate::timeline::Step::all(&lines).unwrap() {

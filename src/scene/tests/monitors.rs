@@ -22,7 +22,7 @@ fn the_chart_shows_only_on_request_and_then_has_the_past() {
         (["10s", "20s", "30s"].map(|time| tick(time).x - line.x), ["1", "3"].map(|lag| tick(lag).y - line.y));
     assert!(line.outline.ends_with(&format!("H{x10}V{y3}H{x20}V{y1}H{x30}")), "{}", line.outline);
     let strip = shapes.iter().find(|shape| shape.x == line.x + x20 && shape.click.is_some()).unwrap();
-    assert_eq!(strip.click.as_ref().unwrap().0, Deed::GoTo(Instant(20_000)));
+    assert_eq!(strip.click.as_ref().unwrap().0, Intent::GoTo(Instant(20_000)));
 }
 
 #[test]

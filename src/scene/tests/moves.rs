@@ -13,7 +13,7 @@ fn buttons(drawn: &Drawn) -> impl Iterator<Item = &Action> {
 /// Presses the first button of a place that is `wanted`, and gives its label.
 fn press_if(script: &mut String, kind: Kind, name: &str, wanted: impl Fn(&Action) -> bool) -> Option<String> {
     let action = buttons(&named(script, kind, name)).find(|action| wanted(action))?.clone();
-    let Deed::Run(lines) = action.deed else { panic!("{action:?}") };
+    let Intent::Run(lines) = action.intent else { panic!("{action:?}") };
     *script = format!("{}\n{lines}", script.trim_end());
     Some(action.label)
 }
@@ -81,7 +81,7 @@ fn skipping_ahead_lets_services_run() {
         let (_, timers) = books::books(&timeline.moments(timeline.len()).pop().unwrap(), &Catalogue::english());
         assert!(!timers.is_empty());
         for skip in timers.iter().filter_map(|note| note.action.as_ref()) {
-            assert!(!matches!(&skip.deed, Deed::Run(line) if line.starts_with("wait")), "{skip:?}");
+            assert!(!matches!(&skip.intent, Intent::Run(line) if line.starts_with("wait")), "{skip:?}");
         }
     }
 }

@@ -225,7 +225,7 @@ fn a_selection_names_the_lines_that_made_it() {
     let timeline = Timeline::new(&format!("# a comment\n{MAIL}\nproduce t C\nqueue Q\nput Q X\ncommit c")).unwrap();
     let frame = scene(timeline.source());
     let picks = frame.stacked().filter_map(|(_, shape)| {
-        if let Some((Deed::Select(Some(pick)), label)) = &shape.click { Some((pick, label)) } else { None }
+        if let Some((Intent::Select(Some(pick)), label)) = &shape.click { Some((pick, label)) } else { None }
     });
     let lines: BTreeMap<_, _> = picks.map(|(pick, label)| (&**label, pick.lines(&timeline, timeline.len()))).collect();
     let of = |label| lines[label].clone();

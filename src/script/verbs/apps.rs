@@ -3,7 +3,7 @@
 use super::*;
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{
-    AppCommand as C, AppQuery as Q, Definition, Duty, Fault, Misdeed, Request, Step, Tally, Traffic,
+    AppCommand as C, AppQuery as Q, Definition, Duty, Fault, FaultKind, Request, Step, Tally, Traffic,
 };
 use crate::sim::{Instant, Millis, Offset};
 
@@ -103,8 +103,8 @@ pub const VERBS: &[Verb] = &[
     }).checked(|a| a.first(1).and(a.first(2)).map(|_| "mistake.count-or-to")),
     verb("pause", &[SERVICE], |a| act(C::Pause { service: a.name(0) })),
     verb("resume", &[SERVICE], |a| act(C::Resume { service: a.name(0) })),
-    verb("fault", &[SERVICE, word("value", Shape::Text), option("times", TIMES), option("does", Shape::Choice(Misdeed::NAMES))], |a| {
-        let does = Misdeed::ALL[Misdeed::NAMES.iter().position(|name| **name == *a.name(3)).unwrap_or(0)];
+    verb("fault", &[SERVICE, word("value", Shape::Text), option("times", TIMES), option("does", Shape::Choice(FaultKind::NAMES))], |a| {
+        let does = FaultKind::ALL[FaultKind::NAMES.iter().position(|name| **name == *a.name(3)).unwrap_or(0)];
         let times = Some(a.count(2).unwrap_or(1)).filter(|times| *times > 0);
         act(C::Fault { service: a.name(0), fault: Fault { value: a.name(1), times, does } })
     }),

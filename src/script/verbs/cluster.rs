@@ -1,8 +1,8 @@
-//! The verbs and queries of `sim::cluster`.
+//! The verbs and queries of `sim::kafka::cluster`.
 
 use super::*;
 use crate::sim::Offset;
-use crate::sim::cluster::{
+use crate::sim::kafka::cluster::{
     BrokerId, ClusterCommand as C, ClusterQuery as Q, Election, MOST_BROKERS, PartitionFact as F,
 };
 

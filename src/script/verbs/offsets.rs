@@ -1,9 +1,9 @@
-//! The verbs and queries of `sim::offsets`.
+//! The verbs and queries of `sim::kafka::offsets`.
 
 use super::*;
 use crate::script::quantity::read_duration;
-use crate::sim::offsets::calendar::Timestamp;
-use crate::sim::offsets::{OffsetsCommand as C, OffsetsQuery as Q, Reset, ResetTo};
+use crate::sim::kafka::offsets::calendar::Timestamp;
+use crate::sim::kafka::offsets::{OffsetsCommand as C, OffsetsQuery as Q, Reset, ResetTo};
 use crate::sim::{Edge, Millis, Offset, Partition};
 
 fn act(command: C) -> Statement {

@@ -1,7 +1,7 @@
-//! The verbs and queries of `sim::reading`.
+//! The verbs and queries of `sim::clients::consumer`.
 
 use super::*;
-use crate::sim::reading::{ReadingCommand as C, ReadingQuery as Q};
+use crate::sim::clients::consumer::{ReadingCommand as C, ReadingQuery as Q};
 use crate::sim::{CommitWhat, Millis};
 
 fn act(command: C) -> Statement {

@@ -1,7 +1,7 @@
-//! The verbs and queries of `sim::sending`.
+//! The verbs and queries of `sim::clients::producer`.
 
 use super::*;
-use crate::sim::sending::{SendingCommand as C, SendingQuery as Q, Stage};
+use crate::sim::clients::producer::{SendingCommand as C, SendingQuery as Q, Stage};
 use crate::sim::{Partition, Produce};
 
 fn act(command: C) -> Statement {

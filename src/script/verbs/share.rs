@@ -1,7 +1,7 @@
-//! The verbs and queries of `sim::share`.
+//! The verbs and queries of `sim::kafka::share`.
 
 use super::*;
-use crate::sim::share::{Ack, Aspect, ShareCommand as C, ShareQuery as Q};
+use crate::sim::kafka::share::{Ack, Aspect, ShareCommand as C, ShareQuery as Q};
 
 fn act(command: C) -> Statement {
     Do(Command::Share(command))

@@ -1,12 +1,11 @@
 //! What can be done to services and databases, and asked of them.
 
 use super::database::Status;
-use super::{Duty, Fault, Step, Traffic};
+use super::{Apps, Duty, Fault, Step, Traffic};
+use crate::sim::failure::failures;
+use crate::sim::messaging::Messaging;
 use crate::sim::settings::Settings;
-use crate::sim::task::Task;
-use crate::sim::{
-    Actor, Amount, EventSource, Identity, Kind, Millis, Name, Offset, Refusal, TopicPartition, Trace, World, failures,
-};
+use crate::sim::{Actor, Amount, Context, EventSource, Identity, Kind, Millis, Name, Offset, Refusal, TopicPartition};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -130,27 +129,29 @@ impl AppCommand {
     }
 }
 
-impl World {
-    pub(in crate::sim) fn apply_apps(&mut self, command: &AppCommand, out: &mut Trace) -> Result<(), Refusal> {
+impl Apps {
+    pub(in crate::sim) fn apply_apps(
+        &mut self,
+        messaging: &mut Messaging,
+        command: &AppCommand,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         use AppCommand as C;
         match command {
             C::Database { name } => self.create_database(name, out),
-            C::Service(definition) => self.define_service(definition, out),
+            C::Service(definition) => self.define_service(messaging, definition, out),
             C::AlterService { service, database, settings } => {
-                self.alter_service(service, database.as_ref(), settings, out)
+                self.alter_service(messaging, service, database.as_ref(), settings, out)
             }
-            C::Request { source, request } => self.take_request(source, request, out),
+            C::Request { source, request } => self.take_request(messaging, source, request, out),
             C::Traffic { source, traffic } => self.set_traffic(source, Some(traffic), out),
             C::StopTraffic { source } => self.set_traffic(source, None, out),
-            C::Run { duration } => self.carry_out(Task::Run(self.plan_run(*duration, out)?), out),
-            C::Step { service, count, to, thread } => {
-                self.carry_out(Task::Step(self.plan_steps(service, *count, *to, *thread)?), out)
-            }
+            C::Run { .. } | C::Step { .. } => unreachable!("the world takes these turn by turn"),
             C::Pause { service } => self.set_paused(service, true, out),
             C::Resume { service } => self.set_paused(service, false, out),
             C::Fault { service, fault } => self.set_fault(service, fault, out),
             C::Mend { service } => self.mend(service, out),
-            C::Replay { topic, keep_headers } => self.replay(topic, *keep_headers, out),
+            C::Replay { topic, keep_headers } => self.replay(messaging, topic, *keep_headers, out),
             C::Republish { database, status } => self.republish(database, *status, out),
         }
     }

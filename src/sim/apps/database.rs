@@ -1,10 +1,9 @@
 //! A database with transactions and unique keys, as PostgreSQL behaves under READ COMMITTED.
 
 use super::Fact;
-use super::fact::EVENT_ID;
 use crate::limits::work::{self, Cost};
 use crate::sim::shared_vec::SharedVec;
-use crate::sim::{Instant, Name, Total};
+use crate::sim::{EVENT_ID, Instant, Name, ServiceId, Total};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -15,27 +14,29 @@ pub struct Database {
     pub tables: BTreeMap<Name, Arc<Tables>>,
     /// In order of id. An id is taken at the insert, so a later commit can fill a hole.
     pub outbox: Vec<OutboxRow>,
+    /// The partial index that a relay's query uses: the ids of the rows that are not published.
+    pub(super) unpublished: BTreeSet<u32>,
     /// The unique index on the outbox's event ids.
-    event_ids: Arc<BTreeSet<Option<Name>>>,
-    last_id: u32,
+    pub(super) event_ids: Arc<BTreeSet<Option<Name>>>,
+    pub(super) last_id: u32,
     /// The writes of open transactions.
     pub open: Vec<(Session, Write)>,
 }
 
 /// A service and one of its threads.
-pub type Session = (usize, usize);
+pub type Session = (ServiceId, usize);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tables {
     pub rows: SharedVec<Arc<Fact>>,
-    pub(super) values: BTreeSet<Name>,
+    pub(in crate::sim) values: BTreeSet<Name>,
     /// The sum of the rows' amounts, or the running total.
     pub total: Total,
     /// The last event applied for each key.
     pub latest: BTreeMap<Name, Arc<Fact>>,
     /// Its part of `processed_events`: the event ids, in the order of their commits.
     pub processed: SharedVec<Name>,
-    pub(super) ids: BTreeSet<Name>,
+    pub(in crate::sim) ids: BTreeSet<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +108,28 @@ impl Database {
     }
 
     pub fn count(&self, status: Status) -> usize {
-        work::each(Cost::Glance, &self.outbox).filter(|row| row.status == status).count()
+        match status {
+            Status::Published => self.outbox.len() - self.unpublished.len(),
+            _ => self.unpublished().filter(|row| row.status == status).count(),
+        }
+    }
+
+    pub fn unpublished(&self) -> impl Iterator<Item = &OutboxRow> {
+        work::each(Cost::Visit, &self.unpublished).filter_map(|id| self.rows_after(id - 1).first())
+    }
+
+    pub(super) fn rows_after(&self, id: u32) -> &[OutboxRow] {
+        &self.outbox[self.outbox.partition_point(|row| row.id <= id)..]
+    }
+
+    pub(super) fn set_status(&mut self, id: u32, status: Status) {
+        let Some(row) = self.row_mut(id) else { return };
+        row.status = status;
+        if status == Status::Published {
+            self.unpublished.remove(&id);
+        } else {
+            self.unpublished.insert(id);
+        }
     }
 
     pub(super) fn has_processed(&self, book: &Name, id: &Name) -> bool {
@@ -126,7 +148,7 @@ impl Database {
 
     /// Whether an open claim holds the row, so that `FOR UPDATE SKIP LOCKED` passes over it.
     pub fn is_locked(&self, row: &OutboxRow) -> bool {
-        work::each(Cost::Glance, &self.open).any(|(_, write)| matches!(write, Write::Lease { id, .. } if *id == row.id))
+        work::each(Cost::Scan, &self.open).any(|(_, write)| matches!(write, Write::Lease { id, .. } if *id == row.id))
     }
 
     pub(super) fn conflict(&self, session: Session, write: &Write) -> Option<Conflict> {
@@ -137,7 +159,7 @@ impl Database {
             _ => false,
         };
         let is_held =
-            || work::each(Cost::Glance, &self.open).any(|(owner, other)| *owner != session && other.has_key_of(write));
+            || work::each(Cost::Scan, &self.open).any(|(owner, other)| *owner != session && other.has_key_of(write));
         if is_there { Some(Conflict::Duplicate) } else { is_held().then_some(Conflict::Locked) }
     }
 
@@ -170,6 +192,7 @@ impl Database {
                 tables.processed.push(id);
             }
             Write::Outbox(row) => {
+                self.unpublished.insert(row.id);
                 Arc::make_mut(&mut self.event_ids).insert(row.fact.header(EVENT_ID).cloned());
                 self.outbox.insert(self.outbox.partition_point(|other| other.id < row.id), row)
             }

@@ -1,13 +1,13 @@
 //! Defining databases and services, and changing a service's settings.
 
 use super::database::Database;
-use super::{AppEvent, Change, Definition, Duty, Runner, Service};
-use crate::sim::client::Life;
-use crate::sim::cluster::ClusterCommand;
+use super::{AppEvent, Apps, Change, Definition, Duty, Runner, Service};
+use crate::sim::kafka::Kafka;
+use crate::sim::kafka::cluster::ClusterCommand;
+use crate::sim::messaging::Messaging;
 use crate::sim::queues::QueueCommand;
-use crate::sim::settings::{Key, Owner, Settings};
-use crate::sim::{Cause, Command, Event, Kind, Name, Place, Refusal, Trace, World};
-use std::sync::Arc;
+use crate::sim::settings::{CommitWhen, Key, Owner, Publish, SessionMode, Setting, Settings};
+use crate::sim::{Argument, Cause, Command, Context, Event, Kind, Life, Name, Refusal, ServiceId, check_free};
 
 /// These are read afresh for each record, so changing them takes no restart.
 const LIVE: [Key; 17] = [
@@ -61,24 +61,24 @@ impl Service {
     }
 
     /// The first setting that does not go with the others, and the catalogue key of the reason.
-    fn clash(&self, world: &World) -> Option<(Key, &'static str)> {
+    fn clash(&self, apps: &Apps, kafka: &Kafka) -> Option<(Key, &'static str)> {
         let given = |key: Key| self.settings.is_given(key);
         let is_own = |key: Key| {
             self.owners().iter().any(|owner| key.belongs_to(*owner)) || (key == Key::MaxPollRecords && self.reads())
         };
-        let publish = self.settings.word(Key::Publish);
-        let to_queue = self.output.as_ref().is_some_and(|output| world.topic(output).is_none());
+        let publish = self.settings.get(Setting::Publish);
+        let to_queue = self.output.as_ref().is_some_and(|output| kafka.topic(output).is_none());
         let needs_database = [Key::Effect, Key::ProcessedEvents, Key::OrderGuard]
             .into_iter()
-            .rfind(|key| given(*key) && self.settings.word(*key) != "off");
+            .rfind(|key| given(*key) && self.settings.is_on(*key));
         let may_transact = !self.reads_queue()
             && !self.has_workers()
             && self.duty != Duty::Relay
-            && publish == "direct"
+            && publish == Publish::Direct
             && (self.reads() || !to_queue);
-        let is_anonymous = |service: &Service| service.settings.flag(Key::Anonymous);
-        let mut partners =
-            world.services().iter().filter(|other| other.name != self.name && other.book() == self.book());
+        let is_anonymous = |service: &Service| service.settings.get(Setting::Anonymous);
+        // An anonymous one is always alone, so the first stands for all.
+        let mut partners = apps.services_of(self.book()).filter(|other| other.name != self.name).take(1);
         let shares_anonymous_group = partners.any(|other| is_anonymous(other) || is_anonymous(self));
         let is_consumer = matches!(self.duty, Duty::Consumer { .. });
         let clashes = [
@@ -89,14 +89,19 @@ impl Service {
                 (self.is_spring() && (self.reads_queue() || self.settings.is_librdkafka())).then_some(Key::Framework),
                 "refusal.not-this-service",
             ),
-            ((self.reads_queue() && self.commits() == "async").then_some(Key::CommitWhen), "refusal.not-this-service"),
             (
-                (self.commits() == "auto" && given(Key::Session) && self.settings.word(Key::Session) != "auto")
+                (self.reads_queue() && self.commits() == CommitWhen::Async).then_some(Key::CommitWhen),
+                "refusal.not-this-service",
+            ),
+            (
+                (self.commits() == CommitWhen::Auto
+                    && given(Key::Session)
+                    && self.settings.get(Setting::Session) != SessionMode::Auto)
                     .then_some(Key::Session),
                 "refusal.needs-auto-session",
             ),
             (
-                (self.settings.flag(Key::AsyncAcks) && !self.settings.word(Key::AckMode).starts_with("manual"))
+                (self.settings.get(Setting::AsyncAcks) && !self.settings.get(Setting::AckMode).is_manual())
                     .then_some(Key::AsyncAcks),
                 "refusal.needs-manual-acks",
             ),
@@ -106,16 +111,17 @@ impl Service {
             ),
             (shares_anonymous_group.then_some(Key::Anonymous), "refusal.anonymous-alone"),
             (
-                (self.settings.flag(Key::ResetOffsets) && self.reset_edge().is_none()).then_some(Key::ResetOffsets),
+                (self.settings.get(Setting::ResetOffsets) && self.reset_edge().is_none()).then_some(Key::ResetOffsets),
                 "refusal.reset-to-where",
             ),
             (needs_database.filter(|_| self.needs_database() && self.database.is_none()), "refusal.needs-database"),
-            ((publish != "direct" && self.database.is_none()).then_some(Key::Publish), "refusal.needs-database"),
-            ((publish == "outbox" && to_queue).then_some(Key::Publish), "refusal.not-this-service"),
+            ((publish != Publish::Direct && self.database.is_none()).then_some(Key::Publish), "refusal.needs-database"),
+            ((publish == Publish::Outbox && to_queue).then_some(Key::Publish), "refusal.not-this-service"),
             ((self.is_transactional() && !may_transact).then_some(Key::TransactionalId), "refusal.no-transaction-here"),
             (
-                (self.is_transactional() && !matches!(self.commits(), "after-batch" | "after-record"))
-                    .then_some(Key::TransactionalId),
+                (self.is_transactional()
+                    && !matches!(self.commits(), CommitWhen::AfterBatch | CommitWhen::AfterRecord))
+                .then_some(Key::TransactionalId),
                 "refusal.no-transaction-here",
             ),
         ];
@@ -123,31 +129,54 @@ impl Service {
     }
 }
 
-impl World {
-    pub(super) fn create_database(&mut self, name: &Name, out: &mut Trace) -> Result<(), Refusal> {
-        self.check_free(name, &[Kind::Database], Place::Word(0))?;
-        self.apps.databases.push(Arc::new(Database::named(name)));
+impl Apps {
+    pub(super) fn create_database(&mut self, name: &Name, out: &mut Context) -> Result<(), Refusal> {
+        check_free(name, &[Kind::Database], Argument::Word(0), |_| self.database(name).is_some())?;
+        self.databases.add(name.clone(), Database::named(name));
         out.emit(AppEvent::DatabaseCreated { database: name.clone() });
         Ok(())
     }
 
-    pub(super) fn define_service(&mut self, definition: &Definition, out: &mut Trace) -> Result<(), Refusal> {
+    pub(super) fn define_service(
+        &mut self,
+        messaging: &mut Messaging,
+        definition: &Definition,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         let Definition { name, duty, database, output, settings } = definition.clone();
-        self.check_free(&name, Kind::PROCESSES, Place::Word(0))?;
-        database.iter().try_for_each(|database| self.find_database(database, Place::Option("database")).map(drop))?;
+        check_free(&name, &[Kind::Service], Argument::Word(0), |_| self.service(&name).is_some())?;
+        messaging.clients.check_free(
+            &messaging.kafka,
+            &messaging.queue_manager,
+            &name,
+            Kind::CLIENTS,
+            Argument::Word(0),
+        )?;
+        database
+            .iter()
+            .try_for_each(|database| self.find_database(database, Argument::Option("database")).map(drop))?;
         if let Duty::QueueReader { queue } = &duty
-            && self.queue(queue).is_none()
+            && messaging.queue_manager.queue(queue).is_none()
         {
-            return Err(Refusal::unknown(queue, &[Kind::Queue], Place::Option("queue")));
+            return Err(Refusal::unknown(queue, &[Kind::Queue], Argument::Option("queue")));
         }
         if let Duty::ShareConsumer { group, .. } = &duty {
-            self.check_free(group, &[Kind::Group, Kind::Queue], Place::Option("share-group"))?;
+            messaging.clients.check_free(
+                &messaging.kafka,
+                &messaging.queue_manager,
+                group,
+                &[Kind::Group, Kind::Queue],
+                Argument::Option("share-group"),
+            )?;
         }
-        if let Some(output) = output.as_ref().filter(|output| self.kind_of(output, Kind::DESTINATIONS).is_none()) {
+        if let Some(output) = output
+            .as_ref()
+            .filter(|output| messaging.kafka.topic(output).is_none() && messaging.queue_manager.queue(output).is_none())
+        {
             return Err(Refusal::unknown(
                 output,
                 Kind::DESTINATIONS,
-                Place::Option(if duty == Duty::Source { "to" } else { "output" }),
+                Argument::Option(if duty == Duty::Source { "to" } else { "output" }),
             ));
         }
         let (threads, clients, faults, requests) = Default::default();
@@ -170,32 +199,35 @@ impl World {
         };
         let (book, inputs, output) = (service.book().clone(), service.inputs().to_vec(), service.output.clone());
         out.emit(AppEvent::Defined { service: service.name.clone(), book, inputs, output });
-        let (index, mut copy) = (self.services().len(), self.clone());
-        copy.apps.services.push(service);
-        copy.change_settings(index, &settings, out)?;
-        copy.start_service(index, out)?;
-        *self = copy;
+        let index = self.add_service(service);
+        self.change_settings(messaging, index, &settings, out)?;
+        self.start_service(messaging, index, out)?;
         Ok(())
     }
 
-    /// Must be called on a copy, as a refusal leaves the change half made.
-    pub(super) fn change_settings(&mut self, index: usize, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
-        self.apps.services[index].settings.merge(changes);
+    /// A refusal leaves the change half made.
+    pub(super) fn change_settings(
+        &mut self,
+        messaging: &mut Messaging,
+        index: ServiceId,
+        changes: &Settings,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        self.services[index].settings.merge(changes);
         let service = self.services()[index].clone();
-        if let Some((key, why)) = service.clash(self) {
-            return Err(Cause::other(why, &key.spec().name, &service.name).at(Place::Option(key.spec().name)));
+        if let Some((key, why)) = service.clash(self, &messaging.kafka) {
+            return Err(Cause::other(why, &key.spec().name, &service.name).at(Argument::Option(key.spec().name)));
         }
         out.warn_ignored(changes);
         // As a broker's automatic creation would, with one partition.
         for name in service.inputs().iter().filter_map(|input| service.dead_letters_of(input)) {
             let settings = Settings::default();
             match service.reads_queue() {
-                true if self.queue(&name).is_none() => {
-                    self.hand_over(&Command::Queue(QueueCommand::Queue { name, settings }), out)?
+                true if messaging.queue_manager.queue(&name).is_none() => {
+                    messaging.hand_over(&Command::Queue(QueueCommand::Queue { name, settings }), out)?
                 }
-                false if self.topic(&name).is_none() => {
-                    self.hand_over(&Command::Cluster(ClusterCommand::Topic { name, partitions: 1, settings }), out)?
-                }
+                false if messaging.kafka.topic(&name).is_none() => messaging
+                    .hand_over(&Command::Cluster(ClusterCommand::Topic { name, partitions: 1, settings }), out)?,
                 _ => {}
             }
         }
@@ -205,49 +237,49 @@ impl World {
     /// Any change but to a live setting is a new deployment: an orderly stop, and a start.
     pub(super) fn alter_service(
         &mut self,
+        messaging: &mut Messaging,
         name: &Name,
         database: Option<&Name>,
         changes: &Settings,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<(), Refusal> {
-        let (index, mut copy) = (self.find_service(name)?, self.clone());
-        let service = &self.services()[index];
+        let index = self.find_service(name)?;
+        let service = &self.services()[index].clone();
         let gained = database.filter(|database| service.database.as_ref() != Some(database));
         if let Some(database) = gained {
-            self.find_database(database, Place::Option("database"))?;
+            self.find_database(database, Argument::Option("database"))?;
             // Its rows and its outbox would stay behind.
             if let Some(own) = &service.database {
-                return Err(Cause::other("refusal.has-database", own, name).at(Place::Option("database")));
+                return Err(Cause::other("refusal.has-database", own, name).at(Argument::Option("database")));
             }
         }
         let restarts = service.is_running() && (gained.is_some() || service.needs_restart_for(changes));
         if restarts {
-            copy.stop_service(index, Change::Redeployed, out);
+            self.stop_service(messaging, index, Change::Redeployed, out);
         } else {
-            copy.tell_change(index, Change::Altered, out);
+            self.tell_change(index, Change::Altered, out);
         }
-        copy.apps.services[index].database = gained.or(service.database.as_ref()).cloned();
-        copy.change_settings(index, changes, out)?;
+        self.services[index].database = gained.or(service.database.as_ref()).cloned();
+        self.change_settings(messaging, index, changes, out)?;
         if gained.is_none() || !changes.given.is_empty() {
             out.emit(Event::Altered { name: name.clone(), settings: changes.clone() });
         }
         if restarts {
-            copy.start_service(index, out)?;
+            self.start_service(messaging, index, out)?;
         }
-        for thread in 0..copy.services()[index].threads.len() {
-            copy.revise_plan(Runner { service: index, thread });
+        for thread in 0..self.services()[index].threads.len() {
+            self.revise_plan(messaging, Runner { service: index, thread }, out);
         }
-        *self = copy;
         Ok(())
     }
 
     /// A job that has not been begun is done by the new settings.
-    fn revise_plan(&mut self, runner: Runner) {
+    fn revise_plan(&mut self, messaging: &Messaging, runner: Runner, out: &mut Context) {
         let thread = self.thread_mut(runner);
         if thread.in_job && thread.plan.len() == thread.planned && !thread.is_blocked() {
             thread.in_job = false;
             thread.plan.clear();
-            self.replan(runner);
+            self.replan(messaging, runner, out);
         }
     }
 }

@@ -1,13 +1,10 @@
 //! An event on its way, with the headers that travel with it.
 
+use crate::sim::kafka::log::Fetched;
 use crate::sim::queues::{Message, Messages, QueueCommand};
-use crate::sim::reading::Fetched;
-use crate::sim::{Identity, Name, Partition, Produce};
+use crate::sim::{EVENT_ID, EVENT_VERSION, Identity, Name, Partition, Produce, header};
 use std::sync::Arc;
 
-pub const EVENT_ID: &str = "event_id";
-pub const OCCURRED_AT: &str = "occurred_at";
-pub const EVENT_VERSION: &str = "event_version";
 pub const AMOUNT: &str = "amount";
 
 /// One copy of an event.
@@ -35,10 +32,6 @@ pub enum Origin {
     Request(Name),
     /// An outbox row's id and topic.
     Row(u32, Name),
-}
-
-pub(super) fn header<'a>(headers: &'a [(Name, Name)], name: &str) -> Option<&'a Name> {
-    headers.iter().rfind(|(other, _)| **other == *name).map(|(_, value)| value)
 }
 
 /// Whether a digit comes before any letter, as in `-12.5`, `2,500` and `$5`. A filled record's `0@417` is only a place.
@@ -98,8 +91,8 @@ impl Fact {
     }
 }
 
-impl From<&crate::sim::log::Record> for Fact {
-    fn from(record: &crate::sim::log::Record) -> Fact {
+impl From<&crate::sim::kafka::log::Record> for Fact {
+    fn from(record: &crate::sim::kafka::log::Record) -> Fact {
         let (value, key) = (record.value.clone(), record.key.clone());
         Fact { event: record.identity(), value, key, headers: record.headers.to_vec() }
     }
@@ -132,7 +125,7 @@ impl Job {
         self.fact.header(EVENT_ID).cloned().unwrap_or_else(|| self.place())
     }
 
-    pub(super) fn fetched(&self) -> Option<&Fetched> {
+    pub(in crate::sim) fn fetched(&self) -> Option<&Fetched> {
         if let Origin::Record(fetched) = &self.origin { Some(fetched) } else { None }
     }
 }

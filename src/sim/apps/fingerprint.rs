@@ -1,33 +1,18 @@
 //! The services' and databases' part of a [fingerprint](crate::sim::fingerprint).
 
-use super::database::{Database, OutboxRow, Write};
-use super::fact::{EVENT_ID, EVENT_VERSION, OCCURRED_AT};
-use super::{Duty, Fact, Job, Origin, Readiness, Runner, Step, Thread};
-use crate::sim::fingerprint::Print;
-use crate::sim::settings::Key;
-use crate::sim::{Instant, Name, World};
+use super::database::{Database, OutboxRow, Tables, Write};
+use super::{Apps, Duty, Fact, Job, Origin, Service};
+use crate::sim::settings::{ClaimRule, Setting};
+use crate::sim::{Fingerprint, Instant};
 
-impl Print<'_> {
-    /// The other headers are only passed on.
-    pub(in crate::sim) fn event(&mut self, value: &Option<Name>, key: &Option<Name>, headers: &[(Name, Name)]) {
-        self.add((value, key));
-        for (name, text) in headers {
-            if matches!(&**name, EVENT_ID | EVENT_VERSION)
-                || self.focus.is_exact
-                || (self.focus.compares_times && &**name == OCCURRED_AT)
-            {
-                self.add((name.len(), text));
-            }
-        }
+impl Fingerprint<'_> {
+    fn fact(&mut self, Fact { event, value, key, headers }: &Fact) {
+        self.add(event);
+        self.event(value, key, headers);
     }
 
-    fn fact(&mut self, fact: &Fact) {
-        self.add(&fact.event);
-        self.event(&fact.value, &fact.key, &fact.headers);
-    }
-
-    /// The fact of a record or a row is in the print of its log or table.
-    fn job(&mut self, job: &Job) {
+    /// The fact of a record or a row is in the fingerprint of its log or table.
+    pub(in crate::sim) fn job(&mut self, job: &Job) {
         match &job.origin {
             Origin::Record(fetched) => self.offset(&fetched.at, fetched.offset),
             Origin::Message(_, message) => self.add(message),
@@ -47,19 +32,22 @@ impl Print<'_> {
 
     /// No step reads a table's total or the order of its rows.
     fn database(&mut self, database: &Database) {
-        self.each(&database.outbox, Print::row);
-        for tables in self.focus.books.iter().filter_map(|book| Some((book, database.tables(book)?))) {
-            self.add((tables.0, &tables.1.values, &tables.1.ids));
-            self.each(tables.1.latest.iter(), |print, (_, fact)| print.fact(fact));
+        // The indexes follow from the rows.
+        let Database { name: _, tables: _, outbox, unpublished: _, event_ids: _, last_id: _, open } = database;
+        self.each(outbox, Fingerprint::row);
+        for (book, tables) in self.focus.books.iter().filter_map(|book| Some((book, database.tables(book)?))) {
+            let Tables { values, ids, latest, rows: _, total: _, processed: _ } = tables;
+            self.add((book, values, ids));
+            self.each(latest.iter(), |fingerprint, (_, fact)| fingerprint.fact(fact));
         }
         // The thread that made them has the rest of these writes in its job.
-        self.unordered(&database.open, |print, (session, write)| {
-            print.add((session, std::mem::discriminant(write)));
+        self.unordered(open, |fingerprint, (session, write)| {
+            fingerprint.add((session, std::mem::discriminant(write)));
             match write {
-                Write::Outbox(row) => print.add(row.id),
-                Write::Lease { id, until, .. } => {
-                    print.add(id);
-                    print.until(*until);
+                Write::Outbox(row) => fingerprint.add(row.id),
+                Write::Lease { id, until, owner: _ } => {
+                    fingerprint.add(id);
+                    fingerprint.until(*until);
                 }
                 _ => {}
             }
@@ -67,61 +55,46 @@ impl Print<'_> {
     }
 }
 
-impl World {
-    pub(in crate::sim) fn print_apps(&self, print: &mut Print) {
-        print.add((self.apps.events, &self.apps.versions));
-        self.databases().iter().for_each(|database| print.database(database));
-        for &index in &print.focus.services {
+impl Apps {
+    pub(in crate::sim) fn hash_apps(&self, fingerprint: &mut Fingerprint) {
+        let Apps {
+            services: _,
+            databases: _,
+            index: _,
+            blocked: _,
+            requested: _,
+            events,
+            generated: _,
+            versions,
+            replayed: _,
+        } = self;
+        fingerprint.add((*events, versions));
+        self.databases().iter().for_each(|database| fingerprint.database(database));
+        for &index in &fingerprint.focus.services {
             let service = &self.services()[index];
-            print.add((service.is_running(), service.paused, &service.faults, &service.requests));
-            print.each(service.restart_at, Print::until);
-            if service.duty == Duty::Relay && service.settings.word(Key::ClaimRule) == "after-last-id" {
-                print.add(service.last_id);
+            // Its threads come later. The search makes its own requests, and sets no traffic.
+            let Service {
+                name: _,
+                duty,
+                database: _,
+                output: _,
+                settings,
+                life: _,
+                paused,
+                threads: _,
+                clients: _,
+                faults,
+                restart_at,
+                fatal: _,
+                requests,
+                traffic: _,
+                last_id,
+            } = service;
+            fingerprint.add((service.is_running(), *paused, faults, requests));
+            fingerprint.each(*restart_at, Fingerprint::until);
+            if *duty == Duty::Relay && settings.get(Setting::ClaimRule) == ClaimRule::AfterLastId {
+                fingerprint.add(*last_id);
             }
-            print.each(0..service.threads.len(), |print, thread| {
-                self.print_thread(Runner { service: index, thread }, print)
-            });
-        }
-    }
-
-    fn print_thread(&self, runner: Runner, print: &mut Print) {
-        let (service, thread) = (self.app(runner), self.thread(runner));
-        let Thread { plan, jobs, in_job, in_batch, done, call, awaits_send, acks, attempts, container, .. } = thread;
-        print.add((plan, in_job, in_batch, thread.backing_off, call, attempts, &thread.sought));
-        print.each(acks.iter(), |print, (at, offset)| print.offset(at, *offset));
-        if !attempts.is_empty() {
-            print.pin_offsets();
-        }
-        print.add((thread.is_blocked() && *awaits_send, thread.fatal && !attempts.is_empty()));
-        print.each(jobs, Print::job);
-        let is_between_batches =
-            !in_batch && matches!(thread.next_step(), None | Some(Step::Poll | Step::Get | Step::Claim));
-        if !is_between_batches && (service.duty == Duty::Relay || service.is_transactional() || service.reads_queue()) {
-            print.each(done, |print, (job, went_well)| {
-                print.job(job);
-                print.add(went_well);
-            });
-        }
-        // Whose lease it is matters only to a relay that has the row in hand, and has saved its own.
-        let has_rows = service.duty == Duty::Relay && thread.next_step() != Some(Step::Save);
-        if let Some(database) = service.database.as_ref().filter(|_| has_rows).and_then(|name| self.database(name)) {
-            let is_own = |row: &OutboxRow| row.lease.as_ref().is_some_and(|(owner, _)| *owner == service.name);
-            print.each(service.rows(), |print, id| {
-                print.add(database.outbox.iter().any(|row| row.id == id && is_own(row)))
-            });
-        }
-        // Whether a relay has rows to claim follows from the table.
-        if thread.next_step() != Some(Step::Claim) {
-            match self.readiness(runner.service, runner.thread) {
-                Readiness::Sleeps(until) => print.until(until),
-                readiness => print.add(readiness == Readiness::Ready),
-            }
-        }
-        if service.reads() && thread.next_step() != Some(Step::Poll) {
-            print.add(thread.rests_until <= self.now);
-        }
-        if self.is_container(runner) {
-            container.print(service, print);
         }
     }
 }

@@ -1,36 +1,35 @@
 //! The application's own code for one record or message: its guards, its effect and its output.
 
 use super::database::{Conflict, Write};
-use super::fact::EVENT_ID;
-use super::{Fact, Guard, Job, Runner, Service, Step, Thread, What};
-use crate::sim::settings::Key;
-use crate::sim::{Name, Trace, World};
+use super::{Apps, Fact, Guard, Job, Runner, Service, Step, Thread, What};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{Choice, EffectKind, Key, OrderGuard, ProcessedEvents, Setting};
+use crate::sim::{Context, EVENT_ID, Name};
 
 impl Service {
     /// Whether its effect is a database write, which a rollback undoes.
     pub fn stores_effect(&self) -> bool {
-        matches!(self.effect(), "row" | "total" | "latest")
+        matches!(self.effect(), EffectKind::Row | EffectKind::Total | EffectKind::Latest)
     }
 
     /// The producer behind this thread's send step.
     pub fn sender<'a>(&self, thread: &'a Thread) -> &'a Name {
-        let is_inside = self.is_transactional() && self.settings.flag(Key::OutputTransactional);
+        let is_inside = self.is_transactional() && self.settings.get(Setting::OutputTransactional);
         if is_inside { &thread.transactor } else { &thread.writer }
     }
 
     pub fn needs_database(&self) -> bool {
-        self.stores_effect()
-            || [Key::ProcessedEvents, Key::OrderGuard].iter().any(|key| self.settings.word(*key) != "off")
+        self.stores_effect() || [Key::ProcessedEvents, Key::OrderGuard].iter().any(|key| self.settings.is_on(*key))
     }
 }
 
-impl World {
-    pub(super) fn handler_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+impl Apps {
+    pub(super) fn handler_step(&mut self, messaging: &mut Messaging, runner: Runner, step: Step, out: &mut Context) {
         let job = self.job(runner);
         let went_on = match step {
             Step::Check => self.check(runner, &job),
             Step::Work => self.work_on(runner, &job, out),
-            Step::Send => self.pass_on(runner, &job, out),
+            Step::Send => self.pass_on(messaging, runner, &job, out),
             Step::Mark => self.mark(runner, &job, out),
             _ => self.save(runner, &job, out),
         };
@@ -40,14 +39,14 @@ impl World {
             Ok(()) if !is_last() => {}
             Ok(()) => self.finish_handling(runner, &job),
             Err(Halt::Waits) => {}
-            Err(Halt::Threw { fatal }) => self.throw(runner, fatal, out),
+            Err(Halt::Threw { fatal }) => self.throw(messaging, runner, fatal, out),
             Err(Halt::Guard(guard)) => {
                 self.end_writes(runner, false);
                 self.hop(runner, &job, What::Stopped(guard), out);
                 self.thread_mut(runner).plan = self.app(runner).receipt(self.thread(runner).boss.is_some()).into();
                 self.finish_handling(runner, &job);
             }
-            Err(Halt::Nack) => self.nack(runner, &job, out),
+            Err(Halt::Nack) => self.nack(messaging, runner, &job, out),
         }
     }
 
@@ -67,17 +66,22 @@ impl World {
         if is_known { Err(Halt::Guard(Guard::ProcessedEvents)) } else { Ok(()) }
     }
 
-    fn work_on(&mut self, runner: Runner, job: &Job, out: &mut Trace) -> Result<(), Halt> {
+    fn work_on(&mut self, runner: Runner, job: &Job, out: &mut Context) -> Result<(), Halt> {
         let service = self.app(runner);
         let (book, fact, effect) = (service.book().clone(), job.fact.clone(), service.effect());
-        let (order, natural_key) = (service.settings.word(Key::OrderGuard), service.settings.flag(Key::NaturalKey));
-        let keeps_latest = effect == "latest" || order != "off";
+        let (order, natural_key) =
+            (service.settings.get(Setting::OrderGuard), service.settings.get(Setting::NaturalKey));
+        let keeps_latest = effect == EffectKind::Latest || order != OrderGuard::Off;
         // Locks come first, since a step that has to wait is taken again from its start.
         let taken = self.database_of(runner).map_or(0, |database| database.open.len());
         let mut writes = Vec::new();
         writes.extend(keeps_latest.then(|| (Write::Latest { book: book.clone(), fact: fact.clone() }, true)));
-        writes.extend((effect == "row").then(|| (Write::Row { book: book.clone(), fact: fact.clone() }, natural_key)));
-        writes.extend((effect == "total").then(|| (Write::Add { book: book.clone(), amount: fact.amount() }, false)));
+        writes.extend(
+            (effect == EffectKind::Row).then(|| (Write::Row { book: book.clone(), fact: fact.clone() }, natural_key)),
+        );
+        writes.extend(
+            (effect == EffectKind::Total).then(|| (Write::Add { book: book.clone(), amount: fact.amount() }, false)),
+        );
         for (write, unique) in writes {
             self.write(runner, write, unique, out).map_err(|conflict| {
                 self.database_of(runner).into_iter().for_each(|database| database.open.truncate(taken));
@@ -89,8 +93,8 @@ impl World {
             .database_of(runner)
             .and_then(|database| database.tables(&book)?.latest.get(fact.key.as_ref()?).cloned());
         if latest
-            .and_then(|latest| latest.number(order))
-            .zip(fact.number(order))
+            .and_then(|latest| latest.number(order.word()))
+            .zip(fact.number(order.word()))
             .is_some_and(|(applied, new)| new < applied)
         {
             return Err(Halt::Guard(Guard::Order));
@@ -99,33 +103,33 @@ impl World {
         Ok(())
     }
 
-    fn pass_on(&mut self, runner: Runner, job: &Job, out: &mut Trace) -> Result<(), Halt> {
+    fn pass_on(&mut self, messaging: &mut Messaging, runner: Runner, job: &Job, out: &mut Context) -> Result<(), Halt> {
         let service = self.app(runner);
         let Some(output) = service.output.clone() else { return Ok(()) };
         let mut fact = Fact::clone(&job.fact);
         fact.set(EVENT_ID, &job.event_id());
         fact.sign(&service.name);
-        let result = self.send_output(runner, &fact, &output, out).ok_or(Halt::Waits)?;
+        let result = self.send_output(messaging, runner, &fact, &output, out).ok_or(Halt::Waits)?;
         self.hop(runner, job, result.map_err(|_| Halt::Threw { fatal: false })?, out);
         Ok(())
     }
 
     /// It is the table's primary key, not the check before, that settles a race.
-    fn mark(&mut self, runner: Runner, job: &Job, out: &mut Trace) -> Result<(), Halt> {
-        let (service, when) = (self.app(runner), self.app(runner).settings.word(Key::ProcessedEvents));
+    fn mark(&mut self, runner: Runner, job: &Job, out: &mut Context) -> Result<(), Halt> {
+        let (service, when) = (self.app(runner), self.app(runner).settings.get(Setting::ProcessedEvents));
         match self.write(runner, Write::Processed { book: service.book().clone(), id: job.event_id() }, true, out) {
             // The work is done by now, so there is nothing left to stop.
-            Err(Conflict::Duplicate) if when == "after" => return Ok(()),
+            Err(Conflict::Duplicate) if when == ProcessedEvents::After => return Ok(()),
             written => written.map_err(|conflict| Halt::of(conflict, Guard::ProcessedEvents))?,
         }
-        if when != "same" {
+        if when != ProcessedEvents::Same {
             self.end_writes(runner, true);
         }
         self.hop(runner, job, What::Marked, out);
         Ok(())
     }
 
-    fn save(&mut self, runner: Runner, job: &Job, out: &mut Trace) -> Result<(), Halt> {
+    fn save(&mut self, runner: Runner, job: &Job, out: &mut Context) -> Result<(), Halt> {
         self.end_writes(runner, true);
         if self.app(runner).stores_effect() {
             self.hop(runner, job, What::Applied, out);

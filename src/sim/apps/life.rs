@@ -1,46 +1,53 @@
 //! Starting and stopping a service with all its clients, and its supervisor.
 
 use super::spring::Container;
-use super::{AppEvent, Change, Duty, Fatal, Origin, Runner, Service, Thread, What};
-use crate::sim::client::Life;
-use crate::sim::queues::{QueueCommand, Session};
-use crate::sim::reading::ReadingCommand;
-use crate::sim::sending::SendingCommand;
-use crate::sim::settings::{Key, Owner, Settings, Value};
-use crate::sim::share::ShareCommand;
-use crate::sim::timers::{Alarm, AlarmKind, Alarms};
-use crate::sim::{Cause, Command, CommitWhat, Failure, Kind, Millis, Name, Place, Refusal, Trace, World};
+use super::{AppEvent, Apps, Change, Duty, Fatal, Origin, Runner, Service, Thread, What};
+use crate::sim::clients::consumer::ReadingCommand;
+use crate::sim::clients::producer::SendingCommand;
+use crate::sim::kafka::share::ShareCommand;
+use crate::sim::messaging::Messaging;
+use crate::sim::queues::{QueueCommand, QueueManager, Session};
+use crate::sim::settings::{CommitWhen, Key, Owner, Setting, Settings, Value};
+use crate::sim::timers::{Alarm, AlarmKind, Timer, Timers};
+use crate::sim::{
+    Argument, Cause, Command, CommitWhat, Context, Failure, Instant, Kind, Life, Millis, Name, Refusal, ServiceId,
+};
 
 impl Service {
     pub(super) fn settings_for(&self, owner: Owner) -> Settings {
         let mut given: Vec<_> = self.settings.given.iter().filter(|(key, _)| key.belongs_to(owner)).cloned().collect();
-        let extra = self.time_in_buffer().0 - self.settings.number(Key::LingerMs);
-        for (key, value) in given.iter_mut().filter(|(key, _)| [Key::LingerMs, Key::DeliveryTimeoutMs].contains(key)) {
-            *value = Value::Number(self.settings.number(*key) + extra);
+        let extra = self.time_in_buffer().0 - self.settings.get(Setting::LingerMs).0;
+        for (_, value) in given.iter_mut().filter(|(key, _)| [Key::LingerMs, Key::DeliveryTimeoutMs].contains(key)) {
+            if let Value::Number(millis) = value {
+                *millis += extra;
+            }
         }
         Settings { given, ignored: Vec::new() }
     }
 
     /// A real send leaves on another thread, so even with `linger.ms=0` a program that does not wait gets ahead of it.
     pub fn time_in_buffer(&self) -> Millis {
-        let least = i64::from(!self.settings.flag(Key::OutputWait));
-        Millis(self.settings.number(Key::LingerMs).max(least))
+        let least = i64::from(!self.settings.get(Setting::OutputWait));
+        Millis(self.settings.get(Setting::LingerMs).0.max(least))
     }
 
     fn consumer_settings(&self, lane: usize) -> Settings {
         let mut settings = self.settings_for(Owner::Consumer);
         if !settings.is_given(Key::EnableAutoCommit) {
-            settings
-                .given
-                .push((Key::EnableAutoCommit, Value::Word(if self.commits() == "auto" { "true" } else { "false" })));
+            settings.given.push((
+                Key::EnableAutoCommit,
+                Value::Word(if self.commits() == CommitWhen::Auto { "true" } else { "false" }),
+            ));
         }
         numbered(settings, Key::GroupInstanceId, lane)
     }
 
     /// JMS has no get outside syncpoint. Its like is a session that acknowledges by itself.
-    fn connection_settings(&self, world: &World) -> Settings {
+    fn connection_settings(&self, queue_manager: &QueueManager) -> Settings {
         let mut settings = self.settings_for(Owner::Connection);
-        if self.commits() == "auto" && world.session_with(&settings) != Session::Mqi && !settings.is_given(Key::Session)
+        if self.commits() == CommitWhen::Auto
+            && queue_manager.session_with(&settings) != Session::Mqi
+            && !settings.is_given(Key::Session)
         {
             settings.given.push((Key::Session, Value::Word("auto")));
         }
@@ -48,7 +55,7 @@ impl Service {
     }
 
     /// The clients of one of its loops, each with the command that starts it.
-    fn lane(&self, lane: usize, world: &World) -> (Thread, Vec<(Name, Command)>) {
+    fn lane(&self, lane: usize, messaging: &Messaging, now: Instant) -> (Thread, Vec<(Name, Command)>) {
         let reader: Name = if lane == 0 { self.name.clone() } else { format!("{}-{}", self.name, lane + 1).into() };
         let named =
             |suffix: &str| -> Name { if self.reads() { format!("{reader}{suffix}").into() } else { reader.clone() } };
@@ -57,7 +64,7 @@ impl Service {
             (name.clone(), Command::Sending(SendingCommand::Producer { name: name.clone(), settings }))
         };
         let (name, to_queue) =
-            (reader.clone(), self.output.as_ref().is_some_and(|output| world.topic(output).is_none()));
+            (reader.clone(), self.output.as_ref().is_some_and(|output| messaging.kafka.topic(output).is_none()));
         let mut clients = Vec::new();
         match &self.duty {
             Duty::Consumer { topics, group } => {
@@ -77,7 +84,10 @@ impl Service {
             duty if self.reads_queue() || (*duty == Duty::Source && to_queue) => {
                 clients.push((
                     reader.clone(),
-                    Command::Queue(QueueCommand::Connection { name, settings: self.connection_settings(world) }),
+                    Command::Queue(QueueCommand::Connection {
+                        name,
+                        settings: self.connection_settings(&messaging.queue_manager),
+                    }),
                 ));
             }
             _ => clients.push(producer(&reader, self.settings_for(Owner::Producer))),
@@ -87,16 +97,16 @@ impl Service {
             plain.given.retain(|(key, _)| *key != Key::TransactionalId);
             let sends_outside = self.output.is_some()
                 && !to_queue
-                && !(self.is_transactional() && self.settings.flag(Key::OutputTransactional));
+                && !(self.is_transactional() && self.settings.get(Setting::OutputTransactional));
             clients.extend(
-                (sends_outside || (self.settings.flag(Key::DeadLetter) && !self.reads_queue()))
+                (sends_outside || (self.settings.get(Setting::DeadLetter) && !self.reads_queue()))
                     .then(|| producer(&writer, plain)),
             );
             clients.extend(self.is_transactional().then(|| {
                 producer(&transactor, numbered(self.settings_for(Owner::Producer), Key::TransactionalId, lane))
             }));
         }
-        (Thread { reader, writer, transactor, container: Container::started(world.now), ..Thread::default() }, clients)
+        (Thread { reader, writer, transactor, container: Container::started(now), ..Thread::default() }, clients)
     }
 }
 
@@ -110,9 +120,14 @@ fn numbered(mut settings: Settings, key: Key, lane: usize) -> Settings {
     settings
 }
 
-impl World {
+impl Apps {
     /// Gives a service the commands that name one of its clients, where they concern the whole process.
-    pub(in crate::sim) fn intercept(&mut self, command: &Command, out: &mut Trace) -> Option<Result<(), Refusal>> {
+    pub(in crate::sim) fn intercept(
+        &mut self,
+        messaging: &mut Messaging,
+        command: &Command,
+        out: &mut Context,
+    ) -> Option<Result<(), Refusal>> {
         let client = match command {
             Command::Sending(SendingCommand::Produce(produce) | SendingCommand::Send(produce)) => {
                 produce.by.as_ref()?
@@ -132,154 +147,186 @@ impl World {
         let name = self.owner_of(client)?.name.clone();
         Some(match command {
             Command::Crash { .. } => {
-                self.find_live_service(&name).map(|service| self.stop_service(service, Change::Crashed, out))
+                self.find_live_service(&name).map(|service| self.stop_service(messaging, service, Change::Crashed, out))
             }
             Command::Close { .. } => {
-                self.find_live_service(&name).map(|service| self.stop_service(service, Change::Closed, out))
+                self.find_live_service(&name).map(|service| self.stop_service(messaging, service, Change::Closed, out))
             }
-            Command::Restart { settings, .. } => self.restart_service(&name, settings, out),
+            Command::Restart { settings, .. } => self.restart_service(messaging, &name, settings, out),
             Command::Sending(SendingCommand::Produce(_) | SendingCommand::Send(_)) => {
-                Err(Cause::other("refusal.run-by-service", client, &name).at(Place::Option("by")))
+                Err(Cause::other("refusal.run-by-service", client, &name).at(Argument::Option("by")))
             }
-            _ => Err(Cause::other("refusal.run-by-service", client, &name).at(Place::Word(0))),
+            _ => Err(Cause::other("refusal.run-by-service", client, &name).at(Argument::Word(0))),
         })
     }
 
-    pub(super) fn find_live_service(&self, name: &Name) -> Result<usize, Refusal> {
+    pub(super) fn find_live_service(&self, name: &Name) -> Result<ServiceId, Refusal> {
         let index = self.find_service(name)?;
         if self.services()[index].is_running() {
             Ok(index)
         } else {
-            Err(Cause::NotRunning { name: name.clone() }.at(Place::Word(0)))
+            Err(Cause::NotRunning { name: name.clone() }.at(Argument::Word(0)))
         }
     }
 
-    pub(super) fn tell_change(&self, service: usize, change: Change, out: &mut Trace) {
+    pub(super) fn tell_change(&self, service: ServiceId, change: Change, out: &mut Context) {
         out.emit(AppEvent::Changed { service: self.services()[service].name.clone(), change });
     }
 
-    fn tell_fatal(&mut self, index: usize, failure: Failure, at_start: bool, out: &mut Trace) {
+    fn tell_fatal(
+        &mut self,
+        messaging: &Messaging,
+        index: ServiceId,
+        failure: Failure,
+        at_start: bool,
+        out: &mut Context,
+    ) {
         let service = self.services()[index].name.clone();
-        let fatal = Fatal { failure: self.in_own_words(&service, failure), at_start };
-        self.apps.services[index].fatal = Some(fatal);
+        let fatal = Fatal { failure: messaging.clients.in_own_words(&service, failure), at_start };
+        self.services[index].fatal = Some(fatal);
         out.emit(AppEvent::Fatal { service, fatal });
     }
 
-    fn restart_service(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
-        let (service, mut copy) = (self.find_service(name)?, self.clone());
+    fn restart_service(
+        &mut self,
+        messaging: &mut Messaging,
+        name: &Name,
+        changes: &Settings,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        let service = self.find_service(name)?;
         if self.services()[service].is_running() {
-            return Err(Cause::StillRunning { name: name.clone() }.at(Place::Word(0)));
+            return Err(Cause::StillRunning { name: name.clone() }.at(Argument::Word(0)));
         }
-        copy.tell_change(service, Change::Restarted, out);
-        copy.change_settings(service, changes, out)?;
-        copy.start_service(service, out)?;
-        *self = copy;
+        self.tell_change(service, Change::Restarted, out);
+        self.change_settings(messaging, service, changes, out)?;
+        self.start_service(messaging, service, out)?;
         Ok(())
     }
 
     /// A service one of whose clients rejects its settings stays down.
-    pub(super) fn start_service(&mut self, index: usize, out: &mut Trace) -> Result<(), Refusal> {
+    pub(super) fn start_service(
+        &mut self,
+        messaging: &mut Messaging,
+        index: ServiceId,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         let service = self.services()[index].clone();
         if service.is_spring()
-            && service.commits() == "auto"
-            && service.settings.word(Key::AckMode).starts_with("manual")
+            && service.commits() == CommitWhen::Auto
+            && service.settings.get(Setting::AckMode).is_manual()
         {
-            self.apps.services[index]
-                .clients
-                .extend((!service.clients.contains(&service.name)).then(|| service.name.clone()));
+            self.adopt(index, &service.name);
             out.fail(&service.name, Failure::MANUAL_WITH_AUTO);
-            self.tell_fatal(index, Failure::MANUAL_WITH_AUTO, true, out);
+            self.tell_fatal(messaging, index, Failure::MANUAL_WITH_AUTO, true, out);
             return Ok(());
         }
-        self.renew_anonymous_group(index, out);
+        self.renew_anonymous_group(messaging, index, out);
         let (mut threads, mut all_started, from) = (Vec::new(), true, out.len());
-        for lane in 0..service.settings.number(Key::Concurrency) as usize {
-            let (thread, clients) = service.lane(lane, self);
+        for lane in 0..service.settings.get(Setting::Concurrency) as usize {
+            let (thread, clients) = service.lane(lane, messaging, out.now);
             for (name, command) in clients {
-                all_started &= self.start_client(index, &name, command, out)?;
+                all_started &= self.start_client(messaging, index, &name, command, out)?;
             }
             let boss = Some(threads.len());
             threads.push(thread.clone());
-            threads.extend((0..service.settings.number(Key::Threads)).map(|_| Thread { boss, ..thread.clone() }));
+            threads.extend((0..service.settings.get(Setting::Threads)).map(|_| Thread { boss, ..thread.clone() }));
         }
         if !all_started {
             let first = out.failure_since(from);
-            self.stop_clients(index, true, out);
-            first.into_iter().for_each(|failure| self.tell_fatal(index, failure, true, out));
+            self.stop_clients(messaging, index, true, out);
+            first.into_iter().for_each(|failure| self.tell_fatal(messaging, index, failure, true, out));
             return Ok(());
         }
-        self.apps.services[index].fatal = None;
-        let (count, service) = (threads.len(), &mut self.apps.services[index]);
+        self.services[index].fatal = None;
+        let (count, service) = (threads.len(), &mut self.services[index]);
         (service.life, service.threads, service.restart_at, service.paused) = (Life::Running, threads, None, false);
-        (0..count).for_each(|thread| self.replan(Runner { service: index, thread }));
+        (0..count).for_each(|thread| self.replan(messaging, Runner { service: index, thread }, out));
         Ok(())
     }
 
     /// Says whether it is running.
     fn start_client(
         &mut self,
-        service: usize,
+        messaging: &mut Messaging,
+        service: ServiceId,
         name: &Name,
         command: Command,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<bool, Refusal> {
         let is_own = self.services()[service].clients.contains(name);
-        match self.clients.iter().position(|client| client.name == *name).filter(|_| is_own) {
+        match messaging.clients.id(name).filter(|_| is_own) {
             None => {
-                self.hand_over(&command, out)?;
-                self.apps.services[service].clients.extend((!is_own).then(|| name.clone()));
+                messaging.hand_over(&command, out)?;
+                self.adopt(service, name);
             }
             Some(client) => {
                 // One that is still closing is killed by now.
-                _ = self.stop(name, true, out);
-                self.clients[client].settings = match command {
+                _ = messaging.clients.stop(&mut messaging.kafka, &mut messaging.queue_manager, name, true, out);
+                let settings = match command {
                     Command::Reading(ReadingCommand::Consumer { settings, .. })
                     | Command::Share(ShareCommand::ShareConsumer { settings, .. })
                     | Command::Sending(SendingCommand::Producer { settings, .. })
                     | Command::Queue(QueueCommand::Connection { settings, .. }) => settings,
                     _ => Settings::default(),
                 };
-                self.restart(name, &Settings::default(), out)?;
+                messaging.clients.configure(client, settings);
+                messaging.clients.restart(
+                    &mut messaging.kafka,
+                    &mut messaging.queue_manager,
+                    name,
+                    &Settings::default(),
+                    out,
+                )?;
             }
         }
-        Ok(self.client(name).is_some_and(|client| client.is_running()))
+        Ok(messaging.clients.client(name).is_some_and(|client| client.is_running()))
     }
 
-    fn stop_clients(&mut self, service: usize, crashed: bool, out: &mut Trace) {
+    fn stop_clients(&mut self, messaging: &mut Messaging, service: ServiceId, crashed: bool, out: &mut Context) {
         for name in self.services()[service].clients.clone().iter().rev() {
             // A call that is blocked cannot be closed in good order.
-            _ = self.stop(name, crashed, out).or_else(|_| self.stop(name, true, out));
+            _ = messaging.clients.stop(&mut messaging.kafka, &mut messaging.queue_manager, name, crashed, out).or_else(
+                |_| messaging.clients.stop(&mut messaging.kafka, &mut messaging.queue_manager, name, true, out),
+            );
         }
     }
 
     /// An exception has ended one of its loops, and with it the process.
-    pub(super) fn exit(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn exit(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         if let Some(failure) = self.thread(runner).uncaught {
-            self.tell_fatal(runner.service, failure, false, out);
+            self.tell_fatal(messaging, runner.service, failure, false, out);
         }
-        self.stop_service(runner.service, Change::Exited, out);
-        self.notice(out);
+        self.stop_service(messaging, runner.service, Change::Exited, out);
+        self.wake(messaging, out);
     }
 
-    pub(super) fn stop_service(&mut self, index: usize, change: Change, out: &mut Trace) {
+    pub(super) fn stop_service(
+        &mut self,
+        messaging: &mut Messaging,
+        index: ServiceId,
+        change: Change,
+        out: &mut Context,
+    ) {
         self.tell_change(index, change, out);
         for thread in 0..self.services()[index].threads.len() {
             let runner = Runner { service: index, thread };
             if change != Change::Crashed {
-                self.wind_down(runner, change != Change::Exited, out);
+                self.wind_down(messaging, runner, change != Change::Exited, out);
             }
-            self.abandon(runner, change, out);
+            self.abandon(messaging, runner, change, out);
         }
-        self.stop_clients(index, change == Change::Crashed, out);
-        let service = &mut self.apps.services[index];
-        let delay = Some(service.settings.millis(Key::Supervisor))
+        self.stop_clients(messaging, index, change == Change::Crashed, out);
+        self.blocked.retain(|runner| runner.service != index);
+        let service = &mut self.services[index];
+        let delay = Some(service.settings.get(Setting::Supervisor))
             .filter(|delay| delay.0 >= 0 && matches!(change, Change::Crashed | Change::Exited));
         service.life = if change == Change::Crashed { Life::Crashed } else { Life::Closed };
-        (service.threads, service.restart_at) = (Vec::new(), delay.map(|delay| self.now + delay.max(Millis(1))));
+        (service.threads, service.restart_at) = (Vec::new(), delay.map(|delay| out.now + delay.max(Millis(1))));
     }
 
     /// Rolls the thread's database transaction back, and makes the commit that its loop makes on the way out.
-    fn abandon(&mut self, runner: Runner, change: Change, out: &mut Trace) {
+    fn abandon(&mut self, messaging: &mut Messaging, runner: Runner, change: Change, out: &mut Context) {
         let had_written = !self.end_writes(runner, false).is_empty();
         self.resend_unanswered(runner);
         let (service, thread) = (self.app(runner), self.thread(runner));
@@ -296,40 +343,35 @@ impl World {
             _ if service.acknowledges_on_return() && thread.in_job => {
                 Command::Queue(QueueCommand::Throw { connection: client })
             }
-            _ if service.reads_queue() && !self.session_with(&service.connection_settings(self)).is_transacted() => {
+            _ if service.reads_queue()
+                && !messaging
+                    .queue_manager
+                    .session_with(&service.connection_settings(&messaging.queue_manager))
+                    .is_transacted() =>
+            {
                 return;
             }
             // MQDISC would commit, so a careful program backs out first.
-            when if service.reads_queue() && when != "finally" => {
+            when if service.reads_queue() && when != CommitWhen::Finally => {
                 Command::Queue(QueueCommand::Rollback { connection: client })
             }
-            "finally" if change != Change::Exited => Command::Commit { client, what: CommitWhat::All },
+            CommitWhen::Finally if change != Change::Exited => Command::Commit { client, what: CommitWhat::All },
             _ => return,
         };
-        _ = self.perform(last_word, out);
+        _ = self.perform(messaging, last_word, out);
     }
 
-    pub(in crate::sim) fn apps_alarms(&self, add: Alarms) {
-        for (index, service) in self.services().iter().enumerate() {
-            if let Some(due) = service.restart_at {
-                add(
-                    due,
-                    Alarm {
-                        kind: AlarmKind::Supervisor,
-                        name: service.name.clone(),
-                        id: index as u32,
-                        ring: World::supervise,
-                    },
-                );
-            }
-        }
+    pub(in crate::sim) fn timers(&self, id: ServiceId, add: Timers) {
+        let Service { name, restart_at, .. } = &self.services()[id];
+        restart_at
+            .iter()
+            .for_each(|due| add(*due, Timer::Alarm(Alarm { kind: AlarmKind::Supervisor, name: name.clone(), id: 0 })));
     }
 
-    fn supervise(&mut self, alarm: &Alarm, out: &mut Trace) {
-        let service = alarm.id as usize;
-        self.apps.services[service].restart_at = None;
+    pub(in crate::sim) fn supervise(&mut self, messaging: &mut Messaging, service: ServiceId, out: &mut Context) {
+        self.services[service].restart_at = None;
         self.tell_change(service, Change::Supervised, out);
         // It has started with these settings before.
-        _ = self.start_service(service, out);
+        _ = self.start_service(messaging, service, out);
     }
 }

@@ -4,57 +4,55 @@ mod calls;
 pub mod database;
 mod define;
 mod errors;
-mod event_ids;
 mod events;
 mod fact;
 mod fingerprint;
 mod handler;
-mod independence;
 mod life;
 mod operator;
-mod outlook;
 mod plan;
-mod questions;
 mod reader;
 mod relay;
-mod rest;
-mod run;
 mod share;
 mod source;
 mod spring;
 mod startup;
 mod stepping;
 mod thread;
+mod turns;
 mod waking;
 
 pub use calls::{AppCommand, AppQuery, Definition, Request, Tally};
 pub use define::SPRING_ONLY;
-pub use errors::{Fault, Misdeed};
+pub use errors::{Fault, FaultKind};
 pub use events::{AppEvent, Change, Fatal, Guard, Hop, What};
-pub use fact::{EVENT_ID, EVENT_VERSION, Fact, Job, OCCURRED_AT, Origin};
-pub use outlook::Readiness;
+pub use fact::{Fact, Job, Origin};
 pub use plan::Step;
-pub(super) use run::Run;
 pub use source::Traffic;
 pub(super) use stepping::Stepping;
 pub use thread::{Call, Thread};
+pub use turns::Agenda;
 
-use super::client::Life;
-use super::settings::{Key, Settings};
-use super::{Instant, Kind, Name, Offset, Place, Refusal, TopicPartition, World};
+use super::settings::{CommitWhen, EffectKind, Key, SessionMode, Setting, Settings};
+use super::timers::Subject;
+use super::{Argument, DatabaseId, Instant, Kind, Life, Name, Named, Offset, Refusal, ServiceId, TopicPartition};
 use database::Database;
-use std::collections::BTreeMap;
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Apps {
-    pub services: Vec<Service>,
-    pub databases: Vec<Arc<Database>>,
+    services: Named<ServiceId, Service>,
+    databases: Named<DatabaseId, Database>,
+    /// The services by what they run or read: a client, a topic, a group or a queue.
+    index: Arc<Index>,
+    /// The threads that wait for a call to return, or for a lock.
+    blocked: BTreeSet<Runner>,
+    /// How many requests the script has made.
+    requested: usize,
     /// How many events, and how many generated requests, there have been.
     events: u32,
     generated: u32,
-    pub(super) event_ids: event_ids::EventIds,
     /// The last `event_version` of each key.
     versions: Arc<BTreeMap<Name, i64>>,
     /// How far each dead-letter partition has been replayed.
@@ -94,7 +92,7 @@ pub struct Service {
     pub paused: bool,
     pub threads: Vec<Thread>,
     /// Every client that it has ever had.
-    clients: Vec<Name>,
+    pub(in crate::sim) clients: Vec<Name>,
     pub faults: Vec<Fault>,
     pub restart_at: Option<Instant>,
     /// Why it is down, if a client is the cause.
@@ -107,10 +105,10 @@ pub struct Service {
 }
 
 /// One thread of one service.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Runner {
-    service: usize,
-    thread: usize,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Runner {
+    pub service: ServiceId,
+    pub thread: usize,
 }
 
 impl Duty {
@@ -157,59 +155,105 @@ impl Service {
     }
 
     /// A pipeline has no effect of its own unless it is given one.
-    pub fn effect(&self) -> &'static str {
+    pub fn effect(&self) -> EffectKind {
         if self.output.is_some() && !self.settings.is_given(Key::Effect) {
-            "nothing"
+            EffectKind::Nothing
         } else {
-            self.settings.word(Key::Effect)
+            self.settings.get(Setting::Effect)
         }
     }
 
     /// When a plain loop commits. Left unsaid, it follows the client's auto-commit where that was asked for or is librdkafka's,
     /// and a JMS session that acknowledges by itself.
-    pub fn commits(&self) -> &'static str {
+    pub fn commits(&self) -> CommitWhen {
         let settings = &self.settings;
-        let is_automatic = settings.flag(Key::EnableAutoCommit)
+        let is_automatic = settings.get(Setting::EnableAutoCommit)
             && (settings.is_given(Key::EnableAutoCommit) || settings.is_librdkafka());
         match &self.duty {
-            _ if settings.is_given(Key::CommitWhen) => settings.word(Key::CommitWhen),
-            Duty::QueueReader { .. } if settings.word(Key::Session) == "auto" => "auto",
-            Duty::QueueReader { .. } => "after-record",
-            _ if is_automatic => "auto",
-            _ => "after-batch",
+            _ if settings.is_given(Key::CommitWhen) => settings.get(Setting::CommitWhen),
+            Duty::QueueReader { .. } if settings.get(Setting::Session) == SessionMode::Auto => CommitWhen::Auto,
+            Duty::QueueReader { .. } => CommitWhen::AfterRecord,
+            _ if is_automatic => CommitWhen::Auto,
+            _ => CommitWhen::AfterBatch,
         }
     }
 }
 
-impl World {
-    pub fn services(&self) -> &[Service] {
-        &self.apps.services
+impl Apps {
+    pub fn services(&self) -> &Named<ServiceId, Service> {
+        &self.services
     }
 
     pub fn service(&self, name: &Name) -> Option<&Service> {
-        self.services().iter().find(|service| service.name == *name)
+        self.services.get(name)
     }
 
     /// The service that runs this client.
     pub fn owner_of(&self, client: &Name) -> Option<&Service> {
-        self.services().iter().find(|service| service.clients.contains(client))
+        self.index.by_client.get(client).map(|id| &self.services[*id])
     }
 
-    pub fn databases(&self) -> &[Arc<Database>] {
-        &self.apps.databases
+    pub fn databases(&self) -> &Named<DatabaseId, Database> {
+        &self.databases
     }
 
     pub fn database(&self, name: &Name) -> Option<&Database> {
-        self.databases().iter().find(|database| database.name == *name).map(Arc::as_ref)
+        self.databases.get(name)
     }
 
-    fn find_service(&self, name: &Name) -> Result<usize, Refusal> {
-        let index = self.services().iter().position(|service| service.name == *name);
-        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Service], Place::Word(0)))
+    pub(super) fn find_service(&self, name: &Name) -> Result<ServiceId, Refusal> {
+        self.services.id(name).ok_or_else(|| Refusal::unknown(name, &[Kind::Service], Argument::Word(0)))
     }
 
-    fn find_database(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
-        let index = self.databases().iter().position(|database| database.name == *name);
-        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Database], place))
+    pub(super) fn find_database(&self, name: &Name, place: Argument) -> Result<DatabaseId, Refusal> {
+        self.databases.id(name).ok_or_else(|| Refusal::unknown(name, &[Kind::Database], place))
     }
+
+    /// The services that share a group or a queue.
+    pub fn services_of<'a>(&'a self, book: &Name) -> impl Iterator<Item = &'a Service> + use<'a> {
+        self.index.by_book.get(book).into_iter().flatten().map(|id| &self.services[*id])
+    }
+
+    fn add_service(&mut self, service: Service) -> ServiceId {
+        let id = self.services.add(service.name.clone(), service);
+        let (service, index) = (&self.services[id], Arc::make_mut(&mut self.index));
+        index.by_book.entry(service.book().clone()).or_default().push(id);
+        for topic in service.inputs().iter().filter(|_| service.reads_topics()) {
+            index.by_topic.entry(topic.clone()).or_default().push(id);
+        }
+        match service.duty {
+            Duty::Relay => index.relays.push(id),
+            Duty::QueueReader { .. } => index.queue_readers.push(id),
+            Duty::ShareConsumer { .. } => index.share_readers.push(id),
+            Duty::Consumer { .. } | Duty::Source => {}
+        }
+        id
+    }
+
+    fn adopt(&mut self, service: ServiceId, client: &Name) {
+        if !self.services[service].clients.contains(client) {
+            self.services[service].clients.push(client.clone());
+            Arc::make_mut(&mut self.index).by_client.entry(client.clone()).or_insert(service);
+        }
+    }
+
+    /// At least as many as wait in sources.
+    pub(in crate::sim) fn request_count(&self) -> usize {
+        self.requested + self.generated as usize
+    }
+
+    pub(in crate::sim) fn take_changes(&mut self, changes: &mut Vec<Subject>) {
+        changes.extend(self.services.take_changes().map(Subject::Service));
+        self.databases.take_changes();
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Index {
+    by_client: BTreeMap<Name, ServiceId>,
+    by_topic: BTreeMap<Name, Vec<ServiceId>>,
+    by_book: BTreeMap<Name, Vec<ServiceId>>,
+    relays: Vec<ServiceId>,
+    queue_readers: Vec<ServiceId>,
+    share_readers: Vec<ServiceId>,
 }

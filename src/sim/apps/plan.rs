@@ -1,9 +1,11 @@
 //! The steps of each kind of service, and which comes next.
 
-use super::{Duty, Runner, Service, Thread};
+use super::{Apps, Duty, Runner, Service, Thread};
 use crate::limits::work::{self, Cost};
-use crate::sim::settings::Key;
-use crate::sim::{Millis, Trace, World};
+use crate::sim::kafka::share::SHORTEST_LOCK_MS;
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{CommitWhen, OrderGuard, ProcessedEvents, Publish, Setting};
+use crate::sim::{Context, Millis};
 
 macro_rules! steps {
     ($($step:ident $name:literal,)*) => {
@@ -57,8 +59,8 @@ fn taken(steps: &[(bool, Step)]) -> Vec<Step> {
 }
 
 impl Service {
-    pub(super) fn has_workers(&self) -> bool {
-        self.settings.number(Key::Threads) > 0
+    pub(in crate::sim) fn has_workers(&self) -> bool {
+        self.settings.get(Setting::Threads) > 0
     }
 
     pub fn reads_queue(&self) -> bool {
@@ -67,17 +69,19 @@ impl Service {
 
     /// Whether what this thread gets and puts waits for its commit.
     pub(super) fn uses_syncpoint(&self, thread: &Thread) -> bool {
-        self.reads_queue() && thread.boss.is_none() && !matches!(self.commits(), "auto" | "before-work")
+        self.reads_queue()
+            && thread.boss.is_none()
+            && !matches!(self.commits(), CommitWhen::Auto | CommitWhen::BeforeWork)
     }
 
     /// Whether it is a JMS listener whose session acknowledges each message once its call has returned.
     pub(super) fn acknowledges_on_return(&self) -> bool {
-        self.commits() == "auto" && self.settings.flag(Key::Listener)
+        self.commits() == CommitWhen::Auto && self.settings.get(Setting::Listener)
     }
 
     /// Whether a Kafka transaction holds one record rather than a whole batch.
     pub(super) fn transacts_each_record(&self) -> bool {
-        self.is_transactional() && (self.is_spring() || self.commits() == "after-record")
+        self.is_transactional() && (self.is_spring() || self.commits() == CommitWhen::AfterRecord)
     }
 
     fn transacts_each_batch(&self) -> bool {
@@ -86,10 +90,10 @@ impl Service {
 
     /// Whether librdkafka leaves it to the application to store the offsets that a commit will take.
     fn stores_offsets(&self) -> bool {
-        self.settings.is_librdkafka() && !self.settings.flag(Key::EnableAutoOffsetStore) && !self.is_transactional()
+        self.settings.is_librdkafka() && !self.settings.get(Setting::EnableAutoOffsetStore) && !self.is_transactional()
     }
 
-    fn commits_plainly(&self, when: &[&str]) -> bool {
+    fn commits_plainly(&self, when: &[CommitWhen]) -> bool {
         !self.is_spring() && !self.is_transactional() && when.contains(&self.commits())
     }
 
@@ -99,38 +103,41 @@ impl Service {
             Duty::Source => taken(&[(self.is_transactional(), Step::Begin)]),
             _ => taken(&[
                 (self.transacts_each_batch(), Step::Begin),
-                (self.stores_offsets() && self.commits() == "before-work", Step::Store),
-                (self.acknowledges_explicitly() && self.commits() == "before-work", Step::Ack),
-                (self.commits_plainly(&["before-work"]), Step::Commit),
+                (self.stores_offsets() && self.commits() == CommitWhen::BeforeWork, Step::Store),
+                (self.acknowledges_explicitly() && self.commits() == CommitWhen::BeforeWork, Step::Ack),
+                (self.commits_plainly(&[CommitWhen::BeforeWork]), Step::Commit),
             ]),
         }
     }
 
     /// What the application's own code does with one record or message.
     pub(super) fn handling(&self) -> Vec<Step> {
-        let marks = self.settings.word(Key::ProcessedEvents);
-        let saves = marks == "same" || self.stores_effect() || self.settings.word(Key::OrderGuard) != "off";
+        let marks = self.settings.get(Setting::ProcessedEvents);
+        let saves = marks == ProcessedEvents::Same
+            || self.stores_effect()
+            || self.settings.get(Setting::OrderGuard) != OrderGuard::Off;
         taken(&[
-            (marks != "off", Step::Check),
-            (marks == "before", Step::Mark),
+            (marks != ProcessedEvents::Off, Step::Check),
+            (marks == ProcessedEvents::Before, Step::Mark),
             (true, Step::Work),
             (self.output.is_some(), Step::Send),
-            (marks == "same", Step::Mark),
+            (marks == ProcessedEvents::Same, Step::Mark),
             (saves, Step::Save),
-            (marks == "after", Step::Mark),
+            (marks == ProcessedEvents::After, Step::Mark),
         ])
     }
 
     /// What follows a record that is done with.
     pub(super) fn receipt(&self, is_worker: bool) -> Vec<Step> {
         let each = self.transacts_each_record();
-        let commits =
-            self.commits_plainly(&["after-record"]) || (self.is_spring() && !each && self.commits_each_record());
-        let stores = self.stores_offsets() && !matches!(self.commits(), "before-work" | "after-record");
+        let commits = self.commits_plainly(&[CommitWhen::AfterRecord])
+            || (self.is_spring() && !each && self.commits_each_record());
+        let stores =
+            self.stores_offsets() && !matches!(self.commits(), CommitWhen::BeforeWork | CommitWhen::AfterRecord);
         taken(&[
             (self.acknowledges_by_hand() && (is_worker || !self.has_workers()), Step::Ack),
             (stores && (is_worker || !self.has_workers()), Step::Store),
-            (self.acknowledges_explicitly() && self.commits() != "before-work" && !is_worker, Step::Ack),
+            (self.acknowledges_explicitly() && self.commits() != CommitWhen::BeforeWork && !is_worker, Step::Ack),
             (commits && !is_worker, Step::Commit),
             (each, Step::SendOffsets),
             (each, Step::CommitTransaction),
@@ -138,10 +145,10 @@ impl Service {
     }
 
     fn for_each_job(&self, is_worker: bool) -> Vec<Step> {
-        match (&self.duty, self.settings.word(Key::Publish)) {
-            (Duty::Source, "commit-then-send") => vec![Step::Write, Step::Save, Step::Send],
-            (Duty::Source, "send-then-commit") => vec![Step::Write, Step::Send, Step::Save],
-            (Duty::Source, "outbox") => vec![Step::Write, Step::Save],
+        match (&self.duty, self.settings.get(Setting::Publish)) {
+            (Duty::Source, Publish::CommitThenSend) => vec![Step::Write, Step::Save, Step::Send],
+            (Duty::Source, Publish::SendThenCommit) => vec![Step::Write, Step::Send, Step::Save],
+            (Duty::Source, Publish::Outbox) => vec![Step::Write, Step::Save],
             (Duty::Source | Duty::Relay, _) => vec![Step::Send],
             _ if self.has_workers() && !is_worker => [vec![Step::HandOff], self.receipt(false)].concat(),
             _ => [taken(&[(self.transacts_each_record(), Step::Begin)]), self.handling(), self.receipt(is_worker)]
@@ -154,7 +161,7 @@ impl Service {
             Duty::Relay => vec![Step::Mark],
             Duty::Source => taken(&[(self.is_transactional(), Step::CommitTransaction)]),
             _ => taken(&[
-                (self.commits_plainly(&["after-batch", "async", "finally"]), Step::Commit),
+                (self.commits_plainly(&[CommitWhen::AfterBatch, CommitWhen::Async, CommitWhen::Finally]), Step::Commit),
                 (self.transacts_each_batch(), Step::SendOffsets),
                 (self.transacts_each_batch(), Step::CommitTransaction),
             ]),
@@ -183,20 +190,49 @@ impl Service {
         }
         let container = taken(&[
             (self.is_spring() && self.commits_after_poll(), Step::Commit),
-            (self.settings.flag(Key::FixTxOffsets), Step::FixOffsets),
+            (self.settings.get(Setting::FixTxOffsets), Step::FixOffsets),
         ]);
         [self.fetching().into_iter().collect(), self.opening(), self.for_each_job(false), self.closing(), container]
             .concat()
     }
+
+    /// The time-out that a whole batch must end within, and the setting that gives the size of a batch.
+    pub fn batch_limit(&self) -> Option<(Setting<Millis>, Setting<i64>)> {
+        let is_shorter = |limit| self.settings.get(limit) < self.settings.get(Setting::MaxPollIntervalMs);
+        match self.duty {
+            Duty::Relay => Some((Setting::Lease, Setting::ClaimSize)),
+            Duty::ShareConsumer { .. } => Some((Setting::ShareLockMs, Setting::MaxPollRecords)),
+            _ if !self.reads() || self.reads_queue() => None,
+            _ if self.is_transactional() && is_shorter(Setting::TransactionTimeoutMs) => {
+                Some((Setting::TransactionTimeoutMs, Setting::MaxPollRecords))
+            }
+            _ => Some((Setting::MaxPollIntervalMs, Setting::MaxPollRecords)),
+        }
+    }
+
+    /// Whether a search must let the clock move during its work. Other work is as good as instant beside its time-outs.
+    pub fn work_takes_time(&self) -> bool {
+        let work = self.settings.get(Setting::Work);
+        let can_overrun = |(limit, size): (Setting<Millis>, Setting<i64>)| {
+            let batch = work.0 * self.settings.get(size).min(LONGEST_BATCH);
+            let allowed = match self.reads_share_group() {
+                // The lock's time is the group's to set.
+                true => SHORTEST_LOCK_MS.min(self.settings.get(Setting::MaxPollIntervalMs).0),
+                false => self.settings.get(limit).0,
+            };
+            batch + self.back_off(u32::MAX).0 >= allowed
+        };
+        work >= Millis::SECOND || (work.0 > 0 && self.batch_limit().is_some_and(can_overrun))
+    }
 }
 
-impl World {
+impl Apps {
     /// Gives the thread its next steps if it has none, and sets when the first is due.
-    pub(super) fn replan(&mut self, runner: Runner) {
-        while self.thread(runner).plan.is_empty() && self.plan_more(runner) {}
-        let (now, service, thread) = (self.now, self.app(runner), self.thread(runner));
+    pub(super) fn replan(&mut self, messaging: &Messaging, runner: Runner, out: &mut Context) {
+        while self.thread(runner).plan.is_empty() && self.plan_more(messaging, runner, out) {}
+        let (now, service, thread) = (out.now, self.app(runner), self.thread(runner));
         let work = match (thread.next_step(), &service.duty) {
-            (Some(Step::Work), _) | (Some(Step::Send), Duty::Relay) => service.settings.millis(Key::Work),
+            (Some(Step::Work), _) | (Some(Step::Send), Duty::Relay) => service.settings.get(Setting::Work),
             _ => Millis(0),
         };
         let rests = matches!(thread.next_step(), Some(Step::Poll | Step::Get | Step::Claim)) || thread.backing_off;
@@ -206,20 +242,20 @@ impl World {
     }
 
     /// Says whether there may be more to plan.
-    fn plan_more(&mut self, runner: Runner) -> bool {
+    fn plan_more(&mut self, messaging: &Messaging, runner: Runner, out: &mut Context) -> bool {
         if std::mem::take(&mut self.thread_mut(runner).in_job) {
             self.leave_job(runner, true);
         }
-        let chore = self.container_chore(runner);
+        let chore = self.container_chore(messaging, runner, out.now);
         let (service, thread) = (self.app(runner), self.thread(runner));
         let (steps, in_job, in_batch) = match service.fetching() {
             _ if chore.is_some() => (chore.into_iter().collect(), false, thread.in_batch),
             _ if !thread.jobs.is_empty() => (service.for_each_job(thread.boss.is_some()), true, thread.in_batch),
             _ if thread.boss.is_some() => return false,
-            _ if thread.in_batch && self.can_get_more(runner) => (vec![Step::Get], false, true),
+            _ if thread.in_batch && self.can_get_more(runner, out.now) => (vec![Step::Get], false, true),
             _ if thread.in_batch => (service.closing(), false, false),
             Some(fetch) => (vec![fetch], false, false),
-            None => return self.take_requests(runner),
+            None => return self.take_requests(runner, out),
         };
         let thread = self.thread_mut(runner);
         thread.planned = steps.len();
@@ -242,30 +278,35 @@ impl World {
     }
 
     /// Takes the thread's next step. A step that has to wait stays where it is.
-    pub(super) fn take_step(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn take_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         work::spend(Cost::Entry, 1);
         let thread = self.thread_mut(runner);
         let Some(step) = thread.plan.pop_front() else { return };
         thread.backing_off = false;
         match (&self.app(runner).duty, step) {
-            (_, Step::Exit) => return self.exit(runner, out),
-            (_, Step::Begin) => self.begin_step(runner, out),
-            (_, Step::CommitTransaction) => self.commit_transaction_step(runner, out),
-            (Duty::Source, _) => self.source_step(runner, step, out),
-            (Duty::Relay, _) => self.relay_step(runner, step, out),
+            (_, Step::Exit) => return self.exit(messaging, runner, out),
+            (_, Step::Begin) => self.begin_step(messaging, runner, out),
+            (_, Step::CommitTransaction) => self.commit_transaction_step(messaging, runner, out),
+            (Duty::Source, _) => self.source_step(messaging, runner, step, out),
+            (Duty::Relay, _) => self.relay_step(messaging, runner, step, out),
             (_, Step::Check | Step::Work | Step::Send | Step::Mark | Step::Save) => {
-                self.handler_step(runner, step, out)
+                self.handler_step(messaging, runner, step, out)
             }
-            (_, Step::Abort | Step::Retry | Step::DeadLetter | Step::Skip) => self.recovery_step(runner, step, out),
-            (Duty::ShareConsumer { .. }, _) => self.share_step(runner, step, out),
-            _ => self.reader_step(runner, step, out),
+            (_, Step::Abort | Step::Retry | Step::DeadLetter | Step::Skip) => {
+                self.recovery_step(messaging, runner, step, out)
+            }
+            (Duty::ShareConsumer { .. }, _) => self.share_step(messaging, runner, step, out),
+            _ => self.reader_step(messaging, runner, step, out),
         }
         if self.thread(runner).is_blocked() {
             self.thread_mut(runner).plan.push_front(step);
-            self.thread_mut(runner).due = Some(self.now);
+            self.thread_mut(runner).due = Some(out.now);
         } else {
-            self.replan(runner);
+            self.replan(messaging, runner, out);
         }
-        self.notice(out);
+        self.wake(messaging, out);
     }
 }
+
+/// More records than a search ever has in one batch.
+const LONGEST_BATCH: i64 = 120;

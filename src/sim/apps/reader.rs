@@ -1,34 +1,35 @@
 //! The steps by which a service reads, and tells its broker how far it has come.
 
 use super::spring::Trouble;
-use super::{Fact, Job, Origin, Runner, Step, What};
-use crate::sim::offsets::Commit;
+use super::{Apps, Fact, Job, Origin, Runner, Step, What};
+use crate::sim::clients::consumer::ReadingCommand;
+use crate::sim::clients::producer::SendingCommand;
+use crate::sim::kafka::offsets::Commit;
+use crate::sim::messaging::Messaging;
 use crate::sim::queues::{QueueCommand, QueueEvent, Session};
-use crate::sim::reading::ReadingCommand;
-use crate::sim::sending::SendingCommand;
-use crate::sim::settings::Key;
-use crate::sim::{Command, CommitWhat, Event, Failure, Name, Offsets, Trace, World};
+use crate::sim::settings::{CommitWhen, SessionMode, Setting};
+use crate::sim::{ClientId, Command, CommitWhat, Context, Event, Failure, Instant, Name, Offsets};
 use std::sync::Arc;
 
 /// A loop that has handed its workers this much stops polling until they have caught up.
 pub(super) const LONGEST_BACKLOG: usize = 1000;
 
-impl World {
-    pub(super) fn reader_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+impl Apps {
+    pub(super) fn reader_step(&mut self, messaging: &mut Messaging, runner: Runner, step: Step, out: &mut Context) {
         match step {
-            Step::Poll => self.poll_step(runner, out),
-            Step::Get => self.get_step(runner, out),
-            Step::HandOff => self.hand_off(runner, out),
-            Step::Ack => self.acknowledge_step(runner),
-            Step::Store => self.store_step(runner, out),
-            Step::FixOffsets => self.fix_offsets(runner, out),
-            Step::SendOffsets => self.send_offsets_step(runner, out),
-            _ => self.commit_step(runner, out),
+            Step::Poll => self.poll_step(messaging, runner, out),
+            Step::Get => self.get_step(messaging, runner, out),
+            Step::HandOff => self.hand_off(messaging, runner, out),
+            Step::Ack => self.acknowledge_step(runner, out.now),
+            Step::Store => self.store_step(messaging, runner, out),
+            Step::FixOffsets => self.fix_offsets(messaging, runner, out),
+            Step::SendOffsets => self.send_offsets_step(messaging, runner, out),
+            _ => self.commit_step(messaging, runner, out),
         }
     }
 
-    pub(super) fn client_index(&self, name: &Name) -> usize {
-        self.clients.iter().position(|client| client.name == *name).unwrap_or_else(|| unreachable!())
+    pub(in crate::sim) fn client_index(&self, messaging: &Messaging, name: &Name) -> ClientId {
+        messaging.clients.id(name).expect("a running service has its clients")
     }
 
     /// An error that the loop does not catch ends it.
@@ -37,8 +38,8 @@ impl World {
         (thread.plan, thread.uncaught) = ([Step::Exit].into(), Some(failure));
     }
 
-    pub(super) fn rest(&mut self, runner: Runner) {
-        self.thread_mut(runner).rests_until = self.now + self.app(runner).settings.millis(Key::PollTimeout);
+    pub(super) fn rest(&mut self, runner: Runner, now: Instant) {
+        self.thread_mut(runner).rests_until = now + self.app(runner).settings.get(Setting::PollTimeout);
     }
 
     pub(super) fn is_swamped(&self, runner: Runner) -> bool {
@@ -46,62 +47,63 @@ impl World {
         workers.map(|worker| worker.jobs.len()).sum::<usize>() >= LONGEST_BACKLOG
     }
 
-    fn poll_step(&mut self, runner: Runner, out: &mut Trace) {
-        if !self.before_container_poll(runner, out) {
+    fn poll_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
+        if !self.before_container_poll(messaging, runner, out) {
             return;
         }
         let (name, from) = (self.thread(runner).reader.clone(), out.len());
-        let client = self.client_index(&name);
+        let client = self.client_index(messaging, &name);
         if self.is_swamped(runner) {
             // It polls with its partitions paused, which keeps it in the group.
-            self.clients[client].consumer_mut().last_poll = self.now;
-            return self.rest(runner);
+            messaging.clients.poll_paused(client, out);
+            return self.rest(runner, out.now);
         }
-        self.reset_new_partitions(runner, out);
+        self.reset_new_partitions(messaging, runner, out);
         if self.is_paused(runner) {
-            self.poll_up_to(client, 0, out);
-        } else if let Err(failure) = self.perform(Command::Poll { consumer: name }, out) {
+            messaging.clients.poll_up_to(&mut messaging.kafka, client, 0, out);
+        } else if let Err(failure) = self.perform(messaging, Command::Poll { consumer: name }, out) {
             return self.give_out(runner, failure);
         }
-        let consumer = self.clients[client].consumer_mut();
-        // From here on the service keeps track of them.
-        consumer.done = consumer.polled.len();
-        let jobs: Vec<Job> = consumer.polled.iter().map(Job::from).collect();
-        self.thread_mut(runner).rests_until = self.after_container_poll(runner, from, &jobs, out);
+        let jobs: Vec<Job> = messaging.clients.take_polled(client).iter().map(Job::from).collect();
+        self.thread_mut(runner).rests_until = self.after_container_poll(messaging, runner, from, &jobs, out);
         if !jobs.is_empty() {
             self.receive(runner, jobs, out);
         }
     }
 
     /// Starts on the records of a poll.
-    pub(super) fn receive(&mut self, runner: Runner, jobs: Vec<Job>, out: &mut Trace) {
+    pub(super) fn receive(&mut self, runner: Runner, jobs: Vec<Job>, out: &mut Context) {
         for job in &jobs {
             job.fetched()
                 .into_iter()
                 .for_each(|fetched| self.hop(runner, job, What::Received(fetched.at.topic.clone()), out));
         }
-        self.thread_mut(runner).rests_until = self.now;
+        self.thread_mut(runner).rests_until = out.now;
         self.open_batch(runner, jobs);
     }
 
     /// Whether a unit of work that takes a whole batch has room for another message.
-    pub(super) fn can_get_more(&self, runner: Runner) -> bool {
+    pub(super) fn can_get_more(&self, runner: Runner, now: Instant) -> bool {
         let (service, thread) = (self.app(runner), self.thread(runner));
-        let has_room = thread.done.len() < service.settings.number(Key::MaxPollRecords) as usize;
+        let has_room = thread.done.len() < service.settings.get(Setting::MaxPollRecords) as usize;
         service.reads_queue()
-            && matches!(service.commits(), "after-batch" | "finally")
+            && matches!(service.commits(), CommitWhen::AfterBatch | CommitWhen::Finally)
             && has_room
-            && thread.rests_until <= self.now
+            && thread.rests_until <= now
     }
 
-    fn get_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn get_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let (service, connection, from) = (self.app(runner), self.thread(runner).reader.clone(), out.len());
-        let is_jms = self.client(&connection).is_some_and(|client| self.session(client) != Session::Mqi);
-        let (queue, syncpoint) = (service.book().clone(), is_jms || service.commits() != "auto");
+        let is_jms = messaging
+            .clients
+            .client(&connection)
+            .is_some_and(|client| messaging.queue_manager.session_with(&client.settings) != Session::Mqi);
+        let (queue, syncpoint) = (service.book().clone(), is_jms || service.commits() != CommitWhen::Auto);
         if self.is_swamped(runner) {
-            return self.rest(runner);
+            return self.rest(runner, out.now);
         }
         let result = self.perform(
+            messaging,
             Command::Queue(QueueCommand::Get { connection, queue: queue.clone(), syncpoint, under_cursor: false }),
             out,
         );
@@ -119,7 +121,7 @@ impl World {
                     if !self.thread(runner).in_batch && out.since(from).iter().any(is_move) {
                         return self.thread_mut(runner).plan.push_back(Step::Commit);
                     }
-                    self.rest(runner)
+                    self.rest(runner, out.now)
                 }
                 Err(failure) => self.give_out(runner, failure),
             };
@@ -127,7 +129,7 @@ impl World {
         let fact = Arc::new(Fact::from(&message));
         let job = Job { fact, origin: Origin::Message(queue.clone(), message) };
         self.hop(runner, &job, What::Received(queue), out);
-        self.thread_mut(runner).rests_until = self.now;
+        self.thread_mut(runner).rests_until = out.now;
         if self.thread(runner).in_batch {
             self.thread_mut(runner).jobs.push_back(job)
         } else {
@@ -136,7 +138,7 @@ impl World {
     }
 
     /// The worker with the least to do gets it, and the loop counts it as done.
-    fn hand_off(&mut self, runner: Runner, out: &mut Trace) {
+    fn hand_off(&mut self, messaging: &Messaging, runner: Runner, out: &mut Context) {
         let job = self.job(runner);
         let workers =
             self.app(runner).threads.iter().enumerate().filter(|(_, thread)| thread.boss == Some(runner.thread));
@@ -148,7 +150,7 @@ impl World {
         }
         self.thread_mut(worker).jobs.push_back(job);
         if self.thread(worker).plan.is_empty() {
-            self.replan(worker);
+            self.replan(messaging, worker, out);
         }
     }
 
@@ -163,60 +165,63 @@ impl World {
     }
 
     /// Stores the offset after the current record, or before the work that after the whole batch.
-    fn store_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn store_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let thread = self.thread(runner).clone();
-        let client = self.client_index(&thread.reader);
+        let client = self.client_index(messaging, &thread.reader);
         let count = if thread.in_job { 1 } else { thread.jobs.len() };
         for fetched in thread.jobs.iter().take(count).filter_map(Job::fetched) {
-            if let Some(claim) = self.clients[client].consumer_mut().claims.get_mut(&fetched.at) {
-                claim.processed = Some(fetched.offset.next());
-            }
+            messaging.clients.note_processed(client, fetched);
         }
-        _ = self.perform(Command::Reading(ReadingCommand::StoreOffsets { consumer: thread.reader }), out);
+        _ = self.perform(messaging, Command::Reading(ReadingCommand::StoreOffsets { consumer: thread.reader }), out);
     }
 
     /// The offsets that are done, of the partitions that the consumer still has.
-    pub(super) fn done_offsets(&self, runner: Runner) -> Offsets {
+    pub(super) fn done_offsets(&self, messaging: &Messaging, runner: Runner) -> Offsets {
         let thread = self.thread(runner);
-        let is_assigned = |at| self.consumer(&thread.reader).is_some_and(|consumer| consumer.claims.contains_key(at));
+        let is_assigned =
+            |at| messaging.clients.consumer(&thread.reader).is_some_and(|consumer| consumer.claims.contains_key(at));
         thread.acks.iter().filter(|(at, _)| is_assigned(*at)).map(|(at, offset)| (at.clone(), *offset)).collect()
     }
 
-    fn commit_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn commit_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let (service, client) = (self.app(runner), self.thread(runner).reader.clone());
         if service.reads_queue() {
-            let is_acknowledging =
-                self.client(&client).is_some_and(|client| client.settings.word(Key::Session) == "client");
+            let is_acknowledging = messaging
+                .clients
+                .client(&client)
+                .is_some_and(|client| client.settings.get(Setting::Session) == SessionMode::Client);
             let commit = if is_acknowledging {
                 Command::Queue(QueueCommand::Acknowledge { connection: client })
             } else {
                 Command::Commit { client, what: CommitWhat::All }
             };
-            self.perform(commit, out).unwrap_or_else(|failure| self.give_out(runner, failure));
+            self.perform(messaging, commit, out).unwrap_or_else(|failure| self.give_out(runner, failure));
         } else if service.is_spring() {
-            self.container_commit_step(runner, out);
-        } else if service.commits() == "after-record" {
-            self.commit_done(runner, out);
-        } else if service.commits() == "async" {
+            self.container_commit_step(messaging, runner, out);
+        } else if service.commits() == CommitWhen::AfterRecord {
+            self.commit_done(messaging, runner, out);
+        } else if service.commits() == CommitWhen::Async {
             _ = self.perform(
+                messaging,
                 Command::Reading(ReadingCommand::CommitAsync { consumer: client, what: CommitWhat::All }),
                 out,
             );
             self.thread_mut(runner).acks = Default::default();
-        } else if let Some(result) = self.commit_now(runner, CommitWhat::All, out) {
+        } else if let Some(result) = self.commit_now(messaging, runner, CommitWhat::All, out) {
             self.thread_mut(runner).acks = Default::default();
             // Work that is not committed first could be done twice, which is what this loop is there to prevent.
-            if result.is_err() && self.app(runner).commits() == "before-work" {
-                self.seek_back(runner, false, out);
-                self.rest(runner);
+            if result.is_err() && self.app(runner).commits() == CommitWhen::BeforeWork {
+                self.seek_back(messaging, runner, false, out);
+                self.rest(runner, out.now);
             }
         }
     }
 
     /// Commits each partition's last done offset + 1, and says whether the call has returned.
-    pub(super) fn commit_done(&mut self, runner: Runner, out: &mut Trace) -> bool {
-        let offsets = self.done_offsets(runner);
-        let returned = offsets.is_empty() || self.commit_now(runner, CommitWhat::Offsets(offsets), out).is_some();
+    pub(super) fn commit_done(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) -> bool {
+        let offsets = self.done_offsets(messaging, runner);
+        let returned =
+            offsets.is_empty() || self.commit_now(messaging, runner, CommitWhat::Offsets(offsets), out).is_some();
         if returned {
             self.thread_mut(runner).acks = Default::default();
         }
@@ -224,26 +229,33 @@ impl World {
     }
 
     /// `commitSync`. `None` until it has returned.
-    fn commit_now(&mut self, runner: Runner, what: CommitWhat, out: &mut Trace) -> Option<Result<(), Failure>> {
+    fn commit_now(
+        &mut self,
+        messaging: &mut Messaging,
+        runner: Runner,
+        what: CommitWhat,
+        out: &mut Context,
+    ) -> Option<Result<(), Failure>> {
         let client = self.thread(runner).reader.clone();
-        self.call(runner, &client.clone(), Command::Commit { client, what }, out)
+        self.call(messaging, runner, &client.clone(), Command::Commit { client, what }, out)
     }
 
-    pub(super) fn begin_step(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn begin_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let producer = self.thread(runner).transactor.clone();
-        self.perform(Command::Sending(SendingCommand::Begin { producer }), out)
+        self.perform(messaging, Command::Sending(SendingCommand::Begin { producer }), out)
             .unwrap_or_else(|failure| self.give_out(runner, failure));
     }
 
-    fn send_offsets_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn send_offsets_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let (thread, from) = (self.thread(runner), out.len());
-        let (producer, reader) = (self.client_index(&thread.transactor), self.client_index(&thread.reader));
+        let (producer, reader) =
+            (self.client_index(messaging, &thread.transactor), self.client_index(messaging, &thread.reader));
         let commits = match self.app(runner).transacts_each_record() {
-            true if self.is_container(runner) => self.with_epochs(self.done_offsets(runner)),
-            true => Commit::plain(&self.done_offsets(runner)),
-            false => self.clients[reader].consumer().commits(),
+            true if self.is_container(runner) => self.with_epochs(messaging, self.done_offsets(messaging, runner)),
+            true => Commit::plain(&self.done_offsets(messaging, runner)),
+            false => messaging.clients[reader].consumer().commits(),
         };
-        self.send_commits(producer, reader, commits, out);
+        messaging.clients.send_commits(&mut messaging.kafka, producer, reader, commits, out);
         match out.failure_since(from) {
             // A container sends them within the listener's call, so their failure looks like the record's.
             Some(failure)
@@ -251,18 +263,18 @@ impl World {
                     && self.recovers_after_rollback(runner)
                     && self.thread(runner).in_job =>
             {
-                self.handle_error(runner, Trouble::CommitFailed, false);
+                self.handle_error(messaging, runner, Trouble::CommitFailed, false, out.now);
             }
             Some(failure) => self.give_out(runner, failure),
             None => {}
         }
     }
 
-    pub(super) fn commit_transaction_step(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn commit_transaction_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let client = self.thread(runner).transactor.clone();
-        match self.call(runner, &client.clone(), Command::Commit { client, what: CommitWhat::All }, out) {
+        match self.call(messaging, runner, &client.clone(), Command::Commit { client, what: CommitWhat::All }, out) {
             Some(Ok(())) => {
-                let offsets = self.done_offsets(runner);
+                let offsets = self.done_offsets(messaging, runner);
                 let thread = self.thread_mut(runner);
                 thread.acks = Default::default();
                 thread.container.committed(&offsets);

@@ -1,10 +1,12 @@
 //! The steps of a loop that reads through a share group. It settles each record by itself, and has no offset to commit.
 
-use super::{AppEvent, Duty, Job, Runner, Service, Step};
-use crate::sim::client::Client;
-use crate::sim::settings::{Key, Owner, Settings, Value};
-use crate::sim::share::{Ack, NOT_FOR_SHARE_CONSUMERS, Settlement, ShareCommand, ShareEvent};
-use crate::sim::{Command, CommitWhat, Event, Millis, Trace, World};
+use super::{AppEvent, Apps, Duty, Job, Runner, Service, Step};
+use crate::sim::clients::Client;
+use crate::sim::clients::share::NOT_FOR_SHARE_CONSUMERS;
+use crate::sim::kafka::share::{Ack, Settlement, ShareCommand, ShareEvent};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{AcknowledgementMode, CommitWhen, Key, OnError, Owner, Setting, Settings, Value};
+use crate::sim::{Command, CommitWhat, Context, Event, Millis};
 
 impl Service {
     pub fn reads_share_group(&self) -> bool {
@@ -13,21 +15,21 @@ impl Service {
 
     /// Whether its records are still locked while it works on them, so that it can hand one back.
     pub fn works_under_lock(&self) -> bool {
-        self.reads_share_group() && !self.has_workers() && self.commits() != "before-work"
+        self.reads_share_group() && !self.has_workers() && self.commits() != CommitWhen::BeforeWork
     }
 
     /// The setting that takes `acknowledge()`, if one does.
     fn needs_explicit_mode(&self) -> Option<Key> {
         let retries = if self.settings.is_given(Key::OnError) { Key::OnError } else { Key::DeadLetter };
-        let releases = self.works_under_lock() && self.on_error() == "retry";
-        (self.commits() == "after-record").then_some(Key::CommitWhen).or(releases.then_some(retries))
+        let releases = self.works_under_lock() && self.on_error() == OnError::Retry;
+        (self.commits() == CommitWhen::AfterRecord).then_some(Key::CommitWhen).or(releases.then_some(retries))
     }
 
     /// Left unsaid, the mode is implicit unless the loop needs the other.
     pub fn acknowledges_explicitly(&self) -> bool {
         self.reads_share_group()
             && match self.settings.is_given(Key::ShareAcknowledgementMode) {
-                true => self.settings.word(Key::ShareAcknowledgementMode) == "explicit",
+                true => self.settings.get(Setting::ShareAcknowledgementMode) == AcknowledgementMode::Explicit,
                 false => self.needs_explicit_mode().is_some(),
             }
     }
@@ -47,7 +49,7 @@ impl Service {
             (given.find(|key| NOT_FOR_SHARE_CONSUMERS.contains(key)), "refusal.share-group-decides"),
             (self.is_spring().then_some(Key::Framework), "refusal.share-not-modelled"),
             (self.settings.is_librdkafka().then_some(Key::Client), "refusal.share-not-modelled"),
-            ((self.commits() == "async").then_some(Key::CommitWhen), "refusal.share-not-modelled"),
+            ((self.commits() == CommitWhen::Async).then_some(Key::CommitWhen), "refusal.share-not-modelled"),
             (self.is_transactional().then_some(Key::TransactionalId), "refusal.share-transaction"),
             (self.needs_explicit_mode().filter(|_| !self.acknowledges_explicitly()), "refusal.needs-explicit-mode"),
         ];
@@ -55,44 +57,48 @@ impl Service {
     }
 }
 
-impl World {
-    pub(super) fn share_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+impl Apps {
+    pub(super) fn share_step(&mut self, messaging: &mut Messaging, runner: Runner, step: Step, out: &mut Context) {
         match step {
-            Step::Poll => self.share_poll_step(runner, out),
-            Step::Ack => self.acknowledge_share(runner, Ack::Accept, out),
-            Step::Commit => self.share_commit_step(runner, out),
-            _ => self.reader_step(runner, step, out),
+            Step::Poll => self.share_poll_step(messaging, runner, out),
+            Step::Ack => self.acknowledge_share(messaging, runner, Ack::Accept, out),
+            Step::Commit => self.share_commit_step(messaging, runner, out),
+            _ => self.reader_step(messaging, runner, step, out),
         }
     }
 
-    pub(super) fn reader_of(&self, runner: Runner) -> &Client {
-        &self.clients[self.client_index(&self.thread(runner).reader)]
+    pub(in crate::sim) fn reader_of<'a>(&self, messaging: &'a Messaging, runner: Runner) -> &'a Client {
+        &messaging.clients[self.client_index(messaging, &self.thread(runner).reader)]
     }
 
     /// A share consumer cannot pause, so a loop whose workers are behind does not poll.
-    fn share_poll_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn share_poll_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         if self.is_swamped(runner) {
-            return self.rest(runner);
+            return self.rest(runner, out.now);
         }
         // The poll throws nothing when an acknowledgement that it carries is refused.
-        _ = self.perform(Command::Poll { consumer: self.thread(runner).reader.clone() }, out);
-        let jobs: Vec<Job> = self.reader_of(runner).share_consumer().polled().iter().map(Job::from).collect();
-        if jobs.is_empty() { self.rest(runner) } else { self.receive(runner, jobs, out) }
+        _ = self.perform(messaging, Command::Poll { consumer: self.thread(runner).reader.clone() }, out);
+        let jobs: Vec<Job> =
+            self.reader_of(messaging, runner).share_consumer().polled().iter().map(Job::from).collect();
+        if jobs.is_empty() { self.rest(runner, out.now) } else { self.receive(runner, jobs, out) }
     }
 
     /// For the current record, or before the work for the whole batch.
-    pub(super) fn acknowledge_share(&mut self, runner: Runner, how: Ack, out: &mut Trace) {
+    pub(super) fn acknowledge_share(&mut self, messaging: &mut Messaging, runner: Runner, how: Ack, out: &mut Context) {
         let thread = self.thread(runner);
         let (consumer, next) = (thread.reader.clone(), thread.in_job.then_some(1));
-        _ = self
-            .perform(Command::Share(ShareCommand::ShareAcknowledge { consumer, how, values: Vec::new(), next }), out);
+        _ = self.perform(
+            messaging,
+            Command::Share(ShareCommand::ShareAcknowledge { consumer, how, values: Vec::new(), next }),
+            out,
+        );
     }
 
     /// `commitSync()` answers for each partition. A loop that commits first works only on those that went through.
-    fn share_commit_step(&mut self, runner: Runner, out: &mut Trace) {
+    fn share_commit_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         let (client, from) = (self.thread(runner).reader.clone(), out.len());
-        let result = self.perform(Command::Commit { client, what: CommitWhat::All }, out);
-        if result.is_err() && self.app(runner).commits() == "before-work" {
+        let result = self.perform(messaging, Command::Commit { client, what: CommitWhat::All }, out);
+        if result.is_err() && self.app(runner).commits() == CommitWhen::BeforeWork {
             let accepted = out.since(from).iter().filter_map(|event| match event {
                 Event::Share(ShareEvent::Settled { at, how: Settlement::Accepted, .. }) => Some(at),
                 _ => None,
@@ -104,24 +110,24 @@ impl World {
     }
 
     /// The broker's count for the current record, if the loop holds its lock. It spans members and restarts.
-    pub(super) fn delivery_count(&self, runner: Runner) -> Option<u32> {
+    pub(super) fn delivery_count(&self, messaging: &Messaging, runner: Runner) -> Option<u32> {
         let job = self.app(runner).works_under_lock().then(|| self.job(runner))?;
-        let mut held = self.reader_of(runner).share_consumer().held();
+        let mut held = self.reader_of(messaging, runner).share_consumer().held();
         held.find(|(fetched, _)| job.fetched() == Some(fetched)).map(|(_, mark)| mark.deliveries as u32)
     }
 
     /// The last delivery, after which a dead letter would come too late.
-    pub(super) fn delivery_limit(&self, service: &Service) -> Option<i64> {
-        let group = self.share_group(service.book()).filter(|_| service.works_under_lock())?;
-        Some(group.settings.number(Key::ShareDeliveryLimit))
+    pub(super) fn delivery_limit(&self, messaging: &Messaging, service: &Service) -> Option<i64> {
+        let group = messaging.kafka.share_group(service.book()).filter(|_| service.works_under_lock())?;
+        Some(group.settings.get(Setting::ShareDeliveryLimit))
     }
 
     /// Hands the current record back and goes on to the next, `delay` from now.
-    pub(super) fn release(&mut self, runner: Runner, delay: Millis, out: &mut Trace) {
-        self.acknowledge_share(runner, Ack::Release, out);
+    pub(super) fn release(&mut self, messaging: &mut Messaging, runner: Runner, delay: Millis, out: &mut Context) {
+        self.acknowledge_share(messaging, runner, Ack::Release, out);
         let mut plan = self.app(runner).receipt(false);
         plan.retain(|step| *step != Step::Ack);
-        let (until, thread) = (self.now + delay, self.thread_mut(runner));
+        let (until, thread) = (out.now + delay, self.thread_mut(runner));
         (thread.plan, thread.rests_until, thread.backing_off) = (plan.into(), until, delay.0 > 0);
         if delay.0 > 0 {
             out.emit(AppEvent::BackingOff { service: self.app(runner).name.clone(), delay });
@@ -129,9 +135,9 @@ impl World {
     }
 
     /// In implicit mode there is no way to, and the record is accepted with the rest.
-    pub(super) fn reject(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn reject(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
         if self.app(runner).works_under_lock() && self.app(runner).acknowledges_explicitly() {
-            self.acknowledge_share(runner, Ack::Reject, out);
+            self.acknowledge_share(messaging, runner, Ack::Reject, out);
         }
     }
 }

@@ -1,11 +1,12 @@
 //! A service that takes requests and publishes an event for each, and the traffic that makes requests.
 
 use super::database::{Conflict, OutboxRow, Status, Write};
-use super::fact::{AMOUNT, EVENT_ID, EVENT_VERSION, OCCURRED_AT};
-use super::{Fact, Guard, Job, Misdeed, Origin, Request, Runner, Step, What};
+use super::fact::AMOUNT;
+use super::{Apps, Fact, FaultKind, Guard, Job, Origin, Request, Runner, Step, What};
 use crate::limits::work::{self, Cost};
-use crate::sim::settings::Key;
-use crate::sim::{Instant, Millis, Name, Trace, World};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{EventIdRule, Publish, Setting};
+use crate::sim::{Context, EVENT_ID, EVENT_VERSION, Instant, Millis, Name, OCCURRED_AT, ServiceId};
 use std::sync::Arc;
 
 const TRACEPARENT: &str = "traceparent";
@@ -45,17 +46,17 @@ impl Fact {
     }
 }
 
-impl World {
+impl Apps {
     /// One burst.
-    pub(super) fn generate(&mut self, service: usize) {
-        let source = &mut self.apps.services[service];
+    pub(super) fn generate(&mut self, messaging: &Messaging, service: ServiceId, out: &mut Context) {
+        let source = &mut self.services[service];
         let Some(traffic) = &mut source.traffic else { return };
         let burst = traffic.count.map_or(traffic.burst, |count| count.min(traffic.burst));
         work::spend(Cost::Event, burst as usize);
         for _ in 0..burst {
-            self.apps.generated += 1;
-            let value: Name = format!("t{}", self.apps.generated).into();
-            let draw = scramble(u64::from(traffic.seed) << 32 | u64::from(self.apps.generated));
+            self.generated += 1;
+            let value: Name = format!("t{}", self.generated).into();
+            let draw = scramble(u64::from(traffic.seed) << 32 | u64::from(self.generated));
             let key = traffic.keys.map_or(value.clone(), |keys| format!("k{}", 1 + (draw >> 32) as u32 % keys).into());
             let amount = Some((10 * (1 + i64::from(draw as u32 % 9))).into());
             source.requests.push_back(Arc::new(Request {
@@ -65,28 +66,28 @@ impl World {
                 ..Request::default()
             }));
         }
-        (traffic.count, traffic.next) = (traffic.count.map(|count| count - burst), self.now + traffic.every);
+        (traffic.count, traffic.next) = (traffic.count.map(|count| count - burst), out.now + traffic.every);
         source.traffic.take_if(|traffic| traffic.count == Some(0));
-        self.wake_source(service);
+        self.wake_source(messaging, service, out);
     }
 
-    pub(super) fn wake_source(&mut self, service: usize) {
+    pub(super) fn wake_source(&mut self, messaging: &Messaging, service: ServiceId, out: &mut Context) {
         let runner = Runner { service, thread: 0 };
         if self.app(runner).is_running() && self.thread(runner).plan.is_empty() {
-            self.replan(runner);
+            self.replan(messaging, runner, out);
         }
     }
 
     /// Takes up one request, or for a transaction all that wait. Says whether there was any.
-    pub(super) fn take_requests(&mut self, runner: Runner) -> bool {
-        let source = &mut self.apps.services[runner.service];
+    pub(super) fn take_requests(&mut self, runner: Runner, out: &mut Context) -> bool {
+        let source = &mut self.services[runner.service];
         let count = source.requests.len().min(if source.is_transactional() { usize::MAX } else { 1 });
         let requests: Vec<_> = source.requests.drain(..count).collect();
-        let jobs: Vec<_> = requests.iter().map(|request| self.event_for(runner, request)).collect();
+        let jobs: Vec<_> = requests.iter().map(|request| self.event_for(runner, request, out)).collect();
         if count > 0 {
             self.open_batch(runner, jobs);
         }
-        if self.app(runner).settings.flag(Key::Resend) {
+        if self.app(runner).settings.get(Setting::Resend) {
             self.thread_mut(runner).unanswered = requests;
         }
         count > 0
@@ -95,36 +96,36 @@ impl World {
     /// The process is stopping, and the callers that it has not answered will ask again.
     pub(super) fn resend_unanswered(&mut self, runner: Runner) {
         for request in std::mem::take(&mut self.thread_mut(runner).unanswered).into_iter().rev() {
-            self.apps.services[runner.service].requests.push_front(request);
+            self.services[runner.service].requests.push_front(request);
         }
     }
 
-    fn event_for(&mut self, runner: Runner, request: &Request) -> Job {
+    fn event_for(&mut self, runner: Runner, request: &Request, out: &mut Context) -> Job {
         work::spend(Cost::Request, 1);
         let value = request.values[0].clone();
-        self.apps.events += 1;
+        self.events += 1;
         let version = request.key.as_ref().map_or(1, |key| {
-            let version = Arc::make_mut(&mut self.apps.versions).entry(key.clone()).or_default();
+            let version = Arc::make_mut(&mut self.versions).entry(key.clone()).or_default();
             *version += 1;
             *version
         });
         let fresh = || {
-            if self.app(runner).settings.word(Key::EventIds) == "request" {
+            if self.app(runner).settings.get(Setting::EventIds) == EventIdRule::Request {
                 value.clone()
             } else {
-                format!("e{}", self.apps.events).into()
+                format!("e{}", self.events).into()
             }
         };
         let id = request.id.clone().unwrap_or_else(fresh);
-        let event = self.apps.event_ids.issue(&id, request.identity());
+        let event = out.ids.events.issue(&id, request.identity());
         let source = self.app(runner);
         let mut fact = Fact { event, value: Some(value), key: request.key.clone(), headers: Vec::new() };
         fact.set(EVENT_ID, &id);
         fact.set(
             "event_type",
-            &request.event_type.as_ref().or(source.settings.text(Key::EventType)).map_or("Created", |name| name),
+            &request.event_type.as_ref().or(source.settings.text(Setting::EventType)).map_or("Created", |name| name),
         );
-        fact.set(OCCURRED_AT, &request.occurred_at.map_or(self.now.0, |time| time.0));
+        fact.set(OCCURRED_AT, &request.occurred_at.map_or(out.now.0, |time| time.0));
         fact.set(EVENT_VERSION, &version);
         fact.sign(&source.name);
         request.amount.into_iter().for_each(|amount| fact.set(AMOUNT, &amount));
@@ -132,12 +133,12 @@ impl World {
         Job { fact: Arc::new(fact), origin: Origin::Request(target) }
     }
 
-    pub(super) fn source_step(&mut self, runner: Runner, step: Step, out: &mut Trace) {
+    pub(super) fn source_step(&mut self, messaging: &mut Messaging, runner: Runner, step: Step, out: &mut Context) {
         let job = self.job(runner);
         let Origin::Request(target) = &job.origin else { return };
         let ended = match step {
             Step::Write => self.write_request(runner, &job, target, out),
-            Step::Send => self.send_event(runner, &job, target, out),
+            Step::Send => self.send_event(messaging, runner, &job, target, out),
             _ => self.save_request(runner, &job, target, out),
         };
         if let Err(what) = ended {
@@ -152,10 +153,10 @@ impl World {
     }
 
     /// An error is what ended the request.
-    fn write_request(&mut self, runner: Runner, job: &Job, topic: &Name, out: &mut Trace) -> Result<(), What> {
+    fn write_request(&mut self, runner: Runner, job: &Job, topic: &Name, out: &mut Context) -> Result<(), What> {
         let (source, fact) = (self.app(runner), job.fact.clone());
-        let (book, unique) = (source.name.clone(), source.settings.flag(Key::UniqueEventId));
-        if source.settings.word(Key::Publish) == "outbox" {
+        let (book, unique) = (source.name.clone(), source.settings.get(Setting::UniqueEventId));
+        if source.settings.get(Setting::Publish) == Publish::Outbox {
             let id = self.database_of(runner).map_or(0, |database| database.next_id());
             let row = OutboxRow {
                 id,
@@ -177,11 +178,11 @@ impl World {
     }
 
     fn is_struck(&mut self, runner: Runner, job: &Job) -> bool {
-        self.apps.services[runner.service].strike(&job.fact.name(), &Misdeed::ALL).is_some()
+        self.services[runner.service].strike(&job.fact.name(), &FaultKind::ALL).is_some()
     }
 
     /// A source's fault fails its database commit.
-    fn save_request(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Trace) -> Result<(), What> {
+    fn save_request(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Context) -> Result<(), What> {
         if self.is_struck(runner, job) {
             return Err(What::RolledBack);
         }
@@ -194,14 +195,22 @@ impl World {
     }
 
     /// Without a database, the send is all that happens, and a fault fails it.
-    fn send_event(&mut self, runner: Runner, job: &Job, target: &Name, out: &mut Trace) -> Result<(), What> {
+    fn send_event(
+        &mut self,
+        messaging: &mut Messaging,
+        runner: Runner,
+        job: &Job,
+        target: &Name,
+        out: &mut Context,
+    ) -> Result<(), What> {
         let (source, thread) = (self.app(runner), self.thread(runner));
-        let (is_direct, transactional) = (source.settings.word(Key::Publish) == "direct", source.is_transactional());
+        let (is_direct, transactional) =
+            (source.settings.get(Setting::Publish) == Publish::Direct, source.is_transactional());
         let is_first_try = thread.call == super::thread::Call::NotMade;
         if is_direct && is_first_try && self.is_struck(runner, job) {
             return Err(What::SendFailed);
         }
-        let Some(result) = self.send_output(runner, &job.fact, target, out) else { return Ok(()) };
+        let Some(result) = self.send_output(messaging, runner, &job.fact, target, out) else { return Ok(()) };
         let sent = result.map_err(|_| What::SendFailed)?;
         if is_direct && !transactional {
             self.hop(runner, job, What::Happened(target.clone()), out);
@@ -211,7 +220,7 @@ impl World {
     }
 
     /// The requests of a transaction that has committed have happened.
-    pub(super) fn confirm_requests(&mut self, runner: Runner, out: &mut Trace) {
+    pub(super) fn confirm_requests(&mut self, runner: Runner, out: &mut Context) {
         for (job, _) in self.thread(runner).done.iter().filter(|(_, went_well)| *went_well) {
             if let Origin::Request(target) = &job.origin {
                 self.hop(runner, job, What::Happened(target.clone()), out);

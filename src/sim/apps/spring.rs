@@ -4,13 +4,14 @@ mod acks;
 mod fix;
 mod polling;
 
-use super::{Runner, Service, Step};
-use crate::sim::fingerprint::Print;
-use crate::sim::offsets::Commit;
-use crate::sim::settings::Key;
-use crate::sim::{Command, CommitWhat, Failure, Instant, Millis, Offset, Offsets, TopicPartition, Trace, World};
-use std::collections::BTreeMap;
-use std::collections::VecDeque;
+use super::{Apps, Runner, Service, Step};
+use crate::sim::kafka::offsets::Commit;
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{AckMode, CommitWhen, Framework, Setting};
+use crate::sim::{
+    Command, CommitWhat, Context, Failure, Fingerprint, Instant, Millis, Offset, Offsets, TopicPartition,
+};
+use std::collections::{BTreeMap, VecDeque};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Container {
@@ -29,8 +30,6 @@ pub struct Container {
     nacked_until: Option<Instant>,
     /// With `asyncAcks`: the last poll's offsets that are not committed yet, each with whether it is acknowledged.
     outstanding: Vec<(TopicPartition, Offset, bool)>,
-    /// The commit that it is making, with its leader epochs.
-    sending: Vec<Commit>,
     fix: fix::Memory,
     pub(super) trouble: Trouble,
 }
@@ -74,84 +73,99 @@ impl Container {
 
 impl Container {
     /// It waits in a poll whose empty return would give it something to do.
-    pub(super) fn poll_end_that_matters(&self, has_acks: bool) -> Option<Instant> {
+    pub(in crate::sim) fn poll_end_that_matters(&self, has_acks: bool) -> Option<Instant> {
         self.poll_ends.filter(|_| has_acks || !self.rejected.is_empty() || self.nacked_until.is_some())
     }
 
     /// It is in the middle of a poll, with nothing else to do.
-    pub(super) fn waits_at(&self, now: Instant) -> bool {
+    pub(in crate::sim) fn waits_at(&self, now: Instant) -> bool {
         self.agenda.is_empty() && self.poll_ends.is_some_and(|end| end > now)
     }
 
     /// When `ack-time` will have passed.
-    pub(super) fn ack_time_ends(&self, service: &Service) -> Option<Instant> {
-        service.times_acks().then(|| self.timed_from.beyond(service.settings.millis(Key::AckTime)))
+    pub(in crate::sim) fn ack_time_ends(&self, service: &Service) -> Option<Instant> {
+        service.times_acks().then(|| self.timed_from.beyond(service.settings.get(Setting::AckTime)))
     }
 
-    pub(super) fn print(&self, service: &Service, print: &mut Print) {
-        let Container { agenda, owes_chores, count, has_new_ack, rejected, outstanding, fix, trouble, .. } = self;
-        print.add((agenda, owes_chores, rejected, outstanding, trouble));
-        print.add((service.counts_acks().then_some(count), has_new_ack));
-        let fix = service.settings.flag(Key::FixTxOffsets).then_some(fix);
-        print.add(fix);
+    pub(in crate::sim) fn hash_into(&self, service: &Service, fingerprint: &mut Fingerprint) {
+        // `ack_time_ends` stands for `timed_from`.
+        let Container {
+            agenda,
+            owes_chores,
+            count,
+            timed_from: _,
+            has_new_ack,
+            poll_ends,
+            rejected,
+            nacked_until,
+            outstanding,
+            fix,
+            trouble,
+        } = self;
+
+        fingerprint.add((agenda, owes_chores, rejected, outstanding, trouble));
+        fingerprint.add((service.counts_acks().then_some(count), has_new_ack));
+        let fix = service.settings.get(Setting::FixTxOffsets).then_some(fix);
+        fingerprint.add(fix);
         if fix.is_some() || !rejected.is_empty() || !outstanding.is_empty() {
-            print.pin_offsets();
+            fingerprint.pin_offsets();
         }
-        let after_nack = self.nacked_until.map(|until| until.beyond(Millis(0)));
-        for moment in [self.poll_ends, after_nack, self.ack_time_ends(service)] {
-            print.each(moment, Print::until);
+        let after_nack = nacked_until.map(|until| until.beyond(Millis(0)));
+        for moment in [*poll_ends, after_nack, self.ack_time_ends(service)] {
+            fingerprint.each(moment, Fingerprint::until);
         }
     }
 }
 
 impl Service {
     pub fn is_spring(&self) -> bool {
-        self.settings.word(Key::Framework) == "spring"
+        self.settings.get(Setting::Framework) == Framework::Spring
     }
 
-    /// Empty where the container does not commit.
-    fn ack_mode(&self) -> &'static str {
-        if self.is_spring() && self.commits() != "auto" { self.settings.word(Key::AckMode) } else { "" }
+    /// `None` where the container does not commit.
+    fn ack_mode(&self) -> Option<AckMode> {
+        (self.is_spring() && self.commits() != CommitWhen::Auto).then(|| self.settings.get(Setting::AckMode))
     }
 
     fn counts_acks(&self) -> bool {
-        self.ack_mode().starts_with("count")
+        matches!(self.ack_mode(), Some(AckMode::Count | AckMode::CountTime))
     }
 
     fn times_acks(&self) -> bool {
-        self.ack_mode().ends_with("time")
+        matches!(self.ack_mode(), Some(AckMode::Time | AckMode::CountTime))
     }
 
     pub fn acknowledges_by_hand(&self) -> bool {
-        self.ack_mode().starts_with("manual")
+        self.ack_mode().is_some_and(AckMode::is_manual)
     }
 
     pub(super) fn commits_each_record(&self) -> bool {
-        self.ack_mode() == "record" || (self.ack_mode() == "manual_immediate" && !self.has_workers())
+        self.ack_mode() == Some(AckMode::Record)
+            || (self.ack_mode() == Some(AckMode::ManualImmediate) && !self.has_workers())
     }
 
     pub(super) fn commits_after_poll(&self) -> bool {
-        !self.ack_mode().is_empty() && !self.commits_each_record() && !self.is_transactional()
+        self.ack_mode().is_some() && !self.commits_each_record() && !self.is_transactional()
     }
 }
 
-impl World {
+impl Apps {
     fn container(&mut self, runner: Runner) -> &mut Container {
         &mut self.thread_mut(runner).container
     }
 
-    pub(super) fn is_container(&self, runner: Runner) -> bool {
+    pub(in crate::sim) fn is_container(&self, runner: Runner) -> bool {
         self.app(runner).is_spring() && self.thread(runner).boss.is_none()
     }
 
     /// What the container does before its next record or poll. A chore stays on the agenda until it is done.
-    pub(super) fn container_chore(&mut self, runner: Runner) -> Option<Step> {
+    pub(super) fn container_chore(&mut self, messaging: &Messaging, runner: Runner, now: Instant) -> Option<Step> {
         let (service, thread) = (self.app(runner), self.thread(runner));
         if !self.is_container(runner) || thread.backing_off {
             return None;
         }
         let (counts, times, is_idle) = (service.counts_acks(), service.times_acks(), thread.jobs.is_empty());
-        let is_automatic = service.ack_mode().is_empty();
+        let is_automatic = service.ack_mode().is_none();
         let container = self.container(runner);
         if std::mem::take(&mut container.has_new_ack) && (counts || times) {
             container.agenda.push_back(Chore::Weigh);
@@ -162,9 +176,11 @@ impl World {
         loop {
             let chore = *self.container(runner).agenda.front()?;
             let commits = match chore {
-                Chore::Commit if !is_automatic && !self.done_offsets(runner).is_empty() => return Some(Step::Commit),
-                Chore::Fix if self.has_offsets_to_fix(runner) => return Some(Step::FixOffsets),
-                Chore::Weigh => self.is_commit_due(runner),
+                Chore::Commit if !is_automatic && !self.done_offsets(messaging, runner).is_empty() => {
+                    return Some(Step::Commit);
+                }
+                Chore::Fix if self.has_offsets_to_fix(messaging, runner) => return Some(Step::FixOffsets),
+                Chore::Weigh => self.is_commit_due(runner, now),
                 Chore::Drain => counts && std::mem::take(&mut self.container(runner).count) > 0,
                 _ => false,
             };
@@ -174,21 +190,23 @@ impl World {
     }
 
     /// Takes the chores within the current step, and says whether it got through without blocking.
-    fn do_chores(&mut self, runner: Runner, out: &mut Trace) -> bool {
-        while let Some(step) = self.container_chore(runner).filter(|_| !self.thread(runner).is_blocked()) {
-            self.reader_step(runner, step, out);
+    fn do_chores(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) -> bool {
+        while let Some(step) =
+            self.container_chore(messaging, runner, out.now).filter(|_| !self.thread(runner).is_blocked())
+        {
+            self.reader_step(messaging, runner, step, out);
         }
         !self.thread(runner).is_blocked()
     }
 
     /// The container's `processCommits`. A limit that is reached starts afresh, even with nothing to commit.
-    pub(super) fn is_commit_due(&mut self, runner: Runner) -> bool {
-        let (service, container, now) = (self.app(runner), &self.thread(runner).container, self.now);
+    pub(super) fn is_commit_due(&mut self, runner: Runner, now: Instant) -> bool {
+        let (service, container, now) = (self.app(runner), &self.thread(runner).container, now);
         if !service.counts_acks() && !service.times_acks() {
             return service.commits_after_poll();
         }
-        let is_due = (service.counts_acks() && container.count >= service.settings.number(Key::AckCount))
-            || (service.times_acks() && now - container.timed_from > service.settings.millis(Key::AckTime));
+        let is_due = (service.counts_acks() && container.count >= service.settings.get(Setting::AckCount))
+            || (service.times_acks() && now - container.timed_from > service.settings.get(Setting::AckTime));
         if is_due {
             let container = self.container(runner);
             (container.count, container.timed_from) = (0, now);
@@ -196,47 +214,38 @@ impl World {
         is_due
     }
 
-    pub(super) fn container_commit_step(&mut self, runner: Runner, out: &mut Trace) {
-        let commits = self.with_epochs(self.done_offsets(runner));
-        let Some(result) = self.container_commit(runner, commits, out) else { return };
+    pub(super) fn container_commit_step(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
+        let commits = self.with_epochs(messaging, self.done_offsets(messaging, runner));
+        let Some(result) = self.container_commit(messaging, runner, commits, out) else { return };
         self.thread_mut(runner).acks = BTreeMap::default();
         // A commit of one record is made within the listener's call, so its failure looks like the record's.
         if result.is_err_and(|failure| failure.name == Failure::NOT_A_MEMBER.name)
             && self.thread(runner).in_job
             && self.app(runner).commits_each_record()
         {
-            self.handle_error(runner, Trouble::CommitFailed, false);
+            self.handle_error(messaging, runner, Trouble::CommitFailed, false, out.now);
         }
     }
 
     /// Each offset with the leader epoch of the record before it.
-    pub(super) fn with_epochs(&self, offsets: Offsets) -> Vec<Commit> {
-        let epoch = |at: &TopicPartition, offset: Offset| Some(self.log(at)?.epoch_at(Offset(offset.0 - 1)));
+    pub(super) fn with_epochs(&self, messaging: &Messaging, offsets: Offsets) -> Vec<Commit> {
+        let epoch = |at: &TopicPartition, offset: Offset| Some(messaging.kafka.log(at)?.epoch_at(Offset(offset.0 - 1)));
         offsets.into_iter().map(|(at, offset)| Commit { epoch: epoch(&at, offset), at, offset }).collect()
-    }
-
-    /// Offsets that an application spells out carry no leader epoch, but a container's do.
-    pub(in crate::sim) fn spelt_commits(&self, offsets: &Offsets) -> Vec<Commit> {
-        let mut threads = self.services().iter().flat_map(|service| &service.threads);
-        let sender = threads.find(|thread| !thread.container.sending.is_empty());
-        sender.map_or_else(|| Commit::plain(offsets), |thread| thread.container.sending.clone())
     }
 
     /// `commitSync`. `None` until it has returned.
     fn container_commit(
         &mut self,
+        messaging: &mut Messaging,
         runner: Runner,
         commits: Vec<Commit>,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Option<Result<(), Failure>> {
         let (client, from) = (self.thread(runner).reader.clone(), out.len());
         let offsets: Offsets = commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect();
         if !offsets.is_empty() {
-            self.container(runner).sending = commits;
-            let what = CommitWhat::Offsets(offsets.clone());
-            let returned = self.call(runner, &client.clone(), Command::Commit { client, what }, out);
-            self.container(runner).sending.clear();
-            _ = returned?;
+            let what = CommitWhat::WithEpochs(commits);
+            _ = self.call(messaging, runner, &client.clone(), Command::Commit { client, what }, out)?;
         }
         let (failure, container) = (out.failure_since(from), self.container(runner));
         match failure {

@@ -1,14 +1,15 @@
 //! `step`: one service goes on while the others and the clock stand still.
 
-use super::{AppEvent, Runner, Step};
-use crate::sim::{Cause, Instant, Name, Place, Refusal, Trace, World};
+use super::{AppEvent, Apps, Runner, Step};
+use crate::sim::messaging::Messaging;
+use crate::sim::{Argument, Cause, Context, Instant, Name, Refusal, ServiceId};
 
 /// The most steps that `step … to=` takes on its way.
 const FARTHEST_STEP: u32 = 1000;
 
 /// How far a `step` has come.
 pub(in crate::sim) struct Stepping {
-    service: usize,
+    service: ServiceId,
     /// The most that it takes.
     count: u32,
     to: Option<Step>,
@@ -24,7 +25,7 @@ impl Stepping {
     }
 }
 
-impl World {
+impl Apps {
     /// To take `count` steps, or go on until `to` is the next one. The clock stands still.
     pub(in crate::sim) fn plan_steps(
         &self,
@@ -36,14 +37,19 @@ impl World {
         let service = self.find_live_service(name)?;
         let threads = self.services()[service].threads.len();
         if thread.is_some_and(|thread| thread as usize > threads) {
-            return Err(Cause::other("refusal.no-such-thread", name, &threads).at(Place::Option("thread")));
+            return Err(Cause::other("refusal.no-such-thread", name, &threads).at(Argument::Option("thread")));
         }
         let count = count.unwrap_or(if to.is_some() { FARTHEST_STEP } else { 1 });
         Ok(Stepping { service, count, to, thread, taken: 0, last: None })
     }
 
     /// Says whether that was the last.
-    pub(in crate::sim) fn step_turn(&mut self, stepping: &mut Stepping, out: &mut Trace) -> Result<bool, Refusal> {
+    pub(in crate::sim) fn step_turn(
+        &mut self,
+        messaging: &mut Messaging,
+        stepping: &mut Stepping,
+        out: &mut Context,
+    ) -> Result<bool, Refusal> {
         let Stepping { service, count, to, thread, taken, last } = *stepping;
         let name = &self.services()[service].name.clone();
         let ready = self
@@ -52,14 +58,14 @@ impl World {
         // A thread that has work in hand comes before one that would only look for more.
         let order = |(runner, due): &(Runner, Option<Instant>)| {
             let looks = matches!(self.thread(*runner).next_step(), Some(Step::Poll | Step::Get | Step::Claim));
-            (looks, due.unwrap_or(Instant(i64::MAX)).max(self.now), Some(*runner) != last)
+            (looks, due.unwrap_or(Instant(i64::MAX)).max(out.now), Some(*runner) != last)
         };
         let next = ready.min_by_key(order).and_then(|(runner, _)| Some((runner, self.thread(runner).next_step()?)));
         match next {
             Some((_, step)) if Some(step) == to && taken > 0 => Ok(true),
             Some((runner, step)) => {
                 out.emit(AppEvent::Stepped { service: name.clone(), step });
-                self.take_step(runner, out);
+                self.take_step(messaging, runner, out);
                 (stepping.taken, stepping.last) = (taken + 1, Some(runner));
                 let is_last = stepping.taken >= count;
                 if is_last && to.is_some() { Err(never_reached(name, to)) } else { Ok(is_last) }
@@ -77,5 +83,5 @@ impl World {
 }
 
 fn never_reached(service: &Name, step: Option<Step>) -> Refusal {
-    Cause::other("refusal.step-not-reached", service, &step.map_or("", Step::name)).at(Place::Option("to"))
+    Cause::other("refusal.step-not-reached", service, &step.map_or("", Step::name)).at(Argument::Option("to"))
 }

@@ -2,13 +2,13 @@
 
 use super::database::{Conflict, Database, Write};
 use super::spring::Container;
-use super::{AppEvent, Fact, Hop, Job, Request, Runner, Service, Step, What};
-use crate::sim::client::Role;
-use crate::sim::sending::{SendingCommand, SendingEvent};
-use crate::sim::settings::Key;
-use crate::sim::{Command, Event, Failure, Instant, Name, Offset, Partition, TopicPartition, Trace, World};
-use std::collections::BTreeMap;
-use std::collections::VecDeque;
+use super::{AppEvent, Apps, Fact, Hop, Job, Request, Runner, Service, Step, What};
+use crate::sim::clients::Role;
+use crate::sim::clients::producer::{SendingCommand, SendingEvent};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::Setting;
+use crate::sim::{Command, Context, Event, Failure, Instant, Name, Offset, Partition, TopicPartition};
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,7 +17,7 @@ pub struct Thread {
     pub reader: Name,
     /// Its producer outside transactions, and the one inside them.
     pub writer: Name,
-    pub(super) transactor: Name,
+    pub(in crate::sim) transactor: Name,
     /// For a worker: the thread that hands it work.
     pub boss: Option<usize>,
     /// The steps that come next. It is empty while there is nothing to do.
@@ -31,26 +31,26 @@ pub struct Thread {
     /// When its next step is due. `None` while only news can give it one.
     pub due: Option<Instant>,
     /// Its next poll or claim waits this long, unless news comes or it is backing off.
-    pub(super) rests_until: Instant,
+    pub(in crate::sim) rests_until: Instant,
     pub backing_off: bool,
     /// How many steps were planned for the current job.
-    pub(super) planned: usize,
+    pub(in crate::sim) planned: usize,
     pub call: Call,
     /// Whether that call is a send, rather than a commit or an abort.
-    pub(super) awaits_send: bool,
+    pub(in crate::sim) awaits_send: bool,
     /// The offsets after the records that are done and not committed.
-    pub(super) acks: BTreeMap<TopicPartition, Offset>,
+    pub(in crate::sim) acks: BTreeMap<TopicPartition, Offset>,
     /// How often the record or message at each place has failed.
-    pub(super) attempts: BTreeMap<Name, u32>,
+    pub(in crate::sim) attempts: BTreeMap<Name, u32>,
     /// Whether the exception being handled is one that is never retried.
-    pub(super) fatal: bool,
+    pub(in crate::sim) fatal: bool,
     /// The client's error that is about to end its loop.
-    pub(super) uncaught: Option<Failure>,
-    pub(super) container: Container,
+    pub(in crate::sim) uncaught: Option<Failure>,
+    pub(in crate::sim) container: Container,
     /// The partitions that `reset-offsets` has been applied to.
-    pub(super) sought: Vec<TopicPartition>,
+    pub(in crate::sim) sought: Vec<TopicPartition>,
     /// A source's requests of this batch, if their callers will make them again for want of an answer.
-    pub(super) unanswered: Vec<Arc<Request>>,
+    pub(in crate::sim) unanswered: Vec<Arc<Request>>,
 }
 
 /// How the call that the current step made stands.
@@ -83,17 +83,17 @@ impl Thread {
     }
 }
 
-impl World {
-    pub(super) fn app(&self, runner: Runner) -> &Service {
-        &self.apps.services[runner.service]
+impl Apps {
+    pub(in crate::sim) fn app(&self, runner: Runner) -> &Service {
+        &self.services[runner.service]
     }
 
-    pub(super) fn thread(&self, runner: Runner) -> &Thread {
+    pub(in crate::sim) fn thread(&self, runner: Runner) -> &Thread {
         &self.app(runner).threads[runner.thread]
     }
 
     pub(super) fn thread_mut(&mut self, runner: Runner) -> &mut Thread {
-        &mut self.apps.services[runner.service].threads[runner.thread]
+        &mut self.services[runner.service].threads[runner.thread]
     }
 
     /// Only steps that are planned for a job ask for it.
@@ -101,11 +101,11 @@ impl World {
         self.thread(runner).jobs[0].clone()
     }
 
-    pub(super) fn hop(&self, runner: Runner, job: &Job, what: What, out: &mut Trace) {
+    pub(super) fn hop(&self, runner: Runner, job: &Job, what: What, out: &mut Context) {
         let (service, client) = (self.app(runner), self.thread(runner).reader.clone());
         let (book, job) = (service.book().clone(), job.clone());
         out.emit(AppEvent::Hop(Arc::new(Hop {
-            time: self.now,
+            time: out.now,
             service: service.name.clone(),
             book,
             client,
@@ -115,30 +115,37 @@ impl World {
     }
 
     /// Gives a command as a person would, and says how it went at once.
-    pub(super) fn perform(&mut self, command: Command, out: &mut Trace) -> Result<(), Failure> {
+    pub(super) fn perform(
+        &mut self,
+        messaging: &mut Messaging,
+        command: Command,
+        out: &mut Context,
+    ) -> Result<(), Failure> {
         let from = out.len();
-        self.hand_over(&command, out).map_err(|_| Failure::CLIENT_GONE)?;
+        messaging.hand_over(&command, out).map_err(|_| Failure::CLIENT_GONE)?;
         out.failure_since(from).map_or(Ok(()), Err)
     }
 
     /// Makes a call that may block `client`, once. `None` until it has returned; the step is then taken again.
     pub(super) fn call(
         &mut self,
+        messaging: &mut Messaging,
         runner: Runner,
         client: &Name,
         command: Command,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Option<Result<(), Failure>> {
         if self.thread(runner).call == Call::NotMade {
             // What came before is no answer to this call.
-            self.notice(out);
+            self.wake(messaging, out);
+            self.blocked.insert(runner);
             let thread = self.thread_mut(runner);
             thread.call = Call::Awaited(client.clone());
             thread.awaits_send = matches!(command, Command::Sending(SendingCommand::Produce(_)));
-            if self.hand_over(&command, out).is_err() {
+            if messaging.hand_over(&command, out).is_err() {
                 self.thread_mut(runner).call = Call::Returned(Err(Failure::CLIENT_GONE));
             }
-            self.notice(out);
+            self.wake(messaging, out);
         }
         let Call::Returned(result) = self.thread(runner).call else { return None };
         self.thread_mut(runner).call = Call::NotMade;
@@ -148,14 +155,16 @@ impl World {
     /// Sends to a topic and waits for the answer, or puts on a queue.
     pub(super) fn deliver(
         &mut self,
+        messaging: &mut Messaging,
         runner: Runner,
         fact: &Fact,
         to: (&Name, Option<Partition>),
         by: &Name,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Option<Result<(), Failure>> {
-        if self.topic(to.0).is_some() {
+        if messaging.kafka.topic(to.0).is_some() {
             return self.call(
+                messaging,
                 runner,
                 by,
                 Command::Sending(SendingCommand::Produce(fact.produce(to.0, to.1, Some(by)))),
@@ -163,37 +172,42 @@ impl World {
             );
         }
         let by = self.app(runner).uses_syncpoint(self.thread(runner)).then(|| self.thread(runner).reader.clone());
-        Some(self.perform(Command::Queue(fact.put(to.0, by)), out))
+        Some(self.perform(messaging, Command::Queue(fact.put(to.0, by)), out))
     }
 
     /// Sends the service's output, waiting for the answer or not, and says where it is then.
     pub(super) fn send_output(
         &mut self,
+        messaging: &mut Messaging,
         runner: Runner,
         fact: &Fact,
         output: &Name,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Option<Result<What, Failure>> {
         let by = self.app(runner).sender(self.thread(runner)).clone();
-        let result = if self.app(runner).settings.flag(Key::OutputWait) || self.topic(output).is_none() {
-            self.deliver(runner, fact, (output, None), &by, out)?
+        let result = if self.app(runner).settings.get(Setting::OutputWait) || messaging.kafka.topic(output).is_none() {
+            self.deliver(messaging, runner, fact, (output, None), &by, out)?
         } else {
             let from = out.len();
-            let sent = self.perform(Command::Sending(SendingCommand::Send(fact.produce(output, None, Some(&by)))), out);
+            let sent = self.perform(
+                messaging,
+                Command::Sending(SendingCommand::Send(fact.produce(output, None, Some(&by)))),
+                out,
+            );
             // Nobody looks at what the callback is told.
             let is_callbacks = |event: &Event| matches!(event, Event::Sending(SendingEvent::SendFailed { .. }));
             if out.since(from).iter().any(is_callbacks) { Ok(()) } else { sent }
         };
-        let is_buffered = self.client(&by).is_some_and(|client| match &client.role {
-            Role::Producer(producer) => !producer.outbox.buffer.is_empty(),
+        let is_buffered = messaging.clients.client(&by).is_some_and(|client| match &client.role {
+            Role::Producer(producer) => !producer.accumulator.buffer.is_empty(),
             _ => false,
         });
         Some(result.map(|()| if is_buffered { What::Buffered(output.clone()) } else { What::Sent(output.clone()) }))
     }
 
     pub(super) fn database_of(&mut self, runner: Runner) -> Option<&mut Database> {
-        let name = self.apps.services[runner.service].database.as_ref()?;
-        self.apps.databases.iter_mut().find(|database| database.name == *name).map(Arc::make_mut)
+        let name = self.services[runner.service].database.as_ref()?;
+        self.databases.get_mut(name)
     }
 
     /// Adds `write` to the thread's transaction. With `unique`, a row of the same key stops it or makes it wait.
@@ -202,13 +216,14 @@ impl World {
         runner: Runner,
         write: Write,
         unique: bool,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<(), Conflict> {
         let session = (runner.service, runner.thread);
         let Some(database) = self.database_of(runner) else { return Ok(()) };
         match unique.then(|| database.conflict(session, &write)).flatten() {
             None => database.open.push((session, write)),
             Some(Conflict::Locked) => {
+                self.blocked.insert(runner);
                 self.thread_mut(runner).call = Call::Locked;
                 out.emit(AppEvent::Locked { service: self.app(runner).name.clone() });
                 return Err(Conflict::Locked);
@@ -221,9 +236,9 @@ impl World {
     /// Ends the thread's database transaction, which lets those that wait for a lock try again.
     pub(super) fn end_writes(&mut self, runner: Runner, commit: bool) -> Vec<Write> {
         let writes = self.database_of(runner).map(|database| database.end((runner.service, runner.thread), commit));
-        for thread in self.apps.services.iter_mut().flat_map(|service| &mut service.threads) {
-            if thread.call == Call::Locked {
-                thread.call = Call::NotMade;
+        for runner in self.blocked.clone() {
+            if self.thread(runner).call == Call::Locked {
+                self.thread_mut(runner).call = Call::NotMade;
             }
         }
         writes.unwrap_or_default()

@@ -1,25 +1,36 @@
 //! Waking the threads that news concerns.
 
 use super::thread::Call;
-use super::{AppEvent, Duty, Runner, Step, What};
+use super::{AppEvent, Apps, Duty, Runner, Step, What};
 use crate::limits::work::{self, Cost};
-use crate::sim::cluster::ClusterEvent;
+use crate::sim::clients::producer::SendingEvent;
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::messaging::Messaging;
 use crate::sim::queues::QueueEvent;
-use crate::sim::sending::SendingEvent;
-use crate::sim::{Event, Trace, World};
+use crate::sim::{Context, Event, Instant, ServiceId};
 
-impl World {
-    /// Called after every command, timer and step, with the number of events that there were before it.
-    pub(in crate::sim) fn notice_apps(&mut self, from: usize, out: &mut Trace) {
-        for service in 0..self.services().len() {
-            for thread in work::each(Cost::Look, 0..self.services()[service].threads.len()) {
+impl Apps {
+    /// Shows the threads what has happened since they last looked.
+    pub(in crate::sim) fn wake(&mut self, messaging: &Messaging, out: &mut Context) {
+        let from = std::mem::replace(&mut out.noticed, out.events.len());
+        let events = out.since(from);
+        for runner in work::each(Cost::Visit, std::mem::take(&mut self.blocked)) {
+            if let Some(result) = self.answer_for(messaging, runner, events) {
+                self.thread_mut(runner).call = Call::Returned(result);
+            }
+            if self.thread(runner).is_blocked() {
+                self.blocked.insert(runner);
+            }
+        }
+        let mut concerned: Vec<_> = events.iter().flat_map(|event| self.audience(messaging, event)).copied().collect();
+        concerned.sort();
+        concerned.dedup();
+        for service in concerned {
+            for thread in work::each(Cost::Visit, 0..self.services()[service].threads.len()) {
                 let runner = Runner { service, thread };
-                if let Some(result) = self.answer_for(runner, out.since(from)) {
-                    self.thread_mut(runner).call = Call::Returned(result);
-                }
-                if self.is_resting(runner) && self.has_news_in(runner, out.since(from)) {
+                if self.is_resting(runner) && self.has_news_in(messaging, runner, events, out.now) {
                     let service = self.app(runner);
-                    let at = if service.duty == Duty::Relay { service.next_claim(self.now) } else { self.now };
+                    let at = if service.duty == Duty::Relay { service.next_claim(out.now) } else { out.now };
                     let thread = self.thread_mut(runner);
                     thread.rests_until = thread.rests_until.min(at);
                     thread.due = Some(thread.rests_until);
@@ -28,13 +39,45 @@ impl World {
         }
     }
 
+    /// At least the services to which `is_news_to` says that it is news.
+    fn audience<'a>(&'a self, messaging: &Messaging, event: &Event) -> impl Iterator<Item = &'a ServiceId> + use<'a> {
+        let index = &*self.index;
+        let lists: Vec<&Vec<ServiceId>> = match event {
+            _ if self.services.is_empty() => Vec::new(),
+            Event::Appended { at, .. } | Event::MarkerWritten { at, .. } => {
+                Vec::from_iter(index.by_topic.get(&at.topic))
+            }
+            Event::RebalanceStarted { group }
+            | Event::RebalanceEnded { group, .. }
+            | Event::MemberLeft { group, .. }
+            | Event::OffsetsMarkerWritten { group, .. } => Vec::from_iter(index.by_book.get(group)),
+            Event::Revoked { consumer, .. } => {
+                Vec::from_iter(messaging.clients.consumer(consumer).and_then(|it| index.by_book.get(&it.group)))
+            }
+            Event::Cluster(ClusterEvent::EpochCommitted { .. }) => Vec::new(),
+            Event::Cluster(_) => index.by_topic.values().collect(),
+            Event::Share(_) | Event::Stopped { .. } => vec![&index.share_readers],
+            Event::Queue(_) => vec![&index.queue_readers],
+            Event::App(AppEvent::Hop(hop)) if matches!(hop.what, What::Outboxed | What::Republished) => {
+                vec![&index.relays]
+            }
+            _ => Vec::new(),
+        };
+        work::each(Cost::Scan, lists.into_iter().flatten())
+    }
+
     fn is_resting(&self, runner: Runner) -> bool {
         let thread = self.thread(runner);
         matches!(thread.next_step(), Some(Step::Poll | Step::Get | Step::Claim)) && !thread.backing_off
     }
 
     /// How the call that the thread waits in has ended, if it has.
-    fn answer_for(&self, runner: Runner, events: &[Event]) -> Option<Result<(), crate::sim::Failure>> {
+    fn answer_for(
+        &self,
+        messaging: &Messaging,
+        runner: Runner,
+        events: &[Event],
+    ) -> Option<Result<(), crate::sim::Failure>> {
         let thread = self.thread(runner);
         let Call::Awaited(client) = &thread.call else { return None };
         let ends_transaction = !thread.awaits_send;
@@ -46,20 +89,21 @@ impl World {
             Event::TxnDecided { producer, .. } if producer == client && ends_transaction => Some(Ok(())),
             _ => None,
         });
-        match self.consumer(client) {
+        match messaging.clients.consumer(client) {
             Some(consumer) => consumer.blocked.is_none().then(|| answer.unwrap_or(Ok(()))),
             None => answer,
         }
     }
 
     /// The members of a share group hear each other's polls, and would wake each other for ever if they did not look first.
-    fn has_news_in(&self, runner: Runner, events: &[Event]) -> bool {
-        work::each(Cost::Glance, events).any(|event| self.is_news_to(runner, event))
-            && !(self.app(runner).reads_share_group() && self.would_poll_share_in_vain(&self.thread(runner).reader))
+    fn has_news_in(&self, messaging: &Messaging, runner: Runner, events: &[Event], now: Instant) -> bool {
+        work::each(Cost::Scan, events).any(|event| self.is_news_to(messaging, runner, event))
+            && !(self.app(runner).reads_share_group()
+                && messaging.clients.would_poll_share_in_vain(&messaging.kafka, &self.thread(runner).reader, now))
     }
 
     /// Whether a thread that waits in a poll, a get or between claims would now find something.
-    fn is_news_to(&self, runner: Runner, event: &Event) -> bool {
+    fn is_news_to(&self, messaging: &Messaging, runner: Runner, event: &Event) -> bool {
         let service = self.app(runner);
         match (&service.duty, event) {
             (Duty::Consumer { topics, .. }, Event::Appended { at, .. } | Event::MarkerWritten { at, .. }) => {
@@ -74,13 +118,16 @@ impl World {
             ) => group == own,
             (Duty::Consumer { group, .. }, Event::Revoked { consumer, .. }) => {
                 *consumer != self.thread(runner).reader
-                    && self.consumer(consumer).is_some_and(|other| other.group == *group)
+                    && messaging.clients.consumer(consumer).is_some_and(|other| other.group == *group)
             }
-            // Each poll of an offline partition says so, and must not wake the loop that made it.
-            (Duty::Consumer { .. }, Event::Cluster(event)) => !matches!(event, ClusterEvent::Unreachable { .. }),
+            // Each poll of an offline partition says so, and must not wake the loop that made it. Nor does a commit end a poll.
+            (Duty::Consumer { .. }, Event::Cluster(event)) => {
+                !matches!(event, ClusterEvent::Unreachable { .. } | ClusterEvent::EpochCommitted { .. })
+            }
             (Duty::ShareConsumer { topic, .. }, Event::Appended { at, .. } | Event::MarkerWritten { at, .. }) => {
                 at.topic == *topic
             }
+            (Duty::ShareConsumer { .. }, Event::Cluster(ClusterEvent::EpochCommitted { .. })) => false,
             (Duty::ShareConsumer { .. }, Event::Share(_) | Event::Cluster(_) | Event::Stopped { .. }) => true,
             (Duty::QueueReader { .. }, Event::Queue(QueueEvent::UnitEnded { gets, puts, .. })) => {
                 gets.len() + puts.len() > 0

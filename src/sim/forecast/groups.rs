@@ -1,6 +1,8 @@
 //! How the members of a group that are played by hand catch up.
 
+use super::readers::readers_by_hand;
 use super::recovery::{Recovery, Unfinished};
+use super::waits::last_safe_poll;
 use crate::sim::{Command, Event, Instant, Name, World};
 
 /// How many unseen records a member may read beyond those that were processed. A filled log can hold billions.
@@ -20,14 +22,15 @@ pub(super) struct Members {
 
 impl Members {
     fn of(group: &Name, world: &World) -> Members {
-        let names = world.readers_by_hand(group);
+        let names = readers_by_hand(world, group);
         let unseen_left = world.ledger().effect_count(group) + MOST_UNSEEN * names.len();
         Members { group: group.clone(), unseen_left, changes_left: MOST_CHANGES * names.len(), received: 0, names }
     }
 
     /// Whether `name` is one of them, and does not wait in a commit.
     pub fn can_poll(&self, name: &Name, world: &World) -> bool {
-        self.names.contains(name) && world.consumer(name).is_some_and(|consumer| consumer.blocked.is_none())
+        self.names.contains(name)
+            && world.messaging.clients.consumer(name).is_some_and(|consumer| consumer.blocked.is_none())
     }
 }
 
@@ -44,8 +47,13 @@ impl Recovery<'_> {
         let Some(members) = self.members.as_mut().filter(|members| !members.names.is_empty()) else { return Ok(false) };
         let (world, before, group) = (&mut self.world, self.before, &members.group);
         let standing = |world: &World| {
-            let seats: Vec<_> = world.consumers_of(group).map(|(_, consumer)| consumer.seat.clone()).collect();
-            (world.group(group).map(|group| (group.generation, group.members.clone())), seats)
+            let member_states: Vec<_> = world
+                .messaging
+                .clients
+                .consumers_of(group)
+                .map(|(_, consumer)| consumer.member_state.clone())
+                .collect();
+            (world.group(group).map(|group| (group.generation, group.members.clone())), member_states)
         };
         let (earlier, mut is_rereading, mut received, mut unseen) = (standing(world), false, 0, 0);
         for consumer in &members.names {
@@ -56,13 +64,15 @@ impl Recovery<'_> {
                         is_rereading |= offset < before.ledger().processed_to(group, &at)
                     }
                     Event::Polled { passed, records, .. } => {
-                        is_rereading |= passed.full && world.is_behind(consumer, before);
+                        is_rereading |= passed.full && is_behind(world, consumer, before);
                         received += records.len();
                         let is_unseen = |at, offset| world.log(at).is_some_and(|log| log.is_unseen(offset));
                         unseen += records.iter().filter(|fetched| is_unseen(&fetched.at, fetched.offset)).count();
                     }
                     // Such as a restart while the crashed process holds its instance id. Only a new process tries again.
-                    Event::Failed { .. } if world.consumer(consumer).is_some_and(|each| each.seat.fatal) => {
+                    Event::Failed { .. }
+                        if world.messaging.clients.consumer(consumer).is_some_and(|each| each.member_state.fatal) =>
+                    {
                         world.act(Command::Crash { client: consumer.clone() });
                         world.act(Command::Restart { client: consumer.clone(), settings: Default::default() });
                     }
@@ -84,20 +94,18 @@ impl Recovery<'_> {
 
     pub(super) fn members_must_poll_by(&self) -> Option<Instant> {
         let members = self.members.as_ref()?;
-        self.world.last_safe_poll(members.names.iter().filter(|name| members.can_poll(name, &self.world)))
+        last_safe_poll(&self.world, members.names.iter().filter(|name| members.can_poll(name, &self.world)))
     }
 
     pub(super) fn process_in_hand(&mut self, of: &Name) {
-        for client in self.world.readers_by_hand(of) {
+        for client in readers_by_hand(&self.world, of) {
             self.world.act(Command::Process { client, count: None });
         }
     }
 }
 
-impl World {
-    /// Whether `consumer` has yet to pass something that its group had processed in `before`.
-    fn is_behind(&self, consumer: &Name, before: &World) -> bool {
-        let Some(consumer) = self.consumer(consumer) else { return false };
-        consumer.positions().iter().any(|(at, position)| *position < before.ledger().processed_to(&consumer.group, at))
-    }
+/// Whether `consumer` has yet to pass something that its group had processed in `before`.
+fn is_behind(world: &World, consumer: &Name, before: &World) -> bool {
+    let Some(consumer) = world.messaging.clients.consumer(consumer) else { return false };
+    consumer.positions().iter().any(|(at, position)| *position < before.ledger().processed_to(&consumer.group, at))
 }

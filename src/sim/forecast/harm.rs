@@ -1,5 +1,6 @@
 //! All that is wrong in the services' books, as one list that can be compared with another.
 
+use super::downstream::books_downstream;
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{Duty, Guard, Service};
 use crate::sim::{Identity, Name, World};
@@ -49,102 +50,101 @@ pub(super) fn beyond(entries: &[Entry], others: &[Entry]) -> Vec<Entry> {
     entries.iter().filter(is_beyond).cloned().collect()
 }
 
-impl World {
-    pub(super) fn harms(&self) -> Vec<Entry> {
-        let (mut entries, mut listed) = (Vec::new(), HashSet::new());
-        for (index, service) in self.services().iter().enumerate() {
-            let (book, earlier) = (service.book(), &self.services()[..index]);
-            let entry = |(harm, event)| Entry { harm, book: book.clone(), event };
-            // The services of one group can read and write different topics.
-            let is_alike =
-                |other: &Service| other.book() == book && other.duty == service.duty && other.output == service.output;
-            if !earlier.iter().any(is_alike) {
-                let found = self.audit_harms(service).into_iter().map(entry);
-                entries.extend(found.filter(|entry| listed.insert(entry.clone())));
-            }
-            if service.duty == Duty::Relay {
-                if !earlier.iter().any(|other| other.duty == Duty::Relay && other.database == service.database) {
-                    entries.extend(self.resent_by(service).into_iter().map(|event| entry((Harm::Resent, event))));
-                }
-            } else if earlier.iter().all(|other| other.book() != book) {
-                let work = self.ledger().work_of(book);
-                let stopped = work.stopped.iter().filter(|(event, _)| work.has(event));
-                entries.extend(self.repeats(service).into_iter().map(|event| entry((Harm::Twice, event))));
-                entries.extend(stopped.map(|(event, _)| entry((Harm::Stopped, event.clone()))));
-            }
+pub(super) fn harms(world: &World) -> Vec<Entry> {
+    let (mut entries, mut listed) = (Vec::new(), HashSet::new());
+    for (index, service) in world.services().iter().enumerate() {
+        let (book, earlier) = (service.book(), || world.services().iter().take(index));
+        let entry = |(harm, event)| Entry { harm, book: book.clone(), event };
+        // The services of one group can read and write different topics.
+        let is_alike =
+            |other: &Service| other.book() == book && other.duty == service.duty && other.output == service.output;
+        if !earlier().any(is_alike) {
+            let found = audit_harms(world, service).into_iter().map(entry);
+            entries.extend(found.filter(|entry| listed.insert(entry.clone())));
         }
-        entries
+        if service.duty == Duty::Relay {
+            if !earlier().any(|other| other.duty == Duty::Relay && other.database == service.database) {
+                entries.extend(resent_by(world, service).into_iter().map(|event| entry((Harm::Resent, event))));
+            }
+        } else if earlier().all(|other| other.book() != book) {
+            let work = world.ledger().work_of(book);
+            let stopped = work.stopped.iter().filter(|(event, _)| work.has(event));
+            entries.extend(world.repeats(service).into_iter().map(|event| entry((Harm::Twice, event))));
+            entries.extend(stopped.map(|(event, _)| entry((Harm::Stopped, event.clone()))));
+        }
     }
+    entries
+}
 
-    /// What `service` lacks, has not published, or has though it never happened.
-    fn audit_harms(&self, service: &Service) -> Vec<(Harm, Identity)> {
-        let (audit, work) = (self.audit(service), self.ledger().work_of(service.book()));
-        let mut unpublished = audit.unpublished;
-        if let Some(output) = service.output.as_ref().filter(|_| service.reads()) {
-            let mut peers = self.services().iter().filter(|other| other.book() == service.book());
-            if peers.all(|peer| peer.output.as_ref() == Some(output)) {
-                let published: HashSet<_> = self.published(output).into_iter().map(|fact| fact.event).collect();
-                unpublished.extend(work.applied.iter().filter(|event| !published.contains(*event)).cloned());
+/// What `service` lacks, has not published, or has though it never happened.
+fn audit_harms(world: &World, service: &Service) -> Vec<(Harm, Identity)> {
+    let (audit, work) = (world.ledger().audit(service), world.ledger().work_of(service.book()));
+    let mut unpublished = audit.unpublished;
+    if let Some(output) = service.output.as_ref().filter(|_| service.reads()) {
+        let mut peers = world.services().iter().filter(|other| other.book() == service.book());
+        if peers.all(|peer| peer.output.as_ref() == Some(output)) {
+            let published: HashSet<_> = world.ledger().published(output).into_iter().map(|fact| fact.event).collect();
+            unpublished.extend(work.applied.iter().filter(|event| !published.contains(*event)).cloned());
+        }
+    }
+    let mut harms: Vec<_> = audit.phantoms.into_iter().map(|event| (Harm::Phantom, event)).collect();
+    if audit.missing.is_empty() && unpublished.is_empty() {
+        return harms;
+    }
+    let (held, done_by_hand) = (held_for(world, service), done_by_hand(world, service));
+    let outdated: HashSet<_> =
+        work.stopped.iter().filter(|(_, guard)| *guard == Guard::Order).map(|(event, _)| event).collect();
+    for event in audit.missing.into_iter().filter(|event| !done_by_hand.contains(&event.value)) {
+        let harm = match () {
+            () if outdated.contains(&event) => Harm::Outdated,
+            () if held.contains(&event) => Harm::HeldUp,
+            () => Harm::Lost,
+        };
+        harms.push((harm, event));
+    }
+    harms.extend(unpublished.into_iter().filter(|event| !held.contains(event)).map(|it| (Harm::Unpublished, it)));
+    harms
+}
+
+/// The events that an outbox, a queue or a dead-letter topic keeps on their way to `service`.
+fn held_for(world: &World, service: &Service) -> HashSet<Identity> {
+    let mut held = HashSet::new();
+    let is_upstream = |other: &&Service| books_downstream(world, [*other]).contains(&service.book());
+    for upstream in world.services().iter().filter(is_upstream) {
+        held.extend(world.ledger().work_of(upstream.book()).given_up.iter().cloned());
+        let databases = upstream.database.iter().filter(|_| !upstream.reads()).filter_map(|it| world.database(it));
+        let rows = databases.flat_map(|database| &database.outbox).filter(|row| row.status == Status::Pending);
+        held.extend(rows.map(|row| row.fact.event.clone()));
+        for queue in world.queues() {
+            let is_output = |other: &Service| other.output.as_ref() == Some(&queue.name);
+            // A queue that is no service's output can be where the broker has set a message aside.
+            let is_aside = upstream.reads_queue() && !world.services().iter().any(is_output);
+            if is_aside || upstream.inputs().contains(&queue.name) {
+                held.extend(queue.slots.iter().map(|slot| Identity::clone(&slot.message.event)));
             }
         }
-        let mut harms: Vec<_> = audit.phantoms.into_iter().map(|event| (Harm::Phantom, event)).collect();
-        if audit.missing.is_empty() && unpublished.is_empty() {
-            return harms;
-        }
-        let (held, done_by_hand) = (self.held_for(service), self.done_by_hand(service));
-        let outdated: HashSet<_> =
-            work.stopped.iter().filter(|(_, guard)| *guard == Guard::Order).map(|(event, _)| event).collect();
-        for event in audit.missing.into_iter().filter(|event| !done_by_hand.contains(&event.value)) {
-            let harm = match () {
-                () if outdated.contains(&event) => Harm::Outdated,
-                () if held.contains(&event) => Harm::HeldUp,
-                () => Harm::Lost,
-            };
-            harms.push((harm, event));
-        }
-        harms.extend(unpublished.into_iter().filter(|event| !held.contains(event)).map(|it| (Harm::Unpublished, it)));
-        harms
     }
+    held
+}
 
-    /// The events that an outbox, a queue or a dead-letter topic keeps on their way to `service`.
-    fn held_for(&self, service: &Service) -> HashSet<Identity> {
-        let mut held = HashSet::new();
-        let is_upstream = |other: &&Service| self.books_downstream([*other]).contains(&service.book());
-        for upstream in self.services().iter().filter(is_upstream) {
-            held.extend(self.ledger().work_of(upstream.book()).given_up.iter().cloned());
-            let databases = upstream.database.iter().filter(|_| !upstream.reads()).filter_map(|it| self.database(it));
-            let rows = databases.flat_map(|database| &database.outbox).filter(|row| row.status == Status::Pending);
-            held.extend(rows.map(|row| row.fact.event.clone()));
-            for queue in self.queues() {
-                let is_output = |other: &Service| other.output.as_ref() == Some(&queue.name);
-                // A queue that is no service's output can be where the broker has set a message aside.
-                let is_aside = upstream.reads_queue() && !self.services().iter().any(is_output);
-                if is_aside || upstream.inputs().contains(&queue.name) {
-                    held.extend(queue.slots.iter().map(|slot| Identity::clone(&slot.message.event)));
-                }
-            }
-        }
-        held
-    }
+/// What a client played by hand has processed in the group or queue of `service`.
+fn done_by_hand(world: &World, service: &Service) -> HashSet<Name> {
+    let by_hand = world.ledger().effects(service.book()).filter(|effect| world.apps.owner_of(&effect.by).is_none());
+    by_hand.filter_map(|effect| effect.item.value).collect()
+}
 
-    /// What a client played by hand has processed in the group or queue of `service`.
-    fn done_by_hand(&self, service: &Service) -> HashSet<Name> {
-        let by_hand = self.ledger().effects(service.book()).filter(|effect| self.owner_of(&effect.by).is_none());
-        by_hand.filter_map(|effect| effect.item.value).collect()
-    }
-
-    /// Each further copy of an outbox row that no service's books would show.
-    fn resent_by(&self, relay: &Service) -> Vec<Identity> {
-        let rows = || relay.database.iter().filter_map(|name| self.database(name)).flat_map(|it| &it.outbox);
-        let is_read = |topic: &Name| self.services().iter().any(|service| service.inputs().contains(topic));
-        let mut resent = Vec::new();
-        for topic in self.topics().iter().map(|topic| &topic.name).filter(|topic| !is_read(topic)) {
-            let own: HashSet<_> = rows().filter(|row| row.topic == *topic).map(|row| &row.fact.event).collect();
-            if !own.is_empty() {
-                let (copies, mut seen) = (self.published(topic).into_iter().map(|fact| fact.event), HashSet::new());
-                resent.extend(copies.filter(|event| own.contains(event) && !seen.insert(event.clone())));
-            }
+/// Each further copy of an outbox row that no service's books would show.
+fn resent_by(world: &World, relay: &Service) -> Vec<Identity> {
+    let rows = || relay.database.iter().filter_map(|name| world.database(name)).flat_map(|it| &it.outbox);
+    let is_read = |topic: &Name| world.services().iter().any(|service| service.inputs().contains(topic));
+    let mut resent = Vec::new();
+    for topic in world.topics().iter().map(|topic| &topic.name).filter(|topic| !is_read(topic)) {
+        let own: HashSet<_> = rows().filter(|row| row.topic == *topic).map(|row| &row.fact.event).collect();
+        if !own.is_empty() {
+            let (copies, mut seen) =
+                (world.ledger().published(topic).into_iter().map(|fact| fact.event), HashSet::new());
+            resent.extend(copies.filter(|event| own.contains(event) && !seen.insert(event.clone())));
         }
-        resent
     }
+    resent
 }

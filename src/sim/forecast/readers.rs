@@ -1,10 +1,13 @@
 //! What the crash of some of its readers would cost a group or a queue, in records and messages.
 
+use super::downstream::writes_to;
+use super::queues::acquit_of_bystanders;
 use super::recovery::{Recovery, Unfinished};
-use super::take_common;
+use super::services::obstacle_to;
+use super::{take_common, undecided_producers};
 use crate::limits::FORECAST_WORK;
 use crate::limits::work::Budget;
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
 use crate::sim::ledger::Item;
 use crate::sim::{Kind, Name, World};
 
@@ -61,92 +64,91 @@ impl Forecast {
     }
 }
 
-impl World {
-    /// The cost to the group or queue `of` if the clients `victims` crashed now and were restarted.
-    pub fn forecast(&self, of: &Name, victims: &[Name]) -> Forecast {
-        let (mut forecast, undecided) = (self.compare_recoveries(of, victims, &[]), self.undecided_producers());
-        if !undecided.is_empty() && (self.queue(of).is_none() || self.involves_services(of)) {
-            let (mut committed, mut timed_out) = (self.compare_recoveries(of, victims, &undecided), forecast);
-            let anyway = take_common(&mut timed_out.repeated_anyway, &mut committed.repeated_anyway);
-            let [mut if_committed, mut unless_committed] = [&committed, &timed_out].map(|it| Cost {
-                repeated: [&it.certain.repeated[..], &it.repeated_anyway].concat(),
-                lost: it.certain.lost.clone(),
-            });
-            let certain = Cost {
-                repeated: take_common(&mut unless_committed.repeated, &mut if_committed.repeated),
-                lost: take_common(&mut unless_committed.lost, &mut if_committed.lost),
-            };
-            let unfinished = timed_out.unfinished.or(committed.unfinished);
-            forecast =
-                Forecast { certain, repeated_anyway: anyway, if_committed, unless_committed, unfinished, ..timed_out };
-        }
-        forecast.follows_repeat = self.ledger().first_repeat(of).is_some();
-        forecast.follows_loss = !self.ledger().lost(of).is_empty();
-        forecast
-    }
-
-    fn compare_recoveries(&self, of: &Name, victims: &[Name], committed: &[Name]) -> Forecast {
-        let (crashed, unfinished) = self.recovered(of, victims, committed);
-        let mut forecast = Forecast { unfinished, ..Forecast::default() };
-        forecast.certain.lost = crashed.ledger().lost_since(self.ledger(), of);
-        self.acquit_of_bystanders(of, victims, &mut forecast.certain.lost);
-        let mut undisturbed = None;
-        for work in crashed.ledger().effects_from(of, self.ledger().effect_count(of)) {
-            let times = |world: &World| world.ledger().times_processed(of, &work.item.source);
-            if work.time > 1 && work.time == times(self) + 1 {
-                let (undisturbed, _) = undisturbed.get_or_insert_with(|| self.recovered(of, &[], committed));
-                let anyway = times(undisturbed) >= work.time;
-                if anyway { &mut forecast.repeated_anyway } else { &mut forecast.certain.repeated }.push(work.item);
-            }
-        }
-        forecast
-    }
-
-    /// A copy in which `victims` have crashed and restarted, and the readers of `of` have caught up as far as they can.
-    fn recovered(&self, of: &Name, victims: &[Name], committed: &[Name]) -> (World, Option<Unfinished>) {
-        let mut recovery = Recovery::new(self, self.involves_services(of));
-        recovery.world.steady_cluster();
-        recovery.crash_and_restart(victims);
-        recovery.commit_transactions(committed);
-        let is_served = self.services().iter().any(|service| service.book() == of);
-        let outcome = Budget::new(FORECAST_WORK).cover(|| match self.kind_of(of, Kind::LEDGERS) {
-            Some(Kind::ShareGroup) if !is_served => recovery.recover_share_group(of),
-            Some(Kind::Queue) if !is_served => recovery.drain_backouts(of),
-            Some(Kind::Group) if !is_served || !self.readers_by_hand(of).is_empty() => recovery.recover_group(of),
-            _ => {
-                recovery.process_in_hand(of);
-                recovery.settle_share_hands(of);
-                recovery.settle_with_restarts().and_then(|()| recovery.world.obstacle_to(&[of]).map_or(Ok(()), Err))
-            }
+/// The cost to the group or queue `of` if the clients `victims` crashed now and were restarted.
+pub fn forecast(world: &World, of: &Name, victims: &[Name]) -> Forecast {
+    let (mut forecast, undecided) = (compare_recoveries(world, of, victims, &[]), undecided_producers(world));
+    if !undecided.is_empty() && (world.queue(of).is_none() || involves_services(world, of)) {
+        let (mut committed, mut timed_out) = (compare_recoveries(world, of, victims, &undecided), forecast);
+        let anyway = take_common(&mut timed_out.repeated_anyway, &mut committed.repeated_anyway);
+        let [mut if_committed, mut unless_committed] = [&committed, &timed_out].map(|it| Cost {
+            repeated: [&it.certain.repeated[..], &it.repeated_anyway].concat(),
+            lost: it.certain.lost.clone(),
         });
-        (recovery.world, outcome.err())
-    }
-
-    /// Whether a service reads for the group or queue `of`, or writes what the group reads.
-    fn involves_services(&self, of: &Name) -> bool {
-        self.services().iter().any(|service| {
-            let mut topics = self.consumers_of(of).flat_map(|(_, consumer)| &consumer.topics);
-            service.book() == of || topics.any(|topic| self.writes_to(service, topic))
-        })
-    }
-
-    /// The running clients whose crash could touch the group or queue `of`.
-    pub fn readers_of(&self, of: &Name) -> Vec<Name> {
-        let reads = |role: &Role| match role {
-            Role::Consumer(consumer) => consumer.group == *of,
-            Role::Connection(_) => self.queue(of).is_some(),
-            Role::ShareConsumer(consumer) => consumer.group == *of,
-            Role::Producer(_) => false,
+        let certain = Cost {
+            repeated: take_common(&mut unless_committed.repeated, &mut if_committed.repeated),
+            lost: take_common(&mut unless_committed.lost, &mut if_committed.lost),
         };
-        self.clients
-            .iter()
-            .filter(|client| client.is_running() && reads(&client.role))
-            .map(|client| client.name.clone())
-            .collect()
+        let unfinished = timed_out.unfinished.or(committed.unfinished);
+        forecast =
+            Forecast { certain, repeated_anyway: anyway, if_committed, unless_committed, unfinished, ..timed_out };
     }
+    forecast.follows_repeat = world.ledger().first_repeat(of).is_some();
+    forecast.follows_loss = !world.ledger().lost(of).is_empty();
+    forecast
+}
 
-    /// Those of them that no service runs.
-    pub(super) fn readers_by_hand(&self, of: &Name) -> Vec<Name> {
-        self.readers_of(of).into_iter().filter(|name| self.owner_of(name).is_none()).collect()
+fn compare_recoveries(world: &World, of: &Name, victims: &[Name], committed: &[Name]) -> Forecast {
+    let (crashed, unfinished) = recovered(world, of, victims, committed);
+    let mut forecast = Forecast { unfinished, ..Forecast::default() };
+    forecast.certain.lost = crashed.ledger().lost_since(world.ledger(), of);
+    acquit_of_bystanders(world, of, victims, &mut forecast.certain.lost);
+    let mut undisturbed = None;
+    for work in crashed.ledger().effects_from(of, world.ledger().effect_count(of)) {
+        let times = |world: &World| world.ledger().times_processed(of, &work.item.source);
+        if work.time > 1 && work.time == times(world) + 1 {
+            let (undisturbed, _) = undisturbed.get_or_insert_with(|| recovered(world, of, &[], committed));
+            let anyway = times(undisturbed) >= work.time;
+            if anyway { &mut forecast.repeated_anyway } else { &mut forecast.certain.repeated }.push(work.item);
+        }
     }
+    forecast
+}
+
+/// A copy in which `victims` have crashed and restarted, and the readers of `of` have caught up as far as they can.
+fn recovered(world: &World, of: &Name, victims: &[Name], committed: &[Name]) -> (World, Option<Unfinished>) {
+    let mut recovery = Recovery::new(world, involves_services(world, of));
+    recovery.world.messaging.kafka.steady_cluster();
+    recovery.crash_and_restart(victims);
+    recovery.commit_transactions(committed);
+    let is_served = world.services().iter().any(|service| service.book() == of);
+    let outcome = Budget::new(FORECAST_WORK).cover(|| match world.kind_of(of, Kind::LEDGERS) {
+        Some(Kind::ShareGroup) if !is_served => recovery.recover_share_group(of),
+        Some(Kind::Queue) if !is_served => recovery.drain_backouts(of),
+        Some(Kind::Group) if !is_served || !readers_by_hand(world, of).is_empty() => recovery.recover_group(of),
+        _ => {
+            recovery.process_in_hand(of);
+            recovery.settle_share_hands(of);
+            recovery.settle_with_restarts().and_then(|()| obstacle_to(&recovery.world, &[of]).map_or(Ok(()), Err))
+        }
+    });
+    (recovery.world, outcome.err())
+}
+
+/// Whether a service reads for the group or queue `of`, or writes what the group reads.
+fn involves_services(world: &World, of: &Name) -> bool {
+    world.services().iter().any(|service| {
+        let mut topics = world.messaging.clients.consumers_of(of).flat_map(|(_, consumer)| &consumer.topics);
+        service.book() == of || topics.any(|topic| writes_to(world, service, topic))
+    })
+}
+
+/// The running clients whose crash could touch the group or queue `of`.
+pub fn readers_of(world: &World, of: &Name) -> Vec<Name> {
+    let reads = |role: &Role| match role {
+        Role::Consumer(consumer) => consumer.group == *of,
+        Role::Connection(_) => world.queue(of).is_some(),
+        Role::ShareConsumer(consumer) => consumer.group == *of,
+        Role::Producer(_) => false,
+    };
+    world
+        .clients()
+        .iter()
+        .filter(|client| client.is_running() && reads(&client.role))
+        .map(|client| client.name.clone())
+        .collect()
+}
+
+/// Those of them that no service runs.
+pub(super) fn readers_by_hand(world: &World, of: &Name) -> Vec<Name> {
+    readers_of(world, of).into_iter().filter(|name| world.apps.owner_of(name).is_none()).collect()
 }

@@ -1,6 +1,7 @@
 //! A copy of the world that is run until nothing is left to wait for.
 
 use super::groups::Members;
+use super::waits::last_safe_poll;
 use crate::limits::work;
 use crate::sim::apps::{AppCommand, AppEvent, Change, Hop};
 use crate::sim::monitors::Monitors;
@@ -137,7 +138,7 @@ impl<'a> Recovery<'a> {
         }
         if due - now > LONG_WAIT && now - self.quiet_since >= LONGEST_STRETCH {
             let loops = self.world.services().iter().flat_map(|service| &service.threads);
-            let must_poll_by = self.world.last_safe_poll(loops.map(|thread| &thread.reader));
+            let must_poll_by = last_safe_poll(&self.world, loops.map(|thread| &thread.reader));
             self.wait_until(must_poll_by.into_iter().fold(limit.min(due + Millis(-1)), Instant::min));
             return self.run_until(self.world.now);
         }

@@ -1,9 +1,10 @@
 //! What has stopped is not gone for good. A recovery brings it back.
 
+use super::queues::open_queue_for_gets;
 use super::recovery::{Recovery, Unfinished};
 use crate::sim::apps::database::Status;
 use crate::sim::apps::{Duty, Service};
-use crate::sim::cluster::{ClusterCommand, Life};
+use crate::sim::kafka::cluster::{BrokerLife, ClusterCommand};
 use crate::sim::{Command, Name, World};
 
 impl Recovery<'_> {
@@ -11,7 +12,7 @@ impl Recovery<'_> {
     pub(super) fn settle_with_restarts(&mut self) -> Result<(), Unfinished> {
         self.settle()?;
         loop {
-            let missed = self.world.missed_services().find(|service| !self.restarted.contains(&service.name));
+            let missed = missed_services(&self.world).find(|service| !self.restarted.contains(&service.name));
             let Some(name) = missed.map(|service| service.name.clone()) else { return Ok(()) };
             self.restart(&name);
             self.restarted.push(name);
@@ -22,39 +23,35 @@ impl Recovery<'_> {
     /// Starts the brokers, and opens the queues that services read. Says whether that was needed.
     pub(super) fn end_outages(&mut self) -> bool {
         let (world, mut found) = (&mut self.world, false);
-        for broker in world.cluster.ids() {
-            let command = match world.cluster.life(broker) {
-                Life::Running => continue,
-                Life::Stalled => ClusterCommand::ResumeBroker { broker },
-                Life::Crashed { .. } | Life::Down { .. } => ClusterCommand::StartBroker { broker },
+        for broker in world.kafka().cluster().ids() {
+            let command = match world.kafka().cluster().life(broker) {
+                BrokerLife::Running => continue,
+                BrokerLife::Stalled => ClusterCommand::ResumeBroker { broker },
+                BrokerLife::Crashed { .. } | BrokerLife::Down { .. } => ClusterCommand::StartBroker { broker },
             };
             world.act(Command::Cluster(command));
             found = true;
         }
         for service in self.before.services().iter().filter(|service| service.reads_queue()) {
-            found |= world.open_queue_for_gets(service.book());
+            found |= open_queue_for_gets(world, service.book());
         }
         found
     }
 }
 
-impl World {
-    /// The stopped services that have work, which no running one does in their place.
-    pub(super) fn missed_services(&self) -> impl Iterator<Item = &Service> {
-        self.services().iter().filter(|service| {
-            let mut running = self.services().iter().filter(|other| other.is_running() && other.duty == service.duty);
-            let database = || service.database.as_ref().and_then(|name: &Name| self.database(name));
-            match service.duty {
-                _ if service.is_running() => false,
-                Duty::Source => !service.requests.is_empty(),
-                Duty::Relay => {
-                    database().is_some_and(|database| database.count(Status::Pending) > 0)
-                        && !running.any(|other| other.database == service.database)
-                }
-                Duty::Consumer { .. } | Duty::ShareConsumer { .. } | Duty::QueueReader { .. } => {
-                    running.next().is_none()
-                }
+/// The stopped services that have work, which no running one does in their place.
+pub(super) fn missed_services(world: &World) -> impl Iterator<Item = &Service> {
+    world.services().iter().filter(|service| {
+        let mut running = world.services().iter().filter(|other| other.is_running() && other.duty == service.duty);
+        let database = || service.database.as_ref().and_then(|name: &Name| world.database(name));
+        match service.duty {
+            _ if service.is_running() => false,
+            Duty::Source => !service.requests.is_empty(),
+            Duty::Relay => {
+                database().is_some_and(|database| database.count(Status::Pending) > 0)
+                    && !running.any(|other| other.database == service.database)
             }
-        })
-    }
+            Duty::Consumer { .. } | Duty::ShareConsumer { .. } | Duty::QueueReader { .. } => running.next().is_none(),
+        }
+    })
 }

@@ -1,8 +1,10 @@
 //! What the crash of a service would cost, and what is lost even without one.
 
-use super::harm::{Entry, Harm, beyond};
+use super::downstream::{books_downstream, writes_to};
+use super::harm::{Entry, Harm, beyond, harms};
 use super::recovery::{Recovery, Unfinished};
-use super::take_common;
+use super::restarts::missed_services;
+use super::{take_common, undecided_producers};
 use crate::limits::FORECAST_WORK;
 use crate::limits::work::{Budget, Cost};
 use crate::sim::apps::{Duty, Service, What};
@@ -69,107 +71,105 @@ impl Baseline {
     }
 }
 
-impl World {
-    pub fn baseline(&self) -> Baseline {
-        if self.audit_work() > FORECAST_WORK {
-            return Baseline::default();
-        }
-        let undecided = self.undecided_producers();
-        let mut futures = vec![self.future(None, &[])];
-        futures.extend((!undecided.is_empty()).then(|| self.future(None, &undecided)));
-        let ends: Vec<HashSet<_>> = futures.iter().map(|future| future.harms.iter().collect()).collect();
-        let mut certain = self.harms();
-        for entry in certain.iter_mut().filter(|entry| entry.harm == Harm::HeldUp) {
-            // It may get under way, and be lost further on.
-            entry.harm = Harm::Lost;
-        }
-        certain.retain(|entry| match entry.harm {
-            Harm::Stopped | Harm::Outdated => false,
-            harm => !harm.is_omission() || ends.iter().all(|end| end.contains(entry)),
-        });
-        Baseline { futures, certain }
+pub fn baseline(world: &World) -> Baseline {
+    if audit_work(world) > FORECAST_WORK {
+        return Baseline::default();
     }
+    let undecided = undecided_producers(world);
+    let mut futures = vec![future(world, None, &[])];
+    futures.extend((!undecided.is_empty()).then(|| future(world, None, &undecided)));
+    let ends: Vec<HashSet<_>> = futures.iter().map(|future| future.harms.iter().collect()).collect();
+    let mut certain = harms(world);
+    for entry in certain.iter_mut().filter(|entry| entry.harm == Harm::HeldUp) {
+        // It may get under way, and be lost further on.
+        entry.harm = Harm::Lost;
+    }
+    certain.retain(|entry| match entry.harm {
+        Harm::Stopped | Harm::Outdated => false,
+        harm => !harm.is_omission() || ends.iter().all(|end| end.contains(entry)),
+    });
+    Baseline { futures, certain }
+}
 
-    /// Roughly what it takes to audit every service, as each future must. An audit reads all that was ever sent.
-    fn audit_work(&self) -> u64 {
-        let applied = |service: &Service| self.ledger().work_of(service.book()).applied.len();
-        let channels = |service: &Service| -> usize {
-            service.inputs().iter().chain(&service.output).map(|channel| self.sent_count(channel)).sum()
+/// Roughly what it takes to audit every service, as each future must. An audit reads all that was ever sent.
+fn audit_work(world: &World) -> u64 {
+    let applied = |service: &Service| world.ledger().work_of(service.book()).applied.len();
+    let channels = |service: &Service| -> usize {
+        service.inputs().iter().chain(&service.output).map(|channel| world.ledger().sent_count(channel)).sum()
+    };
+    let events: usize = world.services().iter().map(|service| applied(service) + channels(service)).sum();
+    events as u64 * Cost::Record as u64
+}
+
+/// What will happen if `victim` crashes now and is restarted.
+pub fn forecast_service(world: &World, victim: &Service, baseline: &Baseline) -> ServiceForecast {
+    if baseline.futures.is_empty() {
+        return ServiceForecast { unfinished: Some(Unfinished::TooMuchWork), ..ServiceForecast::default() };
+    }
+    let books = books_downstream(world, [victim]);
+    let follows_harm = baseline.certain.iter().any(|entry| books.contains(&&entry.book));
+    let (mut forecast, mut branches) = (ServiceForecast { follows_harm, ..ServiceForecast::default() }, Vec::new());
+    for undisturbed in &baseline.futures {
+        let crashed = undisturbed.outcome.is_ok().then(|| future(world, Some(victim), &undisturbed.committed));
+        let future = crashed.as_ref().unwrap_or(undisturbed);
+        let unfinished = match &future.outcome {
+            Err(Unfinished::Restless) if crashed.is_some() => Some(Unfinished::StartsOver),
+            Err(why) => Some(why.clone()),
+            Ok(()) => obstacle_to(&future.world, &books),
         };
-        let events: usize = self.services().iter().map(|service| applied(service) + channels(service)).sum();
-        events as u64 * Cost::Record as u64
+        forecast.unfinished = forecast.unfinished.or(unfinished);
+        forecast.had_outage |= future.had_outage;
+        let restarted = future.restarted.iter().filter(|name| !forecast.restarted.contains(name));
+        forecast.restarted.extend(restarted.cloned().collect::<Vec<_>>());
+        branches.push(future.findings(undisturbed, &baseline.certain, &books));
     }
+    let mut branches = branches.into_iter();
+    let mut timed_out = branches.next().unwrap_or_default();
+    let Some(mut committed) = branches.next() else { return ServiceForecast { findings: timed_out, ..forecast } };
+    forecast.findings = take_common(&mut timed_out, &mut committed);
+    for (when, findings) in [(When::IfCommitted, committed), (When::UnlessCommitted, timed_out)] {
+        forecast.findings.extend(findings.into_iter().map(|finding| Finding { when, ..finding }));
+    }
+    forecast
+}
 
-    /// What will happen if `victim` crashes now and is restarted.
-    pub fn forecast_service(&self, victim: &Service, baseline: &Baseline) -> ServiceForecast {
-        if baseline.futures.is_empty() {
-            return ServiceForecast { unfinished: Some(Unfinished::TooMuchWork), ..ServiceForecast::default() };
-        }
-        let books = self.books_downstream([victim]);
-        let follows_harm = baseline.certain.iter().any(|entry| books.contains(&&entry.book));
-        let (mut forecast, mut branches) = (ServiceForecast { follows_harm, ..ServiceForecast::default() }, Vec::new());
-        for undisturbed in &baseline.futures {
-            let crashed = undisturbed.outcome.is_ok().then(|| self.future(Some(victim), &undisturbed.committed));
-            let future = crashed.as_ref().unwrap_or(undisturbed);
-            let unfinished = match &future.outcome {
-                Err(Unfinished::Restless) if crashed.is_some() => Some(Unfinished::StartsOver),
-                Err(why) => Some(why.clone()),
-                Ok(()) => future.world.obstacle_to(&books),
-            };
-            forecast.unfinished = forecast.unfinished.or(unfinished);
-            forecast.had_outage |= future.had_outage;
-            let restarted = future.restarted.iter().filter(|name| !forecast.restarted.contains(name));
-            forecast.restarted.extend(restarted.cloned().collect::<Vec<_>>());
-            branches.push(future.findings(undisturbed, &baseline.certain, &books));
-        }
-        let mut branches = branches.into_iter();
-        let mut timed_out = branches.next().unwrap_or_default();
-        let Some(mut committed) = branches.next() else { return ServiceForecast { findings: timed_out, ..forecast } };
-        forecast.findings = take_common(&mut timed_out, &mut committed);
-        for (when, findings) in [(When::IfCommitted, committed), (When::UnlessCommitted, timed_out)] {
-            forecast.findings.extend(findings.into_iter().map(|finding| Finding { when, ..finding }));
-        }
-        forecast
-    }
+fn future(world: &World, victim: Option<&Service>, committed: &[Name]) -> Future {
+    let mut recovery = Recovery::new(world, true);
+    recovery.crash_and_restart(victim.map(|service| service.name.clone()).as_slice());
+    recovery.commit_transactions(committed);
+    let outcome = Budget::new(FORECAST_WORK).cover(|| recovery.settle_with_restarts());
+    let Recovery { world, restarted, had_outage, .. } = recovery;
+    // Where the work cannot go on, there is no telling what is lost and what is late.
+    let stuck = missed_services(&world).chain(world.services().iter().filter(|service| is_cut_off(&world, service)));
+    let (unsure, mut harms) = (books_downstream(&world, stuck), harms(&world));
+    harms.retain(|entry| !entry.harm.is_omission() || (outcome.is_ok() && !unsure.contains(&&entry.book)));
+    Future { committed: committed.to_vec(), world, harms, outcome, restarted, had_outage }
+}
 
-    fn future(&self, victim: Option<&Service>, committed: &[Name]) -> Future {
-        let mut recovery = Recovery::new(self, true);
-        recovery.crash_and_restart(victim.map(|service| service.name.clone()).as_slice());
-        recovery.commit_transactions(committed);
-        let outcome = Budget::new(FORECAST_WORK).cover(|| recovery.settle_with_restarts());
-        let Recovery { world, restarted, had_outage, .. } = recovery;
-        // Where the work cannot go on, there is no telling what is lost and what is late.
-        let stuck = world.missed_services().chain(world.services().iter().filter(|service| world.is_cut_off(service)));
-        let (unsure, mut harms) = (world.books_downstream(stuck), world.harms());
-        harms.retain(|entry| !entry.harm.is_omission() || (outcome.is_ok() && !unsure.contains(&&entry.book)));
-        Future { committed: committed.to_vec(), world, harms, outcome, restarted, had_outage }
-    }
+/// Whether a partition that it reads or writes is offline.
+fn is_cut_off(world: &World, service: &Service) -> bool {
+    let mut offline = world.topics().iter().filter(|topic| topic.logs.iter().any(|log| !log.is_online()));
+    offline.any(|topic| service.inputs().contains(&topic.name) || writes_to(world, service, &topic.name))
+}
 
-    /// Whether a partition that it reads or writes is offline.
-    fn is_cut_off(&self, service: &Service) -> bool {
-        let mut offline = self.topics().iter().filter(|topic| topic.logs.iter().any(|log| !log.is_online()));
-        offline.any(|topic| service.inputs().contains(&topic.name) || self.writes_to(service, &topic.name))
+/// What keeps the work from going on in `books`.
+pub(super) fn obstacle_to(world: &World, books: &[&Name]) -> Option<Unfinished> {
+    let concerns = |service: &&Service| books_downstream(world, [*service]).iter().any(|book| books.contains(book));
+    let down: Vec<_> = missed_services(world).filter(concerns).map(|service| service.name.clone()).collect();
+    if world.services().iter().any(|service| is_cut_off(world, service) && concerns(&service)) {
+        return Some(Unfinished::Offline);
     }
+    (!down.is_empty()).then_some(Unfinished::StaysDown(down))
+}
 
-    /// What keeps the work from going on in `books`.
-    pub(super) fn obstacle_to(&self, books: &[&Name]) -> Option<Unfinished> {
-        let concerns = |service: &&Service| self.books_downstream([*service]).iter().any(|book| books.contains(book));
-        let down: Vec<_> = self.missed_services().filter(concerns).map(|service| service.name.clone()).collect();
-        if self.services().iter().any(|service| self.is_cut_off(service) && concerns(&service)) {
-            return Some(Unfinished::Offline);
-        }
-        (!down.is_empty()).then_some(Unfinished::StaysDown(down))
-    }
-
-    /// The services that keep `book`. The relays of one database count as one.
-    fn keepers_of(&self, book: &Name) -> Vec<Name> {
-        let relay = self.service(book).filter(|service| service.duty == Duty::Relay);
-        let keeps = |service: &&Service| match relay {
-            Some(relay) => service.duty == Duty::Relay && service.database == relay.database,
-            None => service.book() == book,
-        };
-        self.services().iter().filter(keeps).map(|service| service.name.clone()).collect()
-    }
+/// The services that keep `book`. The relays of one database count as one.
+fn keepers_of(world: &World, book: &Name) -> Vec<Name> {
+    let relay = world.service(book).filter(|service| service.duty == Duty::Relay);
+    let keeps = |service: &&Service| match relay {
+        Some(relay) => service.duty == Duty::Relay && service.database == relay.database,
+        None => service.book() == book,
+    };
+    world.services().iter().filter(keeps).map(|service| service.name.clone()).collect()
 }
 
 impl Future {
@@ -185,7 +185,7 @@ impl Future {
         let entries = caused.iter().map(|it| (When::Crash, it)).chain(anyway.iter().map(|it| (When::Anyway, it)));
         let mut doers = None;
         let finding = |(when, entry @ Entry { harm, book, event }): (When, &Entry)| {
-            let (mut services, mut is_first_repeat) = (self.world.keepers_of(book), counts[entry] == 1);
+            let (mut services, mut is_first_repeat) = (keepers_of(&self.world, book), counts[entry] == 1);
             if services.len() > 1 {
                 let all = doers.get_or_insert_with(|| self.doers()).get(&(*harm, event.clone())).into_iter().flatten();
                 let own: Vec<_> = all.copied().filter(|doer| services.contains(doer)).collect();

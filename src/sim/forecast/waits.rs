@@ -2,7 +2,7 @@
 
 use super::recovery::Recovery;
 use crate::sim::apps::Service;
-use crate::sim::client::{Client, Role};
+use crate::sim::clients::{Client, Role};
 use crate::sim::timers::{AlarmKind, Timer};
 use crate::sim::{Instant, Millis, Name, World};
 
@@ -29,7 +29,8 @@ impl Recovery<'_> {
             self.members.as_ref().is_some_and(|members| members.group == *group)
                 || services().any(|service| service.book() == group)
         };
-        let is_reader = |client: &Name| world.consumer(client).is_some_and(|consumer| is_read(&consumer.group));
+        let is_reader =
+            |client: &Name| world.messaging.clients.consumer(client).is_some_and(|consumer| is_read(&consumer.group));
         match timer {
             Timer::Session { group, .. } | Timer::Rebalance { group } => is_read(group),
             Timer::PollInterval { consumer } => {
@@ -38,7 +39,11 @@ impl Recovery<'_> {
             }
             Timer::Transaction { id, .. } => {
                 self.runs_services
-                    || world.open_transactions().any(|open| open.id == *id && open.groups.iter().any(is_read))
+                    || world
+                        .messaging
+                        .kafka
+                        .open_transactions()
+                        .any(|open| open.id == *id && open.groups.iter().any(is_read))
             }
             // Once the readers are at rest, they have had all that it could delete.
             Timer::Cleaning { .. } => false,
@@ -54,7 +59,7 @@ impl Recovery<'_> {
                 BackgroundCommit => false,
                 SharePollInterval if world.keeps_polling(&alarm.name, &|_| false) => false,
                 ShareLock | ShareSession | SharePollInterval => {
-                    world.share_consumer(&alarm.name).is_some_and(|consumer| is_read(&consumer.group))
+                    world.messaging.clients.share_consumer(&alarm.name).is_some_and(|consumer| is_read(&consumer.group))
                 }
                 PreferredElection | OffsetsExpiry | GroupExpiry | OffsetsCleaner | Alert | Burrow(_) => false,
             },
@@ -62,15 +67,13 @@ impl Recovery<'_> {
     }
 }
 
-impl World {
-    /// The last moment at which all of `clients` can poll and stay in their groups.
-    pub(super) fn last_safe_poll<'a>(&self, clients: impl Iterator<Item = &'a Name>) -> Option<Instant> {
-        let expiry = |client: &Client| match client.role {
-            Role::Consumer(_) => self.poll_expiry(client),
-            Role::ShareConsumer(_) => self.share_poll_expiry(client),
-            Role::Producer(_) | Role::Connection(_) => None,
-        };
-        let expiry = clients.filter_map(|name| self.client(name)).filter_map(expiry).min()?;
-        Some((expiry + Millis(-1)).max(self.now + Millis(1)))
-    }
+/// The last moment at which all of `clients` can poll and stay in their groups.
+pub(super) fn last_safe_poll<'a>(world: &World, clients: impl Iterator<Item = &'a Name>) -> Option<Instant> {
+    let expiry = |client: &Client| match client.role {
+        Role::Consumer(_) => world.messaging.clients.poll_expiry(&world.messaging.kafka, client),
+        Role::ShareConsumer(_) => world.messaging.clients.share_poll_expiry(&world.messaging.kafka, client),
+        Role::Producer(_) | Role::Connection(_) => None,
+    };
+    let expiry = clients.filter_map(|name| world.client(name)).filter_map(expiry).min()?;
+    Some((expiry + Millis(-1)).max(world.now + Millis(1)))
 }

@@ -4,12 +4,10 @@ use super::Ledger;
 use super::logs::Written;
 use crate::limits::work::{self, Cost};
 use crate::sim::apps::{AppEvent, Duty, Fact, Guard, Hop, Origin, Service, What};
-use crate::sim::fingerprint::Print;
 use crate::sim::queues::{Message, QueueEvent};
 use crate::sim::shared_vec::SharedVec;
-use crate::sim::{Event, Identity, Name, Offset, Total, Verdict, World};
-use std::collections::BTreeMap;
-use std::collections::HashSet;
+use crate::sim::{Event, Fingerprint, Identity, Name, Offset, Total, Verdict};
+use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, LazyLock};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -80,6 +78,10 @@ impl Work {
 }
 
 impl Apps {
+    pub fn copied_entries(&self) -> usize {
+        self.books.values().map(|work| work.seen.len()).sum()
+    }
+
     pub fn watch(&mut self, event: &Event) {
         match event {
             Event::App(AppEvent::Hop(hop)) => self.watch_hop(hop),
@@ -135,24 +137,25 @@ impl Ledger {
     }
 
     /// All that an audit of `book` goes by, beside the logs.
-    pub fn print_audit(&self, book: &Name, print: &mut Print) {
+    pub fn hash_audit(&self, book: &Name, fingerprint: &mut Fingerprint) {
         let work = self.work_of(book);
-        print.each(work.seen.keys(), Print::add);
-        print.add((&work.given_up, &work.rolled_back));
+        fingerprint.each(work.seen.keys(), Fingerprint::add);
+        fingerprint.add((&work.given_up, &work.rolled_back));
         let superseded = work.stopped.iter().filter(|(_, guard)| *guard == Guard::Order);
-        print.unordered(superseded, |print, (event, _)| print.add(event));
-        print.each(self.apps.puts_on(book), |print, message| print.add(&message.event));
+        fingerprint.unordered(superseded, |fingerprint, (event, _)| fingerprint.add(event));
+        fingerprint.each(self.apps.puts_on(book), |fingerprint, message| fingerprint.add(&message.event));
     }
 
     /// All that decides how long `twice` is and will be.
-    pub fn print_repeats(&self, book: &Name, print: &mut Print) {
-        print.each(self.work_of(book).seen.iter(), |print, (event, times)| print.add((event, *times > 1)));
+    pub fn hash_repeats(&self, book: &Name, fingerprint: &mut Fingerprint) {
+        fingerprint
+            .each(self.work_of(book).seen.iter(), |fingerprint, (event, times)| fingerprint.add((event, *times > 1)));
     }
 
     /// All that decides whether `reordered` is or will be longer than `before`.
-    pub fn print_order(&self, book: &Name, before: usize, print: &mut Print) {
+    pub fn hash_order(&self, book: &Name, before: usize, fingerprint: &mut Fingerprint) {
         let work = self.work_of(book);
-        print.add((&work.newest, work.reordered.len() > before));
+        fingerprint.add((&work.newest, work.reordered.len() > before));
     }
 
     pub fn hop_count(&self) -> usize {
@@ -176,21 +179,17 @@ impl Ledger {
     }
 }
 
-impl World {
-    /// How many entries [`World::published`] goes through.
+impl Ledger {
+    /// How many entries [`Ledger::published`] goes through.
     pub(in crate::sim) fn sent_count(&self, target: &Name) -> usize {
-        let Ledger { apps, logs, .. } = self.ledger();
-        let written = self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| logs.get(&log.at));
-        apps.puts.get(target).map_or(0, SharedVec::len) + written.map(Written::entry_count).sum::<usize>()
+        let written = self.logs.of_topic(target);
+        self.apps.puts.get(target).map_or(0, SharedVec::len) + written.map(Written::entry_count).sum::<usize>()
     }
 
     /// What has been committed to a topic or queue, deleted since or not.
     pub(in crate::sim) fn published(&self, target: &Name) -> Vec<Fact> {
-        let ledger = self.ledger();
-        let mut facts: Vec<_> = ledger.apps.puts_on(target).map(Fact::from).collect();
-        for written in
-            self.topic(target).into_iter().flat_map(|topic| &topic.logs).filter_map(|log| ledger.logs.get(&log.at))
-        {
+        let mut facts: Vec<_> = self.apps.puts_on(target).map(Fact::from).collect();
+        for written in self.logs.of_topic(target) {
             let end = written.first_undecided();
             let entries =
                 written.entries_from(Offset(0)).take_while(|(offset, _)| *offset < end).map(|(_, entry)| entry);
@@ -204,7 +203,7 @@ impl World {
 
     /// Each event that the readers of `inputs` are owed, once, with its amount.
     fn owed_to(&self, inputs: &[Name]) -> Vec<(Identity, Name)> {
-        let apps = &self.ledger().apps;
+        let apps = &self.apps;
         let (mut targets, mut next) = (inputs.to_vec(), 0);
         while let Some(target) = targets.get(next).cloned() {
             let upstream = apps.pipes.iter().filter(|(_, output)| *output == target).flat_map(|(inputs, _)| inputs);
@@ -224,7 +223,7 @@ impl World {
     }
 
     pub fn audit(&self, service: &Service) -> Audit {
-        let (apps, work) = (&self.ledger().apps, self.ledger().work_of(service.book()));
+        let (apps, work) = (&self.apps, self.work_of(service.book()));
         let (mut audit, mut undone) = (Audit::default(), apps.undone());
         if service.duty == Duty::Source {
             let mut logs: BTreeMap<Name, Option<HashSet<Identity>>> = BTreeMap::default();

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 /// Those of one group or queue.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Effects {
-    /// One for each effect. All else about it is in its stint.
+    /// One for each effect. All else about it is in its streak.
     values: SharedVec<Option<Name>>,
-    stints: SharedVec<Stint>,
+    streaks: SharedVec<Streak>,
     /// Each item's second.
     repeats: SharedVec<Effect>,
     /// How many each client has done.
@@ -19,7 +19,7 @@ pub struct Effects {
 
 /// Effects in a row by one client, on items that follow one another.
 #[derive(Clone, Debug, PartialEq)]
-struct Stint {
+struct Streak {
     /// Where its first effect stands among all.
     place: usize,
     first: Source,
@@ -27,7 +27,7 @@ struct Stint {
     time: u32,
 }
 
-impl Stint {
+impl Streak {
     fn source_at(&self, place: usize) -> Source {
         let steps = place - self.place;
         match &self.first {
@@ -44,17 +44,20 @@ impl Effects {
             self.repeats.push(effect.clone());
         }
         let (Effect { item: Item { source, value }, by, time }, place) = (effect, self.values.len());
-        if !self.stints.last().is_some_and(|last| last.time == time && last.by == by && last.source_at(place) == source)
+        if !self
+            .streaks
+            .last()
+            .is_some_and(|last| last.time == time && last.by == by && last.source_at(place) == source)
         {
-            self.stints.push(Stint { place, first: source, by, time });
+            self.streaks.push(Streak { place, first: source, by, time });
         }
         self.values.push(value);
     }
 
     fn get(&self, place: usize) -> Option<Effect> {
         let value = self.values.get(place)?.clone();
-        let stint = self.stints.get(self.stints.partition_point(|stint| stint.place <= place) - 1)?;
-        Some(Effect { item: Item { source: stint.source_at(place), value }, by: stint.by.clone(), time: stint.time })
+        let streak = self.streaks.get(self.streaks.partition_point(|streak| streak.place <= place) - 1)?;
+        Some(Effect { item: Item { source: streak.source_at(place), value }, by: streak.by.clone(), time: streak.time })
     }
 }
 
@@ -77,21 +80,21 @@ impl Ledger {
         let Some(effects) = self.effects.get(of) else { return 0 };
         let count = effects.counts.get(client).map_or(0, |count| *count as usize);
         let (mut end, enough) = (effects.values.len(), most.min(found.len() + count));
-        let mut stints = (0..effects.stints.len()).rev().filter_map(|index| effects.stints.get(index));
+        let mut streaks = (0..effects.streaks.len()).rev().filter_map(|index| effects.streaks.get(index));
         while found.len() < enough
-            && let Some(stint) = stints.next()
+            && let Some(streak) = streaks.next()
         {
-            if stint.by == *client {
-                let places = (stint.place..end).rev().take(enough - found.len());
+            if streak.by == *client {
+                let places = (streak.place..end).rev().take(enough - found.len());
                 found.extend(places.filter_map(|place| Some((place, effects.get(place)?))));
             }
-            end = stint.place;
+            end = streak.place;
         }
         count
     }
 
     pub fn last_worker(&self, of: &Name) -> Option<&Name> {
-        Some(&self.effects.get(of)?.stints.last()?.by)
+        Some(&self.effects.get(of)?.streaks.last()?.by)
     }
 
     pub fn first_repeat(&self, of: &Name) -> Option<&Effect> {
@@ -134,7 +137,7 @@ mod tests {
         let (mut ledger, group) = (Ledger::default(), Name::from("g"));
         counted.iter().for_each(|effect| ledger.effects.entry(group.clone()).or_default().push(effect.clone()));
         assert_eq!(ledger.effects(&group).collect::<Vec<_>>(), counted);
-        assert_eq!(ledger.effects.entry(group.clone()).or_default().stints.len(), 6);
+        assert_eq!(ledger.effects.entry(group.clone()).or_default().streaks.len(), 6);
 
         let mut latest = Vec::new();
         assert_eq!(ledger.latest_effects(&group, &"a".into(), 3, &mut latest), 4);

@@ -2,12 +2,12 @@
 
 use super::logs::{Entry, Logs, Written};
 use super::resume::{NEVER, Readers};
+use super::tally::Tally;
 use super::unread::Unread;
-use super::{Fate, Item, Source, Tally};
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::log::unseen_value;
-use crate::sim::offsets::OffsetsEvent;
-use crate::sim::reading::Fetched;
+use super::{Fate, Item, Source};
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::log::{Fetched, unseen_value};
+use crate::sim::kafka::offsets::OffsetsEvent;
 use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -157,8 +157,16 @@ impl Groups {
         }
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.books.keys()
+    }
+
     pub fn times(&self, group: &Name, at: &TopicPartition, offset: Offset) -> u32 {
         self.page(group, at).map_or(0, |page| page.processed.times(offset.0))
+    }
+
+    pub fn first_unprocessed(&self, group: &Name, at: &TopicPartition, from: Offset) -> Offset {
+        self.page(group, at).map_or(from, |page| Offset(page.processed.first_uncounted_from(from.0)))
     }
 
     pub fn has_expired(&self, group: &Name, at: &TopicPartition) -> bool {
@@ -180,10 +188,22 @@ impl Groups {
         self.books.get(group)?.pages.get(at)
     }
 
-    pub fn lost(&self, group: &Name, logs: &Logs, unread: &Unread) -> Vec<Item> {
+    /// In the partitions `among`, or else in all.
+    pub fn lost(
+        &self,
+        group: &Name,
+        among: Option<&BTreeSet<TopicPartition>>,
+        logs: &Logs,
+        unread: &Unread,
+    ) -> Vec<Item> {
         let mut lost = Vec::new();
-        let touched = self.books.get(group).into_iter().flat_map(|book| book.pages.keys());
-        for at in touched.chain(unread.partitions(group).filter(|at| self.page(group, at).is_none())) {
+        let touched: Vec<_> = match among {
+            Some(among) => among.iter().filter(|at| self.page(group, at).is_some()).collect(),
+            None => self.books.get(group).into_iter().flat_map(|book| book.pages.keys()).collect(),
+        };
+        let is_untouched =
+            |at: &&TopicPartition| self.page(group, at).is_none() && among.is_none_or(|among| among.contains(at));
+        for at in touched.into_iter().chain(unread.partitions(group).filter(is_untouched)) {
             let Some(log) = logs.get(at) else { continue };
             let judge = self.judge(group, at, logs, unread);
             for (offset, entry) in log.gone.iter().filter(|(_, entry)| entry.was_promised()) {

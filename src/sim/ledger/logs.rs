@@ -3,11 +3,11 @@
 mod marks;
 
 use super::{Fate, Item, Ledger, Source};
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::log::{Log, Record, Standing};
-use crate::sim::sending::SendingEvent;
+use crate::sim::clients::producer::SendingEvent;
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::log::{Log, Record, Standing};
 use crate::sim::shared_vec::SharedVec;
-use crate::sim::{Event, LeaderEpoch, Name, Offset, TopicPartition, TxnId, Verdict};
+use crate::sim::{Event, LeaderEpoch, Name, Offset, Partition, TopicPartition, TxnId, Verdict};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -16,6 +16,7 @@ pub struct Logs {
     all: BTreeMap<TopicPartition, Arc<Written>>,
     /// Each consumer's group.
     groups: BTreeMap<Name, Name>,
+    entry_count: usize,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -55,7 +56,7 @@ pub struct Entry {
 impl Ledger {
     /// The records and markers ever written. A filled stretch is one.
     pub fn entry_count(&self) -> usize {
-        self.logs.all.values().map(|log| log.entry_count()).sum()
+        self.logs.entry_count
     }
 }
 
@@ -64,15 +65,22 @@ impl Logs {
         self.all.get(at).map(Arc::as_ref)
     }
 
+    pub fn of_topic<'a>(&'a self, topic: &'a Name) -> impl Iterator<Item = &'a Written> {
+        let first = TopicPartition { topic: topic.clone(), partition: Partition(0) };
+        self.all.range(first..).take_while(move |(at, _)| at.topic == *topic).map(|(_, log)| &**log)
+    }
+
     pub fn watch(&mut self, event: &Event) {
         self.watch_marks(event);
         match event {
             Event::Appended { at, offset, record, txn, .. } => {
+                self.entry_count += 1;
                 let log = self.open(at);
                 log.push(offset.next(), Some(record.clone()), false);
                 log.open.extend(txn.map(|txn| (txn, *offset)));
             }
             Event::MarkerWritten { at, offset, txn, verdict, .. } => {
+                self.entry_count += 1;
                 let log = self.open(at);
                 log.push(offset.next(), None, false);
                 for (owner, offset) in std::mem::take(&mut log.open) {
@@ -84,6 +92,7 @@ impl Logs {
                 }
             }
             Event::Cluster(ClusterEvent::Filled { ends, is_gap }) => {
+                self.entry_count += ends.len();
                 ends.iter().for_each(|(at, end)| self.open(at).push(*end, None, !is_gap));
             }
             Event::Sending(SendingEvent::Acked { at, offset: Some(first), records, .. }) => {
@@ -104,7 +113,11 @@ impl Logs {
             Event::Cluster(ClusterEvent::Watermark { at, to, log_end, .. }) => {
                 self.open(at).held_at = (to < log_end).then_some(*to);
             }
-            Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => self.open(&log.at).replace(log, *kept),
+            Event::Cluster(ClusterEvent::TookOver { log, kept, .. }) => {
+                self.entry_count -= self.open(&log.at).entry_count();
+                self.open(&log.at).replace(log, *kept);
+                self.entry_count += self.open(&log.at).entry_count();
+            }
             _ => {}
         }
     }

@@ -8,6 +8,7 @@ mod copies;
 mod effects;
 mod groups;
 mod logs;
+mod losses;
 mod queues;
 mod resume;
 mod sends;
@@ -20,14 +21,11 @@ pub use groups::Judge;
 pub use sends::Send;
 
 use super::apps::{AppEvent, Hop, Origin, What};
-use super::log::Record;
+use super::kafka::log::{Fetched, Record};
 use super::queues::{Message, QueueEvent};
-use super::reading::Fetched;
 use super::shared_vec::SharedVec;
 use super::{Event, Identity, MessageId, Name, Offset, TopicPartition};
-use std::collections::HashSet;
-use std::collections::{BTreeMap, BTreeSet};
-use tally::Tally;
+use std::collections::{BTreeMap, HashSet};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Ledger {
@@ -115,6 +113,11 @@ impl Ledger {
         }
     }
 
+    /// How many entries a copy does not share with its original.
+    pub(super) fn copied_entries(&self) -> usize {
+        self.queues.owed().len() + self.apps.copied_entries()
+    }
+
     pub(super) fn brief(&self) -> Ledger {
         let mut apps = self.apps.clone();
         apps.hops = SharedVec::default();
@@ -171,25 +174,6 @@ impl Ledger {
             }
             _ => {}
         }
-    }
-
-    /// What was due and never processed, is in nobody's hand, and will not come again unless someone steps in.
-    pub fn lost(&self, of: &Name) -> Vec<Item> {
-        let mut lost = self.lost_to_share_group(of).unwrap_or_else(|| self.groups.lost(of, &self.logs, &self.unread));
-        let is_with_worker = |item: &Item| {
-            let is_it = |origin: &Origin| matches!(origin, Origin::Message(_, message) if Source::Message(message.id) == item.source);
-            self.groups.readers.with_workers(of).any(is_it)
-        };
-        lost.extend(self.queues.lost(of).filter(|item| !is_with_worker(item)));
-        lost
-    }
-
-    /// What is lost here and was not lost in `earlier`.
-    pub fn lost_since(&self, earlier: &Ledger, of: &Name) -> Vec<Item> {
-        let lost_already: BTreeSet<_> = earlier.lost(of).into_iter().map(|item| (item.source, item.value)).collect();
-        let mut lost = self.lost(of);
-        lost.retain(|item| !lost_already.contains(&(item.source.clone(), item.value.clone())));
-        lost
     }
 
     /// The event that `item` tells of. `None` for a record that is known only by its offset.

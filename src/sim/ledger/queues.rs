@@ -1,6 +1,7 @@
 //! Messages that have left their queue for good, how, and whether the work was done.
 
-use super::{Item, Ledger, Source, Tally};
+use super::tally::Tally;
+use super::{Item, Ledger, Source};
 use crate::limits::work::{self, Cost};
 use crate::sim::queues::{Message, Parting, QueueEvent, Removal};
 use crate::sim::shared_vec::SharedVec;
@@ -11,8 +12,10 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queues {
     processed: Tally,
-    /// Out of every reader's reach and not processed so far, with the queue's name.
-    owed: BTreeMap<MessageId, (Name, Message)>,
+    /// Out of every reader's reach and not processed so far, with the queue's name and the value.
+    owed: BTreeMap<MessageId, (Name, Name)>,
+    /// Each message that has entered `owed`, in order.
+    became_owed: SharedVec<MessageId>,
     in_hand: BTreeMap<Name, MessageId>,
     /// Of each message that has been got, or has left its queue.
     events: SharedVec<(MessageId, Arc<Identity>)>,
@@ -79,7 +82,8 @@ impl Queues {
 
     fn owe(&mut self, queue: &Name, message: &Message) {
         if self.times(message.id) == 0 {
-            self.owed.insert(message.id, (queue.clone(), message.clone()));
+            self.owed.insert(message.id, (queue.clone(), message.value.clone()));
+            self.became_owed.push(message.id);
         }
     }
 
@@ -96,12 +100,19 @@ impl Queues {
         self.processed.times(id.0.into())
     }
 
-    pub fn lost(&self, of: &Name) -> impl Iterator<Item = Item> {
-        let is_held = |id: &MessageId| self.in_hand.iter().any(|(_, held)| held == id);
-        self.owed
-            .iter()
-            .filter(move |(id, (queue, _))| queue == of && !is_held(id))
-            .map(|(_, (_, message))| item(message))
+    pub fn owed(&self) -> impl ExactSizeIterator<Item = MessageId> {
+        self.owed.keys().copied()
+    }
+
+    /// At least the messages that are lost here and were not in `earlier`, but for those that workers held.
+    pub fn at_risk_since<'a>(&'a self, earlier: &'a Queues) -> impl Iterator<Item = MessageId> {
+        self.became_owed.iter_from(earlier.became_owed.len()).chain(earlier.in_hand.values()).copied()
+    }
+
+    /// With its queue, if it is owed and no connection holds it.
+    pub fn abandoned(&self, id: MessageId) -> Option<(&Name, Item)> {
+        let (queue, value) = self.owed.get(&id).filter(|_| self.in_hand.values().all(|held| *held != id))?;
+        Some((queue, Item { source: Source::Message(id), value: Some(value.clone()) }))
     }
 }
 

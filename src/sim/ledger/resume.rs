@@ -4,30 +4,41 @@ mod ages;
 
 use super::logs::Written;
 use crate::sim::apps::{AppEvent, Hop, Origin, What};
-use crate::sim::groups::{GroupEvent, Recall, Silence};
-use crate::sim::reading::Fetched;
-use crate::sim::{Departure, Edge, Event, Habits, Name, Offset, Target, TopicPartition};
-use std::collections::BTreeMap;
+use crate::sim::kafka::groups::{GroupEvent, Recall, Silence};
+use crate::sim::kafka::log::Fetched;
+use crate::sim::{Departure, Edge, Event, Name, Offset, ResumeSettings, Target, TopicPartition};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub const NEVER: Offset = Offset(i64::MAX);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Readers {
-    /// Oldest first.
-    running: Vec<Reader>,
-    /// For each group, the settings that a restart would bring back: those of the consumer that started last.
-    groups: BTreeMap<Name, Habits>,
+    running: BTreeMap<Name, Reader>,
+    groups: BTreeMap<Name, ReadingGroup>,
+    /// How many consumers have started.
+    started: u32,
     pub ages: ages::Ages,
     /// What services have handed to their worker threads.
     handed_off: Vec<Arc<Hop>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
+struct ReadingGroup {
+    /// The settings that a restart would bring back: those of the consumer that started last.
+    resume_settings: ResumeSettings,
+    /// The consumers that have a position in each partition, by when they started.
+    positioned: BTreeMap<TopicPartition, BTreeMap<u32, Name>>,
+    /// Those that have polled something and not processed it.
+    holding: BTreeSet<Name>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 struct Reader {
-    name: Name,
+    /// How many had started before it.
+    rank: u32,
     group: Name,
-    habits: Habits,
+    resume_settings: ResumeSettings,
     positions: BTreeMap<TopicPartition, Target>,
     /// The partitions that its next poll takes away, and whether it auto-commits before that.
     recalled: BTreeMap<TopicPartition, bool>,
@@ -39,45 +50,84 @@ impl Readers {
     pub fn watch(&mut self, event: &Event) {
         self.ages.watch(event);
         match event {
-            Event::Subscribed { consumer, group, habits, .. } => {
-                self.groups.insert(group.clone(), *habits);
-                let (name, group, habits) = (consumer.clone(), group.clone(), *habits);
-                let (positions, recalled, polled) = Default::default();
-                self.running.push(Reader { name, group, habits, positions, recalled, polled, done: 0 });
-            }
+            Event::Subscribed { consumer, group, resume_settings, .. } => self.start(consumer, group, *resume_settings),
             Event::Stopped { client, .. } => {
-                self.running.retain(|reader| reader.name != *client);
+                self.lose_positions(client);
+                self.hold(client, |reader| reader.done = reader.polled.len());
+                self.running.remove(client);
                 self.handed_off.retain(|hop| hop.client != *client);
             }
             Event::App(AppEvent::Hop(hop)) => self.watch_workers(hop),
-            Event::Group(GroupEvent::Recalled { consumer, partitions, how }) => self.update(consumer, &|reader| {
-                let commits = reader.habits.auto_commit && matches!(how, Recall::Eager | Recall::Target);
+            Event::Group(GroupEvent::Recalled { consumer, partitions, how }) => {
+                let Some(reader) = self.running.get_mut(consumer) else { return };
+                let commits = reader.resume_settings.auto_commit && matches!(how, Recall::Eager | Recall::Target);
                 reader.recalled.extend(partitions.iter().map(|at| (at.clone(), commits)));
-            }),
+            }
             Event::Assigned { consumer, partitions } => {
-                self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.recalled.remove(at)));
+                let Some(reader) = self.running.get_mut(consumer) else { return };
+                partitions.iter().for_each(|at| _ = reader.recalled.remove(at));
             }
             // A session that expires is that of a dead process, whose successor may bear the same name.
             Event::MemberLeft { consumer, why: Departure::PollExpired, .. }
             | Event::Group(
                 GroupEvent::KeepsPlace { consumer, why: Silence::Stuck, .. } | GroupEvent::Fenced { consumer, .. },
-            ) => {
-                self.update(consumer, &|reader| reader.positions = BTreeMap::default());
-            }
+            ) => self.lose_positions(consumer),
             Event::Revoked { consumer, partitions } => {
-                self.update(consumer, &|reader| partitions.iter().for_each(|at| _ = reader.positions.remove(at)));
+                partitions.iter().for_each(|at| self.set_position(consumer, at, None));
             }
             Event::Positioned { consumer, at, offset, .. } => {
-                self.update(consumer, &|reader| _ = reader.positions.insert(at.clone(), Target::Offset(*offset)));
+                self.set_position(consumer, at, Some(Target::Offset(*offset)));
             }
-            Event::SeekPending { consumer, at, edge } => {
-                self.update(consumer, &|reader| _ = reader.positions.insert(at.clone(), Target::Edge(*edge)));
-            }
+            Event::SeekPending { consumer, at, edge } => self.set_position(consumer, at, Some(Target::Edge(*edge))),
             Event::Polled { consumer, records, .. } => {
-                self.update(consumer, &|reader| (reader.polled, reader.done) = (records.clone(), 0));
+                self.hold(consumer, |reader| (reader.polled, reader.done) = (records.clone(), 0));
             }
-            Event::Processed { consumer, records, .. } => self.update(consumer, &|reader| reader.done += records.len()),
+            Event::Processed { consumer, records, .. } => self.hold(consumer, |reader| reader.done += records.len()),
             _ => {}
+        }
+    }
+
+    fn start(&mut self, consumer: &Name, group: &Name, resume_settings: ResumeSettings) {
+        let fresh = ReadingGroup { resume_settings, positioned: BTreeMap::new(), holding: BTreeSet::new() };
+        self.groups.entry(group.clone()).or_insert(fresh).resume_settings = resume_settings;
+        let (positions, recalled, polled) = Default::default();
+        let reader =
+            Reader { rank: self.started, group: group.clone(), resume_settings, positions, recalled, polled, done: 0 };
+        self.running.insert(consumer.clone(), reader);
+        self.started += 1;
+    }
+
+    fn with_group(&mut self, consumer: &Name) -> Option<(&mut Reader, &mut ReadingGroup)> {
+        let reader = self.running.get_mut(consumer)?;
+        let group = self.groups.get_mut(&reader.group)?;
+        Some((reader, group))
+    }
+
+    fn set_position(&mut self, consumer: &Name, at: &TopicPartition, position: Option<Target>) {
+        let Some((reader, group)) = self.with_group(consumer) else { return };
+        let positioned = group.positioned.entry(at.clone()).or_default();
+        if let Some(position) = position {
+            reader.positions.insert(at.clone(), position);
+            positioned.insert(reader.rank, consumer.clone());
+        } else {
+            reader.positions.remove(at);
+            positioned.remove(&reader.rank);
+        }
+    }
+
+    fn lose_positions(&mut self, consumer: &Name) {
+        let Some(reader) = self.running.get_mut(consumer) else { return };
+        std::mem::take(&mut reader.positions).keys().for_each(|at| self.set_position(consumer, at, None));
+    }
+
+    /// Changes what a consumer has in hand.
+    fn hold(&mut self, consumer: &Name, change: impl FnOnce(&mut Reader)) {
+        let Some((reader, group)) = self.with_group(consumer) else { return };
+        change(reader);
+        if reader.done < reader.polled.len() {
+            group.holding.insert(consumer.clone());
+        } else {
+            group.holding.remove(consumer);
         }
     }
 
@@ -97,8 +147,13 @@ impl Readers {
         self.handed_off.iter().filter(move |hop| hop.book == *book).map(|hop| &hop.job.origin)
     }
 
-    fn update(&mut self, consumer: &Name, change: &dyn Fn(&mut Reader)) {
-        self.running.iter_mut().filter(|reader| reader.name == *consumer).for_each(change);
+    pub fn with_any_worker(&self) -> impl Iterator<Item = &Origin> {
+        self.handed_off.iter().map(|hop| &hop.job.origin)
+    }
+
+    /// What one consumer has polled and not processed.
+    pub fn held_by(&self, consumer: &Name) -> &[Fetched] {
+        self.running.get(consumer).map_or(&[], |reader| &reader.polled[reader.done..])
     }
 
     pub fn knows(&self, group: &Name) -> bool {
@@ -106,14 +161,14 @@ impl Readers {
     }
 
     pub fn group_of(&self, consumer: &Name) -> Option<&Name> {
-        self.running.iter().find(|reader| reader.name == *consumer).map(|reader| &reader.group)
+        self.running.get(consumer).map(|reader| &reader.group)
     }
 
     /// What its consumers have polled and not processed, and what their workers hold.
     pub fn in_hand(&self, group: &Name) -> Vec<&Fetched> {
         let mut held = Vec::new();
-        for reader in self.running.iter().filter(|reader| reader.group == *group) {
-            held.extend(&reader.polled[reader.done..]);
+        for consumer in self.groups.get(group).into_iter().flat_map(|group| &group.holding) {
+            held.extend(self.held_by(consumer));
         }
         for origin in self.with_workers(group) {
             if let Origin::Record(fetched) = origin {
@@ -125,17 +180,20 @@ impl Readers {
 
     /// The first offset that the group will be handed if nobody seeks, resets or crashes.
     pub fn resumes_at(&self, group: &Name, at: &TopicPartition, committed: Option<Offset>, log: &Written) -> Offset {
-        let owner = self.running.iter().find(|reader| reader.group == *group && reader.positions.contains_key(at));
-        let habits = owner.map(|reader| reader.habits).or(self.groups.get(group).copied());
+        let reading = self.groups.get(group);
+        let owner = reading.and_then(|group| self.running.get(group.positioned.get(at)?.values().next()?));
+        let resume_settings = owner.map(|reader| reader.resume_settings).or(reading.map(|group| group.resume_settings));
         let recalled = owner.and_then(|reader| reader.recalled.get(at).copied());
         let edge = |edge| match edge {
             Edge::Earliest => log.start,
-            Edge::Latest if habits.is_some_and(|habits| habits.read_committed) => log.first_undecided(),
+            Edge::Latest if resume_settings.is_some_and(|resume_settings| resume_settings.read_committed) => {
+                log.first_undecided()
+            }
             Edge::Latest => log.readable_end(),
         };
         // After a truncation, an offset that carries a leader epoch goes back to the cut.
         let checked = |offset, is_commit| match log.cut_before(group, offset, is_commit) {
-            Some(_) if habits.is_some_and(|habits| habits.reset.is_none()) => NEVER,
+            Some(_) if resume_settings.is_some_and(|resume_settings| resume_settings.reset.is_none()) => NEVER,
             cut => cut.unwrap_or(offset),
         };
         let next = match owner.and_then(|reader| reader.positions.get(at)) {
@@ -144,10 +202,10 @@ impl Readers {
             Some(Target::Offset(offset)) if recalled != Some(false) => Some(checked(*offset, false)),
             _ => committed.map(|offset| checked(offset, true)),
         };
-        match (next.filter(|next| (log.start..=log.end()).contains(next)), habits) {
+        match (next.filter(|next| (log.start..=log.end()).contains(next)), resume_settings) {
             (Some(next), _) => next,
-            (None, Some(Habits { look_back: Some(age), .. })) => self.ages.first_within(at, age, log),
-            (None, Some(habits)) => habits.reset.map_or(NEVER, edge),
+            (None, Some(ResumeSettings { look_back: Some(age), .. })) => self.ages.first_within(at, age, log),
+            (None, Some(resume_settings)) => resume_settings.reset.map_or(NEVER, edge),
             (None, None) => log.start,
         }
     }

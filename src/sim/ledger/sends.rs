@@ -2,9 +2,9 @@
 
 use super::Ledger;
 use super::copies::Copies;
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::log::Record;
-use crate::sim::sending::{Records, SendingEvent};
+use crate::sim::clients::producer::{Records, SendingEvent};
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::log::Record;
 use crate::sim::shared_vec::SharedVec;
 use crate::sim::{Event, Name, Offset, TopicPartition};
 use std::collections::HashSet;

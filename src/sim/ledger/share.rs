@@ -1,10 +1,11 @@
 //! What each share group was due, and which records will never be delivered to it again.
 
-use super::logs::Logs;
-use super::{Fate, Item, Ledger, Source, Tally};
+use super::logs::{Logs, Written};
+use super::tally::Tally;
+use super::{Fate, Item, Ledger, Source};
 use crate::sim::apps::{AppEvent, Origin, What};
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::share::{Ack, Settlement, ShareEvent};
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::share::{Ack, Settlement, ShareEvent};
 use crate::sim::{Event, Millis, Name, Offset, TopicPartition};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -33,6 +34,13 @@ struct Page {
     finished: Tally,
 }
 
+impl Book {
+    /// Where its reading last began, or else will.
+    fn begins(&self, page: &Page, log: &Written) -> Offset {
+        page.began.unwrap_or(if self.resets_before_end { log.start } else { log.end() })
+    }
+}
+
 impl Shares {
     pub fn watch(&mut self, event: &Event, logs: &Logs) {
         match event {
@@ -55,6 +63,10 @@ impl Shares {
             Event::Share(event) => self.watch_share(event, logs),
             _ => {}
         }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.books.keys()
     }
 
     /// Whether `group` is a share group that has begun in `at`. Until then any record may yet be due to it.
@@ -134,7 +146,12 @@ impl Ledger {
                 !self.is_in_share_hand(group, &item.source) && self.effects(group).all(|effect| effect.item != *item)
             };
             lost.extend(gone.map(|(offset, entry)| entry.item(at, *offset)).filter(is_owed));
-            for (offset, entry) in log.entries_from(from) {
+            // Only compaction can take a record that is still ahead.
+            let reached = book.begins(page, log);
+            let end =
+                if log.compactions > 0 { log.end() } else { reached.max(log.start).max(Offset(page.finished.end())) };
+            let first = self.groups.first_unprocessed(group, at, from);
+            for (offset, entry) in log.entries_from(first).take_while(|(offset, _)| *offset < end) {
                 if self.share_fate(group, at, offset) == Fate::Lost {
                     lost.push(entry.item(at, offset));
                 }
@@ -167,7 +184,7 @@ impl Ledger {
         let (book, log) = (self.shares.books.get(group)?, self.logs.get(at)?);
         let (page, entry) = (book.pages.get(at)?, log.entry(offset).filter(|entry| entry.record.is_some())?);
         let (source, (due_from, compactions_before)) = (Source::Record(at.clone(), offset), page.first?);
-        let begins = page.began.unwrap_or(if book.resets_before_end { log.start } else { log.end() });
+        let begins = book.begins(page, log);
         let is_gone = offset < begins.max(log.start) || entry.compacted.is_some();
         Some(match self.times_processed(group, &source) {
             times @ 1.. => Fate::Processed(times),

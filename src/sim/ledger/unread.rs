@@ -1,7 +1,7 @@
 //! Records that were deleted before their group had a position or a commit in their partition.
 
 use super::Ledger;
-use crate::sim::share::ShareEvent;
+use crate::sim::kafka::share::ShareEvent;
 use crate::sim::{Event, Name, Offset, TopicPartition};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -15,6 +15,10 @@ pub struct Unread {
 }
 
 impl Unread {
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.deleted.keys()
+    }
+
     pub fn partitions(&self, group: &Name) -> impl Iterator<Item = &TopicPartition> {
         self.deleted.get(group).into_iter().flat_map(BTreeMap::keys)
     }

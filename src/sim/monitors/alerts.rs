@@ -1,8 +1,9 @@
 //! Alert rules. As in Prometheus, one is pending while its condition holds, and fires once that has lasted long enough.
 
-use super::{History, MonitorEvent, Status};
+use super::{History, MonitorEvent, Monitors, Status};
 use crate::limits::work::{self, Cost};
-use crate::sim::{Cause, Instant, Millis, Name, Place, Refusal, Trace, World};
+use crate::sim::kafka::Kafka;
+use crate::sim::{Argument, Cause, Context, Instant, Millis, Name, Refusal};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -45,7 +46,7 @@ impl Alert {
         self.holds_since.filter(|_| self.states.last() == AlertState::Pending).map(|since| since + self.rule.hold)
     }
 
-    fn check(&mut self, holds: bool, now: Instant, out: &mut Trace) {
+    fn check(&mut self, holds: bool, now: Instant, out: &mut Context) {
         self.holds_since = holds.then(|| self.holds_since.unwrap_or(now));
         let state = match self.holds_since {
             None => AlertState::Inactive,
@@ -64,38 +65,38 @@ impl Alert {
     }
 }
 
-impl World {
-    pub(super) fn add_alert(&mut self, rule: &AlertRule, out: &mut Trace) -> Result<(), Refusal> {
+impl Monitors {
+    pub(super) fn add_alert(&mut self, kafka: &Kafka, rule: &AlertRule, out: &mut Context) -> Result<(), Refusal> {
         if self.find_alert(&rule.name).is_ok() {
-            return Err(Cause::other("mistake.alert-taken", &rule.name, &"").at(Place::Word(0)));
+            return Err(Cause::other("mistake.alert-taken", &rule.name, &"").at(Argument::Word(0)));
         }
-        self.find_group(&rule.group, Place::Option("group"))?;
+        kafka.find_group(&rule.group, Argument::Option("group"))?;
         if let Condition::Status(_) = rule.condition {
-            self.find_burrow(Place::Option("status"))?;
+            self.find_burrow(Argument::Option("status"))?;
         }
         let alert = Alert { rule: rule.clone(), states: History::default(), times_fired: 0, holds_since: None };
-        self.monitors.alerts.push(alert);
+        self.alerts.push(alert);
         out.emit(MonitorEvent::AlertAdded(rule.clone()));
         Ok(())
     }
 
     pub(super) fn find_alert(&self, name: &Name) -> Result<usize, Refusal> {
-        let index = self.monitors.alerts.iter().position(|alert| alert.rule.name == *name);
-        index.ok_or_else(|| Cause::other("mistake.no-alert", name, &"").at(Place::Word(0)))
+        let index = self.alerts.iter().position(|alert| alert.rule.name == *name);
+        index.ok_or_else(|| Cause::other("mistake.no-alert", name, &"").at(Argument::Word(0)))
     }
 
-    fn meets(&self, AlertRule { group, condition, .. }: &AlertRule) -> bool {
-        self.group(group).is_some_and(|group| match *condition {
-            Condition::Status(status) => self.monitors.status(&group.name) >= status,
-            Condition::TotalLag(limit) => self.total_lag(group) > Some(limit),
-            Condition::PartitionLag(limit) => self.partition_lags(group).any(|lag| lag > limit),
+    fn meets(&self, kafka: &Kafka, AlertRule { group, condition, .. }: &AlertRule) -> bool {
+        kafka.group(group).is_some_and(|group| match *condition {
+            Condition::Status(status) => self.status(&group.name) >= status,
+            Condition::TotalLag(limit) => kafka.total_lag(group) > Some(limit),
+            Condition::PartitionLag(limit) => kafka.partition_lags(group).any(|lag| lag > limit),
         })
     }
 
-    pub(super) fn check_alerts(&mut self, out: &mut Trace) {
-        for index in work::each(Cost::Look, 0..self.monitors.alerts.len()) {
-            let holds = self.meets(&self.monitors.alerts[index].rule);
-            self.monitors.alerts[index].check(holds, self.now, out);
+    pub(super) fn check_alerts(&mut self, kafka: &Kafka, out: &mut Context) {
+        for index in work::each(Cost::Visit, 0..self.alerts.len()) {
+            let holds = self.meets(kafka, &self.alerts[index].rule);
+            self.alerts[index].check(holds, out.now, out);
         }
     }
 }

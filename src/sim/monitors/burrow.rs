@@ -4,10 +4,11 @@ use super::rules::{judge, second_after, silent_from};
 use super::window::{Ends, store};
 use super::{Rule, Status, Stored};
 use crate::limits::work::{self, Cost};
-use crate::sim::groups::Group;
-use crate::sim::offsets::{Content, partition_for_group};
-use crate::sim::settings::{Key, RATIO_ONE, Settings};
-use crate::sim::{Instant, Millis, Name, Offset, TopicPartition, World};
+use crate::sim::kafka::Kafka;
+use crate::sim::kafka::groups::Group;
+use crate::sim::kafka::offsets::{Content, partition_for_group};
+use crate::sim::settings::{RATIO_ONE, Setting, Settings};
+use crate::sim::{Instant, Millis, Name, Offset, TopicPartition};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,7 +49,7 @@ impl Burrow {
     }
 
     pub fn intervals(&self) -> usize {
-        self.settings.number(Key::BurrowIntervals) as usize
+        self.settings.get(Setting::BurrowIntervals) as usize
     }
 
     pub fn status(&self, group: &Name) -> Status {
@@ -88,23 +89,23 @@ impl Burrow {
     }
 
     fn poll_after(&self, polls: i64) -> Instant {
-        self.last_poll + Millis(polls * self.settings.number(Key::BurrowOffsetRefresh))
+        self.last_poll + Millis(polls * self.settings.get(Setting::BurrowOffsetRefresh).0)
     }
 
     fn polls_until(&self, moment: Instant) -> i64 {
-        (moment - self.last_poll).0 / self.settings.number(Key::BurrowOffsetRefresh)
+        (moment - self.last_poll).0 / self.settings.get(Setting::BurrowOffsetRefresh).0
     }
 
     fn expiry(&self, commit: Instant) -> Instant {
-        second_after(commit + self.settings.millis(Key::BurrowExpireGroup))
+        second_after(commit + self.settings.get(Setting::BurrowExpireGroup))
     }
 
     /// Catches up with the world. A poll comes before all else that happens at its moment.
-    pub(super) fn follow(&mut self, world: &World) {
-        let (polls, size) = (self.polls_until(world.now), self.intervals());
-        (self.now, self.last_poll) = (world.now, self.poll_after(polls));
+    pub(super) fn follow(&mut self, kafka: &Kafka, now: Instant) {
+        let (polls, size) = (self.polls_until(now), self.intervals());
+        (self.now, self.last_poll) = (now, self.poll_after(polls));
         let mut has_news = polls > 0;
-        for log in work::each(Cost::Entry, world.topics.iter().flat_map(|topic| &topic.logs)) {
+        for log in work::each(Cost::Entry, kafka.topics().iter().flat_map(|topic| &topic.logs)) {
             let ends = self.ends.entry(log.at.clone()).or_default();
             if ends.polled.is_empty() {
                 ends.polled.push(log.end());
@@ -113,10 +114,10 @@ impl Burrow {
             }
             has_news |= std::mem::replace(&mut ends.actual, log.end()) != log.end();
         }
-        for group in &world.groups {
+        for group in kafka.groups() {
             let mut watched = std::mem::take(self.groups.entry(group.name.clone()).or_default());
             let is_due = watched.change.is_some_and(|(due, _)| due <= self.now);
-            if self.read_commits(&mut watched, group, world) || has_news || is_due {
+            if self.read_commits(&mut watched, group, kafka) || has_news || is_due {
                 work::spend(Cost::Event, 1 + watched.windows.len());
                 watched.status = self.status_at(&watched, self.now);
                 watched.change = self.next_change(&watched);
@@ -127,12 +128,12 @@ impl Burrow {
 
     /// It reads uncommitted, so an offset in a transaction counts at once, and still does after an abort.
     /// Gives whether the windows have changed.
-    fn read_commits(&self, watched: &mut Watched, group: &Group, world: &World) -> bool {
+    fn read_commits(&self, watched: &mut Watched, group: &Group, kafka: &Kafka) -> bool {
         let mut has_changed = false;
         if !watched.windows.is_empty() && (self.now >= self.expiry(watched.last_commit) || !group.is_on_broker()) {
             (watched.windows, has_changed) = (BTreeMap::default(), true);
         }
-        let Some(log) = world.offsets_log(partition_for_group(&group.name)) else { return has_changed };
+        let Some(log) = kafka.offsets_log(partition_for_group(&group.name)) else { return has_changed };
         for entry in log.entries.iter_from(log.index_of(watched.read_to)) {
             watched.read_to = entry.place.next();
             if let Content::Commit(name, commit) = &entry.content
@@ -143,7 +144,7 @@ impl Burrow {
             {
                 let lag = Some((ends.newest() - commit.offset).max(0));
                 let stored = Stored { offset: commit.offset, time: entry.time, lag };
-                let min_distance = self.settings.millis(Key::BurrowMinDistance);
+                let min_distance = self.settings.get(Setting::BurrowMinDistance);
                 store(watched.windows.entry(commit.at.clone()).or_default(), stored, self.intervals(), min_distance);
                 (watched.last_commit, has_changed) = (entry.time, true);
             }
@@ -155,11 +156,11 @@ impl Burrow {
     fn rule_at(&self, commits: &[Stored], ends: &Ends, moment: Instant) -> Rule {
         let Some(last) = commits.last() else { return Rule::NoCommits };
         let size = self.intervals();
-        if commits.len() as i64 * RATIO_ONE < self.settings.number(Key::BurrowMinimumComplete) * size as i64 {
+        if commits.len() as i64 * RATIO_ONE < self.settings.get(Setting::BurrowMinimumComplete) * size as i64 {
             return Rule::Incomplete;
         }
         let ends = ends.after(self.polls_until(moment), size);
-        let allowed_lag = self.settings.number(Key::BurrowAllowedLag);
+        let allowed_lag = self.settings.get(Setting::BurrowAllowedLag);
         judge(commits, &ends, ends[ends.len() - 1] - last.offset, allowed_lag, moment)
     }
 

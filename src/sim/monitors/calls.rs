@@ -1,8 +1,9 @@
 //! What can be done with the monitors, and asked of them.
 
-use super::{AlertRule, AlertState, Burrow, History, Rule, Status, Stored};
+use super::{AlertRule, AlertState, Burrow, History, Monitors, Rule, Status, Stored};
+use crate::sim::kafka::Kafka;
 use crate::sim::settings::Settings;
-use crate::sim::{Actor, Answer, Cause, Name, Place, Refusal, TopicPartition, Trace, World};
+use crate::sim::{Actor, Answer, Argument, Cause, Context, Name, Refusal, TopicPartition};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -57,43 +58,48 @@ impl MonitorCommand {
     }
 }
 
-const GROUP: Place = Place::Word(0);
+const GROUP: Argument = Argument::Word(0);
 
-impl World {
-    pub(in crate::sim) fn apply_monitors(&mut self, command: &MonitorCommand, out: &mut Trace) -> Result<(), Refusal> {
+impl Monitors {
+    pub(in crate::sim) fn apply_monitors(
+        &mut self,
+        kafka: &Kafka,
+        command: &MonitorCommand,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         match command {
             MonitorCommand::Chart { groups } => {
                 for (index, group) in groups.iter().enumerate() {
-                    self.find_group(group, Place::Word(index))?;
+                    kafka.find_group(group, Argument::Word(index))?;
                 }
-                self.monitors.charted = Some(groups.clone());
+                self.charted = Some(groups.clone());
                 out.emit(MonitorEvent::Charted { groups: groups.clone() });
             }
             MonitorCommand::Burrow { settings: changes } => {
-                let before = self.monitors.burrow.take();
+                let before = self.burrow.take();
                 out.emit(MonitorEvent::BurrowStarted { again: before.is_some() });
                 let mut settings = before.map(|burrow| burrow.settings).unwrap_or_default();
                 settings.merge(changes);
-                self.monitors.burrow = Some(Burrow::start(settings, self.now));
+                self.burrow = Some(Burrow::start(settings, out.now));
             }
-            MonitorCommand::Alert(rule) => self.add_alert(rule, out)?,
+            MonitorCommand::Alert(rule) => self.add_alert(kafka, rule, out)?,
             MonitorCommand::RemoveAlert { name } => {
                 let index = self.find_alert(name)?;
-                out.emit(MonitorEvent::AlertRemoved(self.monitors.alerts.remove(index).rule));
+                out.emit(MonitorEvent::AlertRemoved(self.alerts.remove(index).rule));
             }
         }
         Ok(())
     }
 
-    pub(super) fn find_burrow(&self, place: Place) -> Result<&Burrow, Refusal> {
-        self.monitors.burrow.as_ref().ok_or_else(|| Cause::other("mistake.no-burrow", &"", &"").at(place))
+    pub(super) fn find_burrow(&self, place: Argument) -> Result<&Burrow, Refusal> {
+        self.burrow.as_ref().ok_or_else(|| Cause::other("mistake.no-burrow", &"", &"").at(place))
     }
 
-    pub(in crate::sim) fn ask_monitors(&self, query: &MonitorQuery) -> Result<Vec<Answer>, Refusal> {
-        let alerts = &self.monitors.alerts;
+    pub(in crate::sim) fn ask_monitors(&self, kafka: &Kafka, query: &MonitorQuery) -> Result<Vec<Answer>, Refusal> {
+        let alerts = &self.alerts;
         Ok(match query {
-            MonitorQuery::Group { group, fact } => self.tell_of_group(group, *fact)?,
-            MonitorQuery::Window { group, at, fact } => self.tell_of_window(group, at, *fact)?,
+            MonitorQuery::Group { group, fact } => self.tell_of_group(kafka, group, *fact)?,
+            MonitorQuery::Window { group, at, fact } => self.tell_of_window(kafka, group, at, *fact)?,
             MonitorQuery::Alerts => {
                 let firing = alerts.iter().filter(|alert| alert.states.last() == AlertState::Firing);
                 firing.map(|alert| Answer::word(&alert.rule.name)).collect()
@@ -106,11 +112,11 @@ impl World {
         })
     }
 
-    fn tell_of_group(&self, name: &Name, fact: GroupFact) -> Result<Vec<Answer>, Refusal> {
-        let (group, burrow) = (self.find_group(name, GROUP)?, self.find_burrow(GROUP));
+    fn tell_of_group(&self, kafka: &Kafka, name: &Name, fact: GroupFact) -> Result<Vec<Answer>, Refusal> {
+        let (group, burrow) = (kafka.find_group(name, GROUP)?, self.find_burrow(GROUP));
         Ok(match fact {
-            GroupFact::TotalLag => Answer::number(self.total_lag(group)),
-            GroupFact::PeakLag => Answer::number(self.monitors.lags.get(name).and_then(History::peak)),
+            GroupFact::TotalLag => Answer::number(kafka.total_lag(group)),
+            GroupFact::PeakLag => Answer::number(self.lags.get(name).and_then(History::peak)),
             GroupFact::Status => vec![Answer::word(burrow?.status(name).name())],
             GroupFact::BurrowLag => Answer::number(burrow?.total_lag(name)),
             GroupFact::BurrowMaxLag => match burrow?.most_behind(name) {
@@ -120,9 +126,15 @@ impl World {
         })
     }
 
-    fn tell_of_window(&self, group: &Name, at: &TopicPartition, fact: WindowFact) -> Result<Vec<Answer>, Refusal> {
-        self.find_group(group, GROUP)?;
-        self.find_log(at, Place::Word(1))?;
+    fn tell_of_window(
+        &self,
+        kafka: &Kafka,
+        group: &Name,
+        at: &TopicPartition,
+        fact: WindowFact,
+    ) -> Result<Vec<Answer>, Refusal> {
+        kafka.find_group(group, GROUP)?;
+        kafka.find_log(at, Argument::Word(1))?;
         let reports = self.find_burrow(GROUP)?.reports(group);
         let Some(report) = reports.iter().find(|report| report.at == at) else { return Ok(Vec::new()) };
         let spell = |commit: &Stored| Answer::Record(commit.offset, commit.lag.map(|lag| lag.to_string().into()));

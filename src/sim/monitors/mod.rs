@@ -13,11 +13,13 @@ pub use calls::{GroupFact, MonitorCommand, MonitorEvent, MonitorQuery, WindowFac
 pub use history::History;
 pub use rules::{Rule, Status, Stored};
 
-use super::groups::Group;
-use super::timers::{Alarm, AlarmKind, Alarms};
-use super::{Name, Trace, World};
+use super::kafka::Kafka;
+use super::kafka::groups::Group;
+use super::timers::{Alarm, AlarmKind, Alarms, Subject};
+use super::{Context, GroupId, Name};
 use crate::limits::work::{self, Cost};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Monitors {
@@ -28,6 +30,8 @@ pub struct Monitors {
     pub burrow: Option<Burrow>,
     pub statuses: BTreeMap<Name, History<Status>>,
     pub alerts: Vec<Alert>,
+    /// Per topic, the groups that have committed in it.
+    readers: Arc<BTreeMap<Name, BTreeSet<GroupId>>>,
 }
 
 impl Monitors {
@@ -40,53 +44,63 @@ impl Monitors {
     }
 }
 
-impl World {
-    pub fn monitors(&self) -> &Monitors {
-        &self.monitors
-    }
-
-    /// One for each partition that has a commit. A commit past the end counts as no lag.
-    fn partition_lags<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = i64> + 'a {
-        work::each(Cost::Entry, group.committed_partitions())
-            .filter_map(|at| Some((self.log(at)?.end() - group.committed(at)?).max(0)))
-    }
-
-    /// `None` for a group that has committed nothing.
-    pub fn total_lag(&self, group: &Group) -> Option<i64> {
-        self.partition_lags(group).reduce(|sum, lag| sum + lag)
-    }
-
-    /// Every timer is followed by [`World::notice_monitors`], so these only have to stop the clock.
-    pub(super) fn monitors_alarms(&self, add: Alarms) {
-        let mut stop = |due, kind, name: &Name| add(due, Alarm { kind, name: name.clone(), id: 0, ring: |_, _, _| {} });
-        for (group, due, status) in self.monitors.burrow.iter().flat_map(Burrow::changes) {
+impl Monitors {
+    /// Every timer is followed by [`Monitors::follow`], so these only have to stop the clock.
+    pub(super) fn alarms(&self, add: Alarms) {
+        let mut stop = |due, kind, name: &Name| add(due, Alarm { kind, name: name.clone(), id: 0 });
+        for (group, due, status) in self.burrow.iter().flat_map(Burrow::changes) {
             stop(due, AlarmKind::Burrow(status), group);
         }
-        for alert in &self.monitors.alerts {
+        for alert in &self.alerts {
             if let Some(due) = alert.fires_at() {
                 stop(due, AlarmKind::Alert, &alert.rule.name);
             }
         }
     }
 
-    /// Called after every command, timer and step of a service.
-    pub(super) fn notice_monitors(&mut self, out: &mut Trace) {
-        let mut monitors = std::mem::take(&mut self.monitors);
-        if let Some(burrow) = &mut monitors.burrow {
-            burrow.follow(self);
-        }
-        for group in work::each(Cost::Look, &self.groups) {
-            let name = &group.name;
-            monitors.lags.entry(name.clone()).or_default().record(self.now, self.total_lag(group));
-            let Some(burrow) = &monitors.burrow else { continue };
-            let (status, statuses) = (burrow.status(name), monitors.statuses.entry(name.clone()).or_default());
-            if status != statuses.last() {
-                let worst = burrow.worst(name).map(|report| (report.at.clone(), report.rule));
-                out.emit(MonitorEvent::StatusChanged { group: name.clone(), from: statuses.last(), to: status, worst });
-                statuses.record(self.now, status);
+    /// Called after every command, timer and step of a service, with what that has changed.
+    pub(super) fn follow(&mut self, kafka: &Kafka, changes: &[Subject], out: &mut Context) {
+        let mut groups = BTreeSet::new();
+        for change in changes {
+            match *change {
+                Subject::Topic(topic) => {
+                    groups.extend(self.readers.get(&kafka.topics()[topic].name).into_iter().flatten())
+                }
+                Subject::Group(group) => {
+                    groups.insert(group);
+                    self.note_topics(kafka, group);
+                }
+                _ => {}
             }
         }
-        self.monitors = monitors;
-        self.check_alerts(out);
+        for group in work::each(Cost::Entry, groups).map(|id| &kafka.groups()[id]) {
+            let lag = kafka.total_lag(group);
+            self.lags.entry(group.name.clone()).or_default().record(out.now, lag);
+        }
+        if let Some(burrow) = &mut self.burrow {
+            burrow.follow(kafka, out.now);
+            for Group { name, .. } in work::each(Cost::Visit, kafka.groups()) {
+                let (status, statuses) = (burrow.status(name), self.statuses.entry(name.clone()).or_default());
+                if status != statuses.last() {
+                    let worst = burrow.worst(name).map(|report| (report.at.clone(), report.rule));
+                    out.emit(MonitorEvent::StatusChanged {
+                        group: name.clone(),
+                        from: statuses.last(),
+                        to: status,
+                        worst,
+                    });
+                    statuses.record(out.now, status);
+                }
+            }
+        }
+        self.check_alerts(kafka, out);
+    }
+
+    fn note_topics(&mut self, kafka: &Kafka, group: GroupId) {
+        for at in kafka.groups()[group].committed_partitions() {
+            if !self.readers.get(&at.topic).is_some_and(|readers| readers.contains(&group)) {
+                Arc::make_mut(&mut self.readers).entry(at.topic.clone()).or_default().insert(group);
+            }
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! What can be done to queues, and asked of them.
 
-use super::{Hold, Message, Parting};
+use super::Parting;
 use crate::sim::settings::Settings;
-use crate::sim::{Actor, Answer, Identity, Kind, Name, Place, Refusal, Trace, Verdict, World};
+use crate::sim::{Actor, Identity, Kind, Name};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -69,63 +69,5 @@ impl QueueCommand {
             | Self::Unsubscribe { connection, .. } => Some((Kind::CLIENTS, connection)),
             _ => None,
         }
-    }
-}
-
-impl World {
-    pub(in crate::sim) fn apply_queues(&mut self, command: &QueueCommand, out: &mut Trace) -> Result<(), Refusal> {
-        use QueueCommand as C;
-        match command {
-            C::QueueManager { settings } => self.define_manager(settings, out),
-            C::StopQueueManager => self.stop_manager(false, out),
-            C::CrashQueueManager => self.stop_manager(true, out),
-            C::StartQueueManager => self.start_manager(out),
-            C::Queue { name, settings } => self.create_queue(name, settings, out),
-            C::Connection { name, settings } => self.create_connection(name, settings, out),
-            C::AlterQueue { queue, settings } => self.alter_queue(queue, settings, out),
-            C::Put { queue, messages } => self.put(queue, messages, out),
-            C::Get { connection, queue, syncpoint, under_cursor } => {
-                self.get(connection, queue, *syncpoint, *under_cursor, out)
-            }
-            C::Browse { connection, queue, first } => self.browse(connection, queue, *first, out),
-            C::Rollback { connection } => {
-                self.find_connection(connection).map(|client| self.end_work(client, Verdict::Abort, out))
-            }
-            C::Acknowledge { connection } => self.acknowledge_session(connection, Verdict::Commit, out),
-            C::Recover { connection } => self.acknowledge_session(connection, Verdict::Abort, out),
-            C::Return { connection } => self.end_listener(connection, false, out),
-            C::Throw { connection } => self.end_listener(connection, true, out),
-            C::Subscribe { connection, name, topic, durable, settings } => {
-                self.add_subscription(connection, name, topic, *durable, settings, out)
-            }
-            C::Unsubscribe { connection, queue } => self.unsubscribe(connection, queue, out),
-            C::Publish { topic, messages, retain } => self.publish(topic, messages, *retain, out),
-        }
-    }
-
-    pub(in crate::sim) fn ask_queues(&self, query: &QueueQuery) -> Result<Vec<Answer>, Refusal> {
-        let seen = |connection| -> Result<Option<&Message>, Refusal> {
-            let client = self.find_client(connection, &[Kind::Connection], Place::Word(0))?;
-            Ok(self.clients[client].connection().seen.as_ref())
-        };
-        let find = |queue| self.find_queue(queue, Place::Word(0)).map(|index| &self.queues[index]);
-        Ok(match query {
-            QueueQuery::Got { connection } => seen(connection)?.iter().map(|got| Answer::word(&got.value)).collect(),
-            QueueQuery::BackoutCount { connection } => {
-                Answer::number(seen(connection)?.map(|got| got.backout_count.into()))
-            }
-            QueueQuery::Depth { queue } => Answer::number(Some(self.depth(find(queue)?) as i64)),
-            QueueQuery::Messages { queue } => {
-                let slots = find(queue)?.slots.iter();
-                let waiting = slots.filter(|slot| slot.hold == Hold::Available && slot.expired.is_none());
-                waiting.map(|slot| Answer::word(&slot.message.value)).collect()
-            }
-            QueueQuery::Parted { queue, how } => self
-                .ledger()
-                .parted(&find(queue)?.name, *how)
-                .into_iter()
-                .map(|item| Answer::Value(item.value))
-                .collect(),
-        })
     }
 }

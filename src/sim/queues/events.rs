@@ -1,7 +1,8 @@
 //! What happens to queues, and the errors that they give.
 
 use super::{Message, Session};
-use crate::sim::{Millis, Name, Verdict, failures};
+use crate::sim::failure::failures;
+use crate::sim::{Millis, Name, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 #[rustfmt::skip]

@@ -1,95 +1,88 @@
 //! Expiry, and the timers of queues. An expired message is never delivered, but it stays until something finds it.
 
-use super::{Hold, Product, Queue, QueueEvent, QueueManager, Removal, Slot};
-use crate::limits::work::{self, Cost};
-use crate::sim::settings::Key;
-use crate::sim::timers::{Alarm, AlarmKind, Alarms};
-use crate::sim::{Instant, Millis, Trace, World};
+use super::{Queue, QueueEvent, QueueManager, Removal, Slot};
+use crate::sim::settings::{Product, Setting};
+use crate::sim::timers::{Alarm, AlarmKind, Subject, Timer, Timers};
+use crate::sim::{Context, Id, Instant, Millis, QueueId};
 
 /// Artemis's `message-expiry-scan-period` and Classic's `expireMessagesPeriod`.
 const SCAN_PERIOD: Millis = Millis(30_000);
 
-impl Slot {
-    /// A message that a program holds, or that is delayed, does not expire until it is back.
-    fn can_expire(&self) -> bool {
-        self.hold == Hold::Available && self.expired.is_none()
+impl QueueManager {
+    pub(in crate::sim) fn take_changes(&mut self, changes: &mut Vec<Subject>) {
+        changes.extend(self.queues.take_changes().map(Subject::Queue));
     }
-}
 
-impl World {
-    pub(in crate::sim) fn queues_alarms(&self, add: Alarms) {
-        type Due<'a> = &'a dyn Fn(usize, &Slot) -> Option<Instant>;
-        type Ring = fn(&mut World, &Alarm, &mut Trace);
-        let timers: [(AlarmKind, Due, Ring); 3] = [
-            (AlarmKind::Redelivery, &|_, slot| slot.hold.until(), World::end_delays),
-            (
-                AlarmKind::MessageExpiry,
-                &|_, slot| slot.message.expires.filter(|_| slot.can_expire()),
-                |world, alarm, out| world.mark_expired(alarm.id as usize, world.now, out),
-            ),
-            (AlarmKind::ExpiryScan, &|queue, slot| self.scan_for(queue, slot), World::scan),
+    pub(in crate::sim) fn timers(&self, id: QueueId, add: Timers) {
+        // A change of product may have removed it.
+        if !self.is_running() || id.index() >= self.queues.len() {
+            return;
+        }
+        let Queue { name, slots, .. } = &self.queues[id];
+        let scan = slots.known_expired().find_map(|slot| self.scan_for(id, slot));
+        let timers = [
+            (AlarmKind::Redelivery, slots.next_delay_end()),
+            (AlarmKind::MessageExpiry, slots.next_expiry()),
+            (AlarmKind::ExpiryScan, scan),
         ];
-        for (kind, due, ring) in timers.into_iter().filter(|_| self.queue_manager.is_running()) {
-            for (index, Queue { name, slots, .. }) in self.queues.iter().enumerate() {
-                work::spend(Cost::Glance, 2 * slots.len());
-                if let Some(due) = slots.iter().filter_map(|slot| due(index, slot)).min() {
-                    add(due, Alarm { kind, name: name.clone(), id: index as u32, ring });
-                }
-            }
+        for (kind, due) in timers {
+            due.into_iter().for_each(|due| add(due, Timer::Alarm(Alarm { kind, name: name.clone(), id: 0 })));
+        }
+    }
+
+    pub(in crate::sim) fn fire(&mut self, id: QueueId, kind: AlarmKind, out: &mut Context) {
+        match kind {
+            AlarmKind::Redelivery => self.end_delays(id, out),
+            AlarmKind::MessageExpiry => self.mark_expired(id, out.now, out),
+            _ => self.discard_expired(id, &mut |_| true, out),
         }
     }
 
     /// The scan that will find the message.
-    fn scan_for(&self, queue: usize, slot: &Slot) -> Option<Instant> {
-        let QueueManager { started, settings, .. } = &self.queue_manager;
+    fn scan_for(&self, queue: QueueId, slot: &Slot) -> Option<Instant> {
+        let QueueManager { started, settings, .. } = self;
         let Millis(period) = match self.product() {
-            Product::IbmMq => Millis(settings.number(Key::ExpiryInterval) * Millis::SECOND.0),
+            Product::IbmMq => Millis(settings.get(Setting::ExpiryInterval) * Millis::SECOND.0),
             _ => SCAN_PERIOD,
         };
-        let scans = ((slot.expired? - *started).0.max(1) + period - 1) / period;
+        let scans = ((self.queues[queue].scan_from - *started).0.max(1) + period - 1) / period;
         let is_scanned = match self.product() {
             Product::Artemis => self.target(queue, &slot.message, Removal::Expired) != Some(queue),
             // `Topic.isEligibleForExpiration` passes over a subscription whose consumer is open.
             Product::Classic if self.queues[queue].subscription.is_some() => {
-                slot.message.persistent && self.readers(&self.queues[queue]) == 0
+                slot.message.persistent && self.queues[queue].readers == 0
             }
             product => product != Product::Ems,
         };
         is_scanned.then_some(*started + Millis(scans * period))
     }
 
-    fn scan(&mut self, alarm: &Alarm, out: &mut Trace) {
-        self.discard_expired(alarm.id as usize, &mut |_| true, out);
-    }
-
     /// For after a command that may have brought back an expired message, or exposed one to the scan.
-    pub(super) fn notice_expiries(&mut self, out: &mut Trace) {
-        for queue in 0..self.queues.len() {
-            if self.queue_manager.is_running() {
+    pub(super) fn notice_expiries(&mut self, out: &mut Context) {
+        for queue in self.with_expiry.clone() {
+            if self.is_running() {
                 // The scan of this very moment is over.
-                self.mark_expired(queue, self.now + Millis(1), out);
+                self.mark_expired(queue, out.now + Millis(1), out);
             }
         }
     }
 
-    fn mark_expired(&mut self, queue: usize, found_from: Instant, out: &mut Trace) {
-        let (now, product) = (self.now, self.product());
+    fn mark_expired(&mut self, queue: QueueId, found_from: Instant, out: &mut Context) {
+        let (now, product) = (out.now, self.product());
         // Classic checks a new message as it pages it in. When EMS looks is not documented.
         let mut goes_at_once = |slot: &Slot| match product {
             Product::Classic => slot.since == now && slot.taken == 0,
             _ => product == Product::Ems,
         };
-        self.discard_expired(queue, &mut goes_at_once, out);
+        if matches!(product, Product::Classic | Product::Ems) {
+            self.discard_expired(queue, &mut goes_at_once, out);
+        }
+        self.queues[queue].scan_from = found_from;
         let (mut doomed, mut saved) = (Vec::new(), Vec::new());
-        for index in 0..self.queues[queue].slots.len() {
-            let slot = &self.queues[queue].slots[index];
-            if slot.can_expire() && slot.message.is_expired(now) {
-                let has_target = self.target(queue, &slot.message, Removal::Expired).is_some();
-                if has_target { &mut saved } else { &mut doomed }.push(slot.message.clone());
-            } else if slot.expired.is_none() {
-                continue;
-            }
-            self.queues[queue].slots[index].expired = Some(found_from);
+        for slot in self.queues[queue].slots.take(|slots| slots.newly_expired(now).collect()) {
+            let has_target = self.target(queue, &slot.message, Removal::Expired).is_some();
+            if has_target { &mut saved } else { &mut doomed }.push(slot.message.clone());
+            self.queues[queue].slots.file(Slot { is_expired: true, ..slot });
         }
         for (messages, doomed) in
             [(doomed, true), (saved, false)].into_iter().filter(|(messages, _)| !messages.is_empty())
@@ -98,20 +91,25 @@ impl World {
         }
     }
 
-    /// Of the messages that could be got, in order, removes the expired ones that are `reached`.
-    pub(super) fn discard_expired(&mut self, queue: usize, reached: &mut dyn FnMut(&Slot) -> bool, out: &mut Trace) {
-        let now = self.now;
+    /// Of the messages that could be got, removes the expired ones that are `reached`.
+    pub(super) fn discard_expired(
+        &mut self,
+        queue: QueueId,
+        reached: &mut dyn FnMut(&Slot) -> bool,
+        out: &mut Context,
+    ) {
+        let now = out.now;
         let slots = self.queues[queue]
-            .take(&mut |slot| slot.hold == Hold::Available && reached(slot) && slot.message.is_expired(now));
+            .slots
+            .take(|slots| slots.known_expired().chain(slots.newly_expired(now)).filter(|slot| reached(slot)).collect());
         self.remove(queue, slots, Removal::Expired, out);
     }
 
-    pub(super) fn discard_expired_head(&mut self, queue: usize, out: &mut Trace) {
-        let (now, mut in_head) = (self.now, true);
-        let mut reached = |slot: &Slot| {
-            in_head &= slot.message.is_expired(now);
-            in_head
-        };
-        self.discard_expired(queue, &mut reached, out);
+    pub(super) fn discard_expired_head(&mut self, queue: QueueId, out: &mut Context) {
+        let now = out.now;
+        let slots = self.queues[queue]
+            .slots
+            .take(|slots| slots.available().take_while(|slot| slot.message.is_expired(now)).collect());
+        self.remove(queue, slots, Removal::Expired, out);
     }
 }

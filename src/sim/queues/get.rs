@@ -1,87 +1,85 @@
 //! MQGET and `receive()`, and browsing.
 
-use super::{Hold, Message, Product, Queue, QueueEvent, Rank, Removal, Session, Slot};
+use super::slots::Rank;
+use super::{Connection, Hold, Message, Queue, QueueEvent, QueueManager, Removal, Session, Slot};
 use crate::limits::work::{self, Cost};
-use crate::sim::client::Client;
-use crate::sim::settings::Key;
-use crate::sim::{Cause, Failure, Name, Place, Refusal, Trace, World};
+use crate::sim::settings::{Product, Setting, Settings};
+use crate::sim::{Argument, Cause, Context, Failure, Name, QueueId, Refusal};
 
 impl Queue {
     /// Whether a consumer of ActiveMQ Classic is sitting out a redelivery delay, in which it gets nothing.
     pub fn holds_up(&self, reader: &Name) -> bool {
-        self.slots.iter().any(|slot| matches!(&slot.hold, Hold::KeptBy(keeper, Some(_)) if keeper == reader))
+        self.slots.kept().any(|slot| matches!(&slot.hold, Hold::KeptBy(keeper, Some(_)) if keeper == reader))
     }
 
     /// What the consumer has kept comes before what the broker has.
-    fn next_for(&self, reader: &Name) -> Option<usize> {
-        let kept = work::each(Cost::Glance, &self.slots)
-            .enumerate()
-            .filter(|(_, slot)| matches!(&slot.hold, Hold::KeptBy(by, _) if by == reader));
-        let first_kept = kept.min_by_key(|(_, slot)| slot.taken).map(|(index, _)| index);
-        first_kept.or_else(|| self.slots.iter().position(|slot| slot.hold == Hold::Available))
+    fn next_for(&self, reader: &Name) -> Option<&Slot> {
+        let kept = self.slots.kept().filter(|slot| slot.hold.reader() == Some(reader));
+        kept.min_by_key(|slot| slot.taken).or_else(|| self.slots.available().next())
     }
 }
 
-impl World {
+impl QueueManager {
     /// The queues from which the program may get or browse, but for built-in ones that nothing has reached.
-    pub fn readable_queues(&self, client: &Client, browsing: bool) -> Vec<&Queue> {
-        let sees_its_own = !browsing || self.session(client) == Session::Mqi;
+    pub fn readable_queues(&self, program: &Name, settings: &Settings, browsing: bool) -> Vec<&Queue> {
+        let sees_its_own = !browsing || self.session_with(settings) == Session::Mqi;
         let may_read = |queue: &&Queue| match &queue.subscription {
-            Some(its) => its.owner == client.name && !its.ended && sees_its_own,
+            Some(its) => its.owner == *program && !its.ended && sees_its_own,
             None => true,
         };
         self.queues_in_use().filter(may_read).collect()
     }
 
-    /// The client and the queue, unless the call has failed. `mqi_only` is a part of the line that JMS does not have.
+    /// The queue, unless the call has failed. `mqi_only` is a part of the line that JMS does not have.
     fn open_for_reading(
         &mut self,
-        name: &Name,
+        connection: &mut Connection,
         queue: &Name,
-        mqi_only: Option<(&str, Place)>,
+        mqi_only: Option<(&str, Argument)>,
         is_get: bool,
-        out: &mut Trace,
-    ) -> Result<Option<(usize, usize)>, Refusal> {
-        let (client, index) = (self.find_connection(name)?, self.find_queue(queue, Place::Word(1))?);
-        if let Some((what, place)) = mqi_only.filter(|_| self.session(&self.clients[client]) != Session::Mqi) {
+        out: &mut Context,
+    ) -> Result<Option<QueueId>, Refusal> {
+        let (name, index) = (&connection.name.clone(), self.find_queue(queue, Argument::Word(1))?);
+        if let Some((what, place)) = mqi_only.filter(|_| connection.session != Session::Mqi) {
             return Err(Cause::other("mistake.mqi-only", &what, name).at(place));
         }
         if self.queues[index].subscription.is_some() {
-            self.check_subscriber(client, index)?;
+            self.check_subscriber(connection, index)?;
         }
         // A session runs one call of its listener at a time, so the last one has returned.
         if is_get {
-            self.leave_listener(client, false, out);
+            self.leave_listener(connection, false, out);
         }
-        if !self.is_connected(client, out) {
+        if !self.is_connected(connection, out) {
             return Ok(None);
         }
-        if self.queues[index].settings.word(Key::Get) == "disabled" {
+        if !self.queues[index].settings.get(Setting::Get) {
             out.fail(name, Failure::GET_INHIBITED);
             return Ok(None);
         }
-        Ok(Some((client, index)))
+        Ok(Some(index))
     }
 
-    pub(super) fn get(
+    pub(in crate::sim) fn get(
         &mut self,
-        name: &Name,
+        connection: &mut Connection,
         queue: &Name,
         syncpoint: bool,
         under_cursor: bool,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<(), Refusal> {
         let mqi_only = match under_cursor {
-            true => Some(("under-cursor", Place::Word(2))),
-            false => (!syncpoint).then_some(("syncpoint=false", Place::Option("syncpoint"))),
+            true => Some(("under-cursor", Argument::Word(2))),
+            false => (!syncpoint).then_some(("syncpoint=false", Argument::Option("syncpoint"))),
         };
-        let Some((client, index)) = self.open_for_reading(name, queue, mqi_only, true, out)? else { return Ok(()) };
-        self.clients[client].connection_mut().open_input(queue);
-        let found = if under_cursor { self.under_cursor(client, index) } else { self.next_message(client, index, out) };
+        let Some(index) = self.open_for_reading(connection, queue, mqi_only, true, out)? else { return Ok(()) };
+        self.open_input(connection, index);
+        let found =
+            if under_cursor { self.under_cursor(connection, index) } else { self.next_message(connection, index, out) };
         match found {
-            Err(failure) => out.fail(name, failure),
-            Ok(None) => self.find_nothing(client, index, out),
-            Ok(Some(slot)) => self.give_message(client, index, slot, syncpoint, out),
+            Err(failure) => out.fail(&connection.name, failure),
+            Ok(None) => self.find_nothing(connection, index, out),
+            Ok(Some(slot)) => self.give_message(connection, index, slot, syncpoint, out),
         }
         // Artemis goes on to the next message before it sees that the consumer is busy.
         if self.product() == Product::Artemis {
@@ -90,24 +88,29 @@ impl World {
         Ok(())
     }
 
-    fn under_cursor(&self, client: usize, queue: usize) -> Result<Option<usize>, Failure> {
+    fn under_cursor(&self, connection: &Connection, queue: QueueId) -> Result<Option<Rank>, Failure> {
         let queue = &self.queues[queue];
-        let cursor = self.clients[client].connection().cursor(&queue.name);
-        let is_it =
-            |slot: &Slot| Some(slot.message.id) == cursor && slot.hold == Hold::Available && slot.expired.is_none();
-        queue.slots.iter().position(is_it).map(Some).ok_or(Failure::NOTHING_UNDER_CURSOR)
+        let slot = connection.cursors.get(&queue.name).and_then(|(rank, _)| queue.slots.at(*rank));
+        slot.filter(|slot| slot.hold == Hold::Available && !slot.is_expired)
+            .map(|slot| Some(slot.rank))
+            .ok_or(Failure::NOTHING_UNDER_CURSOR)
     }
 
     /// Expired and poison messages are dealt with on the way.
-    fn next_message(&mut self, client: usize, queue: usize, out: &mut Trace) -> Result<Option<usize>, Failure> {
-        let name = self.clients[client].name.clone();
+    fn next_message(
+        &mut self,
+        connection: &mut Connection,
+        queue: QueueId,
+        out: &mut Context,
+    ) -> Result<Option<Rank>, Failure> {
+        let name = connection.name.clone();
         if self.queues[queue].holds_up(&name) {
             return Ok(None);
         }
-        while let Some(index) = self.queues[queue].next_for(&name) {
-            let slot = &self.queues[queue].slots[index];
-            if !slot.message.is_expired(self.now) {
-                if !self.divert_poison(client, queue, index, out)? {
+        while let Some(slot) = self.queues[queue].next_for(&name) {
+            let index = slot.rank;
+            if !slot.message.is_expired(out.now) {
+                if !self.divert_poison(connection, queue, index, out)? {
                     return Ok(Some(index));
                 }
             } else if slot.hold == Hold::Available {
@@ -120,54 +123,66 @@ impl World {
         Ok(None)
     }
 
-    fn find_nothing(&mut self, client: usize, queue: usize, out: &mut Trace) {
-        let (connection, queue) = (self.clients[client].name.clone(), &self.queues[queue]);
-        if self.session(&self.clients[client]) == Session::Mqi {
-            return out.fail(&connection, Failure::NO_MESSAGE);
+    fn find_nothing(&mut self, connection: &mut Connection, queue: QueueId, out: &mut Context) {
+        let (name, queue) = (connection.name.clone(), &self.queues[queue]);
+        if connection.session == Session::Mqi {
+            return out.fail(&name, Failure::NO_MESSAGE);
         }
-        self.clients[client].connection_mut().seen = None;
+        connection.seen = None;
         out.emit(QueueEvent::NothingReceived {
-            delayed: queue.holds_up(&connection),
-            connection,
+            delayed: queue.holds_up(&name),
+            connection: name,
             queue: queue.name.clone(),
         });
     }
 
-    fn give_message(&mut self, client: usize, queue: usize, index: usize, syncpoint: bool, out: &mut Trace) {
-        let (session, listens) =
-            (self.session(&self.clients[client]), self.clients[client].settings.flag(Key::Listener));
+    fn give_message(
+        &mut self,
+        connection: &mut Connection,
+        queue: QueueId,
+        index: Rank,
+        syncpoint: bool,
+        out: &mut Context,
+    ) {
+        let (session, listens) = (connection.session, connection.settings.get(Setting::Listener));
         // With AUTO_ACKNOWLEDGE, receive() acknowledges before the work, and a listener after it.
         let syncpoint = syncpoint && (session != Session::Auto || listens);
         let joins_in_turn = self.product() == Product::Classic && session == Session::Transacted;
-        let (name, queue) = (self.clients[client].name.clone(), &mut self.queues[queue]);
-        let connection = self.clients[client].connection_mut();
+        let (name, slots) = (connection.name.clone(), &mut self.queues[queue].slots);
         let hold = Hold::GotBy(name.clone());
-        let is_first = queue.slots.iter().all(|slot| slot.hold != hold);
-        let slot = &mut queue.slots[index];
-        if slot.hold == Hold::Available {
-            slot.taken = self.serial.next();
-        }
-        slot.hold = hold;
-        let message = if syncpoint { slot.message.clone() } else { queue.slots.remove(index).message };
-        let input = connection.open_input(&queue.name);
-        connection.inputs[input].1 = Some(message.id);
         // Classic rolls its consumers back in the order in which they joined the transaction.
-        if joins_in_turn && is_first {
-            let input = connection.inputs.remove(input);
-            connection.inputs.push(input);
+        let joins = joins_in_turn && slots.received().all(|slot| slot.hold != hold);
+        let mut slot = slots.remove(index);
+        if slot.hold == Hold::Available {
+            slot.taken = out.next_id();
         }
+        let message = slot.message.clone();
+        if syncpoint {
+            slots.file(Slot { hold, ..slot });
+        }
+        let turn = connection.turns + 1;
+        let input = self.open_input(connection, queue);
+        (input.last, input.turn) = (Some(message.id), if joins { turn } else { input.turn });
+        let queue = &mut self.queues[queue];
+        connection.holding.insert(queue.name.clone());
         (connection.seen, connection.in_listener) = (Some(message.clone()), listens);
         connection.in_hand = Some((queue.name.clone(), message.clone()));
-        queue.last_get = Some(self.now);
+        queue.last_get = Some(out.now);
         out.emit(QueueEvent::Got { connection: name, queue: queue.name.clone(), message, syncpoint });
     }
 
-    pub(super) fn browse(&mut self, name: &Name, queue: &Name, first: bool, out: &mut Trace) -> Result<(), Refusal> {
+    pub(in crate::sim) fn browse(
+        &mut self,
+        connection: &mut Connection,
+        queue: &Name,
+        first: bool,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         let of_subscription = self.queue(queue).is_some_and(|queue| queue.subscription.is_some());
-        let mqi_only = of_subscription.then_some(("browse", Place::Word(1)));
-        let Some((client, index)) = self.open_for_reading(name, queue, mqi_only, false, out)? else { return Ok(()) };
-        let (product, now) = (self.product(), self.now);
-        let cursors = &mut self.clients[client].connection_mut().cursors;
+        let mqi_only = of_subscription.then_some(("browse", Argument::Word(1)));
+        let Some(index) = self.open_for_reading(connection, queue, mqi_only, false, out)? else { return Ok(()) };
+        let (product, now) = (self.product(), out.now);
+        let cursors = &mut connection.cursors;
         if first {
             cursors.remove(queue);
         }
@@ -178,8 +193,12 @@ impl World {
         let is_shown = |slot: &&Slot| {
             slot.hold == Hold::Available || (is_classic && slot.hold.reader().is_some() && !slot.is_stale)
         };
-        let ahead = self.queues[index].slots.iter().filter(is_shown).filter(|slot| Some(place(slot)) > cursor);
-        let found = ahead.filter(|slot| !slot.message.is_expired(now)).min_by_key(|slot| place(slot)).map(|slot| {
+        let found = {
+            let ahead = self.queues[index].slots.after(cursor.filter(|_| !is_classic)).filter(is_shown);
+            let mut ahead = ahead.filter(|slot| Some(place(slot)) > cursor && !slot.message.is_expired(now));
+            if is_classic { work::each(Cost::Visit, ahead).min_by_key(|slot| place(slot)) } else { ahead.next() }
+        };
+        let found = found.map(|slot| {
             let backout_count = if is_classic { slot.broker_count } else { slot.message.backout_count };
             (place(slot), Message { backout_count, ..slot.message.clone() })
         });
@@ -189,21 +208,22 @@ impl World {
             Product::IbmMq => Some(slot.rank) > cursor && reached.is_none_or(|reached| slot.rank < reached),
             _ => is_classic && cursor.is_none(),
         };
-        let mut is_discarded = |slot: &Slot| is_shown(&slot) && is_passed(slot) && slot.message.is_expired(now);
-        let mut expired = self.queues[index].take(&mut is_discarded);
+        let is_discarded = |slot: &&Slot| is_shown(slot) && is_passed(slot) && slot.message.is_expired(now);
+        let mut expired = self.queues[index].slots.take(|slots| {
+            slots.known_expired().chain(slots.newly_expired(now)).chain(slots.received()).filter(is_discarded).collect()
+        });
         expired.sort_by_key(place);
         for held in expired.iter().filter(|slot| slot.hold != Hold::Available) {
-            let message = self.copy_of(&held.message);
-            self.queues[index].file(Slot { message, is_stale: true, ..held.clone() });
+            let message = self.copy_of(&held.message, out);
+            self.queues[index].slots.file(Slot { message, is_stale: true, ..held.clone() });
         }
         self.remove(index, expired, Removal::Expired, out);
         match found {
-            None => self.find_nothing(client, index, out),
+            None => self.find_nothing(connection, index, out),
             Some((rank, message)) => {
-                let connection = self.clients[client].connection_mut();
                 connection.cursors.insert(queue.clone(), (rank, message.id));
                 connection.seen = Some(message.clone());
-                out.emit(QueueEvent::Browsed { connection: name.clone(), queue: queue.clone(), message });
+                out.emit(QueueEvent::Browsed { connection: connection.name.clone(), queue: queue.clone(), message });
             }
         }
         Ok(())

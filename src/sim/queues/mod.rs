@@ -10,33 +10,62 @@ mod put;
 mod redelivery;
 mod removal;
 mod session;
+mod slots;
 mod status;
 mod topics;
 mod unit;
 
 pub use calls::{Messages, QueueCommand, QueueQuery};
 pub use events::{Parting, QueueEvent, Removal, Settling};
-pub use manager::QueueManager;
-pub use product::Product;
+
 pub use session::{Connection, Session};
+pub use slots::{Hold, Slot, Slots};
 pub use topics::Subscription;
 
+use super::hashing::Fingerprint;
 use super::settings::Settings;
-use super::{Event, Identity, Instant, Kind, MessageId, Name, Place, Refusal, Trace, World};
-use crate::limits::work::{self, Cost};
+use super::{Argument, Context, Event, Identity, Instant, Kind, Life, MessageId, Name, Named, QueueId, Refusal};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+/// The queue manager or broker. It is handed the connection that calls, and knows no other.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct QueueManager {
+    settings: Settings,
+    life: Life,
+    is_named: bool,
+    /// A program has been written for this product.
+    has_been_called: bool,
+    queues: Named<QueueId, Queue>,
+    /// Per topic, the queues of the subscriptions that have not ended.
+    subscribers: BTreeMap<Name, Arc<BTreeSet<QueueId>>>,
+    /// Per topic, the publication that a new subscription is sent.
+    retained: BTreeMap<Name, Message>,
+    /// Per connection, the queues on which it has uncommitted puts.
+    open_puts: BTreeMap<Name, BTreeSet<QueueId>>,
+    /// The queues that have ever had a message with an expiry.
+    with_expiry: BTreeSet<QueueId>,
+    /// Expiry scans count from here.
+    started: Instant,
+    /// Classic's `AbstractDeadLetterStrategy` remembers what it has seen, and drops a second copy.
+    audit: Arc<BTreeSet<MessageId>>,
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queue {
     pub name: Name,
     pub settings: Settings,
-    /// In delivery order.
-    pub slots: Vec<Slot>,
+    pub slots: Slots,
     pub subscription: Option<Subscription>,
     /// The product brought it along, for dead letters.
     pub is_built_in: bool,
     pub last_put: Option<Instant>,
     pub last_get: Option<Instant>,
+    /// How many programs have it open for input, and for output.
+    readers: usize,
+    writers: usize,
+    /// The earliest moment at which a scan can find what is known to be expired.
+    scan_from: Instant,
 }
 
 #[derive(Clone, Debug, PartialEq, Hash)]
@@ -58,61 +87,9 @@ pub struct Message {
     pub preserved: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub struct Slot {
-    pub message: Message,
-    pub hold: Hold,
-    /// The queue that gave it up, if it is a dead letter.
-    pub came_from: Option<Name>,
-    pub since: Instant,
-    /// Set once it is known to be expired: the earliest moment at which a scan can find it.
-    pub expired: Option<Instant>,
-    /// Classic's broker has expired it, and this is only the copy that a consumer still holds.
-    pub is_stale: bool,
-    rank: Rank,
-    /// Its turn before any redelivery changed that.
-    arrival: i64,
-    /// Rises with each message that the broker hands out or delays.
-    taken: u32,
-    /// ActiveMQ Classic's broker has a count of its own, which a client's rollbacks do not raise.
-    broker_count: u32,
-}
-
-/// A place in a queue. The lowest is delivered first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Rank {
-    /// 0 for the highest priority.
-    level: u8,
-    turn: i64,
-}
-
-/// What keeps a message from being got.
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub enum Hold {
-    Available,
-    PutBy(Name),
-    GotBy(Name),
-    /// The broker's redelivery delay, with its end.
-    Delayed(Instant),
-    /// A consumer of ActiveMQ Classic will deliver it again itself, once its delay, if any is left, has ended.
-    KeptBy(Name, Option<Instant>),
-}
-
 impl Message {
     pub fn is_expired(&self, now: Instant) -> bool {
         self.expires.is_some_and(|expires| expires <= now)
-    }
-}
-
-impl Hold {
-    /// The connection that has received the message and not yet settled it.
-    pub fn reader(&self) -> Option<&Name> {
-        if let Hold::GotBy(name) | Hold::KeptBy(name, _) = self { Some(name) } else { None }
-    }
-
-    /// The end of its redelivery delay.
-    pub fn until(&self) -> Option<Instant> {
-        if let Hold::Delayed(until) | Hold::KeptBy(_, Some(until)) = self { Some(*until) } else { None }
     }
 }
 
@@ -122,14 +99,21 @@ impl Queue {
         self.subscription.as_ref().is_none_or(|subscription| !subscription.ended)
     }
 
-    fn file(&mut self, slot: Slot) {
-        self.slots.insert(self.slots.partition_point(|other| other.rank <= slot.rank), slot);
-    }
-
-    /// Takes out the slots that are `wanted`, in delivery order.
-    fn take(&mut self, wanted: &mut dyn FnMut(&Slot) -> bool) -> Vec<Slot> {
-        work::spend(Cost::Glance, 2 * self.slots.len());
-        self.slots.extract_if(.., |slot| wanted(slot)).collect()
+    pub(in crate::sim) fn hash_into(&self, fingerprint: &mut Fingerprint) {
+        let Queue {
+            name: _,
+            settings: _,
+            slots,
+            subscription: _,
+            is_built_in: _,
+            last_put: _,
+            last_get: _,
+            readers: _,
+            writers: _,
+            scan_from,
+        } = self;
+        fingerprint.each(slots, Fingerprint::add);
+        fingerprint.add(slots.known_expired().next().map(|_| *scan_from));
     }
 }
 
@@ -137,9 +121,9 @@ fn messages_of(slots: &[Slot]) -> Vec<Message> {
     slots.iter().map(|slot| slot.message.clone()).collect()
 }
 
-impl World {
+impl QueueManager {
     pub fn queue(&self, name: &Name) -> Option<&Queue> {
-        self.queues.iter().find(|queue| queue.name == *name)
+        self.queues.get(name)
     }
 
     /// The script's own queues, and then the built-in ones that a message has reached.
@@ -148,16 +132,19 @@ impl World {
         self.queues.iter().filter(|queue| !queue.is_built_in).chain(built_in)
     }
 
-    fn find_queue(&self, name: &Name, place: Place) -> Result<usize, Refusal> {
-        let index = self.queues.iter().position(|queue| queue.name == *name);
-        index.ok_or_else(|| Refusal::unknown(name, &[Kind::Queue], place))
+    pub(in crate::sim) fn find_queue(&self, name: &Name, place: Argument) -> Result<QueueId, Refusal> {
+        self.queues.id(name).ok_or_else(|| Refusal::unknown(name, &[Kind::Queue], place))
     }
 
-    fn create_queue(&mut self, name: &Name, settings: &Settings, out: &mut Trace) -> Result<(), Refusal> {
-        self.check_free(name, Kind::LEDGERS, Place::Word(0))?;
+    pub(in crate::sim) fn create_queue(
+        &mut self,
+        name: &Name,
+        settings: &Settings,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
         self.product().check(settings)?;
         if self.reaches_manager(name, out) {
-            self.queues.push(Queue { name: name.clone(), settings: settings.clone(), ..Queue::default() });
+            self.queues.add(name.clone(), Queue { name: name.clone(), settings: settings.clone(), ..Queue::default() });
             out.emit(QueueEvent::QueueCreated { queue: name.clone() });
             if !self.product().allows_queue_name(name) {
                 out.emit(QueueEvent::NameNotAllowed { queue: name.clone() });
@@ -167,8 +154,13 @@ impl World {
         Ok(())
     }
 
-    fn alter_queue(&mut self, name: &Name, changes: &Settings, out: &mut Trace) -> Result<(), Refusal> {
-        let queue = self.find_queue(name, Place::Word(0))?;
+    pub(in crate::sim) fn alter_queue(
+        &mut self,
+        name: &Name,
+        changes: &Settings,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        let queue = self.find_queue(name, Argument::Word(0))?;
         self.product().check_changes(changes, self.queues[queue].subscription.is_some())?;
         if self.reaches_manager(name, out) {
             self.queues[queue].settings.merge(changes);
@@ -177,5 +169,30 @@ impl World {
             self.notice_expiries(out);
         }
         Ok(())
+    }
+
+    pub fn queues(&self) -> &Named<QueueId, Queue> {
+        &self.queues
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn life(&self) -> Life {
+        self.life
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.life == Life::Running
+    }
+
+    /// Whether the script has spoken of it. Until then it is IBM MQ, and not drawn.
+    pub fn is_named(&self) -> bool {
+        self.is_named
+    }
+
+    pub fn retained(&self) -> &BTreeMap<Name, Message> {
+        &self.retained
     }
 }

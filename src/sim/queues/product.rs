@@ -1,28 +1,11 @@
 //! Which product keeps the queues, and which settings it has.
 
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Cause, Place, Refusal};
+use crate::sim::settings::{Key, Product, Setting, Settings};
+use crate::sim::{Argument, Cause, Refusal};
 
 const MQ_Q_NAME_LENGTH: usize = 48;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Product {
-    IbmMq,
-    Classic,
-    Artemis,
-    Ems,
-}
-
 impl Product {
-    pub(super) fn of(settings: &Settings) -> Product {
-        match settings.word(Key::Product) {
-            "activemq-classic" => Product::Classic,
-            "artemis" => Product::Artemis,
-            "tibco-ems" => Product::Ems,
-            _ => Product::IbmMq,
-        }
-    }
-
     pub fn name(self) -> &'static str {
         ["IBM MQ", "ActiveMQ Classic", "Artemis", "TIBCO EMS"][self as usize]
     }
@@ -75,7 +58,7 @@ impl Product {
                 return Err(refuse("mistake.other-product", *key, owner));
             }
         }
-        match settings.number(Key::EmsRedeliveryDelay) {
+        match settings.get(Setting::EmsRedeliveryDelay).0 {
             1..15_000 => Err(refuse("mistake.ems-delay", Key::EmsRedeliveryDelay, self)),
             _ => Ok(()),
         }
@@ -91,7 +74,7 @@ impl Product {
 }
 
 fn refuse(why: &'static str, key: Key, product: Product) -> Refusal {
-    Cause::other(why, &key.spec().name, &product.name()).at(Place::Option(key.spec().name))
+    Cause::other(why, &key.spec().name, &product.name()).at(Argument::Option(key.spec().name))
 }
 
 const SHARED: [Key; 7] =

@@ -1,15 +1,15 @@
 //! Making messages, and giving them their place in a queue.
 
-use super::{Hold, Message, Messages, Product, Queue, QueueEvent, Rank, Session, Slot};
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Cause, EventSource, Failure, Identity, Kind, MessageId, Millis, Name, Place, Refusal, Trace, World};
+use super::slots::Rank;
+use super::{Connection, Hold, Message, Messages, Queue, QueueEvent, QueueManager, Session, Slot};
+use crate::sim::settings::{DeliverySequence, Key, Product, Setting, Settings};
+use crate::sim::{Argument, Cause, Context, EventSource, Failure, Identity, MessageId, Millis, Name, QueueId, Refusal};
 
 /// `Message.DEFAULT_PRIORITY`.
 const JMS_PRIORITY: i64 = 4;
 
 /// The program behind a put or a publication.
 pub(super) struct Writer {
-    pub client: Option<usize>,
     /// The connection in whose unit of work its messages wait.
     pub holder: Option<Name>,
     uses_mqi: bool,
@@ -21,45 +21,49 @@ impl Writer {
     }
 }
 
-impl World {
+impl QueueManager {
     /// `None` if it cannot reach the queue manager. Without `by`, it is a program that connects for this one call.
     pub(super) fn writer(
         &self,
         target: &Name,
-        by: Option<&Name>,
+        by: Option<&Connection>,
         options: &Settings,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<Option<Writer>, Refusal> {
-        let client = by.map(|by| self.find_running(by, &[Kind::Connection], Place::Option("by"))).transpose()?;
         self.product().check(options)?;
-        let session = client.map(|client| self.session(&self.clients[client]));
-        let reaches = match client {
-            Some(client) => self.is_connected(client, out),
+        let session = by.map(|by| by.session);
+        let reaches = match by {
+            Some(by) => self.is_connected(by, out),
             None => self.reaches_manager(target, out),
         };
         Ok(reaches.then(|| Writer {
-            client,
-            holder: by.filter(|_| session.is_some_and(Session::is_transacted)).cloned(),
+            holder: by.filter(|by| by.session.is_transacted()).map(|by| by.name.clone()),
             uses_mqi: session.map_or(self.product() == Product::IbmMq, |session| session == Session::Mqi),
         }))
     }
 
     /// What an MQI program leaves out comes from the `queue`'s settings. JMS has defaults of its own.
-    pub(super) fn compose(&mut self, value: &Name, messages: &Messages, writer: &Writer, queue: &Settings) -> Message {
+    pub(super) fn compose(
+        &mut self,
+        value: &Name,
+        messages: &Messages,
+        writer: &Writer,
+        queue: &Settings,
+        out: &mut Context,
+    ) -> Message {
         let Messages { settings: options, headers, event, .. } = messages;
         let (priority, persistent) = match writer.uses_mqi {
-            true => (queue.number(Key::DefaultPriority), queue.word(Key::DefaultPersistence) == "yes"),
+            true => (queue.get(Setting::DefaultPriority), queue.get(Setting::DefaultPersistence)),
             false => (JMS_PRIORITY, true),
         };
-        let lifetime = options.number(Key::Expiry);
-        let lifetime = match self.product() {
+        let lifetime = options.get(Setting::Expiry).map(|Millis(lifetime)| match self.product() {
             // MQ counts in tenths of a second, and Classic's `isExpired` is strict.
             Product::IbmMq => (lifetime + 99) / 100 * 100,
             Product::Classic => lifetime + 1,
             _ => lifetime,
-        };
-        let id = MessageId(self.serial.next());
-        let event = event.clone().or_else(|| self.apps.event_ids.identify(Some(value), headers));
+        });
+        let id = MessageId(out.next_id());
+        let event = event.clone().or_else(|| out.ids.events.identify(Some(value), headers));
         Message {
             id,
             original: id,
@@ -67,10 +71,10 @@ impl World {
             headers: headers[..].into(),
             event: event.unwrap_or_else(|| Identity::new(Some(value), EventSource::Put(id))).into(),
             backout_count: 0,
-            priority: if options.is_given(Key::Priority) { options.number(Key::Priority) } else { priority } as u8,
-            persistent: if options.is_given(Key::Persistent) { options.flag(Key::Persistent) } else { persistent },
-            expires: options.is_given(Key::Expiry).then_some(self.now + Millis(lifetime)),
-            preserved: options.flag(Key::PreserveUndelivered),
+            priority: options.get(Setting::Priority).unwrap_or(priority) as u8,
+            persistent: options.get(Setting::Persistent).unwrap_or(persistent),
+            expires: lifetime.map(|lifetime| out.now + Millis(lifetime)),
+            preserved: options.get(Setting::PreserveUndelivered),
         }
     }
 
@@ -80,30 +84,41 @@ impl World {
         let has_limit = self.product() == Product::IbmMq
             && (queue.subscription.is_none() || queue.settings.is_given(Key::MaxDepth));
         let room = match has_limit {
-            _ if queue.settings.word(Key::Put) == "disabled" => return (0, Failure::PUT_INHIBITED),
-            true => (queue.settings.number(Key::MaxDepth) as usize).saturating_sub(self.depth(queue)),
+            _ if !queue.settings.get(Setting::Put) => return (0, Failure::PUT_INHIBITED),
+            true => (queue.settings.get(Setting::MaxDepth) as usize).saturating_sub(self.depth(queue)),
             false => usize::MAX,
         };
         (room, Failure::QUEUE_FULL)
     }
 
     /// Files the message behind all others of its level.
-    pub(super) fn admit(&mut self, queue: usize, message: Message, hold: Hold, came_from: Option<Name>) {
-        let (product, turn, queue) = (self.product(), i64::from(self.serial.next()), &mut self.queues[queue]);
+    pub(super) fn admit(
+        &mut self,
+        queue: QueueId,
+        message: Message,
+        hold: Hold,
+        came_from: Option<Name>,
+        out: &mut Context,
+    ) {
+        if let Hold::PutBy(connection) = &hold {
+            self.open_puts.entry(connection.clone()).or_default().insert(queue);
+        }
+        self.with_expiry.extend(message.expires.map(|_| queue));
+        let (product, turn, queue) = (self.product(), i64::from(out.next_id()), &mut self.queues[queue]);
         let priority = match product {
-            Product::IbmMq if queue.settings.word(Key::DeliverySequence) == "fifo" => {
-                queue.settings.number(Key::DefaultPriority) as u8
+            Product::IbmMq if queue.settings.get(Setting::DeliverySequence) == DeliverySequence::Fifo => {
+                queue.settings.get(Setting::DefaultPriority) as u8
             }
-            Product::Classic if !queue.settings.flag(Key::PrioritizedMessages) => 0,
+            Product::Classic if !queue.settings.get(Setting::PrioritizedMessages) => 0,
             _ => message.priority,
         };
-        let (rank, since) = (Rank { level: 9 - priority, turn }, self.now);
-        queue.file(Slot {
+        let (rank, since) = (Rank { level: 9 - priority, turn }, out.now);
+        queue.slots.file(Slot {
             message,
             hold,
             came_from,
             since,
-            expired: None,
+            is_expired: false,
             is_stale: false,
             rank,
             arrival: turn,
@@ -113,25 +128,29 @@ impl World {
         queue.last_put = Some(since);
     }
 
-    pub(super) fn put(&mut self, name: &Name, messages: &Messages, out: &mut Trace) -> Result<(), Refusal> {
-        let (values, by) = (&messages.values, messages.by.as_ref());
-        let queue = self.find_queue(name, Place::Word(0))?;
+    pub(in crate::sim) fn put(
+        &mut self,
+        name: &Name,
+        messages: &Messages,
+        by: Result<Option<&mut Connection>, Refusal>,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        let values = &messages.values;
+        let queue = self.find_queue(name, Argument::Word(0))?;
         if let Some(subscription) = &self.queues[queue].subscription {
-            return Err(Cause::other("mistake.put-to-subscription", name, &subscription.topic).at(Place::Word(0)));
+            return Err(Cause::other("mistake.put-to-subscription", name, &subscription.topic).at(Argument::Word(0)));
         }
-        let Some(writer) = self.writer(name, by, &messages.settings, out)? else { return Ok(()) };
-        if let Some(client) = writer.client {
-            let outputs = &mut self.clients[client].connection_mut().outputs;
-            outputs.extend((!outputs.contains(name)).then(|| name.clone()));
-        }
+        let by = by?;
+        let Some(writer) = self.writer(name, by.as_deref(), &messages.settings, out)? else { return Ok(()) };
+        self.queues[queue].writers += by.map_or(0, |by| usize::from(by.outputs.insert(queue)));
         let ((room, failure), defaults) = (self.room(&self.queues[queue]), self.queues[queue].settings.clone());
         for value in values.iter().take(room) {
-            let message = self.compose(value, messages, &writer, &defaults);
-            self.admit(queue, message.clone(), writer.hold(), None);
+            let message = self.compose(value, messages, &writer, &defaults, out);
+            self.admit(queue, message.clone(), writer.hold(), None, out);
             out.emit(QueueEvent::Put { queue: name.clone(), message, by: writer.holder.clone() });
         }
         if values.len() > room {
-            out.fail(by.unwrap_or(name), failure);
+            out.fail(messages.by.as_ref().unwrap_or(name), failure);
         }
         Ok(())
     }

@@ -1,9 +1,9 @@
 //! What becomes of a message that was received and not acknowledged. Here the products differ most.
 
-use super::{Hold, Message, Product, QueueEvent, Removal, Session, Settling, Slot, messages_of};
-use crate::sim::settings::{Key, Settings};
-use crate::sim::timers::Alarm;
-use crate::sim::{Failure, MessageId, Millis, Trace, World};
+use super::slots::Rank;
+use super::{Connection, Hold, Message, QueueEvent, QueueManager, Removal, Session, Settling, Slot, messages_of};
+use crate::sim::settings::{Product, Setting, Settings};
+use crate::sim::{Context, Failure, Instant, MessageId, Millis, QueueId};
 
 /// One queue's share of a backout.
 #[derive(Default)]
@@ -18,25 +18,26 @@ const REDELIVERIES: i64 = -(1 << 32);
 
 /// `RedeliveryPolicy` counts redeliveries, so its 6 are 7 deliveries.
 fn exceeds_policy(message: &Message, connection: &Settings) -> bool {
-    (0..i64::from(message.backout_count)).contains(&connection.number(Key::MaximumRedeliveries))
+    (0..i64::from(message.backout_count)).contains(&connection.get(Setting::MaximumRedeliveries))
 }
 
-impl World {
+impl QueueManager {
     /// `slots` are in the order in which they were delivered, and `last` is the latest delivery.
     pub(super) fn plan_return(
         &mut self,
-        client: usize,
-        queue: usize,
+        connection: &mut Connection,
+        queue: QueueId,
         mut slots: Vec<Slot>,
         last: Option<MessageId>,
         how: Settling,
+        out: &mut Context,
     ) -> Return {
-        let (settings, session) = (&self.queues[queue].settings, self.session(&self.clients[client]));
+        let (settings, session) = (&self.queues[queue].settings, connection.session);
         let (limit, delay) = match (self.product(), how) {
             (Product::Classic, Settling::Call | Settling::Acknowledgement) => {
-                return self.keep_in_consumer(client, slots);
+                return self.keep_in_consumer(connection, slots, out.now);
             }
-            (Product::Classic, _) => return self.give_back_to_broker(slots, last, how),
+            (Product::Classic, _) => return self.give_back_to_broker(slots, last, how, out),
             // Artemis saves a count at the rollback, and EMS never.
             (Product::Artemis, Settling::ManagerCrash)
             | (Product::Ems, Settling::ManagerCrash | Settling::ManagerStop) => {
@@ -45,21 +46,21 @@ impl World {
             }
             // Without a transaction to roll back, the end of a consumer skips the delay.
             (Product::Artemis, Settling::Crash | Settling::ManagerStop) if session == Session::Auto => {
-                (settings.number(Key::MaxDeliveryAttempts), Millis(0))
+                (settings.get(Setting::MaxDeliveryAttempts), Millis(0))
             }
             (Product::Artemis, _) => {
-                (settings.number(Key::MaxDeliveryAttempts), settings.millis(Key::ArtemisRedeliveryDelay))
+                (settings.get(Setting::MaxDeliveryAttempts), settings.get(Setting::ArtemisRedeliveryDelay))
             }
-            (Product::Ems, _) => (settings.number(Key::MaxRedelivery), settings.millis(Key::EmsRedeliveryDelay)),
+            (Product::Ems, _) => (settings.get(Setting::MaxRedelivery), settings.get(Setting::EmsRedeliveryDelay)),
             // The queue manager only counts. It does not act on BOTHRESH.
             (Product::IbmMq, _) => (0, Millis(0)),
         };
-        slots.iter_mut().rev().for_each(|slot| slot.taken = self.serial.next());
+        slots.iter_mut().rev().for_each(|slot| slot.taken = out.next_id());
         let mut plan = Return { delay, ..Return::default() };
         for mut slot in slots {
             slot.message.backout_count += 1;
             slot.rank.turn = slot.arrival;
-            slot.hold = if delay > Millis(0) { Hold::Delayed(self.now + delay) } else { Hold::Available };
+            slot.hold = if delay > Millis(0) { Hold::Delayed(out.now + delay) } else { Hold::Available };
             let is_poison = (1..=i64::from(slot.message.backout_count)).contains(&limit);
             if is_poison { &mut plan.poison } else { &mut plan.back }.push(slot);
         }
@@ -67,26 +68,32 @@ impl World {
     }
 
     /// `ActiveMQMessageConsumer.rollback`: the count of the last message decides for all of them.
-    fn keep_in_consumer(&self, client: usize, mut slots: Vec<Slot>) -> Return {
-        let (name, policy) = (&self.clients[client].name, &self.clients[client].settings);
+    fn keep_in_consumer(&self, connection: &Connection, mut slots: Vec<Slot>, now: Instant) -> Return {
+        let (name, policy) = (&connection.name, &connection.settings);
         slots.iter_mut().for_each(|slot| slot.message.backout_count += 1);
         let Some(Slot { message: last, .. }) = slots.last() else { return Return::default() };
         if exceeds_policy(last, policy) {
             return Return { poison: slots, ..Return::default() };
         }
-        let delay = policy.millis(if last.backout_count == 1 {
-            Key::InitialRedeliveryDelay
+        let delay = policy.get(if last.backout_count == 1 {
+            Setting::InitialRedeliveryDelay
         } else {
-            Key::LaterRedeliveryDelay
+            Setting::LaterRedeliveryDelay
         });
-        let hold = Hold::KeptBy(name.clone(), (delay > Millis(0)).then_some(self.now + delay));
+        let hold = Hold::KeptBy(name.clone(), (delay > Millis(0)).then_some(now + delay));
         slots.iter_mut().for_each(|slot| slot.hold = hold.clone());
         Return { back: slots, poison: Vec::new(), delay }
     }
 
     /// `Queue.removeSubscription`: the client's count goes with the client, and the broker adds one to its own. A
     /// client that closes says what it delivered last, and only the messages up to that one are counted.
-    fn give_back_to_broker(&mut self, mut slots: Vec<Slot>, last: Option<MessageId>, how: Settling) -> Return {
+    fn give_back_to_broker(
+        &mut self,
+        mut slots: Vec<Slot>,
+        last: Option<MessageId>,
+        how: Settling,
+        out: &mut Context,
+    ) -> Return {
         let counted = match how {
             Settling::Close => slots.iter().position(|slot| Some(slot.message.id) == last).map_or(0, |index| index + 1),
             _ => slots.len(),
@@ -94,41 +101,44 @@ impl World {
         for (index, slot) in slots.iter_mut().enumerate() {
             slot.broker_count += u32::from(index < counted);
             (slot.message.backout_count, slot.hold) = (slot.broker_count, Hold::Available);
-            slot.rank.turn = REDELIVERIES + i64::from(self.serial.next());
+            slot.rank.turn = REDELIVERIES + i64::from(out.next_id());
         }
         slots.retain(|slot| !slot.is_stale);
         Return { back: slots, ..Return::default() }
     }
 
-    pub(super) fn carry_out_return(&mut self, queue: usize, Return { back, poison, delay }: Return, out: &mut Trace) {
+    pub(super) fn carry_out_return(
+        &mut self,
+        queue: QueueId,
+        Return { back, poison, delay }: Return,
+        out: &mut Context,
+    ) {
         if let Some(first) = back.first().filter(|_| delay > Millis(0)) {
             out.emit(QueueEvent::Delayed { messages: messages_of(&back), delay, blocks: first.hold.reader().cloned() });
         }
-        back.into_iter().for_each(|slot| self.queues[queue].file(slot));
+        back.into_iter().for_each(|slot| self.queues[queue].slots.file(slot));
         self.remove(queue, poison, Removal::Poison, out);
     }
 
     /// The check that a JMS client makes before it hands a message to the application. True if it has taken it away.
     pub(super) fn divert_poison(
         &mut self,
-        client: usize,
-        queue: usize,
-        index: usize,
-        out: &mut Trace,
+        connection: &mut Connection,
+        queue: QueueId,
+        index: Rank,
+        out: &mut Context,
     ) -> Result<bool, Failure> {
-        let (session, message) = (self.session(&self.clients[client]), &self.queues[queue].slots[index].message);
-        let threshold = self.queues[queue].settings.number(Key::BackoutThreshold);
+        let (session, message) = (connection.session, &self.queues[queue].slots.at(index).expect("it is next").message);
+        let threshold = self.queues[queue].settings.get(Setting::BackoutThreshold);
         match self.product() {
-            Product::Classic
-                if session == Session::Transacted && exceeds_policy(message, &self.clients[client].settings) =>
-            {
+            Product::Classic if session == Session::Transacted && exceeds_policy(message, &connection.settings) => {
                 let slot = self.queues[queue].slots.remove(index);
                 self.remove(queue, vec![slot], Removal::Poison, out);
             }
             Product::IbmMq
                 if session != Session::Mqi && (1..=i64::from(message.backout_count)).contains(&threshold) =>
             {
-                self.requeue(client, queue, index, session, out)?;
+                self.requeue(connection, queue, index, session, out)?;
             }
             _ => return Ok(false),
         }
@@ -139,25 +149,27 @@ impl World {
     /// for `receive()`, and outside it for a listener.
     fn requeue(
         &mut self,
-        client: usize,
-        queue: usize,
-        index: usize,
+        connection: &mut Connection,
+        queue: QueueId,
+        index: Rank,
         session: Session,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<(), Failure> {
         let from = self.queues[queue].name.clone();
-        let names = [self.queues[queue].settings.text(Key::BackoutQueue), self.queue_manager.settings.text(Key::DeadQ)];
-        let takes_it = |target: &usize| *target != queue && self.room(&self.queues[*target]).0 > 0;
+        let names = [self.queues[queue].settings.text(Setting::BackoutQueue), self.settings.text(Setting::DeadQ)];
+        let takes_it = |target: &QueueId| *target != queue && self.room(&self.queues[*target]).0 > 0;
         let target = names.into_iter().flatten().filter_map(|name| self.named_target(name)).find(takes_it);
-        let slot = &mut self.queues[queue].slots[index];
+        let message = self.queues[queue].slots.at(index).expect("it is next").message.clone();
         match target {
-            None if slot.message.persistent => return Err(Failure::NOWHERE_TO_REQUEUE),
-            Some(target) if session != Session::Auto && !self.clients[client].settings.flag(Key::Listener) => {
-                let connection = self.clients[client].name.clone();
-                (slot.hold, slot.taken) = (Hold::GotBy(connection.clone()), self.serial.next());
-                let message = slot.message.clone();
+            None if message.persistent => return Err(Failure::NOWHERE_TO_REQUEUE),
+            Some(target) if session != Session::Auto && !connection.settings.get(Setting::Listener) => {
+                connection.holding.insert(from.clone());
+                let connection = connection.name.clone();
+                self.queues[queue]
+                    .slots
+                    .update(index, |slot| (slot.hold, slot.taken) = (Hold::GotBy(connection.clone()), out.next_id()));
                 let copy = Message { backout_count: 0, ..message.clone() };
-                self.admit(target, copy, Hold::PutBy(connection.clone()), Some(from));
+                self.admit(target, copy, Hold::PutBy(connection.clone()), Some(from), out);
                 out.emit(QueueEvent::Requeued { connection, to: self.queues[target].name.clone(), message });
             }
             _ => {
@@ -168,19 +180,18 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn end_delays(&mut self, alarm: &Alarm, out: &mut Trace) {
-        let (now, is_artemis, queue) =
-            (self.now, self.product() == Product::Artemis, &mut self.queues[alarm.id as usize]);
-        let slots = queue.take(&mut |slot| slot.hold.until().is_some_and(|until| until <= now));
+    pub(super) fn end_delays(&mut self, queue: QueueId, out: &mut Context) {
+        let (now, is_artemis, queue) = (out.now, self.product() == Product::Artemis, &mut self.queues[queue]);
+        let slots = queue.slots.take(|slots| slots.delays_ended(now).collect());
         out.emit(QueueEvent::DelayEnded { queue: queue.name.clone(), messages: messages_of(&slots) });
-        let head = -i64::from(self.serial.next()) << 32;
+        let head = -i64::from(out.next_id()) << 32;
         for mut slot in slots {
             slot.hold = slot.hold.reader().map_or(Hold::Available, |keeper| Hold::KeptBy(keeper.clone(), None));
             // `ScheduledDeliveryHandlerImpl` puts them at the head of their level, those of the latest rollback first.
             if is_artemis {
                 slot.rank.turn = head - i64::from(slot.taken);
             }
-            queue.file(slot);
+            queue.slots.file(slot);
         }
     }
 }

@@ -1,30 +1,31 @@
 //! Messages that leave a queue without being consumed, and where they go.
 
-use super::{Hold, Message, Product, QueueEvent, Removal, Slot, messages_of};
-use crate::sim::settings::Key;
-use crate::sim::{Name, Trace, World};
+use super::{Hold, Message, QueueEvent, QueueManager, Removal, Slot, messages_of};
+use crate::sim::settings::{Product, Setting};
+use crate::sim::{Context, Name, QueueId};
+use std::sync::Arc;
 
-impl World {
+impl QueueManager {
     /// A setting may name a queue that does not exist.
-    pub(super) fn named_target(&self, name: &str) -> Option<usize> {
-        self.queues.iter().position(|queue| *queue.name == *name && queue.subscription.is_none())
+    pub(super) fn named_target(&self, name: &str) -> Option<QueueId> {
+        self.queues.id(name).filter(|queue| self.queues[*queue].subscription.is_none())
     }
 
     /// Where the broker moves a poison or expired message of `queue`. `None` if it deletes it.
-    pub(super) fn target(&self, queue: usize, message: &Message, why: Removal) -> Option<usize> {
+    pub(super) fn target(&self, queue: QueueId, message: &Message, why: Removal) -> Option<QueueId> {
         let (product, is_expired) = (self.product(), why == Removal::Expired);
         let (built_in, subscription) = (product.built_in_queues(), &self.queues[queue].subscription);
         let is_saved = match product {
             Product::IbmMq => false,
             // `TopicSubscription` takes a poison acknowledgement for an ordinary one.
             Product::Classic if !is_expired && subscription.as_ref().is_some_and(|its| !its.durable) => false,
-            Product::Classic => message.persistent && !self.queue_manager.audit.contains(&message.original),
+            Product::Classic => message.persistent && !self.audit.contains(&message.original),
             Product::Ems => message.preserved,
             Product::Artemis => {
                 let address = self.queues[queue].settings.text(if is_expired {
-                    Key::ExpiryAddress
+                    Setting::ExpiryAddress
                 } else {
-                    Key::DeadLetterAddress
+                    Setting::DeadLetterAddress
                 });
                 return self.named_target(address.map_or(built_in[usize::from(is_expired)], |name| name));
             }
@@ -33,7 +34,7 @@ impl World {
     }
 
     /// Sends each of the `slots`, which were taken from `queue`, where its product sends such a message.
-    pub(super) fn remove(&mut self, queue: usize, mut slots: Vec<Slot>, why: Removal, out: &mut Trace) {
+    pub(super) fn remove(&mut self, queue: QueueId, mut slots: Vec<Slot>, why: Removal, out: &mut Context) {
         slots.retain(|slot| !slot.is_stale);
         while let Some(first) = slots.first() {
             let target = self.target(queue, &first.message, why);
@@ -44,11 +45,11 @@ impl World {
 
     pub(super) fn remove_to(
         &mut self,
-        queue: usize,
+        queue: QueueId,
         slots: Vec<Slot>,
         why: Removal,
-        target: Option<usize>,
-        out: &mut Trace,
+        target: Option<QueueId>,
+        out: &mut Context,
     ) {
         if slots.is_empty() {
             return;
@@ -61,9 +62,9 @@ impl World {
                 let expires = message.expires.filter(|_| self.product() == Product::IbmMq);
                 let copy = Message { backout_count: 0, expires, ..message.clone() };
                 if self.product() == Product::Classic {
-                    self.queue_manager.audit.insert(message.original);
+                    Arc::make_mut(&mut self.audit).insert(message.original);
                 }
-                self.admit(target, copy, Hold::Available, Some(from.clone()));
+                self.admit(target, copy, Hold::Available, Some(from.clone()), out);
             }
         }
         out.emit(QueueEvent::Removed { queue: from, messages, why, to });

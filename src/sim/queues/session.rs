@@ -1,15 +1,18 @@
 //! A connected program: MQI or JMS, its session's way of acknowledging, and its life.
 
+use super::slots::Rank;
 use super::topics::Deferred;
-use super::{Message, Product, QueueEvent, Rank, Settling};
-use crate::sim::client::{Client, Role};
-use crate::sim::settings::{Key, Settings};
-use crate::sim::{Cause, Failure, Kind, MessageId, Name, Place, Refusal, Trace, Verdict, World};
-use std::collections::BTreeMap;
+use super::{Message, QueueEvent, QueueManager, Settling};
+use crate::sim::settings::{Product, QueueApi, SessionMode, Setting, Settings};
+use crate::sim::{Argument, Cause, Context, Failure, Fingerprint, MessageId, Name, QueueId, Refusal, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A program's memory.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Connection {
+    pub(super) name: Name,
+    pub(super) settings: Settings,
+    pub(super) session: Session,
     /// The last message got or browsed.
     pub seen: Option<Message>,
     /// The last message got, with its queue, until it is processed.
@@ -20,14 +23,19 @@ pub struct Connection {
     pub is_broken: bool,
     /// Per queue, the last message browsed.
     pub(super) cursors: BTreeMap<Name, (Rank, MessageId)>,
-    /// The queues that it has open for input, each with the last message that it got there.
-    pub(super) inputs: Vec<(Name, Option<MessageId>)>,
-    pub(super) outputs: Vec<Name>,
+    /// The queues that it has open for input.
+    pub(super) inputs: BTreeMap<Name, Input>,
+    /// Counts its turns to a queue.
+    pub(super) turns: u32,
+    /// Those of its inputs of which it may hold messages.
+    pub(super) holding: BTreeSet<Name>,
+    pub(super) outputs: BTreeSet<QueueId>,
     pub(super) deferred: Vec<Deferred>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Default, Debug, PartialEq)]
 pub enum Session {
+    #[default]
     Mqi,
     Transacted,
     Auto,
@@ -59,161 +67,154 @@ impl Connection {
 
     /// Of the queues that it has open, the one that it came to last.
     pub fn latest_input(&self) -> Option<&Name> {
-        self.inputs.last().map(|(queue, _)| queue)
+        self.inputs.iter().max_by_key(|(_, input)| input.turn).map(|(queue, _)| queue)
     }
 
     /// Each queue that it has open for input, with the last message that it got there.
-    pub(in crate::sim) fn last_got(&self) -> &[(Name, Option<MessageId>)] {
-        &self.inputs
+    pub(in crate::sim) fn last_got(&self) -> Vec<(&Name, Option<MessageId>)> {
+        let mut inputs = Vec::from_iter(&self.inputs);
+        inputs.sort_by_key(|(_, input)| input.turn);
+        inputs.into_iter().map(|(queue, input)| (queue, input.last)).collect()
     }
 
-    /// The index in `inputs`.
-    pub(super) fn open_input(&mut self, queue: &Name) -> usize {
-        self.inputs.iter().position(|(open, _)| open == queue).unwrap_or_else(|| {
-            self.inputs.push((queue.clone(), None));
-            self.inputs.len() - 1
-        })
+    pub(in crate::sim) fn hash_into(&self, fingerprint: &mut Fingerprint) {
+        let Connection {
+            in_hand,
+            in_listener,
+            is_broken,
+            name: _,
+            settings: _,
+            session: _,
+            seen: _,
+            cursors: _,
+            inputs: _,
+            turns: _,
+            holding: _,
+            outputs: _,
+            deferred: _,
+        } = self;
+        fingerprint.if_exact((in_hand, in_listener, is_broken, self.last_got()));
     }
 }
 
-impl World {
-    pub fn session(&self, client: &Client) -> Session {
-        self.session_with(&client.settings)
-    }
-
+impl QueueManager {
     pub fn session_with(&self, settings: &Settings) -> Session {
-        match settings.word(Key::Session) {
+        match settings.get(Setting::Session) {
             _ if self.product() == Product::IbmMq && settings.given.is_empty() => Session::Mqi,
-            _ if settings.word(Key::Api) == "mqi" => Session::Mqi,
-            "auto" => Session::Auto,
-            "client" => Session::Client,
+            _ if settings.get(Setting::Api) == Some(QueueApi::Mqi) => Session::Mqi,
+            SessionMode::Auto => Session::Auto,
+            SessionMode::Client => Session::Client,
             _ => Session::Transacted,
         }
     }
 
-    pub(super) fn find_connection(&self, name: &Name) -> Result<usize, Refusal> {
-        self.find_running(name, &[Kind::Connection], Place::Word(0))
-    }
-
     /// If its connection is broken, the program fails.
-    pub(super) fn is_connected(&self, client: usize, out: &mut Trace) -> bool {
-        let client = &self.clients[client];
-        if client.connection().is_broken {
+    pub(super) fn is_connected(&self, connection: &Connection, out: &mut Context) -> bool {
+        if connection.is_broken {
             let is_mq = self.product() == Product::IbmMq;
-            out.fail(&client.name, if is_mq { Failure::CONNECTION_BROKEN } else { Failure::JMS_CONNECTION_BROKEN });
+            out.fail(&connection.name, if is_mq { Failure::CONNECTION_BROKEN } else { Failure::JMS_CONNECTION_BROKEN });
         }
-        !client.connection().is_broken
-    }
-
-    pub(super) fn create_connection(
-        &mut self,
-        name: &Name,
-        settings: &Settings,
-        out: &mut Trace,
-    ) -> Result<(), Refusal> {
-        self.check_connection_settings(settings)?;
-        self.create_client(name, Role::Connection(Connection::default()), settings, out)
+        !connection.is_broken
     }
 
     pub(in crate::sim) fn check_connection_settings(&self, settings: &Settings) -> Result<(), Refusal> {
         let product = self.product();
         product.check(settings)?;
         match settings.given.iter().map(|(key, _)| key.spec().name).find(|name| *name != "api") {
-            _ if settings.word(Key::Api) != "mqi" => Ok(()),
+            _ if settings.get(Setting::Api) != Some(QueueApi::Mqi) => Ok(()),
             _ if product != Product::IbmMq => {
-                Err(Cause::other("mistake.other-product", &"api=mqi", &Product::IbmMq.name()).at(Place::Option("api")))
+                Err(Cause::other("mistake.other-product", &"api=mqi", &Product::IbmMq.name())
+                    .at(Argument::Option("api")))
             }
-            Some(name) => Err(Cause::other("mistake.jms-only", &name, &"").at(Place::Option(name))),
+            Some(name) => Err(Cause::other("mistake.jms-only", &name, &"").at(Argument::Option(name))),
             None => Ok(()),
         }
     }
 
-    /// An error keeps the process down.
-    pub(in crate::sim) fn start_connection(&mut self, _client: usize, _out: &mut Trace) -> Result<(), Failure> {
-        self.check_manager()
-    }
-
-    pub(in crate::sim) fn stop_connection(&mut self, client: usize, crashed: bool, out: &mut Trace) {
+    pub(in crate::sim) fn close_connection(&mut self, connection: &mut Connection, crashed: bool, out: &mut Context) {
         if !crashed {
-            self.leave_listener(client, false, out);
+            self.leave_listener(connection, false, out);
         }
         // MQDISC commits, and JMS close() rolls back.
-        let commits = !crashed && self.session(&self.clients[client]) == Session::Mqi;
+        let commits = !crashed && connection.session == Session::Mqi;
         let verdict = if commits { Verdict::Commit } else { Verdict::Abort };
-        self.disconnect(client, verdict, if crashed { Settling::Crash } else { Settling::Close }, out);
-        *self.clients[client].connection_mut() = Connection::default();
+        self.disconnect(connection, verdict, if crashed { Settling::Crash } else { Settling::Close }, out);
+        *connection = Connection::default();
     }
 
-    pub(super) fn disconnect(&mut self, client: usize, verdict: Verdict, how: Settling, out: &mut Trace) {
-        self.end_unit_of_work(client, verdict, how, out);
-        let name = self.clients[client].name.clone();
-        for queue in 0..self.queues.len() {
-            if self.queues[queue]
-                .subscription
-                .as_ref()
-                .is_some_and(|its| its.owner == name && !its.durable && !its.ended)
-            {
+    pub(super) fn disconnect(
+        &mut self,
+        connection: &mut Connection,
+        verdict: Verdict,
+        how: Settling,
+        out: &mut Context,
+    ) {
+        self.end_unit_of_work(connection, verdict, how, out);
+        let inputs = BTreeSet::from_iter(std::mem::take(&mut connection.inputs).into_values().map(|input| input.queue));
+        for queue in inputs {
+            self.queues[queue].readers -= 1;
+            if self.queues[queue].subscription.as_ref().is_some_and(|its| !its.durable && !its.ended) {
                 self.end_subscription(queue, out);
             }
         }
-        let connection = self.clients[client].connection_mut();
-        (connection.cursors, connection.inputs, connection.outputs) = Default::default();
-    }
-
-    pub(in crate::sim) fn commit_connection(&mut self, client: usize, out: &mut Trace) {
-        self.end_work(client, Verdict::Commit, out);
+        std::mem::take(&mut connection.outputs).into_iter().for_each(|queue| self.queues[queue].writers -= 1);
+        connection.cursors.clear();
     }
 
     /// Commit or rollback.
-    pub(super) fn end_work(&mut self, client: usize, verdict: Verdict, out: &mut Trace) {
-        if !self.is_connected(client, out) {
+    pub(in crate::sim) fn end_work(&mut self, connection: &mut Connection, verdict: Verdict, out: &mut Context) {
+        if !self.is_connected(connection, out) {
             return;
         }
-        if self.session(&self.clients[client]).is_transacted() {
-            self.end_unit_of_work(client, verdict, Settling::Call, out);
+        if connection.session.is_transacted() {
+            self.end_unit_of_work(connection, verdict, Settling::Call, out);
         } else {
-            out.fail(&self.clients[client].name, Failure::SESSION_NOT_TRANSACTED);
+            out.fail(&connection.name, Failure::SESSION_NOT_TRANSACTED);
         }
     }
 
     /// `acknowledge()` or `recover()`, which cover all that the session has delivered.
-    pub(super) fn acknowledge_session(
+    pub(in crate::sim) fn acknowledge_session(
         &mut self,
-        name: &Name,
+        connection: &mut Connection,
         verdict: Verdict,
-        out: &mut Trace,
+        out: &mut Context,
     ) -> Result<(), Refusal> {
-        let client = self.find_connection(name)?;
-        let session = self.session(&self.clients[client]);
+        let name = &connection.name.clone();
+        let session = connection.session;
         if session == Session::Mqi {
             let call = if verdict == Verdict::Commit { "acknowledge()" } else { "recover()" };
-            return Err(Cause::other("mistake.jms-only", &call, &"").at(Place::Word(0)));
+            return Err(Cause::other("mistake.jms-only", &call, &"").at(Argument::Word(0)));
         }
         let how = Settling::Acknowledgement;
         match (session, verdict) {
-            _ if !self.is_connected(client, out) => {}
+            _ if !self.is_connected(connection, out) => {}
             (Session::Transacted, Verdict::Abort) => out.fail(name, Failure::SESSION_TRANSACTED),
-            (Session::Client, _) | (_, Verdict::Abort) => self.end_unit_of_work(client, verdict, how, out),
+            (Session::Client, _) | (_, Verdict::Abort) => self.end_unit_of_work(connection, verdict, how, out),
             _ => out.emit(QueueEvent::UnitEnded { connection: name.clone(), verdict, how, gets: vec![], puts: vec![] }),
         }
         Ok(())
     }
 
-    pub(super) fn end_listener(&mut self, name: &Name, threw: bool, out: &mut Trace) -> Result<(), Refusal> {
-        let client = self.find_connection(name)?;
-        if !self.clients[client].settings.flag(Key::Listener) {
-            return Err(Cause::other("mistake.no-listener", name, &"").at(Place::Word(0)));
+    pub(in crate::sim) fn end_listener(
+        &mut self,
+        connection: &mut Connection,
+        threw: bool,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        let name = &connection.name.clone();
+        if !connection.settings.get(Setting::Listener) {
+            return Err(Cause::other("mistake.no-listener", name, &"").at(Argument::Word(0)));
         }
-        if !self.leave_listener(client, threw, out) {
+        if !self.leave_listener(connection, threw, out) {
             out.emit(QueueEvent::ListenerLeft { connection: name.clone(), threw, session: None });
         }
         Ok(())
     }
 
     /// Whether it was in `onMessage`. Only a session that acknowledges by itself cares how the call ended.
-    pub(super) fn leave_listener(&mut self, client: usize, threw: bool, out: &mut Trace) -> bool {
-        let (name, session) = (self.clients[client].name.clone(), self.session(&self.clients[client]));
-        let connection = self.clients[client].connection_mut();
+    pub(super) fn leave_listener(&mut self, connection: &mut Connection, threw: bool, out: &mut Context) -> bool {
+        let (name, session) = (connection.name.clone(), connection.session);
         if !std::mem::take(&mut connection.in_listener) {
             return false;
         }
@@ -221,14 +222,54 @@ impl World {
         out.emit(QueueEvent::ListenerLeft { connection: name, threw, session: Some(session) });
         if session == Session::Auto {
             let verdict = if threw { Verdict::Abort } else { Verdict::Commit };
-            self.end_unit_of_work(client, verdict, Settling::Acknowledgement, out);
+            self.end_unit_of_work(connection, verdict, Settling::Acknowledgement, out);
         }
         true
     }
 
-    pub(in crate::sim) fn process_message(&mut self, client: usize, out: &mut Trace) {
-        let client = &mut self.clients[client];
-        let taken = client.connection_mut().in_hand.take();
-        out.emit(QueueEvent::MessageProcessed { connection: client.name.clone(), taken });
+    pub(in crate::sim) fn process_in_hand(&mut self, connection: &mut Connection, out: &mut Context) {
+        out.emit(QueueEvent::MessageProcessed {
+            connection: connection.name.clone(),
+            taken: connection.in_hand.take(),
+        });
     }
+
+    pub(in crate::sim) fn connect(&mut self, name: &Name, settings: &Settings) -> Result<Connection, Failure> {
+        self.has_been_called = true;
+        self.check_manager()?;
+        Ok(Connection {
+            name: name.clone(),
+            settings: settings.clone(),
+            session: self.session_with(settings),
+            ..Connection::default()
+        })
+    }
+
+    /// The queue manager has stopped under it.
+    pub(in crate::sim) fn break_connection(&mut self, connection: &mut Connection, crashed: bool, out: &mut Context) {
+        self.disconnect(
+            connection,
+            Verdict::Abort,
+            if crashed { Settling::ManagerCrash } else { Settling::ManagerStop },
+            out,
+        );
+        connection.is_broken = true;
+    }
+
+    pub(super) fn open_input<'a>(&mut self, connection: &'a mut Connection, queue: QueueId) -> &'a mut Input {
+        connection.turns += 1;
+        connection.inputs.entry(self.queues[queue].name.clone()).or_insert_with(|| {
+            self.queues[queue].readers += 1;
+            Input { queue, turn: connection.turns, last: None }
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Input {
+    pub queue: QueueId,
+    /// Gives the order in which a unit of work ends on its queues.
+    pub turn: u32,
+    /// The last message that it got there.
+    pub last: Option<MessageId>,
 }

@@ -1,7 +1,7 @@
 //! The settings of group membership. Defaults are those of Kafka 4's ConsumerConfig.
 
 use super::table::*;
-use crate::sim::groups::Assignor;
+use crate::sim::kafka::groups::Assignor;
 
 /// A list of a client's assignors, by their names or those of their Java classes.
 fn strategies(text: &str) -> Option<Value> {
@@ -16,12 +16,16 @@ fn strategies(text: &str) -> Option<Value> {
 }
 
 settings! {
-    MaxPollIntervalMs: Consumer | ShareConsumer, "max.poll.interval.ms", duration(1, INT), Number(300_000), "15s 1m 5m";
-    SessionTimeoutMs: Consumer | ShareConsumer, "session.timeout.ms", duration(1, INT), Number(45_000), "10s 45s";
-    HeartbeatIntervalMs: Consumer | ShareConsumer, "heartbeat.interval.ms", duration(1, INT), Number(3000), "1s 3s";
-    PartitionAssignmentStrategy: Consumer | ShareConsumer, "partition.assignment.strategy", Checked(strategies),
+    MaxPollIntervalMs<Millis>: Consumer | ShareConsumer, "max.poll.interval.ms",
+        duration(1, INT), Number(300_000), "15s 1m 5m";
+    SessionTimeoutMs<Millis>: Consumer | ShareConsumer, "session.timeout.ms",
+        duration(1, INT), Number(45_000), "10s 45s";
+    HeartbeatIntervalMs<Millis>: Consumer | ShareConsumer, "heartbeat.interval.ms",
+        duration(1, INT), Number(3000), "1s 3s";
+    PartitionAssignmentStrategy<Name>: Consumer | ShareConsumer, "partition.assignment.strategy", Checked(strategies),
         Word("range,cooperative-sticky"), "range roundrobin cooperative-sticky";
-    GroupProtocol: Consumer | ShareConsumer, "group.protocol", Choice(&["classic", "consumer"]), Word("classic"), "";
-    GroupRemoteAssignor: Consumer | ShareConsumer, "group.remote.assignor", Choice(&["uniform", "range"]), Unset, "";
-    GroupInstanceId: Consumer | ShareConsumer, "group.instance.id", Text, Unset, "pod-0 pod-1 pod-2";
+    GroupProtocol<Protocol>: Consumer | ShareConsumer, "group.protocol", Choice(Protocol::WORDS), Word("classic"), "";
+    GroupRemoteAssignor<Option<Name>>: Consumer | ShareConsumer, "group.remote.assignor",
+        Choice(&["uniform", "range"]), Unset, "";
+    GroupInstanceId<Option<Name>>: Consumer | ShareConsumer, "group.instance.id", Text, Unset, "pod-0 pod-1 pod-2";
 }

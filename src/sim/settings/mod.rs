@@ -1,19 +1,25 @@
 //! Settings, under the names and defaults of the real products.
 
 mod apps;
+mod choices;
 mod cluster;
 mod groups;
 mod ignored;
 mod librdkafka;
 mod monitors;
-mod offsets;
+
 mod queues;
 mod reading;
 mod sending;
 mod share;
 mod table;
+mod typed;
 
-use super::{Millis, Name};
+pub use choices::*;
+pub use reading::OffsetReset;
+pub use typed::{FromValue, Setting};
+
+use super::Name;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 /// The kind of thing that a setting belongs to.
@@ -54,7 +60,6 @@ impl Key {
             sending::KEYS,
             reading::KEYS,
             groups::KEYS,
-            offsets::KEYS,
             share::KEYS,
             queues::KEYS,
             monitors::KEYS,
@@ -136,32 +141,23 @@ impl Settings {
         given.or_else(|| librdkafka::default(self, key)).unwrap_or(&key.spec().default)
     }
 
-    pub fn number(&self, key: Key) -> i64 {
+    /// For code that treats several settings alike. A duration is in milliseconds.
+    pub fn number(&self, key: Key) -> Option<i64> {
+        i64::from_value(self.value(key))
+    }
+
+    /// Whether it is a flag that is set, or a choice other than `off`.
+    pub fn is_on(&self, key: Key) -> bool {
+        !matches!(self.value(key), Value::Word("false" | "off"))
+    }
+
+    /// As a script would spell it, for showing. A duration is in milliseconds.
+    pub fn spelling(&self, key: Key) -> String {
         match self.value(key) {
-            Value::Number(number) => *number,
-            _ => 0,
-        }
-    }
-
-    pub fn millis(&self, key: Key) -> Millis {
-        Millis(self.number(key))
-    }
-
-    pub fn word(&self, key: Key) -> &'static str {
-        match self.value(key) {
-            Value::Word(word) => word,
-            _ => "",
-        }
-    }
-
-    pub fn flag(&self, key: Key) -> bool {
-        self.word(key) == "true"
-    }
-
-    pub fn text(&self, key: Key) -> Option<&Name> {
-        match self.value(key) {
-            Value::Text(text) => Some(text),
-            _ => None,
+            Value::Number(number) => number.to_string(),
+            Value::Word(word) => word.to_string(),
+            Value::Text(text) => text.to_string(),
+            Value::Unset => String::new(),
         }
     }
 

@@ -1,26 +1,23 @@
 //! The settings of fetching and committing. Defaults are those of Kafka 4's ConsumerConfig.
 
 use super::table::*;
-use super::{Key, Settings};
 use crate::sim::Millis;
 
 settings! {
-    Client: Consumer | Producer, "client", Choice(&["java", "librdkafka"]), Word("java"), "";
-    AutoOffsetReset: Consumer | ShareConsumer, "auto.offset.reset", Checked(read_reset), Word("latest"),
+    Client<Library>: Consumer | Producer, "client", Choice(Library::WORDS), Word("java"), "";
+    AutoOffsetReset<OffsetReset>: Consumer | ShareConsumer, "auto.offset.reset", Checked(read_reset), Word("latest"),
         "latest earliest none by_duration:PT1H";
-    EnableAutoCommit: Consumer | ShareConsumer, "enable.auto.commit", FLAG, Word("true"), "";
-    IsolationLevel: Consumer | ShareConsumer, "isolation.level",
-        Choice(&["read_uncommitted", "read_committed"]), Word("read_uncommitted"), "";
-    MaxPollRecords: Consumer | ShareConsumer, "max.poll.records", whole(1, INT), Number(500), "1 2 3 500";
-    AutoCommitIntervalMs: Consumer, "auto.commit.interval.ms", duration(0, INT), Number(5000), "1s 5s 1m";
-    DefaultApiTimeoutMs: Consumer, "default.api.timeout.ms", duration(1, INT), Number(60_000), "5s 1m";
-    EnableAutoOffsetStore: Consumer, "enable.auto.offset.store", FLAG, Word("true"), "";
-    Partitioner: Producer, "partitioner",
-        Choice(&["consistent_random", "consistent", "murmur2_random", "murmur2", "fnv1a_random", "fnv1a", "random"]),
+    EnableAutoCommit<bool>: Consumer | ShareConsumer, "enable.auto.commit", FLAG, Word("true"), "";
+    IsolationLevel<Isolation>: Consumer | ShareConsumer, "isolation.level",
+        Choice(Isolation::WORDS), Word("read_uncommitted"), "";
+    MaxPollRecords<i64>: Consumer | ShareConsumer, "max.poll.records", whole(1, INT), Number(500), "1 2 3 500";
+    AutoCommitIntervalMs<Millis>: Consumer, "auto.commit.interval.ms", duration(0, INT), Number(5000), "1s 5s 1m";
+    DefaultApiTimeoutMs<Millis>: Consumer, "default.api.timeout.ms", duration(1, INT), Number(60_000), "5s 1m";
+    EnableAutoOffsetStore<bool>: Consumer, "enable.auto.offset.store", FLAG, Word("true"), "";
+    Partitioner<Partitioner>: Producer, "partitioner", Choice(Partitioner::WORDS),
         Word("consistent_random"), "";
 }
 
-/// `error` is librdkafka's word for `none`.
 fn read_reset(text: &str) -> Option<Value> {
     let word = ["latest", "earliest", "none", "error"].into_iter().find(|word| word.eq_ignore_ascii_case(text));
     word.map(Word).or_else(|| read_look_back(text).map(|_| Value::Text(text.into())))
@@ -47,10 +44,32 @@ pub(super) fn read_look_back(text: &str) -> Option<Millis> {
     rest.is_empty().then_some(Millis(total))
 }
 
-impl Settings {
-    /// How far back `auto.offset.reset=by_duration` looks.
-    pub fn look_back(&self) -> Option<Millis> {
-        read_look_back(self.text(Key::AutoOffsetReset)?)
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum OffsetReset {
+    Latest,
+    Earliest,
+    None,
+    /// librdkafka's word for `none`.
+    Error,
+    ByDuration(Millis),
+}
+
+impl OffsetReset {
+    pub fn look_back(self) -> Option<Millis> {
+        if let OffsetReset::ByDuration(age) = self { Some(age) } else { None }
+    }
+}
+
+impl FromValue for OffsetReset {
+    fn from_value(value: &Value) -> Option<OffsetReset> {
+        match value {
+            Word("latest") => Some(OffsetReset::Latest),
+            Word("earliest") => Some(OffsetReset::Earliest),
+            Word("none") => Some(OffsetReset::None),
+            Word("error") => Some(OffsetReset::Error),
+            Value::Text(text) => read_look_back(text).map(OffsetReset::ByDuration),
+            _ => None,
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 pub(super) use super::Domain::{self, Checked, Choice, Ratio, Text};
 pub(super) use super::Value::{self, Number, Unset, Word};
-use crate::sim::Millis;
+pub(super) use super::choices::{Choice as _, *};
+pub(super) use super::typed::FromValue;
+pub(super) use crate::sim::{Millis, Name};
 
 pub(super) const DAY: i64 = Millis::DAY.0;
 pub(super) const INT: i64 = i32::MAX as i64;
@@ -18,9 +20,9 @@ pub(super) const fn whole(min: i64, max: i64) -> Domain {
     Domain::Whole { min, max }
 }
 
-/// Rows of: the key, whose it is, its name, its values, its default, and values worth trying.
+/// Rows of: the key with its type, whose it is, its name, its values, its default, and values worth trying.
 macro_rules! settings {
-    ($($key:ident: $($owner:ident)|+, $name:literal, $domain:expr, $default:expr, $examples:literal;)*) => {
+    ($($key:ident<$type:ty>: $($owner:ident)|+, $name:literal, $domain:expr, $default:expr, $examples:literal;)*) => {
         #[allow(non_upper_case_globals)]
         impl super::Key {
             $(pub const $key: Self = {
@@ -35,8 +37,25 @@ macro_rules! settings {
             };)*
         }
 
+        $(#[allow(non_upper_case_globals, dead_code)]
+        impl super::Setting<$type> {
+            pub const $key: Self = Self { key: super::Key::$key, values: std::marker::PhantomData };
+        })*
+
+        #[test]
+        fn each_word_and_default_is_of_its_settings_type() {
+            $(assert!(is_of_type::<$type>(super::Key::$key), $name);)*
+        }
+
         pub(super) const KEYS: &[super::Key] = &[$(super::Key::$key),*];
     };
 }
 
 pub(super) use settings;
+
+#[cfg(test)]
+pub(super) fn is_of_type<T: FromValue>(key: super::Key) -> bool {
+    let words = if let Choice(words) = key.spec().domain { words } else { &[] };
+    let mut values = words.iter().map(|word| Word(word)).chain([key.spec().default.clone()]);
+    values.all(|value| T::from_value(&value).is_some())
+}

@@ -3,7 +3,8 @@
 use super::Weight::{Main, Minor, Notable, Overriding};
 use super::*;
 use crate::sim::Identity;
-use crate::sim::apps::{AppEvent, Change, Duty, Fatal, Guard, Hop, Misdeed, Service, What};
+use crate::sim::apps::{AppEvent, Change, Duty, Fatal, FaultKind, Guard, Hop, Service, What};
+use crate::sim::settings::EffectKind;
 
 /// How many of the events in a remark are checked for a second mention.
 const RECALLED: usize = 100;
@@ -66,14 +67,16 @@ fn is_repeat(hop: &Hop, after: &World) -> bool {
     after.ledger().work_of(&hop.book).twice.contains(event)
         && first().is_some_and(|first| !std::ptr::eq(first, hop))
         && after.service(&hop.service).is_none_or(|service| {
-            service.effect() != "nothing" || !service.is_transactional() || after.repeats(service).contains(event)
+            service.effect() != EffectKind::Nothing
+                || !service.is_transactional()
+                || after.repeats(service).contains(event)
         })
 }
 
 impl Catalogue {
     /// What happened to `values`, all in the way that `hop` tells.
     fn on_hop(&self, hop: &Hop, values: &str, after: &World) -> Remark {
-        let effect = after.service(&hop.service).map_or("", |service| service.effect());
+        let effect = after.service(&hop.service).map(|service| service.effect());
         let (key, detail): (_, &dyn std::fmt::Display) = match &hop.what {
             What::Written => ("hop.written", &""),
             What::Happened(_) => ("hop.happened", &""),
@@ -91,8 +94,8 @@ impl Catalogue {
             What::Marked => ("hop.marked", &hop.job.event_id()),
             What::Drafted => ("hop.drafted", &""),
             What::Applied if is_repeat(hop, after) => ("hop.applied-again", &""),
-            What::Applied if effect == "mail" => ("hop.mailed", &""),
-            What::Applied if effect == "nothing" => ("hop.handled", &""),
+            What::Applied if effect == Some(EffectKind::Mail) => ("hop.mailed", &""),
+            What::Applied if effect == Some(EffectKind::Nothing) => ("hop.handled", &""),
             What::Applied => ("hop.applied", &""),
             What::Stopped(Guard::EventId) => ("hop.stopped-by-id", &""),
             What::Stopped(Guard::ProcessedEvents) => ("hop.stopped-by-table", &""),
@@ -236,7 +239,7 @@ impl Catalogue {
                 self.about(
                     key,
                     times as usize,
-                    &[service, &show_value(Some(&fault.value)), &Misdeed::NAMES[fault.does as usize], &times],
+                    &[service, &show_value(Some(&fault.value)), &FaultKind::NAMES[fault.does as usize], &times],
                 )
             }
             AppEvent::Stepped { service, step } => {

@@ -1,6 +1,6 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
-use crate::sim::cluster::{BrokerCall, BrokerId, Claim, ClusterEvent, Life};
+use crate::sim::kafka::cluster::{BrokerCall, BrokerId, BrokerLife, Claim, ClusterEvent};
 use crate::sim::{Offset, TopicPartition};
 
 impl Catalogue {
@@ -88,13 +88,13 @@ impl Catalogue {
         })
     }
 
-    fn on_broker(&self, broker: BrokerId, call: BrokerCall, was: Life) -> Remark {
+    fn on_broker(&self, broker: BrokerId, call: BrokerCall, was: BrokerLife) -> Remark {
         let (key, tone) = match (call, was) {
             (BrokerCall::Stop, _) => ("event.broker-stopped", Tone::Plain),
             (BrokerCall::Crash, _) => ("event.broker-crashed", Tone::Bad),
             (BrokerCall::LoseDisk, _) => ("event.disk-lost", Tone::Bad),
-            (BrokerCall::Start, Life::Down { clean: true }) => ("event.broker-started", Tone::Plain),
-            (BrokerCall::Start, Life::Down { .. }) => ("event.broker-recovered", Tone::Plain),
+            (BrokerCall::Start, BrokerLife::Down { clean: true }) => ("event.broker-started", Tone::Plain),
+            (BrokerCall::Start, BrokerLife::Down { .. }) => ("event.broker-recovered", Tone::Plain),
             (BrokerCall::Start, _) => ("event.broker-waits", Tone::Plain),
             (BrokerCall::Stall, _) => ("event.broker-stalled", Tone::Warning),
             (BrokerCall::Resume, _) => ("event.broker-resumed", Tone::Plain),

@@ -1,7 +1,8 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
 use crate::sim::TopicPartition;
-use crate::sim::groups::{GroupEvent, Protocol, Recall, Silence};
+use crate::sim::kafka::groups::{GroupEvent, Recall, Silence};
+use crate::sim::settings::Protocol;
 
 impl Catalogue {
     pub(super) fn on_groups(&self, event: &Event, moment: &Moment) -> Option<Remark> {
@@ -35,7 +36,11 @@ impl Catalogue {
                 self.remark(key, &[consumer, group, for_member]).weigh(Overriding)
             }
             Event::Revoked { consumer, partitions } => {
-                let member = moment.world.consumer(consumer).and_then(|consumer| moment.world.membership(consumer));
+                let member = moment
+                    .world
+                    .clients()
+                    .consumer(consumer)
+                    .and_then(|consumer| moment.world.clients().membership(moment.world.kafka(), consumer));
                 match member.filter(|member| !member.is_eager()) {
                     Some(_) => self.on_partitions("event.gave-up", consumer, partitions),
                     None => self.remark("event.revoked", &[consumer]).weigh(Minor),

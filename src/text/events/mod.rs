@@ -14,10 +14,9 @@ mod share;
 use super::catalogue::Values;
 use super::{Catalogue, Tone, show_value};
 use crate::script::quantity::spell_settings;
+use crate::sim::kafka::log::{Fetched, Idle};
 use crate::sim::ledger::Source;
-use crate::sim::log::Idle;
 use crate::sim::queues::{Message, QueueEvent};
-use crate::sim::reading::Fetched;
 use crate::sim::settings::Key;
 use crate::sim::{
     CommitHow, Deletion, Departure, Edge, Ending, Event, Kind, Move, Name, Passed, Route, Verdict, World,

@@ -1,6 +1,6 @@
 use super::Weight::{Minor, Notable};
 use super::*;
-use crate::sim::offsets::OffsetsEvent;
+use crate::sim::kafka::offsets::OffsetsEvent;
 
 impl Catalogue {
     pub(super) fn on_offsets(&self, event: &Event, _moment: &Moment) -> Option<Remark> {

@@ -1,8 +1,9 @@
 mod topics;
 
 use super::*;
-use crate::sim::client::Role;
-use crate::sim::queues::{Hold, Product, Removal, Session, Settling};
+use crate::sim::clients::Role;
+use crate::sim::queues::{Hold, Removal, Session, Settling, Slot};
+use crate::sim::settings::{Product, Setting};
 
 /// One reason for each product, in the order of [`Product`].
 type ByProduct = [&'static str; 4];
@@ -16,7 +17,7 @@ const EXPIRY: ByProduct = ["expiry.mq", "expiry.classic", "expiry.artemis", "exp
 /// The message that a connection played by hand had not processed when it got another, and that it still has to settle.
 fn put_aside<'a>(name: &Name, before: &'a World, after: &World) -> Option<&'a Message> {
     let Role::Connection(connection) = &before.client(name)?.role else { return None };
-    let (queue, message) = connection.in_hand.as_ref().filter(|_| after.owner_of(name).is_none())?;
+    let (queue, message) = connection.in_hand.as_ref().filter(|_| after.apps().owner_of(name).is_none())?;
     let slot = after.queue(queue)?.slots.iter().find(|slot| slot.message.id == message.id)?;
     (slot.hold == Hold::GotBy(name.clone())).then_some(message)
 }
@@ -96,7 +97,7 @@ impl Catalogue {
     }
 
     fn on_queue_event(&self, event: &QueueEvent, after: &World) -> Option<Remark> {
-        let product = after.product();
+        let product = after.queue_manager().product();
         Some(match event {
             QueueEvent::ManagerDefined => {
                 Remark { why: self.redelivery_of(product), ..self.remark("event.manager", &[&product.name()]) }
@@ -216,7 +217,7 @@ impl Catalogue {
         let remark = self.remark(key, &[connection, &effect]);
         Some(match verdict {
             _ if effect.is_empty() => remark.weigh(Weight::Minor),
-            Verdict::Abort => self.because(remark, BACKED_OUT[after.product() as usize]),
+            Verdict::Abort => self.because(remark, BACKED_OUT[after.queue_manager().product() as usize]),
             Verdict::Commit => remark,
         })
     }
@@ -228,17 +229,20 @@ impl Catalogue {
         }));
         let Event::Queue(QueueEvent::Put { queue, by, message }) = puts.first()? else { return None };
         let remark = match by {
-            Some(by) if world.product() == Product::IbmMq => {
+            Some(by) if world.queue_manager().product() == Product::IbmMq => {
                 return Some(self.remark("event.put-held", &[&values, queue, by]));
             }
             Some(by) => return Some(self.remark("event.sent-held", &[&values, queue, by])),
             None => self.about("event.put", puts.len(), &[&values, queue]),
         };
         let slots = &world.queue(queue)?.slots;
-        let place = slots.iter().position(|slot| slot.message.id == message.id)?;
-        Some(if place + puts.len() < slots.len() {
-            self.because(remark, "order.overtakes")
-        } else if slots[..place].iter().any(|slot| slot.message.priority < message.priority) {
+        let is_it = |slot: &Slot| slot.message.id == message.id;
+        let Some(behind) = slots.iter().rev().take(puts.len()).position(is_it) else {
+            return slots.iter().any(is_it).then(|| self.because(remark, "order.overtakes"));
+        };
+        let lower_behind =
+            slots.iter().rev().take(behind).filter(|slot| slot.message.priority < message.priority).count();
+        Some(if slots.count_below(message.priority) > lower_behind {
             self.because(remark, "order.ignores-priority")
         } else {
             remark
@@ -247,5 +251,5 @@ impl Catalogue {
 }
 
 fn is_listener(world: &World, connection: &Name) -> bool {
-    world.client(connection).is_some_and(|client| client.settings.flag(Key::Listener))
+    world.client(connection).is_some_and(|client| client.settings.get(Setting::Listener))
 }

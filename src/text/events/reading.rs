@@ -1,7 +1,8 @@
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
-use crate::sim::groups::GroupEvent;
-use crate::sim::reading::{Consumer, ReadingEvent};
+use crate::sim::clients::consumer::{Consumer, ReadingEvent};
+use crate::sim::kafka::groups::GroupEvent;
+use crate::sim::settings::Setting;
 use crate::sim::{Millis, Offsets};
 use crate::timeline::Played;
 
@@ -25,7 +26,8 @@ impl Catalogue {
     pub(super) fn on_reading(&self, event: &Event, moment: &Moment) -> Option<Remark> {
         let after = &moment.world;
         let is_librdkafka = |name| after.client(name).is_some_and(|client| client.settings.is_librdkafka());
-        let has_flights = |name| after.consumer(name).is_some_and(|consumer| !consumer.line.flights.is_empty());
+        let has_flights =
+            |name| after.clients().consumer(name).is_some_and(|consumer| !consumer.line.flights.is_empty());
         Some(match event {
             Event::Reading(event) => self.on_own_reading(event),
             Event::Started { client, again: true, .. } => self.remark("event.consumer-again", &[client]),
@@ -43,7 +45,7 @@ impl Catalogue {
                     Move::NoCommit(Edge::Earliest) => ("event.no-commit-earliest", Minor),
                     Move::NoCommit(Edge::Latest) => ("event.no-commit-latest", Notable),
                     Move::OutOfRange(_) => ("event.out-of-range", Notable),
-                    Move::Reset if after.client(consumer)?.habits().look_back.is_some() => {
+                    Move::Reset if after.client(consumer)?.resume_settings().look_back.is_some() => {
                         ("event.by-duration", Notable)
                     }
                     Move::Reset => ("event.reset-found", Notable),
@@ -141,7 +143,7 @@ impl Catalogue {
 
     fn on_poll(&self, consumer: &Name, records: &[Fetched], passed: Passed, moment: &Moment) -> Remark {
         let after = &moment.world;
-        let group = after.consumer(consumer).map(|state| &state.group);
+        let group = after.clients().consumer(consumer).map(|state| &state.group);
         let was_processed =
             |fetched: &Fetched| group.is_some_and(|group| after.ledger().times_processed(group, &fetched.into()) > 0);
         if records.iter().any(was_processed) {
@@ -155,7 +157,8 @@ impl Catalogue {
         }
         let settings =
             after.client(consumer).map(|client| &client.settings).filter(|settings| settings.is_librdkafka());
-        let stores = settings.filter(|_| !records.is_empty()).map(|settings| settings.flag(Key::EnableAutoOffsetStore));
+        let stores =
+            settings.filter(|_| !records.is_empty()).map(|settings| settings.get(Setting::EnableAutoOffsetStore));
         let why = match passed {
             _ if stores == Some(true) => "poll.stored",
             _ if stores == Some(false) => "poll.not-stored",
@@ -163,7 +166,7 @@ impl Catalogue {
             Passed { aborted: 1.., .. } => "poll.aborted",
             Passed { full: true, .. } => "poll.full",
             Passed { markers: 1.., .. } => "poll.markers",
-            _ if records.is_empty() && after.consumer(consumer).is_some_and(Consumer::lacks_a_position) => {
+            _ if records.is_empty() && after.clients().consumer(consumer).is_some_and(Consumer::lacks_a_position) => {
                 "poll.no-position"
             }
             _ if records.is_empty() => "poll.empty",

@@ -5,7 +5,8 @@ use super::apps::Happening;
 use super::*;
 use crate::sim::Instant;
 use crate::sim::apps::{AppEvent, Duty, Service, What};
-use crate::sim::share::{Settlement, ShareEvent};
+use crate::sim::kafka::share::{Settlement, ShareEvent};
+use crate::sim::settings::EffectKind;
 
 /// How much a reader needs to hear of it, if it is more than ordinary work.
 fn urgency(Happening { hop, tone, .. }: &Happening) -> Option<u8> {
@@ -103,8 +104,8 @@ impl Catalogue {
         let is_twice = events.iter().all(|event| repeats.iter().filter(|repeat| repeat == event).count() == 1);
         let key = match service.effect() {
             _ if !is_twice => return None,
-            "mail" => "run.mailed-twice",
-            "total" => "run.counted-twice",
+            EffectKind::Mail => "run.mailed-twice",
+            EffectKind::Total => "run.counted-twice",
             _ => "run.applied-twice",
         };
         let remark = self.about(key, events.len(), &[&service.name, &self.values_of(happening)]);
@@ -142,7 +143,7 @@ impl Catalogue {
     /// In a run in which nothing moved, what a source still owes.
     fn on_unpublished(&self, world: &World) -> Option<Remark> {
         world.services().iter().filter(|service| !Service::reads(service)).find_map(|source| {
-            let owed = world.audit(source).unpublished;
+            let owed = world.ledger().audit(source).unpublished;
             let values = self.list(&mut owed.iter().map(|event| show_value(Some(&event.value))));
             (!owed.is_empty())
                 .then(|| self.about("run.unpublished", owed.len(), &[&source.name, &values]).tone(Tone::Warning))

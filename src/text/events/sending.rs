@@ -7,8 +7,8 @@ pub(super) use delivery::is_told_with_its_records;
 use super::Weight::Overriding;
 use super::*;
 use crate::sim::Failure;
-use crate::sim::cluster::Acks;
-use crate::sim::sending::{Limits, SendingEvent};
+use crate::sim::clients::producer::{Limits, SendingEvent};
+use crate::sim::settings::{Acks, Setting};
 
 impl Catalogue {
     pub(super) fn on_sending(&self, event: &Event, moment: &Moment) -> Option<Remark> {
@@ -19,7 +19,7 @@ impl Catalogue {
                 let transactional = settings.is_given(Key::TransactionalId);
                 let remark =
                     self.remark(if transactional { "event.producer" } else { "event.plain-producer" }, &[client]);
-                if settings.flag(Key::EnableIdempotence) && !Limits::of(settings).idempotent {
+                if settings.get(Setting::EnableIdempotence) && !Limits::of(settings).idempotent {
                     self.because(remark, "event.not-idempotent-after-all").tone(Tone::Warning)
                 } else {
                     remark

@@ -1,6 +1,6 @@
 use super::Weight::{Minor, Notable};
 use super::*;
-use crate::sim::share::{Ack, Found, Settlement, ShareEvent};
+use crate::sim::kafka::share::{Ack, Found, Settlement, ShareEvent};
 use crate::sim::{Offset, Query, TopicPartition};
 
 impl Catalogue {
@@ -93,12 +93,13 @@ impl Catalogue {
 fn poll_reason(name: &Name, group: &Name, has_more: bool, found: Found, world: &World) -> &'static str {
     let marks = || {
         world
+            .clients()
             .share_consumers_of(group)
             .filter(|(client, _)| client.name == *name)
             .flat_map(|(_, consumer)| &consumer.marks)
     };
-    let assigned = world.share_assignment(name).unwrap_or_default();
-    let partitions = || world.share_group(group).into_iter().flat_map(|group| &group.partitions);
+    let assigned = world.clients().share_assignment(world.kafka(), name).unwrap_or_default();
+    let partitions = || world.kafka().share_group(group).into_iter().flat_map(|group| &group.partitions);
     match found {
         Found::Records if has_more => "poll.share-ahead",
         Found::Records if marks().any(|mark| mark.deliveries > 1) => "poll.share-again",

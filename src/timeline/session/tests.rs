@@ -58,7 +58,9 @@ fn a_commit_stops_at_the_decision_and_at_each_marker() {
     let mut ends = Vec::new();
     while !session.is_at_end() {
         session.next();
-        ends.push(session.moment().world.topics()[0].logs.iter().map(|log| log.end().0).collect::<Vec<_>>());
+        ends.push(
+            session.moment().world.topics().first().unwrap().logs.iter().map(|log| log.end().0).collect::<Vec<_>>(),
+        );
     }
     assert_eq!(ends, [[1, 1], [2, 1], [2, 2]]);
     session.back();
@@ -119,7 +121,10 @@ fn a_cancelled_load_keeps_the_text_and_what_has_run() {
     session.cancel();
     let (text, mistake) = session.draft().unwrap();
     assert!(*text == long && is_cancelled(mistake));
-    assert_eq!((mistake.line, session.step(), session.moment().world.topics()[0].logs[0].end().0), (101, 100, 99));
+    assert_eq!(
+        (mistake.line, session.step(), session.moment().world.topics().first().unwrap().logs[0].end().0),
+        (101, 100, 99)
+    );
     session.undo();
     assert_eq!(session.text(), SCRIPT);
 }

@@ -12,7 +12,7 @@ use super::side::{Prompt, Side};
 use super::stage::Stage;
 use crate::direction::{Directions, Target};
 use crate::scene::form::Form;
-use crate::scene::{Deed, Id, Pick, Room, View, requests_for_offsets};
+use crate::scene::{Id, Intent, Pick, Room, View, requests_for_offsets};
 use crate::sim::{Offset, TopicPartition};
 use crate::text::Catalogue;
 use crate::timeline::{Address, Moment, Session, Timeline};
@@ -205,14 +205,14 @@ impl Lab {
     }
 
     /// Does what a button or a shape stands for.
-    pub(super) fn perform(self, deed: &Deed) {
-        match deed {
-            Deed::Run(line) => self.act(line).unwrap_or_else(|refusal| self.notify(refusal)),
-            Deed::Ask(request) => {
+    pub(super) fn perform(self, intent: &Intent) {
+        match intent {
+            Intent::Run(line) => self.act(line).unwrap_or_else(|refusal| self.notify(refusal)),
+            Intent::Ask(request) => {
                 self.pause();
                 self.form.set(Form::new(request, &self.moment().world, &self.words()));
             }
-            Deed::Select(pick) => {
+            Intent::Select(pick) => {
                 let mut selection = self.selection.write();
                 selection.picked = pick.clone().filter(|pick| selection.picked.as_ref() != Some(pick));
                 match pick {
@@ -225,14 +225,14 @@ impl Lab {
                     Some(Pick::Message(..) | Pick::Fact(_)) => {}
                 }
             }
-            Deed::Focus(at, offset) => self.selection.write().focus = Some((at.clone(), *offset)),
-            Deed::ShowOffsets(is_open) => {
+            Intent::Focus(at, offset) => self.selection.write().focus = Some((at.clone(), *offset)),
+            Intent::ShowOffsets(is_open) => {
                 let session = self.session.read_untracked();
                 self.selection.write().offsets =
                     Some((*is_open, requests_for_offsets(session.timeline(), session.step())));
             }
-            Deed::GoTo(time) => self.change(&|session| session.go(session.timeline().step_at_time(*time))),
-            Deed::Blocked(reason) => self.notify(reason.clone()),
+            Intent::GoTo(time) => self.change(&|session| session.go(session.timeline().step_at_time(*time))),
+            Intent::Blocked(reason) => self.notify(reason.clone()),
         }
     }
 }

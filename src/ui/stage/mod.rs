@@ -9,7 +9,7 @@ mod tables;
 
 use super::lab::use_lab;
 use super::widgets::{ActionButton, Button, Facts, Paragraph};
-use crate::scene::{Action, Deed, Layer};
+use crate::scene::{Action, Intent, Layer};
 use leptos::html::Div;
 use leptos::prelude::*;
 use menu::Menu;
@@ -34,7 +34,7 @@ pub fn Stage(has_buttons: bool) -> impl IntoView {
         Memo::new(move |_| has_buttons && lab.room.get().0 > 0 && picture.read().frame.stacked().next().is_none());
     let inspections = Memo::new(move |_| picture.read().frame.inspections.clone());
     let selection = move || {
-        let dismiss = move || lab.perform(&Deed::Select(None));
+        let dismiss = move || lab.perform(&Intent::Select(None));
         let facts = inspections.get().into_iter().map(|facts| view! { <Facts facts on_dismiss=dismiss /> });
         (!inspections.read().is_empty()).then(|| {
             view! { <div class="selection" role="group" tabindex="0" aria-label=lab.words().get("ui.selection")>{facts.collect_view()}</div> }

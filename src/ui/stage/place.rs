@@ -4,7 +4,7 @@ use super::buttons;
 use super::menu::Menu;
 use super::picture::{Picture, ShownPlace};
 use super::shapes::{Shapes, click_on};
-use crate::scene::{Area, Buttons, Deed, Drawn, Emphasis, Id, Layer};
+use crate::scene::{Area, Buttons, Drawn, Emphasis, Id, Intent, Layer};
 use crate::ui::Lab;
 use crate::ui::lab::use_lab;
 use crate::ui::widgets::NoteLine;
@@ -39,9 +39,9 @@ pub fn PlaceView(id: Id, picture: Memo<Picture>) -> impl IntoView {
     let layer =
         move |layer: Layer| view! { <Shapes slots=Memo::new(move |_| shown.read().layers[layer as usize].clone()) /> };
     let press = move |event: KeyboardEvent| {
-        if let Some(deed) = pressed(lab, &shown.get().drawn, &event.key()) {
+        if let Some(intent) = pressed(lab, &shown.get().drawn, &event.key()) {
             event.prevent_default();
-            lab.perform(&deed);
+            lab.perform(&intent);
         }
     };
     let name = shown.read_untracked().drawn.place.name.to_string();
@@ -106,15 +106,15 @@ fn PlaceButtons(id: Id, offers: Memo<Option<Buttons>>, area: Memo<Area>) -> impl
     }
 }
 
-fn pressed(lab: Lab, drawn: &Drawn, key: &str) -> Option<Deed> {
+fn pressed(lab: Lab, drawn: &Drawn, key: &str) -> Option<Intent> {
     let picked = lab.selection.read_untracked().picked.clone();
     let (along, across) = match key {
         "ArrowLeft" => (-1, 0),
         "ArrowRight" => (1, 0),
         "ArrowUp" => (0, -1),
         "ArrowDown" => (0, 1),
-        "Enter" => return Some(Deed::Select(Some(drawn.place.pick()))),
-        "Escape" => return picked.map(|_| Deed::Select(None)),
+        "Enter" => return Some(Intent::Select(Some(drawn.place.pick()))),
+        "Escape" => return picked.map(|_| Intent::Select(None)),
         _ => return None,
     };
     drawn.after_arrow(along, across, picked.as_ref(), &lab.moment().world)

@@ -58,9 +58,9 @@ fn ShapeView(occupant: Memo<Slot>) -> impl IntoView {
 /// Does what the clicked one of `shapes` stands for.
 pub fn click_on(lab: Lab, event: &Event, shapes: &[Shape]) {
     let id = around_target(event, ".shape").and_then(|shape| shape.get_attribute("data-id")?.parse().ok());
-    if let Some((deed, _)) =
+    if let Some((intent, _)) =
         shapes.iter().find(|shape| Some(shape.id) == id.map(Id)).and_then(|shape| shape.click.as_ref())
     {
-        lab.perform(deed);
+        lab.perform(intent);
     }
 }

@@ -7,6 +7,7 @@ use super::{VALUES, ask, repeated_and_lost, shown, with_values};
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
 use crate::scene::Place;
+use crate::sim::forecast::{forecast, readers_of};
 use crate::sim::ledger::Item;
 use crate::sim::{Kind, World};
 use proptest::prelude::*;
@@ -158,8 +159,8 @@ proptest! {
     fn a_group_of_services_repeats_and_loses_the_records_forecast(mut script in script_of(&GROUP)) {
         script.retain(|line| !line.contains("broker") && !line.starts_with("consumer h"));
         let (now, group) = (played(&script), "g".into());
-        let victims = now.readers_of(&group);
-        let forecast = now.forecast(&group, &victims);
+        let victims = readers_of(&now, &group);
+        let forecast = forecast(&now, &group, &victims);
         for (commits, branch) in [(false, &forecast.unless_committed), (true, &forecast.if_committed)] {
             let after = drain(&now, &GROUP, &Vec::from_iter(victims.iter().map(|name| &**name)), commits);
             if forecast.unfinished.is_some() {

@@ -3,13 +3,13 @@
 use super::{Cargo, Outcome, Transfer};
 use crate::scene::diagram::lane_id;
 use crate::scene::{Id, Stage};
-use crate::sim::client::Role;
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::groups::GroupEvent;
-use crate::sim::log::Record;
-use crate::sim::reading::{Fetched, ReadingEvent};
-use crate::sim::sending::{Records, SendingCommand, SendingEvent, Wait};
-use crate::sim::share::{Settlement, ShareEvent};
+use crate::sim::clients::Role;
+use crate::sim::clients::consumer::ReadingEvent;
+use crate::sim::clients::producer::{Records, SendingCommand, SendingEvent, Wait};
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::groups::GroupEvent;
+use crate::sim::kafka::log::{Fetched, Record};
+use crate::sim::kafka::share::{Settlement, ShareEvent};
 use crate::sim::{Command, CommitHow, Departure, Ending, Kind, Name, Offsets, TopicPartition, Verdict};
 use crate::text::show_value;
 
@@ -31,7 +31,8 @@ impl Stage<'_> {
     }
 
     pub(super) fn append(&self, at: &TopicPartition, record: &Record, by: &Name) -> Option<Transfer> {
-        let is_dead_letter = self.world.owner_of(by).is_some_and(|service| self.sends_dead_letters(service, &at.topic));
+        let is_dead_letter =
+            self.world.apps().owner_of(by).is_some_and(|service| self.sends_dead_letters(service, &at.topic));
         let cargo = if is_dead_letter { Cargo::DeadLetter } else { Cargo::Written };
         let transfer = Transfer::new(self.host(by)?, topic(at), cargo, [show_value(record.value.as_deref())]);
         Some(Transfer { event: Some(record.identity()), ..transfer })
@@ -107,7 +108,7 @@ impl Stage<'_> {
     }
 
     pub(super) fn to_coordinator(&self, consumer: &Name, key: &str, partitions: &[TopicPartition]) -> Option<Transfer> {
-        let group = self.world.group(&self.world.consumer(consumer)?.group)?;
+        let group = self.world.group(&self.world.clients().consumer(consumer)?.group)?;
         let to = if self.shows_group(group) { Id::place(Kind::Group, &group.name) } else { self.broker_of(consumer)? };
         let numbers = self.words.list(&mut partitions.iter().map(|at| at.partition.0.to_string()));
         Some(Transfer::new(
@@ -150,7 +151,7 @@ impl Stage<'_> {
 
     pub(super) fn reading(&self, event: &ReadingEvent) -> Option<Transfer> {
         let commit = |consumer, offsets| {
-            self.commit(consumer, &self.world.consumer(consumer)?.group, offsets, "transfer.commit")
+            self.commit(consumer, &self.world.clients().consumer(consumer)?.group, offsets, "transfer.commit")
         };
         match event {
             ReadingEvent::CommitSent { consumer, offsets } => Some(commit(consumer, offsets)?.that(Outcome::Hangs)),

@@ -4,8 +4,8 @@ use super::window::Window;
 use crate::scene::diagram::cell_id;
 use crate::scene::layout::CELL_HEIGHT;
 use crate::scene::shape::rounded;
-use crate::scene::{Deed, Font, Id, Pick, Shape, Stage};
-use crate::sim::log::{Body, Log, Record, Standing};
+use crate::scene::{Font, Id, Intent, Pick, Shape, Stage};
+use crate::sim::kafka::log::{Body, Log, Record, Standing};
 use crate::sim::{Event, Offset, TopicPartition, Verdict};
 use crate::text::{show_value, spell_value};
 
@@ -56,7 +56,7 @@ impl Stage<'_> {
         ];
         for (_, key, arrow, x, target) in pans.into_iter().filter(|(needed, ..)| *needed) {
             let button = Shape::new(Id::of(key, &[&log.at]), "pan", x, y).outline(rounded(24, CELL_HEIGHT, 6));
-            let click = Some((Deed::Focus(log.at.clone(), Offset(target)), self.words.say(key, &[&log.at])));
+            let click = Some((Intent::Focus(log.at.clone(), Offset(target)), self.words.say(key, &[&log.at])));
             shapes.push(Shape { click, ..button.text(Font::Value, 5, arrow.into()) });
         }
     }

@@ -1,9 +1,9 @@
 //! A group's lag in words.
 
 use crate::sim::World;
-use crate::sim::groups::Group;
-use crate::sim::lag::Lag;
-use crate::sim::log::Log;
+use crate::sim::kafka::groups::Group;
+use crate::sim::kafka::lag::Lag;
+use crate::sim::kafka::log::Log;
 use crate::text::Catalogue;
 
 /// The figure, and what it is made of.

@@ -6,9 +6,10 @@ use crate::scene::diagram::lane_id;
 use crate::scene::frame::labels::Labels;
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
-use crate::sim::groups::Group;
+use crate::sim::forecast::readers_of;
+use crate::sim::kafka::groups::Group;
+use crate::sim::kafka::log::{Body, Log};
 use crate::sim::ledger::{Fate, Item, Judge, Source};
-use crate::sim::log::{Body, Log};
 use crate::sim::{Name, Offset};
 use crate::text::spell_value;
 
@@ -52,8 +53,12 @@ impl Lane<'_> {
 impl Stage<'_> {
     pub(super) fn lane(&self, group: &Group, log: &Log, window: &Window, drawing: &mut Drawing) {
         let committed = group.committed(&log.at);
-        let positions = self.world.consumers_of(&group.name).filter_map(|(client, consumer)| {
-            Some((self.world.membership(consumer).is_some(), &client.name, self.world.position(client, &log.at)?))
+        let positions = self.world.clients().consumers_of(&group.name).filter_map(|(client, consumer)| {
+            Some((
+                self.world.clients().membership(self.world.kafka(), consumer).is_some(),
+                &client.name,
+                self.world.clients().position(self.world.kafka(), client, &log.at)?,
+            ))
         });
         // A consumer that has been thrown out still believes in its position, but a member's counts for more.
         let reader = positions.max_by_key(|(is_member, ..)| *is_member).map(|(_, name, position)| (name, position));
@@ -107,8 +112,11 @@ impl Stage<'_> {
 
     /// An offset in librdkafka's store that is still to be committed.
     fn stored_offsets(&self, lane: &mut Lane, committed: Option<Offset>) {
-        let members =
-            self.world.consumers_of(&lane.group.name).filter(|(_, consumer)| self.world.membership(consumer).is_some());
+        let members = self
+            .world
+            .clients()
+            .consumers_of(&lane.group.name)
+            .filter(|(_, consumer)| self.world.clients().membership(self.world.kafka(), consumer).is_some());
         let stored = members.filter_map(|(_, consumer)| consumer.claims.get(&lane.log.at)?.store.stored).max();
         if let Some(offset) = stored.filter(|_| stored > committed) {
             lane.cursor("cursor in-store", "M-5 1h10v10h-10z", offset, self.words.say("lane.stored", &[&offset]));
@@ -158,7 +166,7 @@ impl Stage<'_> {
     /// Marks what became of each record in view, and what a crash would do to it.
     fn fates(&self, lane: &mut Lane, judge: &Judge, committed: Option<Offset>) {
         let (group, log, window) = (&lane.group.name, lane.log, lane.window);
-        let forecast = self.forecast(group, self.world.readers_of(group));
+        let forecast = self.forecast(group, readers_of(self.world, group));
         let in_view = |items: &[Item]| -> Vec<Offset> {
             let here = items.iter().filter_map(|item| match &item.source {
                 Source::Record(at, offset) if *at == log.at => Some(*offset),

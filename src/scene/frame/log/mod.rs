@@ -18,7 +18,7 @@ use crate::scene::layout::{CELL_HEIGHT, Extent, LABEL_ROW};
 use crate::scene::shape::Drawing;
 use crate::scene::{Font, Id, Layer, Shape, Stage, Windows};
 use crate::sim::Offset;
-use crate::sim::log::{Log, Topic};
+use crate::sim::kafka::log::{Log, Topic};
 use window::Window;
 
 impl Stage<'_> {

@@ -5,8 +5,8 @@ use crate::scene::diagram::cell_id;
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
 use crate::sim::Offset;
-use crate::sim::cluster::Life;
-use crate::sim::log::{Body, Log, Rank, Replica};
+use crate::sim::kafka::cluster::BrokerLife;
+use crate::sim::kafka::log::{Body, Log, Rank, Replica};
 use crate::text::spell_value;
 
 const CROWN: &str = "M-6 4v-8l3 4 3-5 3 5 3-4v8z";
@@ -29,7 +29,7 @@ impl Stage<'_> {
 
     /// While the only broker runs, its replica is just the log.
     pub fn shows_replicas(&self, log: &Log) -> bool {
-        self.world.cluster().size() > 1 || !log.is_online()
+        self.world.kafka().cluster().size() > 1 || !log.is_online()
     }
 
     pub(super) fn replica_rows(&self, log: &Log, window: &Window, drawing: &mut Drawing) {
@@ -51,9 +51,11 @@ impl Stage<'_> {
     pub(super) fn replica_state(&self, log: &Log, replica: &Replica) -> String {
         let (words, broker, (.., rank)) = (self.words, replica.broker, rank_sign(log, replica));
         let mut state = vec![words.get(rank)];
-        let life = self.world.cluster().life(broker);
+        let life = self.world.kafka().cluster().life(broker);
         state.extend(
-            self.broker_state(life).filter(|_| !(life == Life::Stalled && replica.keeps_up())).map(|note| note.text),
+            self.broker_state(life)
+                .filter(|_| !(life == BrokerLife::Stalled && replica.keeps_up()))
+                .map(|note| note.text),
         );
         state.push(words.say("scene.end", &[&replica.log(log).log_end()]));
         state.join(" · ")
@@ -80,7 +82,7 @@ impl Stage<'_> {
         let own = replica.log(log);
         let shared_to = own.agrees_until(log);
         let id = |role, offset: Offset| Id::of(role, &[&log.at, &replica.broker, &offset]);
-        let is_down = !self.world.cluster().runs(replica.broker);
+        let is_down = !self.world.kafka().cluster().runs(replica.broker);
         for offset in (window.first.max(replica.start(log)).0..window.limit().min(own.log_end()).0).map(Offset) {
             let text = match own.batch(offset).map(|batch| &batch.body) {
                 Some(Body::Data(record)) => {

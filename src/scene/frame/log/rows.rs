@@ -6,8 +6,8 @@ use crate::scene::diagram::lane_id;
 use crate::scene::layout::{Extent, LABEL_ROW, PARTITION_ROW};
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Shape, Stage, Windows};
-use crate::sim::lag::Lag;
-use crate::sim::log::{Body, Log, Standing, Topic};
+use crate::sim::kafka::lag::Lag;
+use crate::sim::kafka::log::{Body, Log, Standing, Topic};
 use crate::sim::{Name, Offset, Verdict};
 use crate::text::spell_value;
 

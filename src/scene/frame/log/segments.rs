@@ -4,8 +4,8 @@ use super::window::Window;
 use crate::scene::layout::{CELL_HEIGHT, LABEL_ROW};
 use crate::scene::shape::{Drawing, rounded_from};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
-use crate::sim::log::{Log, Topic};
-use crate::sim::settings::Key;
+use crate::sim::kafka::log::{Log, Topic};
+use crate::sim::settings::Setting;
 
 /// Each segment in view: its index, and the x of its two ends.
 fn spans(log: &Log, window: &Window) -> impl Iterator<Item = (usize, i32, i32)> {
@@ -44,7 +44,7 @@ impl Stage<'_> {
         let (words, segment, is_active) = (self.words, &log.segments()[index], index + 1 == log.segments().len());
         let state = words.get(if is_active { "segment.is-active" } else { "segment.is-closed" });
         let age = self.world.now() - segment.newest;
-        let (long, short) = if topic.deletes() && topic.settings.number(Key::RetentionBytes) >= 0 {
+        let (long, short) = if topic.deletes() && topic.settings.get(Setting::RetentionBytes) >= 0 {
             (words.say("segment.size", &[&segment.bytes]), format!("{} B", segment.bytes))
         } else if topic.deletes() && age.0 > 0 && segment.bytes > 0 {
             (words.say("segment.age", &[&words.duration(age)]), words.duration(age))

@@ -3,7 +3,7 @@
 use crate::scene::shape::rounded;
 use crate::scene::{Font, Id, Shape, Stage};
 use crate::sim::Offset;
-use crate::sim::log::{Body, Log};
+use crate::sim::kafka::log::{Body, Log};
 
 impl Stage<'_> {
     /// For the cell of this `width` around `x`, `y`.

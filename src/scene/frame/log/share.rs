@@ -6,10 +6,11 @@ use crate::scene::frame::labels::Labels;
 use crate::scene::shape::{Drawing, rounded};
 use crate::scene::{Font, Id, Layer, Shape, Stage};
 use crate::sim::Offset;
+use crate::sim::forecast::readers_of;
+use crate::sim::kafka::log::Log;
+use crate::sim::kafka::share::{ShareGroup, Slot, State};
 use crate::sim::ledger::{Fate, Item, Source};
-use crate::sim::log::Log;
-use crate::sim::settings::Key;
-use crate::sim::share::{ShareGroup, Slot, State};
+use crate::sim::settings::Setting;
 
 const CHIP_HEIGHT: i32 = 34;
 
@@ -26,7 +27,7 @@ fn state_sign(state: &State) -> &str {
 impl Stage<'_> {
     pub fn share_groups_of<'a>(&'a self, log: &'a Log) -> impl Iterator<Item = &'a ShareGroup> {
         let reads = |group: &&ShareGroup| {
-            self.world.share_consumers_of(&group.name).any(|(_, consumer)| consumer.topic == log.at.topic)
+            self.world.clients().share_consumers_of(&group.name).any(|(_, consumer)| consumer.topic == log.at.topic)
         };
         self.world.share_groups().iter().filter(reads)
     }
@@ -42,7 +43,7 @@ impl Stage<'_> {
 
     fn share_heading(&self, group: &ShareGroup, log: &Log, window: &Window, drawing: &mut Drawing) -> i32 {
         let span = group.partition(&log.at).map(|partition| partition.span());
-        let (lag, detail) = match (self.world.share_lag(&group.name, log), span) {
+        let (lag, detail) = match (self.world.kafka().share_lag(&group.name, log), span) {
             (Some(lag), span) => {
                 (self.words.say("lag.total", &[&lag]), self.words.say("lag.in-flight", &[&span.unwrap_or(0)]))
             }
@@ -95,7 +96,7 @@ impl Stage<'_> {
     fn share_chip(&self, group: &ShareGroup, log: &Log, slot: &Slot, window: &Window, y: i32, shapes: &mut Vec<Shape>) {
         let id = |role: &str| Id::of(role, &[&group.name, &log.at, &slot.offset]);
         let (x, width) = (window.middle(slot.offset), window.measures.cell);
-        let count = format!("{}/{}", slot.deliveries, group.settings.number(Key::ShareDeliveryLimit));
+        let count = format!("{}/{}", slot.deliveries, group.settings.get(Setting::ShareDeliveryLimit));
         let chip = Shape::new(id("chip"), &format!("share {}", slot.state.name()), x, y).layer(Layer::Middle);
         let sign = self.short(state_sign(&slot.state), Font::Label, width - 4);
         shapes.push(chip.outline(rounded(width, CHIP_HEIGHT, 6)).text(Font::Label, -3, sign).text(
@@ -104,7 +105,7 @@ impl Stage<'_> {
             count,
         ));
         if let State::Acquired(lock) = &slot.state {
-            let whole = group.settings.number(Key::ShareLockMs);
+            let whole = group.settings.get(Setting::ShareLockMs).0;
             let left = (lock.until - self.world.now()).0.min(whole) * i64::from(width - 12) / whole;
             let bar = Shape::new(id("lock"), "share-lock", x - width / 2 + 6, y + 13).outline("M0 0h1v2h-1z");
             shapes.push(Shape { stretch: Some((left as i32).max(1)), ..bar });
@@ -120,7 +121,7 @@ impl Stage<'_> {
         y: i32,
         shapes: &mut Vec<Shape>,
     ) -> Option<(&'static str, &'static str, Vec<Offset>)> {
-        let forecast = self.forecast(&group.name, self.world.readers_of(&group.name));
+        let forecast = self.forecast(&group.name, readers_of(self.world, &group.name));
         let mut remarks = [
             ("loss foretold", "lane.loses", Vec::new()),
             ("uncommitted foretold", "lane.repeats", Vec::new()),

@@ -5,7 +5,7 @@ use crate::scene::diagram::cleaning_is_set;
 use crate::scene::tables::MOST_ROWS;
 use crate::scene::{Stage, Table};
 use crate::sim::Offset;
-use crate::sim::log::{Body, Log, Topic};
+use crate::sim::kafka::log::{Body, Log, Topic};
 use crate::text::show_value;
 
 impl Stage<'_> {
@@ -61,10 +61,13 @@ impl Stage<'_> {
             let committed = group.committed(&log.at);
             let pending = group.pending(&log.at).map(|offset| words.say("lane.pending", &[&offset]));
             let commits: Vec<_> = committed.map(|offset| offset.to_string()).into_iter().chain(pending).collect();
-            let mut positions = self
-                .world
-                .consumers_of(&group.name)
-                .filter_map(|(client, _)| Some(format!("{} ({})", self.world.position(client, &log.at)?, client.name)));
+            let mut positions = self.world.clients().consumers_of(&group.name).filter_map(|(client, _)| {
+                Some(format!(
+                    "{} ({})",
+                    self.world.clients().position(self.world.kafka(), client, &log.at)?,
+                    client.name
+                ))
+            });
             let (total, parts) = lag::describe(self.world, group, log, words);
             let lag = if parts.is_empty() { total } else { format!("{total}: {parts}") };
             rows.push(vec![
@@ -76,7 +79,7 @@ impl Stage<'_> {
         }
         for group in self.share_groups_of(log) {
             let start = group.partition(&log.at).map(|partition| words.say("lane.share-start", &[&partition.start]));
-            let lag = self.world.share_lag(&group.name, log);
+            let lag = self.world.kafka().share_lag(&group.name, log);
             let lag = lag.map_or_else(|| words.get("lag.unknown"), |lag| words.say("lag.total", &[&lag]));
             rows.push(vec![group.name.to_string(), or_none(start.unwrap_or_default()), words.get("inspect.none"), lag]);
         }

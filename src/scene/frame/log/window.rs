@@ -3,8 +3,8 @@
 use crate::direction::Target;
 use crate::scene::Stage;
 use crate::scene::layout::{CELL_GAP, Extent, LogMeasures, PAN_ROOM};
-use crate::sim::cluster::ClusterEvent;
-use crate::sim::log::Log;
+use crate::sim::kafka::cluster::ClusterEvent;
+use crate::sim::kafka::log::Log;
 use crate::sim::{Event, Offset};
 
 /// How many deleted offsets are shown of a log that does not fit.

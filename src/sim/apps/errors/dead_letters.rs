@@ -1,8 +1,9 @@
 //! Dead letters, as spring-kafka's `DeadLetterPublishingRecoverer` writes them.
 
 use crate::sim::apps::spring::Trouble;
-use crate::sim::apps::{Fact, Job, Origin, Runner, Step, What};
-use crate::sim::{TopicPartition, Trace, World};
+use crate::sim::apps::{Apps, Fact, Job, Origin, Runner, Step, What};
+use crate::sim::messaging::Messaging;
+use crate::sim::{Context, TopicPartition};
 use std::fmt::Display;
 
 pub const DLT_PREFIX: &str = "kafka_dlt-";
@@ -15,21 +16,22 @@ const COMMIT_FAILED: (&str, &str) = (
      it is likely that the consumer was kicked out of the group.",
 );
 
-impl World {
-    pub(super) fn dead_letter(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+impl Apps {
+    pub(super) fn dead_letter(&mut self, messaging: &mut Messaging, runner: Runner, job: &Job, out: &mut Context) {
         let (service, thread) = (self.app(runner), self.thread(runner));
         let input = job.fetched().map_or(service.book(), |fetched| &fetched.at.topic);
         let Some(target) = service.dead_letters_of(input) else {
             return self.thread_mut(runner).plan.push_back(Step::Skip);
         };
         let partition = job.fetched().map(|fetched| fetched.at.partition);
-        let partition = partition
-            .filter(|partition| self.log(&TopicPartition { topic: target.clone(), partition: *partition }).is_some());
-        let (letter, by) = (self.with_cause(runner, job), thread.writer.clone());
-        match self.deliver(runner, &letter, (&target, partition), &by, out) {
+        let partition = partition.filter(|partition| {
+            messaging.kafka.log(&TopicPartition { topic: target.clone(), partition: *partition }).is_some()
+        });
+        let (letter, by) = (self.with_cause(messaging, runner, job, out), thread.writer.clone());
+        match self.deliver(messaging, runner, &letter, (&target, partition), &by, out) {
             Some(Ok(())) => {
                 self.hop(runner, job, What::DeadLettered(target), out);
-                self.pass_over(runner, job, out);
+                self.pass_over(messaging, runner, job, out);
             }
             // A recoverer that throws starts the attempts afresh, without end.
             Some(Err(_)) => {
@@ -43,7 +45,7 @@ impl World {
 
     /// The record with the headers that say why it failed and where it stood. A second failure replaces
     /// the first one's reason, and adds to its origin.
-    fn with_cause(&self, runner: Runner, job: &Job) -> Fact {
+    fn with_cause(&self, messaging: &Messaging, runner: Runner, job: &Job, out: &mut Context) -> Fact {
         let (mut letter, thread) = (Fact::clone(&job.fact), self.thread(runner));
         let Origin::Record(fetched) = &job.origin else { return letter };
         let own = format!("Cannot process {}", job.fact.name());
@@ -61,7 +63,11 @@ impl World {
         {
             letter.set(&format!("{DLT_PREFIX}exception-{name}"), &value);
         }
-        let time = self.log(&fetched.at).and_then(|log| log.batch(fetched.offset)).map_or(self.now, |batch| batch.time);
+        let time = messaging
+            .kafka
+            .log(&fetched.at)
+            .and_then(|log| log.batch(fetched.offset))
+            .map_or(out.now, |batch| batch.time);
         let origin: [(&str, &dyn Display); 6] = [
             ("topic", &fetched.at.topic),
             ("partition", &fetched.at.partition.0),

@@ -1,25 +1,26 @@
 //! The listener's `Acknowledgment`.
 
 use super::Trouble;
-use crate::sim::apps::{Job, Misdeed, Runner, Step, What};
-use crate::sim::settings::Key;
-use crate::sim::{Trace, World};
+use crate::sim::apps::{Apps, FaultKind, Job, Runner, Step, What};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{AckMode, Setting};
+use crate::sim::{Context, Instant};
 
-impl World {
-    pub(in crate::sim::apps) fn acknowledge_step(&mut self, runner: Runner) {
+impl Apps {
+    pub(in crate::sim::apps) fn acknowledge_step(&mut self, runner: Runner, now: Instant) {
         let job = self.job(runner);
-        if self.apps.services[runner.service].strike(&job.fact.name(), &[Misdeed::ForgetAck]).is_none() {
-            self.acknowledge_job(runner, &job);
+        if self.services[runner.service].strike(&job.fact.name(), &[FaultKind::ForgetAck]).is_none() {
+            self.acknowledge_job(runner, &job, now);
         }
     }
 
     /// From another thread it is only queued for the consumer's.
-    fn acknowledge_job(&mut self, runner: Runner, job: &Job) {
+    fn acknowledge_job(&mut self, runner: Runner, job: &Job, now: Instant) {
         let boss = Runner { thread: self.thread(runner).boss.unwrap_or(runner.thread), ..runner };
-        let Some(fetched) = job.fetched().filter(|_| self.app(runner).settings.flag(Key::AsyncAcks)) else {
+        let Some(fetched) = job.fetched().filter(|_| self.app(runner).settings.get(Setting::AsyncAcks)) else {
             return self.note_done(boss, job);
         };
-        let (now, thread) = (self.now, self.thread_mut(boss));
+        let (now, thread) = (now, self.thread_mut(boss));
         let outstanding = &mut thread.container.outstanding;
         let is_it = |(at, offset, _): &&mut (_, _, _)| (at, offset) == (&fetched.at, &fetched.offset);
         outstanding.iter_mut().filter(is_it).for_each(|entry| entry.2 = true);
@@ -37,14 +38,24 @@ impl World {
 
     /// The container acknowledges a record that the error handler has given up on, except under MANUAL_IMMEDIATE,
     /// where only `commitRecovered` has the handler commit it.
-    pub(in crate::sim::apps) fn acknowledge_recovered(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
-        if self.app(runner).ack_mode() == "manual_immediate" && self.app(runner).settings.flag(Key::CommitRecovered) {
+    pub(in crate::sim::apps) fn acknowledge_recovered(
+        &mut self,
+        messaging: &mut Messaging,
+        runner: Runner,
+        job: &Job,
+        out: &mut Context,
+    ) {
+        if self.app(runner).ack_mode() == Some(AckMode::ManualImmediate)
+            && self.app(runner).settings.get(Setting::CommitRecovered)
+        {
             let offsets = job.fetched().map(|fetched| (fetched.at.clone(), fetched.offset.next()));
-            self.commit_with_epochs(runner, offsets.into_iter().collect(), out);
+            self.commit_with_epochs(messaging, runner, offsets.into_iter().collect(), out);
         }
         let service = self.app(runner);
-        if service.settings.flag(Key::AsyncAcks) || !matches!(service.ack_mode(), "" | "manual_immediate") {
-            self.acknowledge_job(runner, job);
+        if service.settings.get(Setting::AsyncAcks)
+            || !matches!(service.ack_mode(), None | Some(AckMode::ManualImmediate))
+        {
+            self.acknowledge_job(runner, job, out.now);
         }
     }
 
@@ -59,16 +70,16 @@ impl World {
     }
 
     /// `nack()` commits what is pending, seeks back, and pauses for the back-off. With `asyncAcks` it throws.
-    pub(in crate::sim::apps) fn nack(&mut self, runner: Runner, job: &Job, out: &mut Trace) {
+    pub(in crate::sim::apps) fn nack(&mut self, messaging: &Messaging, runner: Runner, job: &Job, out: &mut Context) {
         self.end_writes(runner, false);
-        if self.app(runner).settings.flag(Key::AsyncAcks) {
-            let attempt = self.handle_error(runner, Trouble::NackRefused, false);
+        if self.app(runner).settings.get(Setting::AsyncAcks) {
+            let attempt = self.handle_error(messaging, runner, Trouble::NackRefused, false, out.now);
             return self.hop(runner, job, What::Threw(attempt), out);
         }
         self.hop(runner, job, What::Threw(0), out);
-        let (now, sleep) = (self.now, self.app(runner).settings.millis(Key::BackOff));
+        let (now, sleep) = (out.now, self.app(runner).settings.get(Setting::BackOff));
         self.container(runner).nacked_until = (sleep.0 > 0).then(|| now + sleep);
         self.container(runner).trouble = Trouble::Nacked;
-        self.plan_recovery(runner, &[Step::Retry]);
+        self.plan_recovery(messaging, runner, &[Step::Retry], out.now);
     }
 }

@@ -1,8 +1,9 @@
 //! `fixTxOffsets`: before a poll, commit each position that is ahead of its commit, which takes it past a marker.
 
-use crate::sim::apps::Runner;
-use crate::sim::settings::Key;
-use crate::sim::{Offset, Offsets, TopicPartition, Trace, World};
+use crate::sim::apps::{Apps, Runner};
+use crate::sim::messaging::Messaging;
+use crate::sim::settings::{CommitWhen, Setting, SpringVersion};
+use crate::sim::{Context, Offset, Offsets, TopicPartition};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
@@ -23,26 +24,29 @@ impl Memory {
     }
 }
 
-impl World {
-    pub(super) fn note_positions(&mut self, runner: Runner) {
+impl Apps {
+    pub(super) fn note_positions(&mut self, messaging: &Messaging, runner: Runner) {
         let (settings, thread) = (&self.app(runner).settings, self.thread(runner));
-        let Some(consumer) = self.consumer(&thread.reader).filter(|_| settings.flag(Key::FixTxOffsets)) else { return };
+        let Some(consumer) = messaging.clients.consumer(&thread.reader).filter(|_| settings.get(Setting::FixTxOffsets))
+        else {
+            return;
+        };
         let mut fix = Memory { polled_to: BTreeMap::default(), ..thread.container.fix.clone() };
         for at in consumer.claims.keys() {
             fix.polled_to.extend(consumer.offset(at).into_iter().map(|position| (at.clone(), position)));
         }
-        if settings.word(Key::SpringVersion) == "4.2" {
+        if settings.get(Setting::SpringVersion) == SpringVersion::V4_2 {
             fix.moved.extend(consumer.next_offsets.iter().map(|next| next.at.clone()));
         }
         self.container(runner).fix = fix;
     }
 
     /// The offsets to commit, and the partitions that have been sought.
-    fn offsets_to_fix(&self, runner: Runner) -> (Offsets, Vec<TopicPartition>) {
+    fn offsets_to_fix(&self, messaging: &Messaging, runner: Runner) -> (Offsets, Vec<TopicPartition>) {
         let (mut ahead, mut sought, thread) = (Vec::new(), Vec::new(), self.thread(runner));
-        let (fix, consumer) = (&thread.container.fix, self.consumer(&thread.reader));
+        let (fix, consumer) = (&thread.container.fix, messaging.clients.consumer(&thread.reader));
         for (at, polled_to) in fix.polled_to.iter() {
-            let stored = || fix.moved.get(at).and(self.group(self.app(runner).book()))?.committed(at);
+            let stored = || fix.moved.get(at).and(messaging.kafka.group(self.app(runner).book()))?.committed(at);
             match (fix.committed.get(at).copied().or_else(stored), consumer.and_then(|consumer| consumer.offset(at))) {
                 (Some(_), position) if position != Some(*polled_to) => sought.push(at.clone()),
                 (Some(committed), _) if committed < *polled_to => ahead.push((at.clone(), *polled_to)),
@@ -53,14 +57,14 @@ impl World {
     }
 
     /// Whether the end of an empty poll would lead to a commit.
-    pub(in crate::sim::apps) fn has_something_to_commit(&self, runner: Runner) -> bool {
-        self.app(runner).commits() != "auto"
-            && !(self.done_offsets(runner).is_empty() && self.offsets_to_fix(runner).0.is_empty())
+    pub(in crate::sim) fn has_something_to_commit(&self, messaging: &Messaging, runner: Runner) -> bool {
+        self.app(runner).commits() != CommitWhen::Auto
+            && !(self.done_offsets(messaging, runner).is_empty() && self.offsets_to_fix(messaging, runner).0.is_empty())
     }
 
     /// If there are none, the look has been taken.
-    pub(super) fn has_offsets_to_fix(&mut self, runner: Runner) -> bool {
-        let (ahead, sought) = self.offsets_to_fix(runner);
+    pub(super) fn has_offsets_to_fix(&mut self, messaging: &Messaging, runner: Runner) -> bool {
+        let (ahead, sought) = self.offsets_to_fix(messaging, runner);
         let fix = &mut self.container(runner).fix;
         if ahead.is_empty() {
             fix.committed = BTreeMap::default();
@@ -69,12 +73,13 @@ impl World {
         !ahead.is_empty()
     }
 
-    pub(in crate::sim::apps) fn fix_offsets(&mut self, runner: Runner, out: &mut Trace) {
-        let (ahead, sought) = self.offsets_to_fix(runner);
+    pub(in crate::sim::apps) fn fix_offsets(&mut self, messaging: &mut Messaging, runner: Runner, out: &mut Context) {
+        let (ahead, sought) = self.offsets_to_fix(messaging, runner);
         // The epoch comes from `nextOffsets()`.
-        let (mut commits, moved) = (self.with_epochs(ahead.clone()), &self.thread(runner).container.fix.moved);
+        let (mut commits, moved) =
+            (self.with_epochs(messaging, ahead.clone()), &self.thread(runner).container.fix.moved);
         commits.iter_mut().for_each(|commit| commit.epoch = moved.get(&commit.at).and(commit.epoch));
-        if self.container_commit(runner, commits, out).is_some() {
+        if self.container_commit(messaging, runner, commits, out).is_some() {
             let container = self.container(runner);
             container.agenda.pop_front();
             container.fix.committed = BTreeMap::default();

@@ -1,7 +1,7 @@
 //! Positions and commits that carry a leader epoch. A consumer checks those against a new leader's log.
 
 use super::{Logs, Written};
-use crate::sim::cluster::ClusterEvent;
+use crate::sim::kafka::cluster::ClusterEvent;
 use crate::sim::{Event, LeaderEpoch, Move, Name, Offset};
 
 type Mark = Option<(Offset, LeaderEpoch)>;

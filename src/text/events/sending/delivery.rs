@@ -2,7 +2,7 @@
 
 use super::Weight::{Minor, Notable, Overriding};
 use super::*;
-use crate::sim::sending::{Records, Wait};
+use crate::sim::clients::producer::{Records, Wait};
 
 /// Whether `event` only repeats an error that a remark about its records already names.
 pub(in crate::text::events) fn is_told_with_its_records(event: &Event, events: &[Event]) -> bool {

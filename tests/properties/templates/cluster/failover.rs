@@ -2,8 +2,8 @@
 
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
+use crate::sim::kafka::log::{Body, Rank};
 use crate::sim::ledger::Fate;
-use crate::sim::log::{Body, Rank};
 use crate::sim::{Name, Offset, World};
 use proptest::prelude::*;
 
@@ -56,7 +56,7 @@ proptest! {
         let mut turns = turns;
         turns.retain(|turn| !turn.starts_with("lose-disk") || std::mem::replace(&mut disks, 1) == 0);
         let world = after("min.insync.replicas=2", "acks=all", "earliest", &turns);
-        let log = &world.topics()[0].logs[0];
+        let log = &world.topics().first().unwrap().logs[0];
         // With two brokers in the ISR crashed as well, Kafka falls back on the last leader, whatever its disk holds.
         if disks == 0 || !turns.iter().any(|turn| turn.starts_with("crash-broker")) {
             prop_assert_eq!(world.ledger().vanished(&log.at), []);
@@ -72,7 +72,7 @@ proptest! {
         let before = after("", "acks=1", &reset, &turns);
         let (mut world, group) = (before.clone(), Name::from("g"));
         ["process a", "poll a", "process a"].iter().for_each(|line| _ = play(&mut world, line));
-        let log = &world.topics()[0].logs[0];
+        let log = &world.topics().first().unwrap().logs[0];
         let done = |world: &World, value| world.ledger().effects(&group).filter(|done| done.item.value == value).count();
         for batch in log.read_from(Offset(0)) {
             let Body::Data(record) = &batch.body else { continue };

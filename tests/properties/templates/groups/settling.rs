@@ -2,6 +2,7 @@
 
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
+use crate::sim::forecast::forecast;
 use crate::sim::ledger::{Item, Source};
 use crate::sim::{Name, World};
 use proptest::prelude::*;
@@ -36,7 +37,7 @@ fn run_on(world: &mut World) {
     for _ in 0..120 {
         for name in MEMBERS {
             ["process", "poll"].iter().for_each(|verb| _ = play(world, &format!("{verb} {name}")));
-            if world.consumer(&name.into()).is_some_and(|consumer| consumer.seat.fatal) {
+            if world.clients().consumer(&name.into()).is_some_and(|consumer| consumer.member_state.fatal) {
                 ["crash", "restart"].iter().for_each(|verb| _ = play(world, &format!("{verb} {name}")));
             }
         }
@@ -64,7 +65,7 @@ proptest! {
         for topic in world.topics() {
             let is_wanted = group.members.iter().any(|member| member.topics.contains(&topic.name));
             for log in &topic.logs {
-                let readers = world.consumers_of(&name).filter(|(_, consumer)| consumer.claims.contains_key(&log.at));
+                let readers = world.clients().consumers_of(&name).filter(|(_, consumer)| consumer.claims.contains_key(&log.at));
                 prop_assert_eq!(readers.count(), usize::from(is_wanted), "{}", log.at);
             }
         }
@@ -73,7 +74,7 @@ proptest! {
     #[test]
     fn the_forecast_holds_under_every_protocol(opening in opening(), turns in lines(TURNS.into(), 0..40)) {
         let (before, name) = (played(&[opening, turns].concat()), Name::from("g"));
-        let forecast = before.forecast(&name, &["a".into()]);
+        let forecast = forecast(&before, &name, &["a".into()]);
         let mut world = before.clone();
         ["crash a", "restart a"].iter().for_each(|line| _ = play(&mut world, line));
         run_on(&mut world);

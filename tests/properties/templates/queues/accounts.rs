@@ -3,7 +3,8 @@
 use super::{LINES, OPENING};
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
+use crate::sim::forecast::forecast;
 use crate::sim::ledger::Source;
 use crate::sim::queues::Hold;
 use crate::sim::{MessageId, Name, World};
@@ -21,7 +22,7 @@ fn stored(world: &World) -> Vec<(MessageId, bool)> {
         .iter()
         .flat_map(|queue| &queue.slots)
         .filter(|slot| !matches!(slot.hold, Hold::PutBy(_)) && !slot.is_stale);
-    slots.map(|slot| (slot.message.id, slot.expired.is_none())).collect()
+    slots.map(|slot| (slot.message.id, !slot.is_expired)).collect()
 }
 
 fn is_in_hand(world: &World, id: MessageId) -> bool {
@@ -59,7 +60,7 @@ proptest! {
         let mut after = before.clone();
         play(&mut after, "crash x");
         for queue in before.queues() {
-            let forecast = before.forecast(&queue.name, &victim);
+            let forecast = forecast(&before, &queue.name, &victim);
             let lost = after.ledger().lost_since(before.ledger(), &queue.name);
             prop_assert!(lost.iter().all(|item| forecast.certain.lost.contains(item)), "{}: {forecast:?}", queue.name);
         }

@@ -2,7 +2,7 @@
 
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
-use crate::sim::client::Role;
+use crate::sim::clients::Role;
 use crate::sim::{Name, World};
 use proptest::prelude::*;
 
@@ -19,7 +19,7 @@ const TUNING: &str =
 
 fn held(world: &World) -> usize {
     let Some(Role::Producer(producer)) = world.client(&Name::from("p")).map(|client| &client.role) else { return 0 };
-    producer.outbox.pending().map(|parcel| parcel.sends.len()).sum()
+    producer.accumulator.pending().map(|batch| batch.sends.len()).sum()
 }
 
 proptest! {

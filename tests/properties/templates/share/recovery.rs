@@ -2,6 +2,7 @@
 
 use crate::properties::scripts::{line, lines};
 use crate::properties::{config, play, played};
+use crate::sim::forecast::forecast;
 use crate::sim::ledger::{Fate, Item, Source};
 use crate::sim::{Name, Offset, World};
 use proptest::prelude::*;
@@ -43,16 +44,16 @@ proptest! {
     fn a_poll_is_in_vain_just_when_it_changes_nothing(opening in line(OPENING), turns in lines(TURNS.into(), 0..30)) {
         let mut world = played(&opening.split(';').map(String::from).collect::<Vec<_>>());
         let name = Name::from("n");
-        let records = |world: &World| world.share_groups()[0].partitions.clone();
+        let records = |world: &World| world.share_groups().first().unwrap().partitions.clone();
         for turn in turns {
             play(&mut world, &turn);
             let mut polled = world.clone();
             if !play(&mut polled, "poll n") {
                 continue;
             }
-            let is_empty = polled.share_consumer(&name).unwrap().polled().is_empty();
-            prop_assert!(!world.would_poll_share_in_vain(&name) || (is_empty && records(&polled) == records(&world)));
-            prop_assert_eq!(polled.would_poll_share_in_vain(&name), is_empty);
+            let is_empty = polled.clients().share_consumer(&name).unwrap().polled().is_empty();
+            prop_assert!(!world.clients().would_poll_share_in_vain(world.kafka(), &name, world.now()) || (is_empty && records(&polled) == records(&world)));
+            prop_assert_eq!(polled.clients().would_poll_share_in_vain(polled.kafka(), &name, polled.now()), is_empty);
         }
     }
 
@@ -60,7 +61,7 @@ proptest! {
     fn a_share_group_recovers_as_forecast(opening in line(OPENING), turns in lines(TURNS.into(), 0..30)) {
         let script: Vec<_> = opening.split(';').map(String::from).chain(turns).collect();
         let (before, group) = (played(&script), Name::from("s"));
-        let forecast = before.forecast(&group, &["m".into()]);
+        let forecast = forecast(&before, &group, &["m".into()]);
 
         let mut world = before.clone();
         ["crash m", "restart m"].iter().for_each(|line| _ = play(&mut world, line));
@@ -72,7 +73,7 @@ proptest! {
 
         // What was called lost stays lost, and nothing is still to come.
         prop_assert_eq!(before.ledger().lost_since(world.ledger(), &group), []);
-        for log in &world.topics()[0].logs {
+        for log in &world.topics().first().unwrap().logs {
             for offset in (0..log.end().0).map(Offset) {
                 prop_assert!(!matches!(world.ledger().share_fate(&group, &log.at, offset), Fate::ToCome | Fate::InHand));
             }

@@ -1,0 +1,157 @@
+//! What a consumer commits and when: `commitAsync()` with its callbacks, auto-commit, and closing.
+
+use super::line::Caller;
+use super::{Claim, Consumer, ReadingEvent};
+use crate::sim::clients::Clients;
+use crate::sim::kafka::Kafka;
+use crate::sim::kafka::offsets::Commit;
+use crate::sim::settings::Setting;
+use crate::sim::{
+    Argument, ClientId, CommitHow, CommitWhat, Context, Failure, LeaderEpoch, Offset, Offsets, Refusal, TopicPartition,
+};
+
+/// The answer to one `commitAsync`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callback {
+    pub commits: Vec<Commit>,
+    pub failure: Option<Failure>,
+}
+
+pub(super) fn offsets_of(commits: &[Commit]) -> Offsets {
+    commits.iter().map(|commit| (commit.at.clone(), commit.offset)).collect()
+}
+
+impl Consumer {
+    /// What a commit without arguments sends: every position, whether or not the work is done.
+    pub(in crate::sim) fn positions(&self) -> Offsets {
+        offsets_of(&self.commits())
+    }
+
+    /// The positions with their leader epochs.
+    pub(in crate::sim) fn commits(&self) -> Vec<Commit> {
+        self.pick(|claim| Some((claim.offset()?, claim.epoch)).filter(|_| !claim.awaits_check || claim.epoch.is_none()))
+    }
+
+    pub(super) fn processed(&self) -> Vec<Commit> {
+        self.pick(|claim| Some((claim.processed?, None)))
+    }
+
+    pub(super) fn pick(&self, choose: impl Fn(&Claim) -> Option<(Offset, Option<LeaderEpoch>)>) -> Vec<Commit> {
+        let commit = |(at, claim): (&TopicPartition, &Claim)| {
+            choose(claim).map(|(offset, epoch)| Commit { at: at.clone(), offset, epoch })
+        };
+        self.claims.iter().filter_map(commit).collect()
+    }
+}
+
+impl Clients {
+    pub(super) fn choose_commits(
+        &self,
+        kafka: &Kafka,
+        client: ClientId,
+        what: &CommitWhat,
+    ) -> Result<(Vec<Commit>, CommitHow), Refusal> {
+        let consumer = self.clients[client].consumer();
+        Ok(match what {
+            CommitWhat::All if self.clients[client].settings.is_librdkafka() => (consumer.unsent(), CommitHow::Stored),
+            CommitWhat::All => (consumer.commits(), CommitHow::Position),
+            CommitWhat::Processed => (consumer.processed(), CommitHow::Processed),
+            CommitWhat::NextOffsets => {
+                self.require_client(client, false)?;
+                (consumer.next_offsets.clone(), CommitHow::NextOffsets)
+            }
+            CommitWhat::Offsets(offsets) => {
+                for (index, (at, _)) in offsets.iter().enumerate() {
+                    kafka.find_log(at, Argument::Pair(index))?;
+                }
+                (Commit::plain(offsets), CommitHow::Explicit)
+            }
+            CommitWhat::WithEpochs(commits) => (commits.clone(), CommitHow::Explicit),
+        })
+    }
+
+    pub(super) fn commit_async(
+        &mut self,
+        kafka: &mut Kafka,
+        client: ClientId,
+        what: &CommitWhat,
+        out: &mut Context,
+    ) -> Result<(), Refusal> {
+        let (commits, how) = self.choose_commits(kafka, client, what)?;
+        self.send_async(kafka, client, commits, how, CommitHow::Async, out);
+        Ok(())
+    }
+
+    /// The client never retries `commitAsync`. An application that does sends offsets that may be stale by now.
+    pub(super) fn retry_commit(&mut self, kafka: &mut Kafka, client: ClientId, out: &mut Context) {
+        match self.clients[client].consumer_mut().failed_commit.take() {
+            Some(commits) => self.send_async(kafka, client, commits, CommitHow::Retry, CommitHow::Retry, out),
+            None => out.emit(ReadingEvent::NothingToRetry { consumer: self.clients[client].name.clone() }),
+        }
+    }
+
+    fn send_async(
+        &mut self,
+        kafka: &mut Kafka,
+        client: ClientId,
+        commits: Vec<Commit>,
+        chosen: CommitHow,
+        how: CommitHow,
+        out: &mut Context,
+    ) {
+        if self.clients[client].settings.is_librdkafka() {
+            if let Err(failure) = self.check_librdkafka_commit(kafka, client, &commits, chosen, out.now) {
+                return self.answer(kafka, client, &Caller::Callback, commits, Some(failure), out);
+            }
+        } else {
+            self.run_callbacks(client, out);
+        }
+        self.clients[client].consumer_mut().last_async_was_empty = commits.is_empty();
+        self.send_commit(kafka, client, commits, how, Caller::Callback, out);
+    }
+
+    /// Callbacks run on the application's thread, and so only inside one of its calls.
+    pub(super) fn run_callbacks(&mut self, client: ClientId, out: &mut Context) {
+        let name = self.clients[client].name.clone();
+        let consumer = self.clients[client].consumer_mut();
+        for Callback { commits, failure } in std::mem::take(&mut consumer.answers) {
+            consumer.line.callbacks.push(failure.map_or("ok", |failure| failure.name));
+            if failure.is_some() && !commits.is_empty() {
+                consumer.failed_commit = Some(commits);
+            }
+            out.emit(ReadingEvent::CalledBack { consumer: name.clone(), failure });
+        }
+    }
+
+    /// If auto-commit is on, commits the positions, or for librdkafka what is stored.
+    pub(in crate::sim) fn auto_commit(&mut self, kafka: &mut Kafka, client: ClientId, out: &mut Context) {
+        let settings = &self.clients[client].settings;
+        if !settings.get(Setting::EnableAutoCommit) {
+            return;
+        }
+        let (next, librdkafka) = (out.now + settings.get(Setting::AutoCommitIntervalMs), settings.is_librdkafka());
+        let consumer = self.clients[client].consumer_mut();
+        consumer.next_auto_commit = next;
+        let commits = if librdkafka {
+            consumer.pick(|claim| Some((claim.store.stored?, claim.store.epoch)))
+        } else {
+            consumer.commits()
+        };
+        if !commits.is_empty() && self.check_before_sending(kafka, client, &commits).is_ok() {
+            self.flush_commits(kafka, client, out);
+            // The client only logs a failed auto-commit.
+            let _ = self.accept_commit(kafka, client, commits, CommitHow::Auto, out);
+        }
+    }
+
+    pub(super) fn commit_at_close(&mut self, kafka: &mut Kafka, client: ClientId, out: &mut Context) {
+        self.flush_commits(kafka, client, out);
+        // The classic Java client looks for callbacks only on its way to an auto-commit (`ConsumerCoordinator.close`).
+        let process = &self.clients[client];
+        if process.uses_consumer_protocol() || process.settings.is_librdkafka() || process.resume_settings().auto_commit
+        {
+            self.run_callbacks(client, out);
+        }
+        self.auto_commit(kafka, client, out);
+    }
+}

@@ -1,0 +1,149 @@
+//! A consumer's own view of its place in the group, and the settings that shape it.
+
+use super::{Claim, Consumer};
+use crate::sim::clients::Client;
+use crate::sim::kafka::groups::{Assignor, Member, Silence, without};
+use crate::sim::settings::{Key, Protocol, Setting, Settings};
+use crate::sim::{Context, Event, Failure, Generation, Instant, MemberId, Millis, Name, TopicPartition};
+
+/// The broker's `group.consumer.session.timeout.ms`.
+const BROKER_SESSION_TIMEOUT: Millis = Millis(45_000);
+
+/// A consumer's own idea of its place in the group.
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
+pub struct MemberState {
+    pub member: Option<MemberId>,
+    /// The generation that its claims come from.
+    pub generation: Option<Generation>,
+    /// It has asked to join, and has not yet taken in the answer.
+    pub(super) joining: bool,
+    /// It passed `max.poll.interval.ms`. The coordinator may still list a static member.
+    pub(super) left: bool,
+    /// It had heard of a rebalance by then.
+    pub(in crate::sim) left_in_rebalance: bool,
+    /// A poll of librdkafka has reported that it left.
+    pub(in crate::sim) reported_late: bool,
+    /// The coordinator turned its join down, which leaves the client in the middle of a rebalance.
+    pub(super) join_refused: bool,
+    /// It led the last join that it took in, and still compares the topics with what it saw then.
+    pub(super) led: bool,
+    /// Partitions have been added since.
+    pub(super) saw_growth: bool,
+    /// How many polls will fail because another process took its instance id.
+    pub(super) fenced_polls: u8,
+    /// The takeover also ended the consumer protocol in its group, so it is told that there is no such group.
+    pub(super) group_is_gone: bool,
+    /// A client of the consumer protocol never joins again after a fatal error.
+    pub fatal: bool,
+}
+
+impl MemberState {
+    pub fn is_fenced(&self) -> bool {
+        self.fenced_polls > 0
+    }
+}
+
+impl Consumer {
+    pub fn is_joining(&self) -> bool {
+        self.member_state.joining
+    }
+
+    pub(super) fn partitions(&self) -> Vec<TopicPartition> {
+        self.claims.keys().cloned().collect()
+    }
+}
+
+impl Client {
+    pub fn uses_consumer_protocol(&self) -> bool {
+        self.settings.get(Setting::GroupProtocol) == Protocol::Consumer
+    }
+
+    pub fn instance(&self) -> Option<&Name> {
+        self.settings.text(Setting::GroupInstanceId)
+    }
+
+    /// What it tells the coordinator when it joins.
+    pub(super) fn as_member(&self, id: MemberId, now: Instant) -> Member {
+        let (consumer, settings) = (self.consumer(), &self.settings);
+        let (protocol, assignors, session_timeout) = match self.uses_consumer_protocol() {
+            true => (Protocol::Consumer, Key::GroupRemoteAssignor, BROKER_SESSION_TIMEOUT),
+            false => (Protocol::Classic, Key::PartitionAssignmentStrategy, settings.get(Setting::SessionTimeoutMs)),
+        };
+        let assignors = settings.spelling(assignors);
+        Member {
+            id,
+            consumer: self.name.clone(),
+            client_id: self.name.clone(),
+            has_named_id: false,
+            instance: self.instance().cloned(),
+            protocol,
+            topics: consumer.topics.clone(),
+            assignors: assignors.split(',').filter_map(Assignor::named).collect(),
+            session_timeout,
+            rebalance_timeout: settings.get(Setting::MaxPollIntervalMs),
+            assignment: Vec::new(),
+            target: Vec::new(),
+            revoking: Vec::new(),
+            owned: consumer.partitions(),
+            owned_since: consumer.member_state.generation.unwrap_or_default(),
+            epoch: Generation::default(),
+            rejoined: true,
+            synced: false,
+            summoned: false,
+            new_since: Some(now),
+            silent_since: None,
+            silence: Silence::Crashed,
+            deadline: None,
+            auto_commits: settings.get(Setting::EnableAutoCommit),
+            applying: false,
+        }
+    }
+
+    /// Keeps its positions in the partitions that it has already. Says whether it gave any up.
+    pub(super) fn hold_only(&mut self, partitions: &[TopicPartition], out: &mut Context) -> bool {
+        let name = self.name.clone();
+        let consumer = self.consumer_mut();
+        let held = consumer.partitions();
+        let (gone, gained) = (without(&held, partitions), without(partitions, &held));
+        gone.iter().for_each(|at| _ = consumer.claims.remove(at));
+        consumer.claims.extend(gained.iter().map(|at| (at.clone(), Claim::default())));
+        let gave_up = !gone.is_empty();
+        if gave_up {
+            out.emit(Event::Revoked { consumer: name.clone(), partitions: gone });
+        }
+        if !gained.is_empty() {
+            out.emit(Event::Assigned { consumer: name, partitions: gained });
+        }
+        gave_up
+    }
+
+    /// Every new assignment restarts the auto-commit timer.
+    pub(super) fn take_on(&mut self, member: &Member, now: Instant, out: &mut Context) -> bool {
+        let next_auto_commit = now + self.settings.get(Setting::AutoCommitIntervalMs);
+        let consumer = self.consumer_mut();
+        consumer.next_auto_commit = next_auto_commit;
+        (consumer.member_state.generation, consumer.member_state.joining) = (Some(member.epoch), false);
+        self.hold_only(&member.assignment, out)
+    }
+}
+
+impl Settings {
+    /// Kafka's `ConsumerConfig.postProcessParsedConfig` and `Heartbeat`.
+    pub fn check_membership(&self) -> Result<(), Failure> {
+        let given = |key: &Key| self.is_given(*key);
+        let classic_only = [Key::PartitionAssignmentStrategy, Key::SessionTimeoutMs, Key::HeartbeatIntervalMs];
+        let is_legal = |id: &str| {
+            let legal_letters = id.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"._-".contains(&letter));
+            legal_letters && id.len() < 250 && !["", ".", ".."].contains(&id)
+        };
+        Err(match self.get(Setting::GroupProtocol) == Protocol::Consumer {
+            _ if self.text(Setting::GroupInstanceId).is_some_and(|id| !is_legal(id)) => Failure::ILLEGAL_INSTANCE,
+            true if classic_only.iter().any(given) => Failure::CLASSIC_ONLY,
+            false if given(&Key::GroupRemoteAssignor) => Failure::CONSUMER_ONLY,
+            _ if self.get(Setting::HeartbeatIntervalMs).0 >= self.get(Setting::SessionTimeoutMs).0 => {
+                Failure::HEARTBEAT_TOO_SLOW
+            }
+            _ => return Ok(()),
+        })
+    }
+}

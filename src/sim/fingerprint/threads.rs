@@ -1,0 +1,75 @@
+//! The services' threads' part of a fingerprint.
+
+use crate::sim::apps::database::OutboxRow;
+use crate::sim::apps::{Duty, Runner, Step, Thread};
+use crate::sim::outlook::Readiness;
+use crate::sim::{Fingerprint, World};
+
+impl World {
+    pub(super) fn hash_thread(&self, runner: Runner, fingerprint: &mut Fingerprint) {
+        let (service, thread) = (self.apps.app(runner), self.apps.thread(runner));
+        // Its clients and its boss never change, `readiness` stands for `due`, and only new settings read `planned`.
+        let Thread {
+            reader: _,
+            writer: _,
+            transactor: _,
+            boss: _,
+            plan,
+            jobs,
+            in_job,
+            in_batch,
+            done,
+            due: _,
+            rests_until,
+            backing_off,
+            planned: _,
+            call,
+            awaits_send,
+            acks,
+            attempts,
+            fatal,
+            uncaught,
+            container,
+            sought,
+            unanswered,
+        } = thread;
+
+        fingerprint.add((plan, in_job, in_batch, *backing_off, call, attempts, sought));
+        fingerprint.add((uncaught, in_batch.then_some(unanswered)));
+        fingerprint.each(acks.iter(), |fingerprint, (at, offset)| fingerprint.offset(at, *offset));
+        if !attempts.is_empty() {
+            fingerprint.pin_offsets();
+        }
+        fingerprint.add((thread.is_blocked() && *awaits_send, *fatal && !attempts.is_empty()));
+        fingerprint.each(jobs, Fingerprint::job);
+        let is_between_batches =
+            !in_batch && matches!(thread.next_step(), None | Some(Step::Poll | Step::Get | Step::Claim));
+        if !is_between_batches && (service.duty == Duty::Relay || service.is_transactional() || service.reads_queue()) {
+            fingerprint.each(done, |fingerprint, (job, went_well)| {
+                fingerprint.job(job);
+                fingerprint.add(went_well);
+            });
+        }
+        // Whose lease it is matters only to a relay that has the row in hand, and has saved its own.
+        let has_rows = service.duty == Duty::Relay && thread.next_step() != Some(Step::Save);
+        if let Some(database) = service.database.as_ref().filter(|_| has_rows).and_then(|name| self.database(name)) {
+            let is_own = |row: &OutboxRow| row.lease.as_ref().is_some_and(|(owner, _)| *owner == service.name);
+            fingerprint.each(service.rows(), |fingerprint, id| {
+                fingerprint.add(database.outbox.iter().any(|row| row.id == id && is_own(row)))
+            });
+        }
+        // Whether a relay has rows to claim follows from the table.
+        if thread.next_step() != Some(Step::Claim) {
+            match self.readiness(runner.service, runner.thread) {
+                Readiness::Sleeps(until) => fingerprint.until(until),
+                readiness => fingerprint.add(readiness == Readiness::Ready),
+            }
+        }
+        if service.reads() && thread.next_step() != Some(Step::Poll) {
+            fingerprint.add(*rests_until <= self.now);
+        }
+        if self.apps.is_container(runner) {
+            container.hash_into(service, fingerprint);
+        }
+    }
+}

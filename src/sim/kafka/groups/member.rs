@@ -1,0 +1,207 @@
+//! What the coordinator knows of one member, and how members come and go.
+
+use super::{Assignor, Departure, Group, without};
+use crate::sim::kafka::Topics;
+use crate::sim::settings::Protocol;
+use crate::sim::{Context, Event, Generation, Instant, MemberId, Millis, Name, TopicPartition};
+
+/// How long the coordinator lets a newcomer wait in its first join.
+const NEW_MEMBER_JOIN_TIMEOUT: Millis = Millis(300_000);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Member {
+    pub id: MemberId,
+    pub consumer: Name,
+    /// The `client.id` that the coordinator shows. A classic group keeps it when another process takes the place.
+    pub client_id: Name,
+    /// Only a classic group begins a member id with the client's or the instance's name.
+    pub has_named_id: bool,
+    /// The `group.instance.id` of a static member.
+    pub instance: Option<Name>,
+    pub protocol: Protocol,
+    pub topics: Vec<Name>,
+    /// Those that it asks for, the favourite first.
+    pub assignors: Vec<Assignor>,
+    pub session_timeout: Millis,
+    pub rebalance_timeout: Millis,
+    /// What it may read.
+    pub assignment: Vec<TopicPartition>,
+    /// What it is meant to have, once others have let go.
+    pub target: Vec<TopicPartition>,
+    /// What it has been told to give up, under the consumer protocol.
+    pub revoking: Vec<TopicPartition>,
+    /// What it last said that it had, and the generation that this came from.
+    pub owned: Vec<TopicPartition>,
+    pub owned_since: Generation,
+    /// The generation or member epoch that it was last given.
+    pub epoch: Generation,
+    /// It has asked to join the rebalance under way.
+    pub rejoined: bool,
+    /// It has been sent its assignment, and has not asked to join since.
+    pub synced: bool,
+    /// A classic member of a group with targets has been told to rejoin.
+    pub summoned: bool,
+    /// When a member that has never been through a join first asked for one.
+    pub new_since: Option<Instant>,
+    /// When its heartbeats stopped.
+    pub silent_since: Option<Instant>,
+    /// Why they did, if they have.
+    pub silence: Silence,
+    /// When a group with targets stops waiting for it to give up partitions, or to rejoin.
+    pub deadline: Option<Instant>,
+    pub auto_commits: bool,
+    /// Its client has begun to take on an assignment, and acknowledges nothing until a poll ends that.
+    pub applying: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Silence {
+    Crashed,
+    /// A static member keeps its place when it closes, or passes `max.poll.interval.ms`.
+    Closed,
+    Stuck,
+    /// The group changed its protocol, and the client rests until its next poll.
+    ProtocolChanged,
+}
+
+impl Member {
+    pub fn is_classic(&self) -> bool {
+        self.protocol == Protocol::Classic
+    }
+
+    /// It gives up all its partitions before it joins. One eager assignor in its list is enough.
+    pub fn is_eager(&self) -> bool {
+        self.is_classic() && self.assignors != [Assignor::CooperativeSticky]
+    }
+
+    pub fn silence(&self) -> Option<Silence> {
+        self.silent_since.map(|_| self.silence)
+    }
+
+    /// A static member of the consumer protocol that has left for now, with the member epoch -2.
+    pub fn is_away(&self) -> bool {
+        !self.is_classic() && matches!(self.silence(), Some(Silence::Closed | Silence::Stuck))
+    }
+
+    /// While it waits in a join, that is only what it has kept.
+    pub fn holds(&self) -> &[TopicPartition] {
+        if self.rejoined { &self.owned } else { &self.assignment }
+    }
+
+    /// What it is meant to have and has not been given.
+    pub fn shortfall(&self) -> Vec<TopicPartition> {
+        without(&self.target, &self.assignment)
+    }
+
+    pub(super) fn has_reached(&self, target_epoch: Generation) -> bool {
+        self.epoch == target_epoch && self.revoking.is_empty() && self.assignment == self.target
+    }
+
+    /// When the coordinator gives up on a newcomer or a silent member. Any other is kept while it waits in a join.
+    pub fn session_expiry(&self) -> Option<Instant> {
+        let silence = self.silent_since.filter(|_| !self.rejoined).map(|since| since + self.session_timeout);
+        self.new_since.map(|since| since + NEW_MEMBER_JOIN_TIMEOUT).or(silence)
+    }
+
+    pub fn expiry(&self) -> Option<Instant> {
+        self.session_expiry().into_iter().chain(self.deadline).min()
+    }
+
+    pub(super) fn fall_silent(&mut self, why: Silence, now: Instant) {
+        (self.silent_since, self.silence) = (self.silent_since.or(Some(now)), why);
+    }
+
+    /// The coordinator answers the request that this member waited in, which counts as a heartbeat.
+    pub(super) fn release(&mut self, now: Instant) {
+        self.rejoined = false;
+        self.silent_since = self.silent_since.and(Some(now));
+    }
+
+    pub(super) fn reads_the_same_as(&self, other: &Member) -> bool {
+        let within = |one: &Member, other: &Member| one.topics.iter().all(|topic| other.topics.contains(topic));
+        within(self, other) && within(other, self)
+    }
+
+    /// Kafka's `AbstractPartitionAssignor.MemberInfo`, with names in place of random member ids.
+    fn rank(&self) -> (bool, &Name) {
+        (self.instance.is_none(), self.instance.as_ref().unwrap_or(&self.consumer))
+    }
+}
+
+impl Group {
+    pub fn place_of(&self, id: MemberId) -> Option<usize> {
+        self.members.iter().position(|member| member.id == id)
+    }
+
+    /// The static member that holds this instance id.
+    pub fn holder(&self, instance: Option<&Name>) -> Option<&Member> {
+        let rank = (false, instance?);
+        let first = self.members.partition_point(|member| member.rank() < rank);
+        self.members.get(first).filter(|member| member.rank() == rank)
+    }
+
+    /// Enters `member`, and gives its index and the entry that it replaces: its own, or that of its instance id.
+    pub(super) fn enter(&mut self, mut member: Member) -> (usize, Option<Member>) {
+        let known = self.holder(member.instance.as_ref()).map_or(member.id, |holder| holder.id);
+        member.has_named_id = !self.has_targets();
+        let Some(index) = self.place_of(known) else {
+            let index = self.members.partition_point(|other| other.rank() <= member.rank());
+            self.members.insert(index, member);
+            return (index, None);
+        };
+        let old = self.members[index].clone();
+        (member.assignment, member.target) = (old.assignment.clone(), old.target.clone());
+        (member.revoking, member.new_since) = (old.revoking.clone(), None);
+        if old.id == member.id {
+            (member.epoch, member.has_named_id, member.new_since) = (old.epoch, old.has_named_id, old.new_since);
+        }
+        if !self.has_targets() {
+            member.client_id = old.client_id.clone();
+        }
+        if self.leader == Some(old.id) {
+            self.leader = Some(member.id);
+        }
+        self.members[index] = member;
+        (index, Some(old))
+    }
+
+    /// Says whether anybody left.
+    pub(super) fn strike(
+        &mut self,
+        leaves: &dyn Fn(&Member) -> bool,
+        why: Departure,
+        now: Instant,
+        out: &mut Context,
+    ) -> bool {
+        let before = self.members.len();
+        for member in self.members.extract_if(.., |member| leaves(member)) {
+            out.emit(Event::MemberLeft { group: self.name.clone(), consumer: member.consumer, why });
+        }
+        if self.leader.is_some_and(|leader| self.member(leader).is_none()) {
+            self.leader = self.oldest();
+        }
+        if before > 0 && self.members.is_empty() {
+            self.group_emptied(now);
+        }
+        self.members.len() < before
+    }
+
+    pub(super) fn oldest(&self) -> Option<MemberId> {
+        self.members.iter().map(|member| member.id).min()
+    }
+
+    pub(super) fn remove(&mut self, id: MemberId, why: Departure, topics: &Topics, now: Instant, out: &mut Context) {
+        if !self.strike(&|member| member.id == id, why, now, out) {
+            return;
+        }
+        if !self.has_targets() {
+            self.rebalance(topics, now, out);
+        } else if self.is_all_classic() {
+            self.downgrade(now, out);
+            self.rebalance(topics, now, out);
+        } else {
+            self.raise_epoch();
+            self.hear_heartbeats(topics, now, out);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Kafka: the cluster with its topics, and the group, transaction and share coordinators. It knows no client.
+
+use super::{Context, GroupId, Kind, Name, Named, ShareGroupId, TopicId, TopicPartition};
+use cluster::{BrokerId, Cluster};
+use groups::Group;
+use log::Topic;
+use offsets::OffsetsTopic;
+use share::ShareGroup;
+use txn::Coordinator;
+
+pub mod cluster;
+pub mod groups;
+pub mod lag;
+pub mod log;
+pub mod offsets;
+pub mod share;
+mod timers;
+pub mod txn;
+
+pub type Topics = Named<TopicId, Topic>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Kafka {
+    cluster: Cluster,
+    topics: Topics,
+    partition_count: usize,
+    groups: Named<GroupId, Group>,
+    offsets_topic: OffsetsTopic,
+    transactions: Coordinator,
+    share_groups: Named<ShareGroupId, ShareGroup>,
+    notices: Vec<Notice>,
+    /// Kafka as it stood before each marker, with how many events there had been.
+    beats: Vec<(Kafka, usize)>,
+}
+
+/// What clients would learn from their next metadata. Whoever has called Kafka passes it on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Notice {
+    /// A leader, an ISR, a high watermark or a topic's settings may have changed.
+    PartitionsChanged,
+    LeaderLost(TopicPartition),
+    /// A topic of this group has gained partitions.
+    Outgrown(Name),
+    /// It registers once the clients have seen it fenced.
+    BrokerWaits(BrokerId),
+}
+
+impl Kafka {
+    pub fn topics(&self) -> &Topics {
+        &self.topics
+    }
+
+    pub fn groups(&self) -> &Named<GroupId, Group> {
+        &self.groups
+    }
+
+    pub fn share_groups(&self) -> &Named<ShareGroupId, ShareGroup> {
+        &self.share_groups
+    }
+
+    pub fn partition_count(&self) -> usize {
+        self.partition_count
+    }
+
+    pub(in crate::sim) fn has_name(&self, kind: Kind, name: &str) -> bool {
+        match kind {
+            Kind::Topic => self.topics.id(name).is_some(),
+            Kind::Group => self.groups.id(name).is_some(),
+            Kind::ShareGroup => self.share_groups.id(name).is_some(),
+            _ => false,
+        }
+    }
+
+    pub(in crate::sim) fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    pub(in crate::sim) fn take_beats(&mut self) -> Vec<(Kafka, usize)> {
+        std::mem::take(&mut self.beats)
+    }
+
+    fn beat(&mut self, out: &mut Context) {
+        if out.beats_left > 0 {
+            out.beats_left -= 1;
+            let earlier = self.take_beats();
+            let copy = Kafka { notices: Vec::new(), ..self.clone() };
+            self.beats = earlier;
+            self.beats.push((copy, out.len()));
+        }
+    }
+}

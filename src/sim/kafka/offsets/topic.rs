@@ -1,0 +1,164 @@
+//! `__consumer_offsets`, less the records that hold groups' members.
+
+use super::Commit;
+use crate::sim::kafka::Kafka;
+use crate::sim::shared_vec::SharedVec;
+use crate::sim::{Instant, Name, Offset, Partition, TopicPartition, TxnId, Verdict};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const OFFSETS_TOPIC: &str = "__consumer_offsets";
+/// `offsets.topic.num.partitions`.
+pub const PARTITIONS: u32 = 50;
+
+/// Kafka's `GroupCoordinatorService.partitionFor`: Java's `String.hashCode`, whose lowest value counts as 0.
+pub fn partition_for_group(group: &str) -> Partition {
+    let hash = group.encode_utf16().fold(0i32, |hash, unit| hash.wrapping_mul(31).wrapping_add(unit.into()));
+    Partition(hash.checked_abs().unwrap_or(0) as u32 % PARTITIONS)
+}
+
+/// The partitions that have been written to or rolled.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OffsetsTopic(pub(super) BTreeMap<Partition, OffsetsLog>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct OffsetsLog {
+    pub entries: SharedVec<Entry>,
+    pub(super) end: Offset,
+    /// Where the segment that the cleaner has left ends.
+    pub cleaned_to: Offset,
+    /// Where each closed segment ends that the cleaner has not been through.
+    pub dirty: Vec<Offset>,
+    /// Each open transaction's first place.
+    pub(super) open: Vec<(TxnId, Offset)>,
+    aborted: BTreeSet<TxnId>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    /// Rises with each entry. Kafka's own offset is higher, as it also counts the records about members.
+    pub place: Offset,
+    pub time: Instant,
+    pub txn: Option<TxnId>,
+    pub content: Content,
+    /// From when the cleaner may remove this tombstone or marker.
+    pub delete_horizon: Option<Instant>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Content {
+    Commit(Name, Commit),
+    Tombstone(Name, TopicPartition),
+    Marker(Verdict),
+}
+
+/// What has become of a commit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    /// It is the group's committed offset.
+    Current,
+    Superseded,
+    Pending,
+    Aborted,
+}
+
+impl Entry {
+    pub fn key(&self) -> Option<(&Name, &TopicPartition)> {
+        match &self.content {
+            Content::Commit(group, Commit { at, .. }) | Content::Tombstone(group, at) => Some((group, at)),
+            Content::Marker(_) => None,
+        }
+    }
+
+    /// As the `offsets-log` query gives it.
+    pub fn spell(&self) -> String {
+        match &self.content {
+            Content::Commit(group, commit) => format!("{group}:{}:{}", commit.at, commit.offset),
+            Content::Tombstone(group, at) => format!("{group}:{at}:null"),
+            Content::Marker(Verdict::Commit) => "[commit-marker]".into(),
+            Content::Marker(Verdict::Abort) => "[abort-marker]".into(),
+        }
+    }
+}
+
+impl OffsetsTopic {
+    pub(super) fn of(&mut self, group: &Name) -> &mut OffsetsLog {
+        self.0.entry(partition_for_group(group)).or_default()
+    }
+}
+
+impl OffsetsLog {
+    /// Gives the entry's place.
+    pub(super) fn append(&mut self, content: Content, txn: Option<TxnId>, time: Instant) -> Offset {
+        let place = self.end;
+        match (txn, &content) {
+            (Some(txn), Content::Marker(verdict)) => {
+                self.open.retain(|(other, _)| *other != txn);
+                if *verdict == Verdict::Abort {
+                    self.aborted.insert(txn);
+                }
+            }
+            (Some(txn), _) if !self.is_open(txn) => self.open.push((txn, place)),
+            _ => {}
+        }
+        self.entries.push(Entry { place, time, txn, content, delete_horizon: None });
+        self.end = place.next();
+        place
+    }
+
+    fn is_open(&self, txn: TxnId) -> bool {
+        self.open.iter().any(|(other, _)| *other == txn)
+    }
+
+    pub(super) fn is_aborted(&self, entry: &Entry) -> bool {
+        entry.txn.is_some_and(|txn| self.aborted.contains(&txn))
+    }
+
+    pub fn last(&self) -> Option<&Entry> {
+        self.entries.get(self.entries.len().checked_sub(1)?)
+    }
+
+    pub(super) fn ends_with_marker_of(&self, txn: Option<TxnId>) -> bool {
+        self.last().is_some_and(|last| last.txn == txn && last.key().is_none())
+    }
+
+    /// How many entries stand before `place`.
+    pub fn index_of(&self, place: Offset) -> usize {
+        self.entries.partition_point(|entry| entry.place < place)
+    }
+
+    /// Where the active segment begins.
+    pub fn active_from(&self) -> Offset {
+        self.dirty.last().copied().unwrap_or(self.cleaned_to)
+    }
+}
+
+impl Kafka {
+    pub fn offsets_log(&self, partition: Partition) -> Option<&OffsetsLog> {
+        self.offsets_topic.0.get(&partition)
+    }
+
+    pub fn commit_status(&self, log: &OffsetsLog, entry: &Entry) -> Status {
+        let current = entry.key().and_then(|(group, at)| self.group(group)?.store.committed.get(at));
+        match entry.txn {
+            _ if current.is_some_and(|current| current.place == entry.place) => Status::Current,
+            Some(txn) if log.is_open(txn) => Status::Pending,
+            _ if log.is_aborted(entry) => Status::Aborted,
+            _ => Status::Superseded,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_go_where_kafka_puts_them() {
+        // The last one's hash is i32::MIN.
+        for (group, partition) in
+            [("ui-demo-a", 14), ("test", 48), ("billing", 9), ("정산", 29), ("polygenelubricants", 0)]
+        {
+            assert_eq!(partition_for_group(group), Partition(partition), "{group}");
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! When what one service does cannot affect another. A search need not try both orders then.
+
+use crate::sim::apps::database::{OutboxRow, Write};
+use crate::sim::apps::{Duty, Job, Service, Step, Thread};
+use crate::sim::clients::Client;
+use crate::sim::clients::consumer::Consumer;
+use crate::sim::kafka::groups::{Assignor, Member};
+use crate::sim::settings::{AckMode, ClaimRule, CommitWhen, OffsetReset, Protocol, Setting};
+use crate::sim::{Name, TopicPartition, World};
+
+/// A dynamic member that gives all up to join, and so reads nothing until the rebalance is over.
+fn rebalances_eagerly(client: &Client) -> bool {
+    let is_eager = Assignor::named(&client.settings.get(Setting::PartitionAssignmentStrategy))
+        != Some(Assignor::CooperativeSticky);
+    is_eager && !client.uses_consumer_protocol() && client.instance().is_none()
+}
+
+impl World {
+    /// Whether its polls read nothing before the clock moves, because the rebalance waits for a dead member.
+    pub fn is_locked_out(&self, service: &Service) -> bool {
+        let Some(group) = self.group(service.book()).filter(|group| !group.has_targets()) else { return false };
+        let is_dead = |member: &Member| member.silent_since.is_some() && !member.rejoined && member.synced;
+        let must_join = |(_, client, consumer): (_, &Client, &Consumer)| {
+            rebalances_eagerly(client)
+                && (group.is_rebalancing()
+                    || self.messaging.clients.membership(&self.messaging.kafka, consumer).is_none())
+        };
+        group.members.iter().any(is_dead) && self.loops(service).all(must_join)
+    }
+
+    /// Whether its crash would be followed by that, for all its group, which writes to no topic.
+    pub fn would_be_locked_out(&self, service: &Service) -> bool {
+        let is_sink = |other: &Service| {
+            other.output.is_none()
+                && !other.settings.get(Setting::Anonymous)
+                && !other.settings.get(Setting::DeadLetter)
+                && other.is_running()
+                && self.loops(other).all(|(_, client, _)| rebalances_eagerly(client))
+        };
+        (self.loops(service).any(|(_, client, _)| self.is_member(client)) || self.is_locked_out(service))
+            && self.services().iter().filter(|other| other.book() == service.book()).all(is_sink)
+    }
+
+    /// Whether the rest of its group can neither get at the partitions that it works on, before it polls or the clock
+    /// moves, nor has a record of them in hand.
+    pub fn holds_partitions_alone(&self, service: &Service) -> bool {
+        let is_own = |at: &TopicPartition| self.loops(service).any(|(.., consumer)| consumer.claims.contains_key(at));
+        let holds_rightly = |other: &Service| {
+            let jobs = other.threads.iter().flat_map(|thread| &thread.jobs);
+            jobs.filter_map(Job::fetched).all(|fetched| is_own(&fetched.at) == (other.name == service.name))
+                && other.settings.get(Setting::GroupProtocol) == Protocol::Classic
+        };
+        matches!(service.duty, Duty::Consumer { .. })
+            && self.loops(service).all(|(_, client, _)| self.is_member(client))
+            && self.services().iter().filter(|other| other.book() == service.book()).all(holds_rightly)
+    }
+
+    /// Whether its loop commits each batch before it polls again, starts from the beginning, and shows nothing to others.
+    pub fn reads_simply(&self, service: &Service) -> bool {
+        let settings = &service.settings;
+        let commits_at_once = match service.is_spring() {
+            true => {
+                matches!(settings.get(Setting::AckMode), AckMode::Batch | AckMode::Record)
+                    && !settings.get(Setting::FixTxOffsets)
+            }
+            false => service.commits() != CommitWhen::Async,
+        };
+        let is_manual = |(_, client, _): (_, &Client, _)| !client.settings.get(Setting::EnableAutoCommit);
+        commits_at_once
+            && self.loops(service).all(is_manual)
+            && matches!(service.duty, Duty::Consumer { .. })
+            && service.output.is_none()
+            && !service.has_workers()
+            && !service.is_transactional()
+            && !settings.is_librdkafka()
+            && !service.work_takes_time()
+            && !settings.get(Setting::Anonymous)
+            && !settings.get(Setting::ResetOffsets)
+            && settings.get(Setting::AutoOffsetReset) == OffsetReset::Earliest
+    }
+
+    /// Whether a group of such loops has no trouble in store, so that from now on it handles each record once.
+    pub fn is_untroubled(&self, book: &Name) -> bool {
+        let services = || self.services().iter().filter(|service| service.book() == book);
+        let is_well = |(thread, _, consumer): (&Thread, _, &Consumer)| {
+            thread.attempts.is_empty()
+                && thread.container.poll_end_that_matters(false).is_none()
+                && consumer.blocked.is_none()
+                && consumer.line.failures == 0
+                && consumer.line.delay.0 == 0
+                && consumer.line.flights.is_empty()
+        };
+        if !services()
+            .all(|service| service.is_running() && service.faults.is_empty() && self.loops(service).all(is_well))
+        {
+            return false;
+        }
+        // An eager rebalance waits until each has committed, unless one has lost its place and works on.
+        let hands_over_cleanly = |service: &Service| {
+            self.loops(service).all(|(thread, client, _)| {
+                let is_between_batches = thread.next_step() == Some(Step::Poll) && thread.acks.is_empty();
+                rebalances_eagerly(client) && (is_between_batches || self.is_member(client))
+            })
+        };
+        let is_own = |member: &Member| member.silent_since.is_none() && self.apps.owner_of(&member.consumer).is_some();
+        services().map(|service| service.threads.len()).sum::<usize>() == 1
+            || (services().all(hands_over_cleanly)
+                && self.group(book).is_some_and(|group| group.members.iter().all(is_own)))
+    }
+
+    /// Whether no other relay has any of its rows in hand, or can claim or wait for one before the clock moves.
+    pub fn holds_rows_alone(&self, relay: &Service) -> bool {
+        let Some(database) = relay.database.as_ref().and_then(|name| self.database(name)) else { return false };
+        let is_kept = |id: u32| {
+            let is_leased =
+                |row: &OutboxRow| row.id == id && row.holder(self.now).is_some_and(|(by, _)| *by == relay.name);
+            let is_locked =
+                |write: &Write| matches!(write, Write::Lease { id: its, until, .. } if *its == id && *until > self.now);
+            database.outbox.iter().any(is_leased) || database.open.iter().any(|(_, write)| is_locked(write))
+        };
+        let is_rival = |other: &&Service| {
+            other.duty == Duty::Relay && other.database == relay.database && other.name != relay.name
+        };
+        let keeps_off = |rival: &Service| {
+            rival.settings.get(Setting::ClaimRule) == ClaimRule::Oldest
+                && rival.rows().all(|id| relay.rows().all(|own| own != id))
+        };
+        relay.rows().all(is_kept) && self.services().iter().filter(is_rival).all(keeps_off)
+    }
+}

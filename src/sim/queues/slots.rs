@@ -1,0 +1,220 @@
+//! A queue's messages in delivery order, with the indexes that spare a get or a timer from walking them all.
+
+use super::Message;
+use crate::limits::work::{self, Cost};
+use crate::sim::settings::Product;
+use crate::sim::{Instant, Name};
+use std::collections::{BTreeMap, BTreeSet};
+
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub struct Slot {
+    pub message: Message,
+    pub hold: Hold,
+    /// The queue that gave it up, if it is a dead letter.
+    pub came_from: Option<Name>,
+    pub since: Instant,
+    /// It is known to be expired, and stays until something finds it.
+    pub is_expired: bool,
+    /// Classic's broker has expired it, and this is only the copy that a consumer still holds.
+    pub is_stale: bool,
+    pub(super) rank: Rank,
+    /// Its turn before any redelivery changed that.
+    pub(super) arrival: i64,
+    /// Rises with each message that the broker hands out or delays.
+    pub(super) taken: u32,
+    /// ActiveMQ Classic's broker has a count of its own, which a client's rollbacks do not raise.
+    pub(super) broker_count: u32,
+}
+
+/// A place in a queue. The lowest is delivered first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Rank {
+    /// 0 for the highest priority.
+    pub(super) level: u8,
+    pub(super) turn: i64,
+}
+
+/// What keeps a message from being got.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub enum Hold {
+    Available,
+    PutBy(Name),
+    GotBy(Name),
+    /// The broker's redelivery delay, with its end.
+    Delayed(Instant),
+    /// A consumer of ActiveMQ Classic will deliver it again itself, once its delay, if any is left, has ended.
+    KeptBy(Name, Option<Instant>),
+}
+
+impl Hold {
+    /// The connection that has received the message and not yet settled it.
+    pub fn reader(&self) -> Option<&Name> {
+        if let Hold::GotBy(name) | Hold::KeptBy(name, _) = self { Some(name) } else { None }
+    }
+
+    /// The end of its redelivery delay.
+    pub fn until(&self) -> Option<Instant> {
+        if let Hold::Delayed(until) | Hold::KeptBy(_, Some(until)) = self { Some(*until) } else { None }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Slots {
+    all: BTreeMap<Rank, Slot>,
+    available: BTreeSet<Rank>,
+    put: BTreeSet<Rank>,
+    got: BTreeSet<Rank>,
+    delayed: BTreeSet<Rank>,
+    kept: BTreeSet<Rank>,
+    /// Redelivery delays, by their end.
+    delays: BTreeSet<(Instant, Rank)>,
+    /// What will expire unless it is got first. A message that is held or delayed does not until it is back.
+    expiring: BTreeSet<(Instant, Rank)>,
+    expired: BTreeSet<Rank>,
+    stale: BTreeSet<Rank>,
+    /// How many messages have each priority.
+    priorities: [usize; 10],
+}
+
+fn set<T: Ord>(index: &mut BTreeSet<T>, key: Option<T>, is_in: bool) {
+    key.map(|key| if is_in { index.insert(key) } else { index.remove(&key) });
+}
+
+impl Slots {
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub fn iter(&self) -> std::collections::btree_map::Values<'_, Rank, Slot> {
+        self.all.values()
+    }
+
+    /// How many messages have a lower priority.
+    pub fn count_below(&self, priority: u8) -> usize {
+        self.priorities[..priority.into()].iter().sum()
+    }
+
+    fn index(&mut self, slot: &Slot, is_in: bool) {
+        let (rank, alike) = (slot.rank, &mut self.priorities[usize::from(slot.message.priority)]);
+        *alike = if is_in { *alike + 1 } else { *alike - 1 };
+        let by_hold = match slot.hold {
+            Hold::Available => &mut self.available,
+            Hold::PutBy(_) => &mut self.put,
+            Hold::GotBy(_) => &mut self.got,
+            Hold::Delayed(_) => &mut self.delayed,
+            Hold::KeptBy(..) => &mut self.kept,
+        };
+        set(by_hold, Some(rank), is_in);
+        set(&mut self.delays, slot.hold.until().map(|until| (until, rank)), is_in);
+        let expires = slot.message.expires.filter(|_| slot.hold == Hold::Available && !slot.is_expired);
+        set(&mut self.expiring, expires.map(|expires| (expires, rank)), is_in);
+        set(&mut self.expired, slot.is_expired.then_some(rank), is_in);
+        set(&mut self.stale, slot.is_stale.then_some(rank), is_in);
+    }
+
+    pub(super) fn file(&mut self, slot: Slot) {
+        work::spend(Cost::Entry, 2);
+        self.index(&slot, true);
+        self.all.insert(slot.rank, slot);
+    }
+
+    pub(super) fn remove(&mut self, rank: Rank) -> Slot {
+        let slot = self.all.remove(&rank).expect("the rank was found in this queue");
+        self.index(&slot, false);
+        slot
+    }
+
+    pub(super) fn update(&mut self, rank: Rank, change: impl FnOnce(&mut Slot)) {
+        let mut slot = self.remove(rank);
+        change(&mut slot);
+        self.file(slot);
+    }
+
+    /// Takes out those that `choose` gives, in delivery order.
+    pub(super) fn take(&mut self, choose: impl FnOnce(&Slots) -> Vec<&Slot>) -> Vec<Slot> {
+        let mut ranks: Vec<_> = choose(self).iter().map(|slot| slot.rank).collect();
+        ranks.sort();
+        ranks.into_iter().map(|rank| self.remove(rank)).collect()
+    }
+
+    pub(super) fn take_all(&mut self) -> Vec<Slot> {
+        std::mem::take(self).all.into_values().collect()
+    }
+
+    fn of<'a>(&'a self, ranks: impl IntoIterator<Item = &'a Rank>) -> impl Iterator<Item = &'a Slot> {
+        work::each(Cost::Entry, ranks).map(|rank| &self.all[rank])
+    }
+
+    pub(super) fn at(&self, rank: Rank) -> Option<&Slot> {
+        self.all.get(&rank)
+    }
+
+    /// Those behind `rank`, or else all.
+    pub(super) fn after(&self, rank: Option<Rank>) -> impl Iterator<Item = &Slot> {
+        use std::ops::Bound::{Excluded, Unbounded};
+        self.all.range((rank.map_or(Unbounded, Excluded), Unbounded)).map(|(_, slot)| slot)
+    }
+
+    pub(super) fn available(&self) -> impl Iterator<Item = &Slot> {
+        self.of(&self.available)
+    }
+
+    pub(super) fn put(&self) -> impl Iterator<Item = &Slot> {
+        self.of(&self.put)
+    }
+
+    /// Those that a connection has received and not settled.
+    pub fn received(&self) -> impl Iterator<Item = &Slot> {
+        self.of(&self.got).chain(self.kept())
+    }
+
+    pub(super) fn kept(&self) -> impl Iterator<Item = &Slot> {
+        self.of(&self.kept)
+    }
+
+    pub(super) fn known_expired(&self) -> impl Iterator<Item = &Slot> {
+        self.of(&self.expired)
+    }
+
+    /// Those whose time is up, and that are not yet known to be expired.
+    pub(super) fn newly_expired(&self, now: Instant) -> impl Iterator<Item = &Slot> {
+        self.of(self.expiring.iter().take_while(move |(expires, _)| *expires <= now).map(|(_, rank)| rank))
+    }
+
+    pub(super) fn delays_ended(&self, now: Instant) -> impl Iterator<Item = &Slot> {
+        self.of(self.delays.iter().take_while(move |(until, _)| *until <= now).map(|(_, rank)| rank))
+    }
+
+    pub(super) fn next_expiry(&self) -> Option<Instant> {
+        self.expiring.first().map(|(expires, _)| *expires)
+    }
+
+    pub(super) fn next_delay_end(&self) -> Option<Instant> {
+        self.delays.first().map(|(until, _)| *until)
+    }
+
+    /// The product's own count. CURDEPTH has uncommitted puts and leaves out uncommitted gets, so a commit never
+    /// changes it. The others count a message from the commit of its send to that of its receive.
+    pub(super) fn depth(&self, product: Product) -> usize {
+        let uncounted = match product {
+            Product::IbmMq => self.got.len(),
+            Product::Ems => self.put.len() + self.delayed.len(),
+            // Only Classic has stale copies.
+            Product::Classic | Product::Artemis => self.put.len() + self.stale.len(),
+        };
+        self.len() - uncounted
+    }
+}
+
+impl<'a> IntoIterator for &'a Slots {
+    type Item = &'a Slot;
+    type IntoIter = std::collections::btree_map::Values<'a, Rank, Slot>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}

@@ -1,5 +1,0 @@
-//! The settings of committed offsets.
-
-use super::table::*;
-
-settings! {}
