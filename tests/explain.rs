@@ -41,10 +41,10 @@ fn it_speaks_both_languages_and_prints_a_script() {
     const PASTE: &str = "tests/pastes/01-describe-lag-one.txt";
     assert!(
         text(&explain(&[PASTE]).stdout)
-            .contains("batch-purger has lag 1 on every partition of batch.purge.\n  Certain: ")
+            .contains("parcel-purger has lag 1 on every partition of parcel.purge.\n  Certain: ")
     );
-    assert!(text(&explain(&[PASTE, "--lang=ko"]).stdout).contains("batch-purger에 멤버가 없습니다."));
-    assert!(text(&explain(&[PASTE, "--script"]).stdout).contains("reset batch-purger batch.purge/0=1093 "));
+    assert!(text(&explain(&[PASTE, "--lang=ko"]).stdout).contains("parcel-purger에 멤버가 없습니다."));
+    assert!(text(&explain(&[PASTE, "--script"]).stdout).contains("reset parcel-purger parcel.purge/0=1093 "));
     assert!(text(&explain(&[PASTE, "--script", "--replace-names"]).stdout).contains("reset group1 topic1/0=1093 "));
 }
 

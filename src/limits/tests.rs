@@ -105,13 +105,13 @@ fn last_command(script: &str) -> (World, Command) {
 fn endless_lines() -> [String; 5] {
     let outbox =
         "topic t\ndatabase d\nsource s to=t database=d publish=outbox\nrelay r database=d claim=oldest-per-key";
-    let topics: String = (0..1000).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
+    let staggered: String = (0..300).map(|n| format!("produce t A partition={n}\nwait 6m\n")).collect();
     [
         format!("{IDLE}run 30d"),
         "topic t partitions=2000\nservice c topic=t commit=auto auto.commit.interval.ms=0\nstep c 10000".into(),
         "topic t\nsource s to=t\ntraffic s every=1s burst=10000\nrun 4m".into(),
         format!("{outbox}\ntraffic s every=10ms keys=1\nrun 5m"),
-        topics + "wait 8d",
+        format!("topic t partitions=2000\n{staggered}wait 8d"),
     ]
 }
 
@@ -142,7 +142,7 @@ fn a_long_line_is_played_in_small_pieces() {
 #[test]
 fn pieces_give_what_the_whole_gives() {
     let busy = format!("topic t partitions=9\nsource s to=t\nservice c topic=t {EARLIEST}\ntraffic s every=5ms\n");
-    let topics: String = (0..400).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
+    let topics: String = (0..2000).map(|n| format!("topic t{n}\nproduce t{n} A\n")).collect();
     for script in [busy + "run 9s", format!("{IDLE}step c 9"), topics + "wait 8d"] {
         let (mut world, command) = last_command(&script);
         let (mut underway, mut pieces) = (world.clone().begin_task(&command).unwrap().unwrap(), 0);

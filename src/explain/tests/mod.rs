@@ -177,7 +177,7 @@ fn replacing_names_keeps_what_a_script_does() {
     for name in samples() {
         let script = replace_names(&of(&sample(&name)).script("", &WORDS));
         assert!(crate::run(&script).passed(), "{script}");
-        for real in ["ferry", "crossings", "batch", "tide", "greenhouse", "loom", "orchard", "lantern", "7001"] {
+        for real in ["ferry", "crossings", "parcel", "tide", "greenhouse", "loom", "orchard", "lantern", "7001"] {
             assert!(!script.contains(real), "{real} in {script}");
         }
     }

@@ -12,7 +12,7 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queues {
     processed: Tally,
-    /// Out of every reader's reach and not processed so far, with the queue's name and the value.
+    /// The messages that have left their queue and have not been processed, each with that queue's name and its value.
     owed: BTreeMap<MessageId, (Name, Name)>,
     /// Each message that has entered `owed`, in order.
     became_owed: SharedVec<MessageId>,

@@ -58,7 +58,7 @@ pub enum Removal {
 pub enum Parting {
     /// Moved to a backout or dead-letter queue.
     DeadLettered,
-    /// Wherever it then went.
+    /// Whether it was then dropped or moved to an expiry queue.
     Expired,
     Dropped,
 }

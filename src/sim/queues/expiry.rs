@@ -82,7 +82,7 @@ impl QueueManager {
         for slot in self.queues[queue].slots.take(|slots| slots.newly_expired(now).collect()) {
             let has_target = self.target(queue, &slot.message, Removal::Expired).is_some();
             if has_target { &mut saved } else { &mut doomed }.push(slot.message.clone());
-            self.queues[queue].slots.file(Slot { is_expired: true, ..slot });
+            self.queues[queue].slots.insert(Slot { is_expired: true, ..slot });
         }
         for (messages, doomed) in
             [(doomed, true), (saved, false)].into_iter().filter(|(messages, _)| !messages.is_empty())
@@ -102,7 +102,7 @@ impl QueueManager {
         let slots = self.queues[queue]
             .slots
             .take(|slots| slots.known_expired().chain(slots.newly_expired(now)).filter(|slot| reached(slot)).collect());
-        self.remove(queue, slots, Removal::Expired, out);
+        self.dispose_of(queue, slots, Removal::Expired, out);
     }
 
     pub(super) fn discard_expired_head(&mut self, queue: QueueId, out: &mut Context) {
@@ -110,6 +110,6 @@ impl QueueManager {
         let slots = self.queues[queue]
             .slots
             .take(|slots| slots.available().take_while(|slot| slot.message.is_expired(now)).collect());
-        self.remove(queue, slots, Removal::Expired, out);
+        self.dispose_of(queue, slots, Removal::Expired, out);
     }
 }

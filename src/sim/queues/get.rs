@@ -117,7 +117,7 @@ impl QueueManager {
                 self.discard_expired_head(queue, out);
             } else {
                 let kept = self.queues[queue].slots.remove(index);
-                self.remove(queue, vec![kept], Removal::Expired, out);
+                self.dispose_of(queue, vec![kept], Removal::Expired, out);
             }
         }
         Ok(None)
@@ -158,7 +158,7 @@ impl QueueManager {
         }
         let message = slot.message.clone();
         if syncpoint {
-            slots.file(Slot { hold, ..slot });
+            slots.insert(Slot { hold, ..slot });
         }
         let turn = connection.turns + 1;
         let input = self.open_input(connection, queue);
@@ -215,9 +215,9 @@ impl QueueManager {
         expired.sort_by_key(place);
         for held in expired.iter().filter(|slot| slot.hold != Hold::Available) {
             let message = self.copy_of(&held.message, out);
-            self.queues[index].slots.file(Slot { message, is_stale: true, ..held.clone() });
+            self.queues[index].slots.insert(Slot { message, is_stale: true, ..held.clone() });
         }
-        self.remove(index, expired, Removal::Expired, out);
+        self.dispose_of(index, expired, Removal::Expired, out);
         match found {
             None => self.find_nothing(connection, index, out),
             Some((rank, message)) => {

@@ -101,13 +101,13 @@ impl QueueManager {
             if forgets_counts {
                 (slot.message.backout_count, slot.broker_count, slot.hold) = (0, 0, Hold::Available);
             }
-            queue.slots.file(slot);
+            queue.slots.insert(slot);
         }
         for mut slot in queue.slots.take_all().into_iter().rev() {
             slot.taken = out.next_id();
-            queue.slots.file(slot);
+            queue.slots.insert(slot);
         }
-        self.remove_to(index, gone, Removal::Restart, None, out);
+        self.send_on(index, gone, Removal::Restart, None, out);
     }
 
     pub(in crate::sim) fn start_manager(&mut self, out: &mut Context) -> Result<(), Refusal> {
@@ -122,7 +122,7 @@ impl QueueManager {
             for slot in slots
                 .take(|slots| slots.delays_ended(now).filter(|slot| matches!(slot.hold, Hold::Delayed(_))).collect())
             {
-                slots.file(Slot { hold: Hold::Available, ..slot });
+                slots.insert(Slot { hold: Hold::Available, ..slot });
             }
         }
         for queue in self.queues.ids() {

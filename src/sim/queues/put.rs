@@ -113,7 +113,7 @@ impl QueueManager {
             _ => message.priority,
         };
         let (rank, since) = (Rank { level: 9 - priority, turn }, out.now);
-        queue.slots.file(Slot {
+        queue.slots.insert(Slot {
             message,
             hold,
             came_from,

@@ -116,8 +116,8 @@ impl QueueManager {
         if let Some(first) = back.first().filter(|_| delay > Millis(0)) {
             out.emit(QueueEvent::Delayed { messages: messages_of(&back), delay, blocks: first.hold.reader().cloned() });
         }
-        back.into_iter().for_each(|slot| self.queues[queue].slots.file(slot));
-        self.remove(queue, poison, Removal::Poison, out);
+        back.into_iter().for_each(|slot| self.queues[queue].slots.insert(slot));
+        self.dispose_of(queue, poison, Removal::Poison, out);
     }
 
     /// The check that a JMS client makes before it hands a message to the application. True if it has taken it away.
@@ -133,7 +133,7 @@ impl QueueManager {
         match self.product() {
             Product::Classic if session == Session::Transacted && exceeds_policy(message, &connection.settings) => {
                 let slot = self.queues[queue].slots.remove(index);
-                self.remove(queue, vec![slot], Removal::Poison, out);
+                self.dispose_of(queue, vec![slot], Removal::Poison, out);
             }
             Product::IbmMq
                 if session != Session::Mqi && (1..=i64::from(message.backout_count)).contains(&threshold) =>
@@ -174,7 +174,7 @@ impl QueueManager {
             }
             _ => {
                 let slot = self.queues[queue].slots.remove(index);
-                self.remove_to(queue, vec![slot], Removal::Poison, target, out);
+                self.send_on(queue, vec![slot], Removal::Poison, target, out);
             }
         }
         Ok(())
@@ -191,7 +191,7 @@ impl QueueManager {
             if is_artemis {
                 slot.rank.turn = head - i64::from(slot.taken);
             }
-            queue.slots.file(slot);
+            queue.slots.insert(slot);
         }
     }
 }

@@ -34,16 +34,17 @@ impl QueueManager {
     }
 
     /// Sends each of the `slots`, which were taken from `queue`, where its product sends such a message.
-    pub(super) fn remove(&mut self, queue: QueueId, mut slots: Vec<Slot>, why: Removal, out: &mut Context) {
+    pub(super) fn dispose_of(&mut self, queue: QueueId, mut slots: Vec<Slot>, why: Removal, out: &mut Context) {
         slots.retain(|slot| !slot.is_stale);
         while let Some(first) = slots.first() {
             let target = self.target(queue, &first.message, why);
             let alike = slots.extract_if(.., |slot| self.target(queue, &slot.message, why) == target).collect();
-            self.remove_to(queue, alike, why, target, out);
+            self.send_on(queue, alike, why, target, out);
         }
     }
 
-    pub(super) fn remove_to(
+    /// Moves `slots`, which were taken from `queue`, to another queue, or else drops them.
+    pub(super) fn send_on(
         &mut self,
         queue: QueueId,
         slots: Vec<Slot>,

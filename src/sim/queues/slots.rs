@@ -116,7 +116,7 @@ impl Slots {
         set(&mut self.stale, slot.is_stale.then_some(rank), is_in);
     }
 
-    pub(super) fn file(&mut self, slot: Slot) {
+    pub(super) fn insert(&mut self, slot: Slot) {
         work::spend(Cost::Entry, 2);
         self.index(&slot, true);
         self.all.insert(slot.rank, slot);
@@ -131,7 +131,7 @@ impl Slots {
     pub(super) fn update(&mut self, rank: Rank, change: impl FnOnce(&mut Slot)) {
         let mut slot = self.remove(rank);
         change(&mut slot);
-        self.file(slot);
+        self.insert(slot);
     }
 
     /// Takes out those that `choose` gives, in delivery order.
@@ -163,7 +163,7 @@ impl Slots {
         self.of(&self.available)
     }
 
-    pub(super) fn put(&self) -> impl Iterator<Item = &Slot> {
+    pub(super) fn uncommitted_puts(&self) -> impl Iterator<Item = &Slot> {
         self.of(&self.put)
     }
 

@@ -110,7 +110,7 @@ impl QueueManager {
         out.emit(QueueEvent::SubscriptionEnded { queue: queue.name.clone() });
         let mut slots = queue.slots.take_all();
         slots.retain(|slot| !matches!(slot.hold, Hold::PutBy(_)));
-        self.remove_to(index, slots, Removal::Unsubscribed, None, out);
+        self.send_on(index, slots, Removal::Unsubscribed, None, out);
     }
 
     pub(in crate::sim) fn subscribers(&self, topic: &Name) -> Vec<QueueId> {

@@ -66,11 +66,14 @@ impl QueueManager {
         let (keeps_place, hold, mut puts) =
             (self.product() == Product::IbmMq, Hold::PutBy(connection.clone()), Vec::new());
         for queue in self.open_puts.remove(connection).unwrap_or_default() {
-            for slot in self.queues[queue].slots.take(|slots| slots.put().filter(|slot| slot.hold == hold).collect()) {
+            for slot in self.queues[queue]
+                .slots
+                .take(|slots| slots.uncommitted_puts().filter(|slot| slot.hold == hold).collect())
+            {
                 puts.push((self.queues[queue].name.clone(), slot.message.clone()));
                 match verdict {
                     Verdict::Commit if keeps_place => {
-                        self.queues[queue].slots.file(Slot { hold: Hold::Available, ..slot })
+                        self.queues[queue].slots.insert(Slot { hold: Hold::Available, ..slot })
                     }
                     Verdict::Commit => self.admit(queue, slot.message, Hold::Available, None, out),
                     Verdict::Abort => {}
