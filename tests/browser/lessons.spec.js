@@ -73,7 +73,7 @@ test("a lesson steps on stills while the wasm is away, and reads without JavaScr
   const plain = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
   await plain.goto(page.url());
   await expect(plain.getByRole("img")).toHaveCount(6);
-  await expect(plain.getByText("It begins at exactly the committed offset.")).toBeVisible();
+  await expect(plain.getByText("A committed offset is the next one to read.")).toBeVisible();
   await expect(plain.getByRole("heading", { name: "In real code" })).toBeVisible();
 });
 
@@ -235,6 +235,6 @@ test("workshop.html has the lessons and the hosts' guide, with no request", asyn
   await lesson.solve();
   await press(page, "Open in playground");
   await expect(page.getByRole("dialog")).toHaveCount(0);
-  await expectScript(page, /commit mail orders\/0=2/);
+  await expectScript(page, /put ORDERS A B\n(get mail ORDERS\nprocess mail\ncommit mail\n){2}/);
   expect(errors).toEqual([]);
 });

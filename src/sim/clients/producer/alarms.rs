@@ -52,12 +52,13 @@ impl Accumulator {
 }
 
 impl Clients {
-    /// The plain producer's are named after a topic that it writes to.
+    /// The plain producer's are named after a topic that it writes to, and have the id 0, since a client may have that name.
     pub(in crate::sim) fn sending_alarms(&self, who: Who, add: Alarms) {
         let accumulator = self.accumulator(who);
         for (first, kind) in accumulator.deadlines(accumulator.worked).into_iter().zip(SEND_TIMERS) {
             let Some((due, batch)) = first else { continue };
-            add(due, Alarm { kind, name: self.name_of(who).unwrap_or_else(|| batch.at.topic.clone()), id: 0 });
+            let name = self.name_of(who).unwrap_or_else(|| batch.at.topic.clone());
+            add(due, Alarm { kind, name, id: who.is_some().into() });
         }
     }
 }
