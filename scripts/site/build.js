@@ -9,6 +9,7 @@ import { fillTemplate, inlineAssets, PAGE_SCRIPT, PAGE_STYLE, replaceOnce, withF
 import { thirdPartyLicences } from "./licences.js";
 import { frontOfIndex } from "./pages/front.js";
 import { preparePages } from "./pages/index.js";
+import { publicAddress } from "./pages/layout.js";
 import { playgroundBody } from "./playground.js";
 
 /** package.json names this folder `#wasm`. */
@@ -97,7 +98,8 @@ async function writeFrame() {
 async function writeCoursePage(agendas) {
   const [SCRIPT] = await writeModule(site, "web/course/main.js", { constants: { ...files, AGENDAS: agendas } });
   const FORWARD = await writeAsset(site, "forward.js", await bundleScript("web/course/forward.js", { format: "iife" }));
-  const html = await fillTemplate("web/course/course.html", { SLOT, ICON: assets.icon, FORWARD, SCRIPT });
+  const PREVIEW = publicAddress("", "docs/images/preview-en.png");
+  const html = await fillTemplate("web/course/course.html", { SLOT, PREVIEW, ICON: assets.icon, FORWARD, SCRIPT });
   await writeFile(join(site, "course.html"), html);
 }
 

@@ -35,7 +35,8 @@ export const nameOf = (language) => new Intl.DisplayNames(language, { type: "lan
  * @param {string} root
  * @param {string} path
  */
-const publicAddress = (root, path) => (process.env.SITE_URL ? new URL(path, process.env.SITE_URL).href : root + path);
+export const publicAddress = (root, path) =>
+  process.env.SITE_URL ? new URL(path, process.env.SITE_URL).href : root + path;
 
 /** @type {(language: string, head: ReturnType<typeof h>[], ...body: Parameters<typeof h>[2][]) => string} */
 function document(language, head, ...body) {
