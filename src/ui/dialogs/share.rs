@@ -100,7 +100,7 @@ pub fn ShareDialog() -> impl IntoView {
                         <FileButton label=lab.words().get("share.open") multiple=false on_files=open />
                     </Section>
                     <Section title="share.teaching">
-                        <Button label=lab.words().get("share.exercise") on_click=move || shell.dialog.set(Some(Dialog::Exercise)) />
+                        <Button label=lab.words().get("share.exercise") on_click=move || make_exercise(shell.dialog) />
                         <a href=if shell.is_standalone { "#build" } else { "course.html" }>{lab.words().get("site.hosts.build")}</a>
                     </Section>
                     <Section title="explain.names">
@@ -123,4 +123,10 @@ pub fn ShareDialog() -> impl IntoView {
 #[component]
 fn Section(title: &'static str, children: Children) -> impl IntoView {
     view! { <section><h3>{use_shell().lab.words().get(title)}</h3><div class="actions">{children()}</div></section> }
+}
+
+/// This dialog goes first. Otherwise the next would take over its element, and hear it close.
+fn make_exercise(dialog: RwSignal<Option<Dialog>>) {
+    dialog.set(None);
+    request_animation_frame(move || dialog.set(Some(Dialog::Exercise)));
 }

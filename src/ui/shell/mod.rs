@@ -57,7 +57,7 @@ pub struct Start {
     pub step: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialog {
     Share,
     Embed,
@@ -175,7 +175,6 @@ pub fn Playground(start: Start) -> impl IntoView {
     input::listen_to_page(shell);
     input::follow_the_action(lab, main);
 
-    // Keyed, so that one dialog that leads to another does not hand its element on.
     let dialog = Memo::new(move |_| shell.dialog.get());
     view! {
         <Header />
@@ -184,7 +183,7 @@ pub fn Playground(start: Start) -> impl IntoView {
         <Unsaved />
         {move || shell.is_presenting.get().then(|| view! { <Presenter /> })}
         <main node_ref=main><LabView /></main>
-        <For each=move || dialog.get() key=|dialog| *dialog children=|dialog| match dialog {
+        {move || dialog.get().map(|dialog| match dialog {
             Dialog::Share => view! { <ShareDialog /> }.into_any(),
             Dialog::Embed => view! { <EmbedDialog /> }.into_any(),
             Dialog::Exercise => view! { <ExerciseDialog /> }.into_any(),
@@ -193,6 +192,6 @@ pub fn Playground(start: Start) -> impl IntoView {
             Dialog::Scan => view! { <ScanDialog /> }.into_any(),
             Dialog::Work => view! { <WorkDialog /> }.into_any(),
             Dialog::Handbook => view! { <HandbookDialog /> }.into_any(),
-        } />
+        })}
     }
 }
