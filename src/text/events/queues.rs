@@ -18,7 +18,7 @@ const EXPIRY: ByProduct = ["expiry.mq", "expiry.classic", "expiry.artemis", "exp
 fn put_aside<'a>(name: &Name, before: &'a World, after: &World) -> Option<&'a Message> {
     let Role::Connection(connection) = &before.client(name)?.role else { return None };
     let (queue, message) = connection.in_hand.as_ref().filter(|_| after.apps().owner_of(name).is_none())?;
-    let slot = after.queue(queue)?.slots.iter().find(|slot| slot.message.id == message.id)?;
+    let slot = after.queue(queue)?.slots.received().find(|slot| slot.message.id == message.id)?;
     (slot.hold == Hold::GotBy(name.clone())).then_some(message)
 }
 

@@ -141,6 +141,11 @@ impl Log {
         self.segments.partition_point(|segment| segment.base <= offset).saturating_sub(1)
     }
 
+    /// How many entries a copy does not share with its original.
+    pub(in crate::sim) fn copied_entries(&self) -> usize {
+        self.segments.len() + self.aborted.len()
+    }
+
     pub fn bytes(&self) -> i64 {
         Segment::total_bytes(&self.segments)
     }
