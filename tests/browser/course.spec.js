@@ -6,7 +6,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "@playwright/test";
-import { swapped } from "../../web/course/draft.js";
+import { swapped, without } from "../../web/course/draft.js";
 import { codesIn, schemeOf } from "../../web/course/result-code.js";
 import { expectSound } from "../support/access.js";
 import { article, offsetlab, pages, test } from "../support/hosts.js";
@@ -349,4 +349,10 @@ test("moving an item keeps a table and a nested list whole", () => {
 
 test("a phone number beside a code is no mistyped code", () => {
   expect(codesIn("010-1234-5678 hello-world-again 7K2MQ-0XD4R-99ZZ").mistyped).toEqual(["7K2MQ-0XD4R-99ZZ"]);
+});
+
+test("an item leaves a line that it shares, however its address is written", () => {
+  const [text, bare, bracketed] = ["- [a](a) [b](<b (1).md>)\n", [1, "a"], [1, "b (1).md"]];
+  expect(without(text, [bare, bracketed], bracketed)).toBe("- [a](a) \n");
+  expect(without(text, [bare, bracketed], bare)).toBe("-  [b](<b (1).md>)\n");
 });

@@ -2,6 +2,9 @@
 
 /** @typedef {[line: number, href: string][]} Links as the outline of a course has them. Lines count from 1 */
 
+/** A link, with its address in angle brackets or bare. */
+const LINK = /\[[^\]]*\]\((?:<(.*?)>|(.*?))\)/;
+
 /** @param {string} text */
 const escaped = (text) => text.replace(/[\\`*_[\]<>#&|~]/g, "\\$&");
 
@@ -43,12 +46,12 @@ export function without(text, links, [line, href]) {
   const [start, end] = extentOf(lines, line);
   const isAlone = links.filter(([other]) => other > start && other <= end).length === 1;
   if (isAlone) lines.splice(start, end - start);
-  else lines[start] = lines[start].replace(/\[[^\]]*\]\(<?(.*?)>?\)/g, (link, own) => (own === href ? "" : link));
+  else {
+    const all = new RegExp(LINK, "g");
+    lines[start] = lines[start].replace(all, (link, bracketed, bare) => ((bracketed ?? bare) === href ? "" : link));
+  }
   return lines.join("\n");
 }
-
-/** A link, with its address in either form. */
-const LINK = /\[[^\]]*\]\((?:<.*?>|.*?)\)/;
 
 /** @type {(text: string, upper: number, lower: number) => string} Of two lines. */
 export function swapped(text, upper, lower) {
